@@ -1,0 +1,105 @@
+VERSION := 1.0.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+PACKAGES := glib-2.0 yaml-0.1 libcjson libcmark libgit2
+# No fused multiply-add: figures must be the same bytes on every processor.
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DSTUDYGATE_VERSION='"$(VERSION)"' -Isrc -pthread \
+	-ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
+LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -lm -pthread
+COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(wildcard src/*/*.c)))
+ASSETS := $(sort $(wildcard schemas/*.json templates/* docs/findings.md))
+LIBRARY := $(BUILD)/libstudygate.a
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(sort $(wildcard tests/unit/test_*.c)))
+UNIT_SUPPORT := $(call objects_of,$(wildcard tests/unit/support*.c))
+BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+
+.PHONY: all test test-sanitize golden lint format bench fuzzers fuzz oracle install clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/studygate
+
+$(BUILD)/studygate: $(call objects_of,$(CLI_SOURCES)) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/assets.o
+	@$(RM) $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/obj/src/cli/main.o: Makefile $(wildcard src/cli/command_*.c)
+PROJECT_FLAGS += -DCOMMANDS='$(patsubst src/cli/command_%.c,COMMAND(%),$(sort $(wildcard src/cli/command_*.c)))'
+
+$(BUILD)/assets.c: ci/embed.sh $(ASSETS)
+	@mkdir -p $(@D)
+	@ci/embed.sh $(ASSETS) >$@
+
+$(BUILD)/obj/assets.o: $(BUILD)/assets.c
+	@mkdir -p $(@D)
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARIES) -lcmocka
+
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
+
+# ONLY=word runs the tests whose name holds the word.
+test: all $(UNIT_TESTS)
+	@tests/run.sh $(BUILD) $(ONLY)
+
+test-sanitize:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
+		CFLAGS='$(SANITIZE) -fsanitize=address,undefined,float-cast-overflow'
+
+golden: all
+	@tests/run.sh --refresh $(BUILD) $(ONLY)
+
+lint:
+	@ci/lint.sh $(PROJECT_FLAGS)
+
+format:
+	@clang-format -i $$(find src tests studies -name '*.[ch]')
+
+bench: all $(BENCH_PROGRAMS)
+	@for script in tests/bench/*$(ONLY)*.sh; do "$$script" $(BUILD) || exit; done
+
+fuzzers: $(FUZZERS)
+
+fuzz:
+	@$(MAKE) --no-print-directory fuzzers BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=address,undefined,fuzzer-no-link'
+	@tests/fuzz/run.sh $(BUILD)/fuzz $(ONLY)
+
+oracle: all
+	@tests/oracle/run.sh $(BUILD)
+
+install: all
+	install -D -m 755 $(BUILD)/studygate $(DESTDIR)$(PREFIX)/bin/studygate
+	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/studygate/schemas schemas/*.json
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(wildcard $(BUILD)/obj/*.d $(BUILD)/obj/*/*/*.d)

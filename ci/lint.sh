@@ -1,0 +1,14 @@
+#!/bin/sh
+# What `make lint` runs. The arguments are the compiler's flags.
+set -eu
+code=$(find src tests studies -name '*.[ch]' | sort)
+
+echo "$code" | xargs clang-format --dry-run --Werror
+find . -path ./build -prune -o \( -name '*.sh' -o -name '*.bash' -o -path ./.ci/run \) -print0 |
+    xargs -0 shellcheck -x
+ci/check-includes.sh
+for compiler in gcc clang; do
+    echo "$code" | grep '\.c$' | xargs -P "$(nproc)" -n 16 "$compiler" "$@" -Werror -fsyntax-only
+done
+echo "$code" | grep '\.c$' | xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- "$@" -fno-caret-diagnostics
+echo "lint: clean"

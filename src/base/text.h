@@ -1,0 +1,35 @@
+/* Small things that every message needs. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Appends input as one line that cannot steer a terminal or a CI log: control characters and
+ * bytes that are not UTF-8 become escapes, and "##[" and a "::" that opens the line are broken. */
+void text_append_safe(GString *out, const char *text);
+
+/* Columns on a terminal, of valid UTF-8. */
+size_t text_width(const char *text);
+
+/* At most about 60 characters of `text`, to quote in a message. */
+const char *text_excerpt(Arena *arena, const char *text);
+
+/* Words that are gathered to be joined or searched. Starts as {.arena = arena}. */
+typedef struct {
+    Arena *arena;
+    const char **items;
+    size_t count;
+} Words;
+
+void words_add(Words *words, const char *word);
+
+/* Looks through all the words, so it is for short lists. */
+void words_add_once(Words *words, const char *word);
+
+/* "a, b, c" with both separators ", "; "a, b and c" with `last` " and ". */
+const char *words_join(const Words *words, const char *separator, const char *last);
+
+/* A help line for a wrong word: the nearest of `known` if one is near, and what is allowed. */
+const char *words_suggest(const Words *known, const char *wrong);
+
+/* The nearest of `known`, or NULL when none could be a slip of the hand. */
+const char *words_nearest(const Words *known, const char *wrong);

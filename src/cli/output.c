@@ -1,0 +1,90 @@
+#include "cli/output.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "report/findings.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+void output_start(void) {
+    /* A failed write is exit 2, not death by a signal. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    /* A file that we open must not take a closed stream's number and receive its output. */
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+ExitCode output_finish(ExitCode code) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return code;
+    return output_error("cannot write to standard output");
+}
+
+bool output_has_colour(FILE *stream) {
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+void output_result(const GString *text) {
+    fwrite(text->str, 1, text->len, stdout);
+}
+
+void output_diagnostics(const GString *text) {
+    if (text->len == 0)
+        return;
+    fflush(stdout); /* keeps the order when both streams go to one log */
+    fwrite(text->str, 1, text->len, stderr);
+}
+
+ExitCode output_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) line = g_string_new("studygate: error: ");
+    text_append_safe(line, message);
+    output_diagnostics(g_string_append_c(line, '\n'));
+    return EXIT_NO_ANSWER;
+}
+
+ExitCode output_findings(Findings *findings, bool annotations) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    findings_sort(findings);
+    if (annotations) {
+        report_findings_github(text, findings);
+        output_result(text);
+    } else if (findings->count > 0) {
+        report_findings_text(text, findings, output_has_colour(stderr));
+        output_diagnostics(text);
+    }
+    return findings_exit_code(findings, false);
+}
+
+ExitCode output_step_summary(const GString *markdown) {
+    static const char cut_notice[] = "\nThe rest is in the log: a step summary holds 1 MiB.\n";
+    const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+    if (!path || !*path)
+        return EXIT_WELL;
+    FILE *file = fopen(path, "a");
+    if (file) {
+        /* GitHub drops a larger summary whole. */
+        long room = MEBIBYTE - (long)sizeof cut_notice - MAX(ftell(file), 0);
+        size_t length = MIN(markdown->len, (size_t)MAX(room, 0));
+        while (length < markdown->len && length > 0 && markdown->str[length - 1] != '\n')
+            length--;
+        fwrite(markdown->str, 1, length, file);
+        if (length < markdown->len && room > 0)
+            fputs(cut_notice, file);
+        bool failed = ferror(file);
+        if (fclose(file) == 0 && !failed)
+            return EXIT_WELL;
+    }
+    return output_error("cannot write the step summary %s: %s", path, g_strerror(errno));
+}

@@ -1,0 +1,19 @@
+/* JSON text to a tree and back, through cJSON. */
+#pragma once
+
+#include "base/finding.h"
+#include "document/node.h"
+
+typedef enum {
+    JSON_STRICT = 0,
+    /* Reads what Python writes: bare NaN and Infinity, and \u0000 and lone surrogates as U+FFFD. */
+    JSON_PYTHON = 1 << 0,
+    JSON_LAST_KEY_WINS = 1 << 1, /* else a repeated key is an error */
+} JsonOptions;
+
+/* NULL after a finding. The tree lives in the findings' arena. */
+const Node *json_read(const Source *source, unsigned options, Findings *findings);
+
+/* Appends the tree on one line. Numbers read back exactly, and non-finite ones are null. No string
+ * in it can steer a terminal or a CI log. */
+void json_write(GString *out, const Node *node);

@@ -1,0 +1,108 @@
+#include "document/node.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <string.h>
+
+const Node *const *node_items(const Node *node) {
+    static const Node *const none[1];
+    return node_item_count(node) ? node->items : none;
+}
+
+const Pair *node_pairs(const Node *node) {
+    static const Pair none[1];
+    return node_pair_count(node) ? node->pairs : none;
+}
+
+const Pair *node_find(const Node *map, const char *key) {
+    for (size_t i = 0; i < node_pair_count(map); i++) {
+        const char *name = map->pairs[i].key->text;
+        if (*name == *key && strcmp(name, key) == 0)
+            return &map->pairs[i];
+    }
+    return NULL;
+}
+
+const Node *node_get(const Node *map, const char *key) {
+    const Pair *pair = node_find(map, key);
+    return pair && pair->value->kind != NODE_NULL ? pair->value : NULL;
+}
+
+const char *node_text(const Node *node) {
+    return node && node->kind != NODE_NULL ? node->text : NULL;
+}
+
+const char *node_get_text(const Node *map, const char *key) {
+    return node_text(node_get(map, key));
+}
+
+double node_number(const Node *node) {
+    double value = NAN;
+    if (node_is(node, NODE_NUMBER) && !node->text)
+        return node->number;
+    if (node_is(node, NODE_NUMBER))
+        number_parse(&value, node->text);
+    return value;
+}
+
+bool node_is_true(const Node *node) {
+    return node_is(node, NODE_BOOLEAN) && g_ascii_tolower(*node->text) == 't';
+}
+
+Node *node_new(Arena *arena, NodeKind kind) {
+    Node *node = ARENA_NEW(arena, Node, 1);
+    node->kind = kind;
+    return node;
+}
+
+Node *node_new_text(Arena *arena, const char *text) {
+    Node *node = node_new(arena, text ? NODE_STRING : NODE_NULL);
+    node->text = text ? text : "";
+    node->count = (uint32_t)strlen(node->text);
+    return node;
+}
+
+Node *node_new_number(Arena *arena, double number) {
+    Node *node = node_new(arena, NODE_NUMBER);
+    node->number = number;
+    return node;
+}
+
+Node *node_new_boolean(Arena *arena, bool value) {
+    Node *node = node_new_text(arena, value ? "true" : "false");
+    node->kind = NODE_BOOLEAN;
+    return node;
+}
+
+void node_append(Arena *arena, Node *list, const Node *item) {
+    *ARENA_PUSH(arena, list->items, list->count) = item;
+}
+
+void node_put(Arena *arena, Node *map, const char *key, const Node *value) {
+    *ARENA_PUSH(arena, map->pairs, map->count) = (Pair){node_new_text(arena, key), value};
+}
+
+void node_put_text(Arena *arena, Node *map, const char *key, const char *text) {
+    node_put(arena, map, key, node_new_text(arena, text));
+}
+
+void node_put_number(Arena *arena, Node *map, const char *key, double number) {
+    node_put(arena, map, key, node_new_number(arena, number));
+}
+
+void node_put_boolean(Arena *arena, Node *map, const char *key, bool value) {
+    node_put(arena, map, key, node_new_boolean(arena, value));
+}
+
+Node *node_put_new(Arena *arena, Node *map, const char *key, NodeKind kind) {
+    Node *child = node_new(arena, kind);
+    node_put(arena, map, key, child);
+    return child;
+}
+
+Node *node_append_new(Arena *arena, Node *list, NodeKind kind) {
+    Node *child = node_new(arena, kind);
+    node_append(arena, list, child);
+    return child;
+}

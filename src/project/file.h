@@ -1,0 +1,16 @@
+/* Whole files, read within a limit and replaced atomically. */
+#pragma once
+
+#include "base/finding.h"
+
+/* NULL after a finding. `limit` is in bytes, and `what` names the kind of file that it is for,
+ * such as "a record". The text lives in the findings' arena. */
+Source *file_read(const char *path, size_t limit, const char *what, Findings *findings);
+
+/* The same for standard input, which findings call "<stdin>". */
+Source *file_read_standard_input(size_t limit, const char *what, Findings *findings);
+
+/* Replaces the file, or creates it and its folders. A reader, or a kill, finds the old bytes or
+ * the new. Follows a symbolic link and keeps the mode. False after a finding, with the file as it
+ * was. */
+bool file_write(const char *path, const char *bytes, size_t length, Findings *findings);
