@@ -23,6 +23,19 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((return
 void *arena_grow(Arena *arena, const void *array, size_t count, size_t size)
     __attribute__((returns_nonnull));
 
+/* A list is any struct with `items` and `count`. */
+#define LIST_OF(Type)                                                                              \
+    struct {                                                                                       \
+        __typeof__(Type) *items;                                                                   \
+        size_t count;                                                                              \
+    }
+#define LIST_PUSH(arena, list) ARENA_PUSH(arena, (list).items, (list).count)
+
+/* Loops with `item` pointing at each item of a list. */
+#define EACH(item, list)                                                                           \
+    for (__typeof__(*(list).items) *(item) = (list).items;                                         \
+         (item) && (item) < (list).items + (list).count; (item)++)
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_strdup(Arena *arena, const char *text);

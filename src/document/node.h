@@ -15,6 +15,7 @@ typedef struct {
 struct Node {
     Span span; /* JSON has no positions: there the line is 0 */
     NodeKind kind;
+    bool faulty;      /* a null that stands for something already reported; say no more of it */
     uint32_t count;   /* items of a list, pairs of a map, bytes of text */
     const char *text; /* a scalar as typed; NULL for a list, a map and a number that has no text */
     union {

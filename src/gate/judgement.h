@@ -1,0 +1,89 @@
+/* What the rules conclude. It is computed once; every report is a view of it. */
+#pragma once
+
+#include "base/text.h"
+#include "study/study.h"
+
+/* From best to worst. */
+typedef enum { RESULT_PASS, RESULT_UNKNOWN, RESULT_FAIL } Result;
+
+typedef enum {
+    REASON_WITHIN_BOUND,
+    REASON_BEYOND_BOUND,
+    REASON_STRADDLES_BOUND,
+    REASON_NON_FINITE,
+    REASON_NOT_MEASURED,
+    REASON_NOTHING_TO_COMPARE,
+} Reason;
+
+const char *result_name(Result result);
+const char *reason_name(Reason reason);
+
+/* One rule, for one candidate, in one cell. A figure that is not known is NAN. */
+typedef struct {
+    Cell cell;
+    bool gated;
+    Result result;
+    Reason reason;
+    /* A gain, a quality value or a spread; its interval; and what it had to meet. */
+    double value, low, high, bound;
+    /* The candidate's value that came nearest to deciding, or NULL. */
+    const Measurement *own;
+    /* speedup: its partner. quality: the value that set the floor. Or NULL. */
+    const Measurement *other;
+
+    /* speedup */
+    bool single_numbers; /* no pair had an interval */
+    /* quality */
+    double floor;
+    double best_floor; /* the best of the values whose worst is the floor */
+    double allowance;  /* between floor and bound, by the tolerance; determinism has it too */
+    bool by_limit;     /* the bound is the limit */
+    /* determinism */
+    int builds;
+    double against_spread;
+} CellResult;
+
+typedef LIST_OF(CellResult) CellResults;
+
+typedef struct {
+    const Rule *rule;
+    const Variant *candidate, *against;
+    Result result;
+    CellResults cells;    /* in order of cell */
+    CellResults left_out; /* determinism: cells with too few builds */
+    /* The gated cell that is furthest from the bound on the side of the result; for a pass, the
+     * nearest. NULL when there is no gated cell. */
+    const CellResult *deciding;
+} RuleResult;
+
+typedef struct {
+    const Variant *variant;
+    Verdict verdict, outcome;
+    LIST_OF(RuleResult) rules; /* those that apply to it, in written order */
+    Words gaps, failures;      /* plain text, without a full stop */
+} CandidateResult;
+
+/* A departure from the usual gate. Each is a finding, and is printed in every report. */
+typedef struct {
+    const char *code; /* overridden, waived, relaxed, narrowed, ungated */
+    Span span;
+    const char *what;   /* plain text, without a full stop */
+    const char *reason; /* the author's Markdown, or NULL */
+} Exception;
+
+typedef struct {
+    const Study *study;
+    Verdict verdict, outcome;
+    LIST_OF(CandidateResult) candidates; /* in declared order */
+    LIST_OF(Exception) exceptions;
+} Judgement;
+
+/* Adds the exceptions, decision-mismatch and policy-override to the findings, in whose arena the
+ * result lives. */
+const Judgement *gate_judge(const Study *study, Findings *findings);
+
+/* The gain of any variant over any other in one group of a speed metric, worked out as a speedup
+ * rule does it. Sets value, low, high, own and other; `value` is NAN when nothing compares. */
+CellResult gate_gain(const Study *study, const Group *group, const Variant *variant,
+                     const Variant *against);

@@ -1,0 +1,17 @@
+/* Paths that a record or a policy names, held inside the project. */
+#pragma once
+
+#include "project/workspace.h"
+
+/* Resolves `name` against `base` (absolute: the folder's path, or its project's root). With
+ * symbolic links resolved it must lie inside the root and outside .git, and be a regular file if it
+ * exists. Returns the resolved path from the current folder, so that one file has one name; or
+ * NULL after a finding at `span`. */
+const char *path_confine(const Folder *folder, const char *base, const char *name, Span span,
+                         Findings *findings);
+
+/* The way from one absolute, normal path (a folder) to another: "../a/b", or ".". */
+const char *path_relative(Arena *arena, const char *from, const char *to);
+
+/* Whether absolute `path` is `folder` or lies under it. */
+bool path_is_within(const char *folder, const char *path);

@@ -1,0 +1,16 @@
+/* A record on the disk, loaded with its project's policy and its evidence. */
+#pragma once
+
+#include "project/workspace.h"
+
+typedef struct {
+    Arena *arena;         /* the record's own */
+    const char *path;     /* as given; "<stdin>" for "-" */
+    const Folder *folder; /* NULL when it does not exist; the current one for standard input */
+    const Study *study;   /* NULL when the record or its policy is invalid */
+    const char *readme;   /* the record's own `readme`, confined; else NULL */
+    Findings findings;
+} Record;
+
+/* Never NULL. `path` may be "-". */
+Record *record_load(Arena *arena, Workspace *workspace, const char *path);

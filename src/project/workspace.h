@@ -1,0 +1,30 @@
+/* Which project a folder belongs to, and that project's policy. */
+#pragma once
+
+#include "study/policy.h"
+
+typedef struct {
+    const char *root;     /* absolute, with symbolic links resolved */
+    const Policy *policy; /* NULL when the file is invalid */
+    Findings findings;    /* about the policy file */
+} Project;
+
+/* A folder, and where it stands. */
+typedef struct {
+    const char *path; /* absolute, with symbolic links resolved */
+    Project *project;
+    const char *ignored_policy; /* a studygate.yaml between here and the root, or NULL */
+    const char *current;        /* the process's folder, which shown paths start from */
+} Folder;
+
+/* Remembers folders and policies for one run. Any number of threads may use it. */
+typedef struct Workspace Workspace;
+
+/* `root` and `policy` are what --root and --policy name, or NULL. NULL after a finding. It lives in
+ * the findings' arena. */
+Workspace *workspace_new(const char *root, const char *policy, Findings *findings);
+
+/* NULL, with errno set, when the folder does not exist. */
+const Folder *workspace_folder(Workspace *workspace, const char *path);
+
+const Schema *workspace_record_schema(Workspace *workspace);

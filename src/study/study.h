@@ -1,0 +1,226 @@
+/* The typed record: ids resolved, units converted, values indexed by metric and cell.
+ *
+ * What no rule reads (recipe, method, prose) stays as validated nodes of the document, which keep
+ * their written order and their places. An absent text or node is NULL. */
+#pragma once
+
+#include "base/finding.h"
+#include "document/node.h"
+
+typedef enum { VERDICT_NONE, VERDICT_SHIP, VERDICT_NO_SHIP, VERDICT_INCONCLUSIVE } Verdict;
+typedef enum { ROLE_NONE, ROLE_BASELINE, ROLE_CANDIDATE, ROLE_FLOOR, ROLE_REFERENCE } Role;
+typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
+typedef enum { RULE_SPEEDUP, RULE_QUALITY, RULE_DETERMINISM, RULE_KINDS } RuleKind;
+
+/* The record's words for these; NULL for the NONE of each. */
+const char *verdict_name(Verdict verdict);
+const char *role_name(Role role);
+const char *better_name(Better better);
+const char *rule_kind_name(RuleKind kind);
+
+/* What hardware, workloads, variants and metrics have in common; always their first member. */
+typedef struct {
+    const char *id;
+    const char *label; /* for people; never NULL, and but for metrics unique in its kind */
+    const char *note;
+    const Node *node; /* the declaration */
+    Span span;        /* of the id */
+    size_t index;     /* in declared order */
+    bool used;        /* by a row */
+} Named;
+
+/* Some hardware, workloads or variants, in declared order. Empty means all. */
+typedef LIST_OF(const Named *) Selection;
+
+/* `named` is NULL for "tied to none", which only an empty selection has. */
+bool selection_has(Selection selection, const Named *named);
+
+typedef struct {
+    Named name; /* the label is the device, with the software that tells it from its twins */
+    const char *device;
+    const Node *software;
+    const char *stack; /* "TensorRT 11.4, CUDA 13.0" */
+    bool gated;
+} Hardware;
+
+typedef struct {
+    Named name;
+    bool gated;
+} Workload;
+
+typedef struct Variant Variant;
+struct Variant {
+    Named name;
+    Role role;
+    const Variant *against; /* the baseline unless a candidate names another */
+    const Node *recipe;     /* its own keys only: see variant_recipe */
+    Selection workloads;
+    const Node *waive;
+    Verdict decision;
+    const char *override;
+};
+
+/* Either may be NULL: tied to none. */
+typedef struct {
+    const Hardware *hardware;
+    const Workload *workload;
+} Cell;
+
+bool cell_is_gated(Cell cell);
+
+/* Declared order of hardware, then of workloads; none comes last. */
+int cell_compare(Cell a, Cell b);
+
+/* "B200, Batch 8", or NULL for the cell that is tied to neither. */
+const char *cell_label(Arena *arena, Cell cell);
+
+typedef enum {
+    VALUE_NUMBER,
+    VALUE_BOUND,
+    VALUE_RANGE,
+    VALUE_MARGIN,
+    VALUE_SAMPLES,
+    VALUE_CHECK,
+    VALUE_NON_FINITE,
+    VALUE_TEXT, /* of a `better: same` metric */
+} ValueForm;
+
+/* Figures are in the metric's unit, or are gains where `over` is set. */
+typedef struct {
+    ValueForm form;
+    double centre, low, high;
+    const Variant *over;   /* set for a written gain */
+    const double *samples; /* sorted */
+    size_t sample_count;
+    const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
+    int decimals;     /* that show the figure as finely as it was written */
+    double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */
+} Value;
+
+typedef struct Metric Metric;
+typedef struct Row Row;
+
+typedef struct {
+    const Row *row;
+    const Metric *metric;
+    Value value;
+    const Node *node; /* where it was written */
+} Measurement;
+
+struct Row {
+    const Variant *variant;
+    Cell cell;
+    const char *job, *build, *note, *failed, *part;
+    int builds; /* 0 when not given */
+    LIST_OF(Measurement) measurements;
+    Span span;
+    size_t index; /* in written order */
+};
+
+/* In order of variant, job, build. */
+typedef LIST_OF(const Measurement *) Series;
+
+/* All that one metric has in one cell. */
+typedef struct {
+    const Metric *metric;
+    Cell cell;
+    Series all;
+} Group;
+
+/* `group` may be NULL. */
+Series group_series(const Group *group, const Variant *variant);
+
+/* The part of one variant's series that is from that job (NULL: from none). */
+Series series_in_job(Series series, const char *job);
+
+struct Metric {
+    Named name;
+    bool is_speed;
+    Better better;
+    const char *unit;
+    double ideal;          /* or NAN */
+    LIST_OF(Group) groups; /* in order of cell */
+};
+
+/* NULL when the metric has no value there. */
+const Group *metric_group(const Metric *metric, Cell cell);
+
+/* Whether the unit is one of bytes. */
+bool metric_is_size(const Metric *metric);
+
+typedef LIST_OF(Row) Rows;
+
+typedef struct {
+    const Node *node; /* NULL when the record has no such table */
+    const Node *method;
+    LIST_OF(Metric) metrics; /* a part of the study's */
+    Rows rows;               /* in order of cell, variant, job, build */
+} Table;
+
+typedef enum { FROM_NOWHERE, FROM_RULE, FROM_POLICY, FROM_DEFAULT } Origin;
+typedef enum { AMOUNT_PLAIN, AMOUNT_PERCENT, AMOUNT_FACTOR } AmountKind;
+
+typedef struct {
+    Origin origin; /* FROM_NOWHERE: the rule has no such threshold */
+    AmountKind kind;
+    double amount; /* 1 for 1% */
+    int decimals;
+    const char *text; /* as typed */
+} Threshold;
+
+/* A threshold that a rule sets to something other than the policy's. */
+typedef struct {
+    const char *key;
+    Span span;
+    Threshold own, usual; /* usual.origin tells the policy file from the defaults */
+} Departure;
+
+typedef struct {
+    const Node *node;
+    size_t index;
+    RuleKind kind;
+    const Metric *metric;
+    const Variant *against; /* NULL: each candidate's own */
+    Selection variants, hardware, workloads;
+    const char *reason;
+    bool any_cell;
+    /* A determinism rule's tolerance that is not FROM_RULE is only the last resort. */
+    Threshold min, tolerance, limit, builds;
+    LIST_OF(Departure) departures;
+} Rule;
+
+/* A file that rows or values were read from. */
+typedef struct {
+    const char *name;   /* from the record's folder */
+    const char *sha256; /* in hexadecimal */
+} EvidenceFile;
+
+/* A piece of the author's Markdown. */
+typedef struct {
+    const Node *node;
+    bool speculative; /* under `revisit` or `not_tried`: it claims nothing */
+} Prose;
+
+typedef struct Policy Policy;
+
+typedef struct {
+    const Node *root; /* for source, readme, recipe, not_tried, revisit, sections, pr, measure */
+    const Policy *policy;
+    const char *family, *id, *title, *subject, *date, *summary, *analysis;
+    LIST_OF(Hardware) hardware;
+    LIST_OF(Workload) workloads;
+    LIST_OF(Variant) variants;
+    LIST_OF(Metric) metrics; /* of speed, then of quality */
+    const Variant *baseline;
+    Table speed, quality;
+    Rows split; /* in order of cell and variant, then as written */
+    LIST_OF(Rule) rules;
+    LIST_OF(Prose) prose;
+    LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */
+} Study;
+
+/* One key of the recipe: the variant's own, else the study's. `variant` may be NULL. */
+const Node *variant_recipe(const Study *study, const Variant *variant, const char *key);
+
+/* The reason that the candidate needs no rule of this kind, or NULL. */
+const char *variant_waiver(const Study *study, const Variant *candidate, RuleKind kind);
