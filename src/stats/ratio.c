@@ -1,0 +1,82 @@
+/* The n * m ratios of two sorted lists form a sorted table, so one walk along a staircase counts
+ * those below any value. An order statistic is found by narrowing in on it with such walks. */
+#include "stats/rank.h"
+#include "stats/stats.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Secants settle in about a dozen walks. Past this many, halving bounds the rest at 64. */
+enum { MOST_SECANTS = 24 };
+
+typedef struct {
+    const double *numerators, *denominators;
+    size_t n, m;
+} Ratios;
+
+typedef struct {
+    double at;
+    uint64_t count;      /* of the ratios that are `at` or less */
+    double below, above; /* the largest of those, and the smallest of the others */
+} Cut;
+
+static Cut cut_at(const Ratios *ratios, double at) {
+    Cut cut = {at, 0, 0, INFINITY};
+    for (size_t i = 0, j = 0; i < ratios->n && j < ratios->m;) {
+        double ratio = ratios->numerators[i] / ratios->denominators[j];
+        if (ratio <= at) {
+            cut.count += ratios->m - j;
+            cut.below = ratio > cut.below ? ratio : cut.below;
+            i++;
+        } else {
+            cut.above = ratio < cut.above ? ratio : cut.above;
+            j++;
+        }
+    }
+    return cut;
+}
+
+/* Half of the doubles from `low` up to `high` lie on each side. Never `high` itself. */
+static double halfway(double low, double high) {
+    uint64_t from, to;
+    memcpy(&from, &low, sizeof from);
+    memcpy(&to, &high, sizeof to);
+    from += (to - from) / 2;
+    memcpy(&low, &from, sizeof low);
+    return low;
+}
+
+static double secant(Cut first, Cut second, uint64_t rank) {
+    if (first.count == second.count)
+        return NAN;
+    double slope = (second.at - first.at) / ((double)second.count - (double)first.count);
+    return second.at + slope * ((double)rank - 0.5 - (double)second.count);
+}
+
+static double ratio_of_rank(const Ratios *ratios, uint64_t rank, double guess) {
+    double low = ratios->numerators[0] / ratios->denominators[ratios->m - 1];
+    double high = ratios->numerators[ratios->n - 1] / ratios->denominators[0];
+    Cut previous = {.at = low};
+    for (int walks = 0; low < high; walks++) {
+        if (walks >= MOST_SECANTS || !(guess >= low && guess < high))
+            guess = halfway(low, high);
+        Cut cut = cut_at(ratios, guess);
+        if (cut.count >= rank)
+            high = cut.below;
+        else
+            low = cut.above;
+        guess = secant(previous, cut, rank);
+        previous = cut;
+    }
+    return low;
+}
+
+Estimate stats_ratio_estimate(const double *numerators, size_t n, const double *denominators,
+                              size_t m) {
+    Ratios ratios = {numerators, denominators, n, m};
+    double centre = stats_median(numerators, n) / stats_median(denominators, m);
+    uint64_t rank = rank_for_ratio(n, m);
+    double low = ratio_of_rank(&ratios, rank, centre);
+    double high = ratio_of_rank(&ratios, (uint64_t)n * m + 1 - rank, centre);
+    return (Estimate){centre, fmin(low, centre), fmax(high, centre)};
+}

@@ -1,0 +1,101 @@
+#include "stats/rank.h"
+#include "stats/stats.h"
+#include "support.h"
+
+#include <math.h>
+
+static void assert_estimate(Estimate estimate, double centre, double low, double high) {
+    assert_near(estimate.centre, centre, 0);
+    assert_near(estimate.low, low, 0);
+    assert_near(estimate.high, high, 0);
+}
+
+static void median_ranks_are_the_sign_test_s(void **state) {
+    (void)state;
+    const size_t ranks[][2] = {{1, 1},  {5, 1},   {6, 1},    {8, 1},      {9, 2},
+                               {12, 3}, {30, 10}, {100, 40}, {1000, 469}, {1000000, 499020}};
+    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
+        assert_int_equal(rank_for_median(ranks[i][0]), ranks[i][1]);
+}
+
+static void few_samples_span_their_range(void **state) {
+    (void)state;
+    double values[] = {9, 1, 8, 2, 7, 3, 6, 4, 5};
+    stats_sort(values, G_N_ELEMENTS(values));
+    assert_estimate(stats_median_estimate(values, 1), 1, 1, 1);
+    assert_estimate(stats_median_estimate(values, 4), 2.5, 1, 4);
+    assert_estimate(stats_median_estimate(values, 9), 5, 2, 8);
+    assert_near(stats_median((double[]){1.5e308, 1.5e308}, 2), 1.5e308, 0);
+}
+
+/* Mann and Whitney's own recurrence, which only adds, checks the product that also subtracts. */
+static void exact_ratio_ranks_agree_with_the_recurrence(void **state) {
+    (void)state;
+    enum { MOST = 50, WIDTH = MOST * MOST + 1 };
+    g_autofree double *table = g_new0(double, (size_t)(MOST + 1) * WIDTH);
+    for (size_t m = 0; m <= MOST; m++)
+        table[m * WIDTH] = 1;
+    for (size_t n = 1; n <= MOST; n++)
+        for (size_t m = 1; m <= MOST; m++) {
+            double *ways = table + m * WIDTH, total = 0, below = 0;
+            for (size_t u = n * m + 1; u-- > 0;) {
+                ways[u] = (u >= m ? ways[u - m] : 0) + table[(m - 1) * WIDTH + u];
+                total += ways[u];
+            }
+            size_t rank = 0;
+            while ((below += ways[rank]) * 40 <= total)
+                rank++;
+            assert_int_equal(rank_for_ratio(n, m), MAX(rank, 1));
+        }
+    assert_int_equal(rank_for_ratio(10, 10), 24);
+    assert_int_equal(rank_for_ratio(100, 100), 4198);
+    assert_int_equal(rank_for_ratio(1, 51), 1);
+}
+
+static void fill(double *values, size_t count, GRand *random, int shape) {
+    for (size_t i = 0; i < count; i++) {
+        double uniform = g_rand_double_range(random, 1e-9, 1);
+        const double shapes[] = {1 + uniform / 50, ceil(uniform * 3), 1 / uniform,
+                                 pow(10, 600 * uniform - 300), uniform + (uniform > 0.5) * 1000};
+        values[i] = shapes[shape];
+    }
+    stats_sort(values, count);
+}
+
+static void the_interval_is_that_of_all_the_ratios_sorted(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    for (int trial = 0; trial < 500; trial++) {
+        double top[80], bottom[80], all[80 * 80];
+        size_t n = (size_t)g_rand_int_range(random, 1, trial % 2 ? 81 : 8);
+        size_t m = (size_t)g_rand_int_range(random, 1, trial % 3 ? 81 : 8);
+        fill(top, n, random, trial % 5);
+        fill(bottom, m, random, trial / 5 % 5);
+        for (size_t i = 0; i < n * m; i++)
+            all[i] = top[i / m] / bottom[i % m];
+        stats_sort(all, n * m);
+        uint64_t rank = rank_for_ratio(n, m);
+        double centre = stats_median(top, n) / stats_median(bottom, m);
+        Estimate estimate = stats_ratio_estimate(top, n, bottom, m);
+        assert_true(estimate.centre == centre);
+        assert_true(estimate.low == fmin(centre, all[rank - 1]));
+        assert_true(estimate.high == fmax(centre, all[n * m - rank]));
+    }
+}
+
+static void equal_samples_give_a_point(void **state) {
+    (void)state;
+    assert_estimate(stats_ratio_estimate((double[]){5, 5, 5}, 3, (double[]){4}, 1), 1.25, 1.25,
+                    1.25);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(median_ranks_are_the_sign_test_s),
+        cmocka_unit_test(few_samples_span_their_range),
+        cmocka_unit_test(exact_ratio_ranks_agree_with_the_recurrence),
+        cmocka_unit_test(the_interval_is_that_of_all_the_ratios_sorted),
+        cmocka_unit_test(equal_samples_give_a_point),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
