@@ -1,0 +1,128 @@
+#include "markdown/plain.h"
+
+#include <cmark.h>
+#include <string.h>
+
+/* cmark takes time in proportion to these times the text's length. */
+enum { MOST_OPENERS = 200 };
+
+static const char IMAGE[] = "\xEF\xBF\xBC";
+
+/* Starts a paragraph whatever follows, and shows as a space. */
+static const char PARAGRAPH_START[] = "&#32;";
+
+static void append_without_tags(GString *out, const char *html) {
+    for (const char *tag; (tag = strchr(html, '<'));) {
+        g_string_append_len(out, html, tag - html);
+        if (!g_ascii_isalpha(tag[1]) && !strchr("/!?", tag[1])) {
+            g_string_append_c(out, '<');
+            html = tag + 1;
+            continue;
+        }
+        const char *closer = g_str_has_prefix(tag, "<!--") ? "-->" : ">";
+        const char *end = tag[1] ? strstr(tag + 2, closer) : NULL;
+        if (!end)
+            return;
+        if (g_ascii_strncasecmp(tag, "<img", strlen("<img")) == 0)
+            g_string_append(out, IMAGE);
+        html = end + strlen(closer);
+    }
+    g_string_append(out, html);
+}
+
+static void append_node(GString *out, cmark_node *node) {
+    switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_TEXT:
+    case CMARK_NODE_CODE:
+        g_string_append(out, cmark_node_get_literal(node));
+        break;
+    case CMARK_NODE_HTML_INLINE:
+        append_without_tags(out, cmark_node_get_literal(node));
+        break;
+    case CMARK_NODE_SOFTBREAK:
+    case CMARK_NODE_LINEBREAK:
+        g_string_append_c(out, ' ');
+        break;
+    case CMARK_NODE_IMAGE:
+        g_string_append(out, IMAGE);
+        break;
+    default:
+        break;
+    }
+}
+
+static void append_rendered(GString *out, const char *markdown) {
+    g_autoptr(GString) bounded = g_string_new(NULL);
+    size_t openers = 0;
+    for (const char *at = markdown; *at; at++)
+        if ((*at == '[' || *at == '<') && ++openers > MOST_OPENERS)
+            g_string_append_printf(bounded, "&#%d;", *at);
+        else
+            g_string_append_c(bounded, *at);
+    cmark_node *document = cmark_parse_document(bounded->str, bounded->len, CMARK_OPT_DEFAULT);
+    cmark_iter *walker = cmark_iter_new(document);
+    for (cmark_event_type event; (event = cmark_iter_next(walker)) != CMARK_EVENT_DONE;)
+        if (event == CMARK_EVENT_ENTER)
+            append_node(out, cmark_iter_get_node(walker));
+    cmark_iter_free(walker);
+    cmark_node_free(document);
+}
+
+static bool is_blank(gunichar character) {
+    return g_unichar_isspace(character) || character == '\v' || character == 0x85 ||
+           (character >= 0x1C && character <= 0x1F);
+}
+
+static const char *trimmed(Arena *arena, const GString *text) {
+    const char *start = text->str, *end = start + text->len;
+    while (start < end && is_blank(g_utf8_get_char(start)))
+        start = g_utf8_next_char(start);
+    while (start < end && is_blank(g_utf8_get_char(g_utf8_prev_char(end))))
+        end = g_utf8_prev_char(end);
+    return arena_strndup(arena, start, (size_t)(end - start));
+}
+
+static bool is_markup_only(const Block *block, size_t line) {
+    if (block->kind == BLOCK_FENCE)
+        return line == block->first || (line == block->last && !block->unclosed);
+    return block->kind == BLOCK_RULE || (block->setext && line == block->last);
+}
+
+const char *markdown_plain_lines(Arena *arena, const Outline *outline, size_t first, size_t last) {
+    const Block *block = outline->lines[first].block;
+    if (!block)
+        return "";
+    bool verbatim = block_is_code(block) || block->kind == BLOCK_HTML;
+    bool midway = first > block->first || outline->lines[first].task != TASK_NONE;
+    g_autoptr(GString) raw = g_string_new(!verbatim && midway ? PARAGRAPH_START : NULL);
+    for (size_t i = first; i <= last; i++) {
+        const Line *line = &outline->lines[i];
+        if (is_markup_only(block, i))
+            continue;
+        g_string_append_len(raw, outline->source->text + line->content, line->end - line->content);
+        /* An indented line cannot end a paragraph. */
+        g_string_append(raw, verbatim ? " " : "\n    ");
+    }
+    if (block_is_code(block))
+        return trimmed(arena, raw);
+    if (block->kind == BLOCK_HTML) {
+        g_autoptr(GString) words = g_string_new(NULL);
+        append_without_tags(words, raw->str);
+        return markdown_plain_inline(arena, words->str);
+    }
+    g_autoptr(GString) plain = g_string_new(NULL);
+    append_rendered(plain, raw->str);
+    return trimmed(arena, plain);
+}
+
+bool markdown_has_words(const Outline *outline, size_t first, size_t last) {
+    g_autoptr(Arena) arena = arena_new();
+    return *markdown_plain_lines(arena, outline, first, last) != '\0';
+}
+
+const char *markdown_plain_inline(Arena *arena, const char *markdown) {
+    g_autofree char *paragraph = g_strconcat(PARAGRAPH_START, markdown, NULL);
+    g_autoptr(GString) plain = g_string_new(NULL);
+    append_rendered(plain, paragraph);
+    return trimmed(arena, plain);
+}
