@@ -1,0 +1,178 @@
+/* Opening a repository, and finding the two commits in it. */
+#include "history/private.h"
+
+#include <string.h>
+
+/* Git's own shortest abbreviation. A shorter id could match by chance in any repository. */
+enum { DIGITS_THAT_IDENTIFY = 7 };
+
+struct History {
+    git_repository *repository; /* NULL when `unknown` is set */
+    Unknown unknown;
+};
+
+const char *history_last_error(Arena *arena) {
+    const git_error *error = git_error_last();
+    return arena_strdup(arena, error ? error->message : "no cause given");
+}
+
+Unknown history_unreadable(Arena *arena) {
+    return (Unknown){
+        arena_printf(arena, "git's objects cannot be read: %s", history_last_error(arena)),
+        "clone without --filter=tree:0, or look for damage with: git fsck"};
+}
+
+static Unknown owned_by_another(Arena *arena, const char *folder) {
+    g_autofree char *top = g_canonicalize_filename(folder, NULL);
+    while (strcmp(top, "/") != 0 &&
+           !g_file_test(arena_printf(arena, "%s/.git", top), G_FILE_TEST_EXISTS)) {
+        char *parent = g_path_get_dirname(top);
+        g_free(top);
+        top = parent;
+    }
+    g_autofree char *quoted = g_shell_quote(strcmp(top, "/") == 0 ? folder : top);
+    return (Unknown){"the repository belongs to another user",
+                     arena_printf(arena,
+                                  "if you trust it, run: git config --global --add "
+                                  "safe.directory %s",
+                                  quoted)};
+}
+
+static Unknown explain_open_failure(Arena *arena, const char *folder, int status) {
+    const char *cause = history_last_error(arena);
+    /* With safe.directory unset, libgit2 reports the missing setting as GIT_ENOTFOUND. */
+    if (status == GIT_EOWNER || strstr(cause, "safe.directory"))
+        return owned_by_another(arena, folder);
+    if (status == GIT_ENOTFOUND)
+        return (Unknown){arena_printf(arena, "%s is not in a git repository", folder),
+                         "name a clone of the source with --repo DIR"};
+    return (Unknown){arena_printf(arena, "the repository cannot be opened: %s", cause),
+                     "name an ordinary SHA-1 clone of it with --repo DIR"};
+}
+
+static void close_history(void *object) {
+    History *history = object;
+    git_repository_free(history->repository);
+    git_libgit2_shutdown();
+}
+
+History *history_open(Arena *arena, const char *folder) {
+    /* Sparse and partial clones set these, and neither changes how a tree is read. */
+    const char *harmless_extensions[] = {"worktreeconfig", "partialclone"};
+    History *history = ARENA_NEW(arena, History, 1);
+    if (git_libgit2_init() < 0) {
+        history->unknown =
+            (Unknown){arena_printf(arena, "libgit2 does not start: %s", history_last_error(arena)),
+                      "check its installation"};
+        return history;
+    }
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless_extensions,
+                     G_N_ELEMENTS(harmless_extensions));
+    int status = git_repository_open_ext(&history->repository, folder, 0, NULL);
+    if (status != 0)
+        history->unknown = explain_open_failure(arena, folder, status);
+    return arena_adopt(arena, history, close_history);
+}
+
+const char *history_work_tree(const History *history) {
+    return history->repository ? git_repository_workdir(history->repository) : NULL;
+}
+
+/* git_repository_is_shallow says no in a linked work tree. */
+static bool is_shallow(git_repository *repository) {
+    g_autofree char *path = g_build_filename(git_repository_commondir(repository), "shallow", NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static Unknown another_repository(Arena *arena, const char *wanted, const char *other,
+                                  Unknown in_a_fork) {
+    return (Unknown){
+        arena_printf(arena, "%s: the study is of %s, and this is a clone of %s", in_a_fork.reason,
+                     text_excerpt(arena, wanted), text_excerpt(arena, other)),
+        arena_printf(arena, "name the study's repository with --repo DIR; in a fork, %s",
+                     in_a_fork.remedy)};
+}
+
+static Unknown explain_missing_commit(Arena *arena, git_repository *repository, const char *id) {
+    const char *fetch = is_shallow(repository) ? "git fetch --depth 1 origin" : "git fetch origin";
+    /* A server hands out a commit by its full id only. */
+    bool is_full = strlen(id) == GIT_OID_HEXSZ;
+    if (is_shallow(repository))
+        return (Unknown){
+            arena_printf(arena, "commit %s is not in this shallow clone", id),
+            is_full
+                ? arena_printf(arena, "run: %s %s (or check out with fetch-depth: 0)", fetch, id)
+                : "run: git fetch --unshallow (or check out with fetch-depth: 0)"};
+    return (Unknown){
+        arena_printf(arena, "commit %s is not in this repository", id),
+        arena_printf(arena,
+                     "check the id, or run: %s%s%s; if a rebase or a squash dropped the commit, "
+                     "record the one that replaced it",
+                     fetch, is_full ? " " : "", is_full ? id : "")};
+}
+
+static Unknown find_commit(git_commit **commit, Arena *arena, git_repository *repository,
+                           const char *wanted, const char *id) {
+    static const char *const record_full_id = "record the full id, as git rev-parse prints it";
+    size_t digits = strlen(id);
+    git_oid prefix;
+    /* Not git_revparse: it takes names that move, and prefers a branch to the commit. */
+    if (digits < GIT_OID_MINPREFIXLEN || git_oid_fromstrn(&prefix, id, digits) != 0)
+        return (Unknown){arena_printf(arena, "\"%s\" is not a commit id of 4 to 40 hex digits",
+                                      text_excerpt(arena, id)),
+                         record_full_id};
+    const char *other = wanted ? history_other_remote(arena, repository, wanted) : NULL;
+    if (other && digits < DIGITS_THAT_IDENTIFY)
+        return another_repository(
+            arena, wanted, other,
+            (Unknown){arena_printf(arena, "%s is too short to name one commit", id),
+                      record_full_id});
+    switch (git_commit_lookup_prefix(commit, repository, &prefix, digits)) {
+    case 0:
+        return (Unknown){0};
+    case GIT_EAMBIGUOUS:
+        return (Unknown){arena_printf(arena, "several objects have ids that start with %s", id),
+                         record_full_id};
+    case GIT_ENOTFOUND: {
+        Unknown missing = explain_missing_commit(arena, repository, id);
+        return other ? another_repository(arena, wanted, other, missing) : missing;
+    }
+    default:
+        return history_unreadable(arena);
+    }
+}
+
+static void free_comparison(void *object) {
+    Comparison *comparison = object;
+    git_tree_free(comparison->then);
+    git_tree_free(comparison->now);
+}
+
+static Unknown find_trees(Comparison *comparison, const char *wanted, const char *id) {
+    git_repository *repository = comparison->repository;
+    g_autoptr(git_commit) then = NULL;
+    g_autoptr(git_commit) now = NULL;
+    Unknown unknown = find_commit(&then, comparison->arena, repository, wanted, id);
+    if (unknown.reason)
+        return unknown;
+    git_oid head;
+    if (git_reference_name_to_id(&head, repository, "HEAD") != 0)
+        return (Unknown){"HEAD names no commit", "check out a branch or a commit"};
+    if (git_commit_lookup(&now, repository, &head) != 0 ||
+        git_commit_tree(&comparison->then, then) != 0 ||
+        git_commit_tree(&comparison->now, now) != 0)
+        return history_unreadable(comparison->arena);
+    return (Unknown){0};
+}
+
+Comparison *history_since(History *history, Arena *arena, const char *repository,
+                          const char *commit, Unknown *unknown) {
+    *unknown = history->unknown;
+    if (unknown->reason)
+        return NULL;
+    Comparison *comparison = arena_adopt(arena, ARENA_NEW(arena, Comparison, 1), free_comparison);
+    comparison->arena = arena;
+    comparison->repository = history->repository;
+    *unknown = find_trees(comparison, repository, commit);
+    return unknown->reason ? NULL : comparison;
+}
