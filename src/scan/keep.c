@@ -1,0 +1,79 @@
+#include "scan/keep.h"
+
+#include "stats/stats.h"
+
+#include <string.h>
+
+#define SHARE_OUT_OF_RANGE 0.75
+#define SINGLE_VALUE_ERROR 1e-4
+
+const KeepBounds default_keep_bounds = {.max_error = 1, .outlier = 20};
+
+const char *keep_name(Keep keep) {
+    static const char *const names[] = {[KEEP_OUT_OF_RANGE] = "out-of-range",
+                                        [KEEP_ROUND_TRIP] = "round-trip",
+                                        [KEEP_OUTLIER] = "outlier"};
+    return names[keep];
+}
+
+static uint64_t finite_count(const Tensor *tensor) {
+    return tensor_is_scanned(tensor) ? tensor->count - tensor->non_finite : 0;
+}
+
+static Keep decide_unscaled(const Tensor *tensor, double max_error) {
+    if ((double)tensor->out_of_range >= SHARE_OUT_OF_RANGE * (double)finite_count(tensor))
+        return KEEP_OUT_OF_RANGE;
+    if (tensor->max_error > max_error ||
+        (tensor->count == 1 && tensor->max_error > SINGLE_VALUE_ERROR * tensor->amax))
+        return KEEP_ROUND_TRIP;
+    return KEEP_NONE;
+}
+
+/* The next character of a name, where any run of digits reads as one 0. */
+static int next_in_kind(const char **name) {
+    size_t digits = strspn(*name, "0123456789");
+    int character = digits ? '0' : **name;
+    *name += MAX(digits, 1);
+    return character;
+}
+
+static int compare_kinds(const void *left, const void *right) {
+    const char *a = (*(Tensor *const *)left)->name, *b = (*(Tensor *const *)right)->name;
+    for (;;) {
+        int from_a = next_in_kind(&a), from_b = next_in_kind(&b);
+        if (from_a != from_b || !from_a)
+            return from_a - from_b;
+    }
+}
+
+static void decide_kind(Tensors kind, double outlier) {
+    g_autofree double *maxima = g_new(double, kind.count);
+    for (size_t i = 0; i < kind.count; i++)
+        maxima[i] = kind.items[i]->amax;
+    stats_sort(maxima, kind.count);
+    double median = stats_median(maxima, kind.count);
+    EACH (tensor, kind) {
+        (*tensor)->kind_amax = median;
+        (*tensor)->keep = (*tensor)->amax > outlier * median ? KEEP_OUTLIER : KEEP_NONE;
+    }
+}
+
+void keep_decide(Tensors tensors, const Format *format, KeepBounds bounds) {
+    /* A tensor with no finite value has no amax, and must not drag its kind's median down. */
+    g_autoptr(GPtrArray) measured = g_ptr_array_sized_new((guint)tensors.count);
+    EACH (tensor, tensors)
+        if (finite_count(*tensor) > 0)
+            g_ptr_array_add(measured, *tensor);
+    Tensor **items = (Tensor **)measured->pdata;
+    if (format->scaling == SCALING_NONE) {
+        for (size_t i = 0; i < measured->len; i++)
+            items[i]->keep = decide_unscaled(items[i], bounds.max_error);
+        return;
+    }
+    g_ptr_array_sort(measured, compare_kinds);
+    for (size_t first = 0, end = 1; end <= measured->len; end++)
+        if (end == measured->len || compare_kinds(&items[first], &items[end]) != 0) {
+            decide_kind((Tensors){items + first, end - first}, bounds.outlier);
+            first = end;
+        }
+}
