@@ -18,6 +18,11 @@ const char *role_name(Role role);
 const char *better_name(Better better);
 const char *rule_kind_name(RuleKind kind);
 
+/* Fixed words match in any letter case, and yes, no, on and off are booleans too. */
+bool word_is(const Node *node, const char *word);
+bool word_is_true(const Node *node);
+bool word_is_false(const Node *node);
+
 /* What hardware, workloads, variants and metrics have in common; always their first member. */
 typedef struct {
     const char *id;
@@ -28,6 +33,12 @@ typedef struct {
     size_t index;     /* in declared order */
     bool used;        /* by a row */
 } Named;
+
+/* The name of one of them, or NULL for NULL. */
+#define NAMED(pointer) ((pointer) ? &(pointer)->name : NULL)
+
+/* Declared order, for sorting `const Named *`. */
+int named_compare(const void *left, const void *right);
 
 /* Some hardware, workloads or variants, in declared order. Empty means all. */
 typedef LIST_OF(const Named *) Selection;
@@ -74,6 +85,9 @@ int cell_compare(Cell a, Cell b);
 /* "B200, Batch 8", or NULL for the cell that is tied to neither. */
 const char *cell_label(Arena *arena, Cell cell);
 
+/* The same to end a sentence with: " on B200, Batch 8", " for Batch 8" or "". */
+const char *cell_phrase(Arena *arena, Cell cell);
+
 typedef enum {
     VALUE_NUMBER,
     VALUE_BOUND,
@@ -92,6 +106,7 @@ typedef struct {
     const Variant *over;   /* set for a written gain */
     const double *samples; /* sorted */
     size_t sample_count;
+    bool of_checks; /* every sample is pass or fail */
     const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
     int decimals;     /* that show the figure as finely as it was written */
     double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */
@@ -113,6 +128,7 @@ struct Row {
     const char *job, *build, *note, *failed, *part;
     int builds; /* 0 when not given */
     LIST_OF(Measurement) measurements;
+    const Node *node; /* as a map */
     Span span;
     size_t index; /* in written order */
 };

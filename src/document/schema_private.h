@@ -1,0 +1,65 @@
+/* A compiled schema, shared by the compiler, the validator and its messages. */
+#pragma once
+
+#include "document/schema.h"
+
+/* A bit for each NodeKind, and one more. */
+enum { TYPE_INTEGER = NODE_MAP + 1, TYPE_COUNT, ANY_TYPE = (1 << TYPE_COUNT) - 1 };
+
+typedef struct {
+    const char *text;
+    size_t prefix_length; /* when the pattern is only "^" and letters */
+    GRegex *regex;        /* else */
+} Pattern;
+
+typedef struct {
+    const char *name;
+    const Pattern *pattern; /* in patternProperties */
+    const Schema *schema;
+} Property;
+
+typedef LIST_OF(Property) Properties;
+
+struct Schema {
+    unsigned types; /* none for the schema `false` */
+    bool only_types; /* nothing else constrains a scalar */
+    const char *title, *description;
+    const Schema *reference;
+    const Node *choices; /* enum */
+    const Node *constant;
+    Properties all_of, any_of; /* without names */
+    const Schema *condition, *then, *otherwise;
+
+    double minimum, maximum;
+    const Pattern *pattern;
+    double min_length;
+
+    const Schema *items;
+    double min_items;
+    bool unique_items;
+
+    Properties properties, pattern_properties, definitions;
+    const Schema *additional_properties, *property_names;
+    const Node *required;
+    double min_properties, max_properties;
+};
+
+const Schema *properties_find(Properties properties, const char *name);
+
+/* The value being checked, and the key that it stands under (NULL at the root). */
+typedef struct {
+    const Node *node, *key;
+    bool is_item; /* of a list under that key */
+} Place;
+
+/* The node is not of the type, among the choices, or of the form that `schema` asks for. */
+void schema_report_mismatch(const Schema *schema, Place place, Findings *findings);
+
+/* `fault` follows the value's name: "must be 2 or more". */
+void schema_report(const Schema *schema, Place place, Findings *findings, const char *fault);
+
+/* Returns the known key that was probably meant, or NULL. */
+const char *schema_report_unknown_key(const Schema *schema, const Node *map, const Pair *pair,
+                                      Findings *findings);
+void schema_report_missing_key(const Schema *schema, Place place, const char *name,
+                               Findings *findings);

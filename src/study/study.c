@@ -1,0 +1,133 @@
+#include "study/study.h"
+
+#include "base/number.h"
+#include "study/unit.h"
+
+const char *verdict_name(Verdict verdict) {
+    static const char *const names[] = {NULL, "ship", "no-ship", "inconclusive"};
+    return names[verdict];
+}
+
+const char *role_name(Role role) {
+    static const char *const names[] = {NULL, "baseline", "candidate", "floor", "reference"};
+    return names[role];
+}
+
+const char *better_name(Better better) {
+    static const char *const names[] = {NULL, "higher", "lower", "same"};
+    return names[better];
+}
+
+const char *rule_kind_name(RuleKind kind) {
+    static const char *const names[] = {"speedup", "quality", "determinism", NULL};
+    return names[kind];
+}
+
+int named_compare(const void *left, const void *right) {
+    return COMPARE((*(const Named *const *)left)->index, (*(const Named *const *)right)->index);
+}
+
+bool selection_has(Selection selection, const Named *named) {
+    return selection.count == 0 ||
+           (named && bsearch(&named, selection.items, selection.count, sizeof named, named_compare));
+}
+
+bool cell_is_gated(Cell cell) {
+    return (!cell.hardware || cell.hardware->gated) && (!cell.workload || cell.workload->gated);
+}
+
+static size_t index_or_last(const Named *named) {
+    return named ? named->index : SIZE_MAX;
+}
+
+int cell_compare(Cell a, Cell b) {
+    if (a.hardware != b.hardware)
+        return COMPARE(index_or_last(NAMED(a.hardware)), index_or_last(NAMED(b.hardware)));
+    return COMPARE(index_or_last(NAMED(a.workload)), index_or_last(NAMED(b.workload)));
+}
+
+const char *cell_label(Arena *arena, Cell cell) {
+    if (cell.hardware && cell.workload)
+        return arena_printf(arena, "%s, %s", cell.hardware->name.label, cell.workload->name.label);
+    if (cell.hardware)
+        return cell.hardware->name.label;
+    return cell.workload ? cell.workload->name.label : NULL;
+}
+
+const char *cell_phrase(Arena *arena, Cell cell) {
+    const char *label = cell_label(arena, cell);
+    return label ? arena_printf(arena, " %s %s", cell.hardware ? "on" : "for", label) : "";
+}
+
+typedef int (*RowOrder)(const Row *row, const void *key);
+
+/* The place of the first item whose order against the key is `least` or more. */
+static size_t first_from(Series series, RowOrder order, const void *key, int least) {
+    size_t low = 0, high = series.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (order(series.items[middle]->row, key) < least)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static Series equal_range(Series series, RowOrder order, const void *key) {
+    size_t first = first_from(series, order, key, 0), end = first_from(series, order, key, 1);
+    return first < end ? (Series){series.items + first, end - first} : (Series){0};
+}
+
+static int order_by_variant(const Row *row, const void *variant) {
+    return COMPARE(row->variant->name.index, ((const Named *)variant)->index);
+}
+
+static int order_by_job(const Row *row, const void *job) {
+    return g_strcmp0(row->job, job);
+}
+
+Series group_series(const Group *group, const Variant *variant) {
+    return group ? equal_range(group->all, order_by_variant, variant) : (Series){0};
+}
+
+Series series_in_job(Series series, const char *job) {
+    return equal_range(series, order_by_job, job);
+}
+
+static int compare_cell_with_group(const void *cell, const void *group) {
+    return cell_compare(*(const Cell *)cell, ((const Group *)group)->cell);
+}
+
+const Group *metric_group(const Metric *metric, Cell cell) {
+    if (metric->groups.count == 0)
+        return NULL;
+    return bsearch(&cell, metric->groups.items, metric->groups.count, sizeof(Group),
+                   compare_cell_with_group);
+}
+
+bool metric_is_size(const Metric *metric) {
+    return unit_is_size(metric->unit);
+}
+
+const Node *variant_recipe(const Study *study, const Variant *variant, const char *key) {
+    const Node *own = variant ? node_get(variant->recipe, key) : NULL;
+    return own ? own : node_get(node_get(study->root, "recipe"), key);
+}
+
+const char *variant_waiver(const Study *study, const Variant *candidate, RuleKind kind) {
+    const char *own = node_get_text(candidate->waive, rule_kind_name(kind));
+    return own ? own : node_get_text(node_get(study->root, "waive"), rule_kind_name(kind));
+}
+
+bool word_is(const Node *node, const char *word) {
+    return node_text(node) && g_ascii_strcasecmp(node->text, word) == 0;
+}
+
+bool word_is_true(const Node *node) {
+    return word_is(node, "true") || word_is(node, "yes") || word_is(node, "on");
+}
+
+bool word_is_false(const Node *node) {
+    return word_is(node, "false") || word_is(node, "no") || word_is(node, "off");
+}

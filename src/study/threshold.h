@@ -1,0 +1,18 @@
+/* Reading min, tolerance, limit and builds, from a rule or from the policy. */
+#pragma once
+
+#include "study/figure.h"
+
+typedef enum {
+    THRESHOLD_MIN,
+    THRESHOLD_TOLERANCE,
+    THRESHOLD_LIMIT,
+    THRESHOLD_BUILDS,
+    THRESHOLD_KEYS
+} ThresholdKey;
+
+const char *threshold_key_name(ThresholdKey key);
+
+/* Sets all but the origin. With NULL for `metric` only the form is checked. */
+bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const char *text,
+                     const Metric *metric, FigureFault *fault);
