@@ -85,6 +85,21 @@ char *arena_strdup(Arena *arena, const char *text) {
     return arena_strndup(arena, text, strlen(text));
 }
 
+char *arena_concat(Arena *arena, ...) {
+    va_list pieces;
+    size_t size = 1;
+    va_start(pieces, arena);
+    for (const char *piece = NULL; (piece = va_arg(pieces, const char *));)
+        size += strlen(piece);
+    va_end(pieces);
+    char *text = arena_alloc(arena, size, 1), *end = text;
+    va_start(pieces, arena);
+    for (const char *piece = NULL; (piece = va_arg(pieces, const char *));)
+        end = g_stpcpy(end, piece);
+    va_end(pieces);
+    return text;
+}
+
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
     char small[256];
     va_list again;

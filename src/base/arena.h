@@ -39,6 +39,7 @@ void *arena_grow(Arena *arena, const void *array, size_t count, size_t size)
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_strdup(Arena *arena, const char *text);
+char *arena_concat(Arena *arena, ...) G_GNUC_NULL_TERMINATED;
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *arena_vprintf(Arena *arena, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
 

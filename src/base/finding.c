@@ -21,6 +21,11 @@ void findings_help(Findings *findings, const char *format, ...) {
     va_end(arguments);
 }
 
+void findings_append(Findings *findings, const Findings *more) {
+    EACH (finding, *more)
+        *LIST_PUSH(findings->arena, *findings) = *finding;
+}
+
 static int compare_findings(const void *left, const void *right) {
     const Finding *a = left, *b = right;
     int order = strcmp(a->span.source->path, b->span.source->path);

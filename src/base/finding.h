@@ -34,6 +34,9 @@ void findings_add(Findings *findings, Level level, const char *code, Span span, 
 /* Sets the help line of the finding that was added last. */
 void findings_help(Findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Borrows their texts. */
+void findings_append(Findings *findings, const Findings *more);
+
 /* Puts them in order of file and place, without repeats or those that are off. */
 void findings_sort(Findings *findings);
 

@@ -83,7 +83,7 @@ static bool is_one_of(const char *text, const char *lower, const char *title, co
     return strcmp(text, lower) == 0 || strcmp(text, title) == 0 || strcmp(text, upper) == 0;
 }
 
-static NodeKind plain_kind(const char *text) {
+NodeKind yaml_plain_kind(const char *text) {
     switch (g_ascii_tolower(*text)) {
     case 'n':
         return is_one_of(text, "null", "Null", "NULL") ? NODE_NULL : NODE_STRING;
@@ -126,7 +126,7 @@ static Node *scalar_node(Reader *reader, const yaml_event_t *event, Span span) {
     if (length == 0 || (!plain && !text[strspn(text, " \t\r\n")]))
         node->kind = NODE_NULL;
     else if (tag ? strcmp(tag, YAML_STR_TAG) != 0 : plain)
-        node->kind = plain_kind(node->text);
+        node->kind = yaml_plain_kind(node->text);
     if (reader->may_cut_values && plain && !reader->open[reader->depth].flow &&
         (node->kind == NODE_STRING || length == 0))
         *LIST_PUSH(reader->arena, reader->word_ends) =

@@ -38,10 +38,12 @@ typedef struct {
     double floor;
     double best_floor; /* the best of the values whose worst is the floor */
     double allowance;  /* between floor and bound, by the tolerance; determinism has it too */
+    double judged;     /* what `own` counted as: its centre, its worse end or its worst sample */
     bool by_limit;     /* the bound is the limit */
     /* determinism */
     int builds;
     double against_spread;
+    bool by_quality_rule; /* the allowance is the room that one leaves */
 } CellResult;
 
 typedef LIST_OF(CellResult) CellResults;

@@ -3,10 +3,12 @@
 
 #include "study/policy.h"
 
+#define POLICY_FILE_NAME "studygate.yaml"
+
 typedef struct {
     const char *root;     /* absolute, with symbolic links resolved */
     const Policy *policy; /* NULL when the file is invalid */
-    Findings findings;    /* about the policy file */
+    Findings findings;    /* about its studygate.yaml; whoever prints them empties the list */
 } Project;
 
 /* A folder, and where it stands. */

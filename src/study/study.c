@@ -36,6 +36,10 @@ bool cell_is_gated(Cell cell) {
     return (!cell.hardware || cell.hardware->gated) && (!cell.workload || cell.workload->gated);
 }
 
+bool variant_runs_in(const Variant *variant, Cell cell) {
+    return !cell.workload || selection_has(variant->workloads, &cell.workload->name);
+}
+
 static size_t index_or_last(const Named *named) {
     return named ? named->index : SIZE_MAX;
 }

@@ -79,6 +79,9 @@ typedef struct {
 
 bool cell_is_gated(Cell cell);
 
+/* Whether the cell is of the variant's workloads, or tied to none. */
+bool variant_runs_in(const Variant *variant, Cell cell);
+
 /* Declared order of hardware, then of workloads; none comes last. */
 int cell_compare(Cell a, Cell b);
 

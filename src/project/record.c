@@ -1,0 +1,61 @@
+#include "project/record.h"
+
+#include "base/limits.h"
+#include "project/file.h"
+#include "project/path.h"
+#include "study/load.h"
+
+#include <string.h>
+
+static const Node *no_rows(void *context, Study *study, const Node *reference, const Words *keys) {
+    (void)study, (void)keys;
+    findings_add(context, LEVEL_INVALID, "unreadable", reference->span, "files are not read yet");
+    return NULL;
+}
+
+static bool no_values(void *context, Study *study, const Node *reference, const Metric *metric,
+                      FileValues *values) {
+    (void)metric, (void)values;
+    return no_rows(context, study, reference, NULL);
+}
+
+static const char *confine(Record *record, const Node *name) {
+    if (!node_is(name, NODE_STRING))
+        return NULL;
+    return path_confine(record->folder, record->folder->path, name->text, name->span,
+                        &record->findings);
+}
+
+Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
+    Record *record = ARENA_NEW(arena, Record, 1);
+    bool from_input = strcmp(path, "-") == 0;
+    g_autofree char *folder = g_path_get_dirname(path);
+    *record = (Record){.arena = arena,
+                       .path = from_input ? "<stdin>" : path,
+                       .folder = workspace_folder(workspace, folder),
+                       .findings.arena = arena};
+    Findings *findings = &record->findings;
+    const Source *source = from_input
+                               ? file_read_standard_input(LIMIT_RECORD_BYTES, "a record", findings)
+                               : file_read(path, LIMIT_RECORD_BYTES, "a record", findings);
+    if (!source || !record->folder)
+        return record;
+
+    /* Under a broken policy the record gets no verdict, but its own faults are still told. */
+    const Policy *policy = record->folder->project->policy;
+    StudyFiles files = {no_rows, no_values, findings};
+    const Study *study = study_load(source, workspace_record_schema(workspace),
+                                    policy ? policy : &default_policy, &files, findings);
+    if (study) {
+        record->readme = confine(record, node_get(study->root, "readme"));
+        confine(record, node_get(node_get(study->root, "measure"), "output"));
+    }
+    if (record->folder->ignored_policy) {
+        findings_add(findings, LEVEL_WARNING, "policy-ignored", (Span){.source = source},
+                     "%s is never read: only the project's root has a policy",
+                     record->folder->ignored_policy);
+        findings_help(findings, "move its settings to the root, or name its folder with --root");
+    }
+    record->study = policy && findings_worst(findings) != LEVEL_INVALID ? study : NULL;
+    return record;
+}

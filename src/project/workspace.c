@@ -1,0 +1,153 @@
+#include "project/workspace.h"
+
+#include "base/limits.h"
+#include "project/file.h"
+#include "project/path.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* What stands at or above a folder. */
+typedef struct {
+    const char *git_top, *policy_folder;
+} Surroundings;
+
+struct Workspace {
+    Arena *arena; /* like the maps, used only under the lock */
+    GMutex lock;
+    const char *current, *root, *policy_path;
+    const Schema *record_schema, *policy_schema;
+    Project *given_policy;
+    GHashTable *folders, *surroundings, *projects;
+};
+
+static GHashTable *new_map(Arena *arena) {
+    return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                       (GDestroyNotify)g_hash_table_unref);
+}
+
+static bool has_entry(const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+static const Surroundings *surroundings_of(Workspace *workspace, const char *folder) {
+    Surroundings *found = g_hash_table_lookup(workspace->surroundings, folder);
+    if (found)
+        return found;
+    found = ARENA_NEW(workspace->arena, Surroundings, 1);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    if (strcmp(parent, folder) != 0)
+        *found = *surroundings_of(workspace, parent);
+    char *kept = arena_strdup(workspace->arena, folder);
+    if (has_entry(folder, ".git"))
+        found->git_top = kept;
+    if (has_entry(folder, POLICY_FILE_NAME))
+        found->policy_folder = kept;
+    g_hash_table_insert(workspace->surroundings, kept, found);
+    return found;
+}
+
+static void load_policy(Workspace *workspace, Project *project, const char *path) {
+    const Source *source = file_read(path, LIMIT_RECORD_BYTES, "a policy", &project->findings);
+    if (source && !workspace->policy_schema)
+        workspace->policy_schema = schema_built_in(workspace->arena, "schemas/policy.schema.json");
+    project->policy =
+        source ? policy_load(source, workspace->policy_schema, &project->findings) : NULL;
+    if (project->policy)
+        policy_apply_severity(project->policy, &project->findings);
+}
+
+static const char *shown_policy_path(Workspace *workspace, const char *folder) {
+    g_autofree char *path = g_build_filename(folder, POLICY_FILE_NAME, NULL);
+    return path_relative(workspace->arena, workspace->current, path);
+}
+
+static Project *project_at(Workspace *workspace, const char *root) {
+    Project *project = g_hash_table_lookup(workspace->projects, root);
+    if (project)
+        return project;
+    project = ARENA_NEW(workspace->arena, Project, 1);
+    *project = (Project){root, &default_policy, {.arena = workspace->arena}};
+    if (workspace->given_policy)
+        project->policy = workspace->given_policy->policy;
+    else if (has_entry(root, POLICY_FILE_NAME))
+        load_policy(workspace, project, shown_policy_path(workspace, root));
+    g_hash_table_insert(workspace->projects, (char *)root, project);
+    return project;
+}
+
+static const char *resolve(Arena *arena, const char *path) {
+    return arena_adopt(arena, realpath(path, NULL), free);
+}
+
+static Folder *describe_folder(Workspace *workspace, const char *path) {
+    const Surroundings *around = surroundings_of(workspace, path);
+    const char *nearest = around->policy_folder;
+    const char *root = workspace->root   ? workspace->root
+                       : around->git_top ? around->git_top
+                       : nearest         ? nearest
+                                         : path;
+    Folder *folder = ARENA_NEW(workspace->arena, Folder, 1);
+    *folder = (Folder){path, project_at(workspace, root), NULL, workspace->current};
+    if (nearest && strcmp(nearest, root) != 0 && path_is_within(root, nearest)) {
+        const char *ignored = shown_policy_path(workspace, nearest);
+        if (!workspace->policy_path ||
+            g_strcmp0(resolve(workspace->arena, ignored), workspace->policy_path) != 0)
+            folder->ignored_policy = ignored;
+    }
+    return folder;
+}
+
+const Folder *workspace_folder(Workspace *workspace, const char *path) {
+    g_mutex_lock(&workspace->lock);
+    Folder *folder = g_hash_table_lookup(workspace->folders, path);
+    const char *resolved = folder ? NULL : resolve(workspace->arena, path);
+    int cause = errno;
+    if (resolved) {
+        folder = describe_folder(workspace, resolved);
+        g_hash_table_insert(workspace->folders, arena_strdup(workspace->arena, path), folder);
+    }
+    g_mutex_unlock(&workspace->lock);
+    errno = cause;
+    return folder;
+}
+
+const Schema *workspace_record_schema(Workspace *workspace) {
+    return workspace->record_schema;
+}
+
+static const char *require_folder(const char *path, const char *what, Findings *findings) {
+    const char *resolved = resolve(findings->arena, arena_printf(findings->arena, "%s/", path));
+    if (!resolved)
+        findings_add(findings, LEVEL_INVALID, "unreadable",
+                     (Span){.source = source_new(findings->arena, path, NULL, 0)},
+                     "cannot open %s: %s", what, g_strerror(errno));
+    return resolved;
+}
+
+Workspace *workspace_new(const char *root, const char *policy, Findings *findings) {
+    Arena *arena = arena_adopt(findings->arena, arena_new(), (GDestroyNotify)arena_free);
+    Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
+    *workspace = (Workspace){.arena = arena,
+                             .current = require_folder(".", "the current folder", findings),
+                             .root = root ? require_folder(root, "the --root folder", findings) : NULL,
+                             .record_schema = schema_built_in(arena, "schemas/study.schema.json"),
+                             .folders = new_map(arena),
+                             .surroundings = new_map(arena),
+                             .projects = new_map(arena)};
+    g_mutex_init(&workspace->lock);
+    arena_adopt(arena, &workspace->lock, (GDestroyNotify)g_mutex_clear);
+    if (!workspace->current || (root && !workspace->root))
+        return NULL;
+    if (policy) {
+        workspace->given_policy = ARENA_NEW(arena, Project, 1);
+        workspace->given_policy->findings.arena = arena;
+        workspace->policy_path = resolve(arena, policy);
+        load_policy(workspace, workspace->given_policy, policy);
+        findings_append(findings, &workspace->given_policy->findings);
+    }
+    return workspace;
+}
