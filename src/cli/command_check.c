@@ -39,7 +39,8 @@ static void require_ship(const Judgement *judgement, Findings *findings) {
     findings_add(findings, LEVEL_ERROR, "not-ship",
                  node_find(judgement->study->root, "rules")->key->span,
                  "--require ship is not met: the verdict is %s", verdict_name(judgement->verdict));
-    findings_help(findings, "the verdict counts here, not the decision; its lines say what is short");
+    findings_help(findings,
+                  "the verdict counts here, not the decision; its lines say what is short");
     findings_sort(findings);
 }
 
@@ -87,9 +88,9 @@ static ExitCode finish(const Check *check) {
     if (check->format == FORMAT_JSON)
         printf("],\n \"findings\": [%s]}\n", check->ending->str + (check->ending->len > 0));
     else if (check->records > 1)
-        printf("%zu records: %zu ship, %zu no-ship, %zu inconclusive, %zu invalid\n", check->records,
-               counts[VERDICT_SHIP], counts[VERDICT_NO_SHIP], counts[VERDICT_INCONCLUSIVE],
-               counts[VERDICT_NONE]);
+        printf("%zu records: %zu ship, %zu no-ship, %zu inconclusive, %zu invalid\n",
+               check->records, counts[VERDICT_SHIP], counts[VERDICT_NO_SHIP],
+               counts[VERDICT_INCONCLUSIVE], counts[VERDICT_NONE]);
     return check->format == FORMAT_GITHUB ? output_step_summary(check->ending) : EXIT_WELL;
 }
 
@@ -120,8 +121,8 @@ static ExitCode run(int argc, char **argv) {
 
     if (check.format == FORMAT_JSON)
         fputs("{\"format\": 1,\n \"studies\": [", stdout);
-    ExitCode code = records_visit(&options, paths, &(Visitor){true, prepare, deliver, deliver_findings},
-                                  &check);
+    ExitCode code = records_visit(&options, paths,
+                                  &(Visitor){true, prepare, deliver, deliver_findings}, &check);
     ExitCode finished = finish(&check);
     return MAX(code, finished);
 }

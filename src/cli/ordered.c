@@ -54,12 +54,13 @@ static void *work_through(void *shared) {
 
 void ordered_run(const OrderedWork *work, size_t threads) {
     threads = MAX(MIN(threads, work->count), 1);
-    g_autofree void **waiting = g_new0(void *, threads * WAITING_PER_THREAD);
+    g_autofree void **waiting = g_new0(void *, threads *WAITING_PER_THREAD);
     g_autofree pthread_t *others = g_new(pthread_t, threads);
     Queue queue = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .waiting = waiting,
                    .window = threads * WAITING_PER_THREAD};
     size_t running = 0;
-    while (running + 1 < threads && pthread_create(&others[running], NULL, work_through, &queue) == 0)
+    while (running + 1 < threads &&
+           pthread_create(&others[running], NULL, work_through, &queue) == 0)
         running++;
     work_through(&queue);
     while (running > 0)

@@ -15,15 +15,15 @@ typedef struct {
 } Pass;
 
 void record_options_init(RecordOptions *options) {
-    *options = (RecordOptions){
-        .jobs = (int)g_get_num_processors(),
-        .flags = {{"policy", 0, 0, G_OPTION_ARG_FILENAME, &options->policy,
-                   "Use this policy, not the project's studygate.yaml", "FILE"},
-                  {"root", 0, 0, G_OPTION_ARG_FILENAME, &options->root, "Name the project's root",
-                   "DIR"},
-                  {"jobs", 0, 0, G_OPTION_ARG_INT, &options->jobs,
-                   "Use this many threads (default: the cores)", "N"}},
-        .arena = arena_new()};
+    *options =
+        (RecordOptions){.jobs = (int)g_get_num_processors(),
+                        .flags = {{"policy", 0, 0, G_OPTION_ARG_FILENAME, &options->policy,
+                                   "Use this policy, not the project's studygate.yaml", "FILE"},
+                                  {"root", 0, 0, G_OPTION_ARG_FILENAME, &options->root,
+                                   "Name the project's root", "DIR"},
+                                  {"jobs", 0, 0, G_OPTION_ARG_INT, &options->jobs,
+                                   "Use this many threads (default: the cores)", "N"}},
+                        .arena = arena_new()};
 }
 
 void record_options_clear(RecordOptions *options) {

@@ -58,7 +58,8 @@ static const char *hint(Arena *arena, const Schema *schema, const Node *node) {
     if (wrong_type && node->kind >= NODE_LIST && schema->types & (1U << NODE_STRING))
         return "quote text that holds \": \" or starts with a bracket";
     if (wrong_type && node_text(node) && schema->types & (1U << NODE_LIST))
-        return arena_printf(arena, "a list of one is written [%s]", text_excerpt(arena, node->text));
+        return arena_printf(arena, "a list of one is written [%s]",
+                            text_excerpt(arena, node->text));
     if (wrong_type && node->kind == NODE_STRING && number_parse(NULL, node->text))
         return "write the number without quotes";
     if (node->kind == NODE_NULL && !schema->description)
@@ -107,7 +108,8 @@ void schema_report_missing_key(const Schema *schema, Place place, const char *na
     const Schema *property = properties_find(schema->properties, name);
     Span span = place.key && !place.is_item ? place.key->span : place.node->span;
     findings_add(findings, LEVEL_INVALID, "missing-key", span, "%s lacks the key \"%s\"",
-                 place.key || !schema->title ? subject(findings->arena, place) : schema->title, name);
-    add_help(findings, property && property->description ? property->description
-                                                         : schema->description);
+                 place.key || !schema->title ? subject(findings->arena, place) : schema->title,
+                 name);
+    add_help(findings,
+             property && property->description ? property->description : schema->description);
 }

@@ -21,7 +21,7 @@ typedef struct {
 typedef LIST_OF(Property) Properties;
 
 struct Schema {
-    unsigned types; /* none for the schema `false` */
+    unsigned types;  /* none for the schema `false` */
     bool only_types; /* nothing else constrains a scalar */
     const char *title, *description;
     const Schema *reference;

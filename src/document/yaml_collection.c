@@ -26,12 +26,11 @@ static bool comma_splits_number(const Node *before, const Node *after) {
 static Node *report_comma(const Node *before, const Node *after, Findings *findings) {
     Span span = before->span;
     span.width += 1 + after->span.width;
-    findings_add(findings, LEVEL_INVALID, "bad-value", span,
-                 "the comma ends the value: \"%s,%s\" is read as \"%s\" and \"%s\"",
-                 text_excerpt(findings->arena, before->text),
-                 text_excerpt(findings->arena, after->text),
-                 text_excerpt(findings->arena, before->text),
-                 text_excerpt(findings->arena, after->text));
+    findings_add(
+        findings, LEVEL_INVALID, "bad-value", span,
+        "the comma ends the value: \"%s,%s\" is read as \"%s\" and \"%s\"",
+        text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text),
+        text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text));
     findings_help(findings, "write a number with a decimal point and no thousands separator, quote "
                             "text, and put a space after a comma that separates");
     return yaml_faulty_node(findings->arena, span);
@@ -123,9 +122,10 @@ void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findin
     map->pairs = ARENA_NEW(findings->arena, Pair, most);
     for (size_t i = 0; i < count; i += 2) {
         Pair pair = {children[i], children[i + 1]};
-        while (flow && i + 3 < count && children[i + 3]->kind == NODE_NULL &&
-               children[i + 3]->count == 0 &&
-               comma_splits_number(pair.value->faulty ? children[i] : pair.value, children[i + 2])) {
+        while (
+            flow && i + 3 < count && children[i + 3]->kind == NODE_NULL &&
+            children[i + 3]->count == 0 &&
+            comma_splits_number(pair.value->faulty ? children[i] : pair.value, children[i + 2])) {
             if (!pair.value->faulty)
                 pair.value = report_comma(pair.value, children[i + 2], findings);
             i += 2;

@@ -26,7 +26,7 @@ CellResult cell_unknown(Cell cell) {
                         .floor = NAN,
                         .best_floor = NAN,
                         .allowance = NAN,
-.judged = NAN,
+                        .judged = NAN,
                         .against_spread = NAN};
 }
 

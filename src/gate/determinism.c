@@ -79,7 +79,8 @@ CellResult judge_determinism(const RuleResult *rule, const CandidateResult *cand
     cell.builds = count_builds(rows);
     EACH (item, rows) {
         const Value *value = &(*item)->value;
-        bool differs = value->form == VALUE_TEXT && strcmp(value->text, (*rows.items)->value.text) != 0;
+        bool differs =
+            value->form == VALUE_TEXT && strcmp(value->text, (*rows.items)->value.text) != 0;
         if (value->form == VALUE_NON_FINITE || differs) {
             cell.own = *item;
             cell.result = RESULT_FAIL;

@@ -11,7 +11,8 @@ typedef struct {
 
 static void add(const Lister *lister, const char *code, Span span, const char *what,
                 const char *reason) {
-    *LIST_PUSH(lister->arena, lister->judgement->exceptions) = (Exception){code, span, what, reason};
+    *LIST_PUSH(lister->arena, lister->judgement->exceptions) =
+        (Exception){code, span, what, reason};
     Level level = strcmp(code, "overridden") == 0 ? LEVEL_WARNING : LEVEL_NOTE;
     findings_add(lister->findings, level, code, span, "%s%s%s", what, reason ? ": " : "",
                  reason ? reason : "");
@@ -54,16 +55,17 @@ static const char *rule_name(Arena *arena, const Rule *rule) {
 
 static void list_departure(const Lister *lister, const Rule *rule, const Departure *departure) {
     bool from_file = departure->usual.origin == FROM_POLICY;
-    const char *what = arena_printf(lister->arena, "%s sets %s %s, where the %s is %s",
-                                    rule_name(lister->arena, rule), departure->key,
-                                    departure->own.text, from_file ? "policy's" : "default",
-                                    departure->usual.text);
+    const char *what =
+        arena_printf(lister->arena, "%s sets %s %s, where the %s is %s",
+                     rule_name(lister->arena, rule), departure->key, departure->own.text,
+                     from_file ? "policy's" : "default", departure->usual.text);
     add(lister, "relaxed", departure->span, what, rule->reason);
     if (!from_file || rule->reason)
         return;
     findings_add(lister->findings, LEVEL_ERROR, "policy-override", departure->span,
                  "%s, and gives no reason", what);
-    findings_help(lister->findings, "remove \"%s\", or add a \"reason\" to the rule", departure->key);
+    findings_help(lister->findings, "remove \"%s\", or add a \"reason\" to the rule",
+                  departure->key);
 }
 
 static void list_rule(const Lister *lister, const Rule *rule) {

@@ -9,8 +9,8 @@ static void find_missing_kinds(Arena *arena, const Study *study, CandidateResult
         written[rule->rule->kind] = true;
     for (RuleKind kind = RULE_SPEEDUP; kind != RULE_KINDS; kind++)
         if (!written[kind] && !variant_waiver(study, candidate->variant, kind)) {
-            words_add(&candidate->gaps, arena_printf(arena, "no %s rule is written or waived",
-                                                     rule_kind_name(kind)));
+            words_add(&candidate->gaps,
+                      arena_printf(arena, "no %s rule is written or waived", rule_kind_name(kind)));
             said = true;
         }
     if (candidate->rules.count == 0 && !said)
@@ -34,8 +34,9 @@ static void find_unjudged_workloads(Arena *arena, const Study *study, CandidateR
         if (workload->gated && !judged[workload->name.index] &&
             selection_has(candidate->variant->workloads, &workload->name) &&
             could_judge(candidate, workload))
-            words_add(&candidate->gaps, arena_printf(arena, "no rule has a value for the workload %s",
-                                                     workload->name.label));
+            words_add(&candidate->gaps,
+                      arena_printf(arena, "no rule has a value for the workload %s",
+                                   workload->name.label));
 }
 
 static bool has_gated_device(const Study *study, const char *device) {

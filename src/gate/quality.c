@@ -76,7 +76,8 @@ static RowResult judge_row(const Rule *rule, const Measurement *own, double floo
         row = (RowResult){RESULT_UNKNOWN, REASON_NOTHING_TO_COMPARE, false};
     } else if (rule->tolerance.origin != FROM_NOWHERE) {
         Estimate value = judged(own);
-        row.result = judge_interval(value.low, value.high, tolerance_bound(rule, floor), better, floor);
+        row.result =
+            judge_interval(value.low, value.high, tolerance_bound(rule, floor), better, floor);
         row.reason = reason_for(row.result);
     }
     if (rule->limit.origin == FROM_NOWHERE)
@@ -99,7 +100,8 @@ CellResult judge_quality(const RuleResult *rule, const Group *group) {
         RowResult row = judge_row(rule->rule, *own, cell.floor);
         Estimate value = judged(*own);
         if (!cell.own || row.result > worst.result || row.reason == REASON_NON_FINITE ||
-            (row.result == worst.result && is_worse(value.centre, judged(cell.own).centre, better))) {
+            (row.result == worst.result &&
+             is_worse(value.centre, judged(cell.own).centre, better))) {
             worst = row;
             cell.own = *own;
         }

@@ -42,8 +42,10 @@ static void judge_cells(Arena *arena, const Study *study, const CandidateResult 
                         RuleResult *rule) {
     RuleKind kind = rule->rule->kind;
     EACH (group, rule->rule->metric->groups) {
-        if (!rule_covers(rule->rule, group->cell) || !variant_runs_in(rule->candidate, group->cell) ||
-            group_series(group, rule->candidate).count + group_series(group, rule->against).count == 0)
+        if (!rule_covers(rule->rule, group->cell) ||
+            !variant_runs_in(rule->candidate, group->cell) ||
+            group_series(group, rule->candidate).count + group_series(group, rule->against).count ==
+                0)
             continue;
         CellResult cell = kind == RULE_SPEEDUP   ? judge_speedup(study, rule, group)
                           : kind == RULE_QUALITY ? judge_quality(rule, group)
@@ -65,7 +67,8 @@ static double shortfall(const Rule *rule, const CellResult *cell) {
 
 /* Every cell must pass, so the worst decides; with `cells: any` the best does. */
 static bool decides_before(const Rule *rule, const CellResult *cell, const CellResult *other) {
-    const CellResult *worse = rule->any_cell ? other : cell, *better = rule->any_cell ? cell : other;
+    const CellResult *worse = rule->any_cell ? other : cell,
+                     *better = rule->any_cell ? cell : other;
     if (worse->result != better->result)
         return worse->result > better->result;
     return shortfall(rule, worse) > shortfall(rule, better);
@@ -81,7 +84,8 @@ void judge_rules(Arena *arena, const Study *study, CandidateResult *candidate) {
     EACH (rule, candidate->rules) {
         judge_cells(arena, study, candidate, rule);
         EACH (cell, rule->cells)
-            if (cell->gated && (!rule->deciding || decides_before(rule->rule, cell, rule->deciding)))
+            if (cell->gated &&
+                (!rule->deciding || decides_before(rule->rule, cell, rule->deciding)))
                 rule->deciding = cell;
         rule->result = rule->deciding ? rule->deciding->result : RESULT_UNKNOWN;
     }

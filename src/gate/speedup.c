@@ -32,7 +32,8 @@ static bool is_point(const Value *value) {
     return value->form == VALUE_NUMBER || value->form == VALUE_BOUND;
 }
 
-static void add_gain(Gains *gains, Estimate gain, const Measurement *own, const Measurement *other) {
+static void add_gain(Gains *gains, Estimate gain, const Measurement *own,
+                     const Measurement *other) {
     if (gains->count == 0)
         gains->span = gain;
     if (gains->count == 1) {
@@ -41,8 +42,7 @@ static void add_gain(Gains *gains, Estimate gain, const Measurement *own, const 
     }
     if (gains->centres)
         g_array_append_val(gains->centres, gain.centre);
-    if (gains->count++ == 0 || gain.low < gains->span.low)
-    {
+    if (gains->count++ == 0 || gain.low < gains->span.low) {
         gains->own = own;
         gains->other = other;
     }

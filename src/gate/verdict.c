@@ -3,8 +3,9 @@
 
 static void decide(Arena *arena, CandidateResult *candidate, const CandidateResult *against) {
     if (against && against->outcome != VERDICT_SHIP)
-        words_add(&candidate->gaps, arena_printf(arena, "it is compared with %s, which does not ship",
-                                                 against->variant->name.label));
+        words_add(&candidate->gaps,
+                  arena_printf(arena, "it is compared with %s, which does not ship",
+                               against->variant->name.label));
     Result worst = candidate->failures.count ? RESULT_FAIL
                    : candidate->gaps.count   ? RESULT_UNKNOWN
                                              : RESULT_PASS;

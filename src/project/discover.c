@@ -136,7 +136,8 @@ static void add_pattern(Words *paths, const Folder *here, const Node *pattern, F
         bool named_outright = strpbrk(pattern->text, "*?[") == NULL;
         if (g_file_test(*match, G_FILE_TEST_IS_DIR))
             add_records_under(paths, *match, findings);
-        else if (named_outright || is_record_name(*match) || g_str_has_suffix(pattern->text, ".json"))
+        else if (named_outright || is_record_name(*match) ||
+                 g_str_has_suffix(pattern->text, ".json"))
             words_add(paths, *match);
     }
     sort_from(paths, first);

@@ -62,8 +62,9 @@ const char *path_confine(const Folder *folder, const char *base, const char *nam
     } else if (!path_is_within(root, path) || is_inside_git_folder(path + strlen(root))) {
         findings_add(findings, LEVEL_INVALID, "outside-project", span, "\"%s\" lies %s", shown,
                      path_is_within(root, path) ? "inside .git" : "outside the project");
-        findings_help(findings, "the project's root is %s, and symbolic links count as where they "
-                                "lead; --root names another root",
+        findings_help(findings,
+                      "the project's root is %s, and symbolic links count as where they "
+                      "lead; --root names another root",
                       path_relative(findings->arena, folder->current, root));
     } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         findings_add(findings, LEVEL_INVALID, "unreadable", span, "\"%s\" is not a regular file",

@@ -131,13 +131,14 @@ static const char *require_folder(const char *path, const char *what, Findings *
 Workspace *workspace_new(const char *root, const char *policy, Findings *findings) {
     Arena *arena = arena_adopt(findings->arena, arena_new(), (GDestroyNotify)arena_free);
     Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
-    *workspace = (Workspace){.arena = arena,
-                             .current = require_folder(".", "the current folder", findings),
-                             .root = root ? require_folder(root, "the --root folder", findings) : NULL,
-                             .record_schema = schema_built_in(arena, "schemas/study.schema.json"),
-                             .folders = new_map(arena),
-                             .surroundings = new_map(arena),
-                             .projects = new_map(arena)};
+    *workspace =
+        (Workspace){.arena = arena,
+                    .current = require_folder(".", "the current folder", findings),
+                    .root = root ? require_folder(root, "the --root folder", findings) : NULL,
+                    .record_schema = schema_built_in(arena, "schemas/study.schema.json"),
+                    .folders = new_map(arena),
+                    .surroundings = new_map(arena),
+                    .projects = new_map(arena)};
     g_mutex_init(&workspace->lock);
     arena_adopt(arena, &workspace->lock, (GDestroyNotify)g_mutex_clear);
     if (!workspace->current || (root && !workspace->root))

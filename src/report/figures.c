@@ -43,14 +43,16 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
 }
 
 const char *figure_min(Arena *arena, const Rule *rule) {
-    return arena_concat(
-        arena, number_fixed(rule->min.amount, MAX(rule->min.decimals, GAIN_DECIMALS)).text, "x", NULL);
+    return arena_concat(arena,
+                        number_fixed(rule->min.amount, MAX(rule->min.decimals, GAIN_DECIMALS)).text,
+                        "x", NULL);
 }
 
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure) {
     if (!metric->unit)
         return figure;
-    return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit, NULL);
+    return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit,
+                        NULL);
 }
 
 static bool is_of_checks(const Value *value) {
@@ -83,8 +85,9 @@ static const char *describe_samples(Arena *arena, const Value *value) {
     const char *centre = figure_of(arena, value, value->centre);
     if (value->low == value->high)
         return arena_printf(arena, "%s (n = %zu)", centre, value->sample_count);
-    return arena_printf(arena, "%s (%s to %s, n = %zu)", centre, figure_of(arena, value, value->low),
-                        figure_of(arena, value, value->high), value->sample_count);
+    return arena_printf(arena, "%s (%s to %s, n = %zu)", centre,
+                        figure_of(arena, value, value->low), figure_of(arena, value, value->high),
+                        value->sample_count);
 }
 
 /* As typed, but for the metric's own unit at the end, and with signs that read as words. */
@@ -172,10 +175,10 @@ static CellFigures quality_figures(Arena *arena, const Rule *rule, const CellRes
             figure_with_unit(arena, metric, figure_of(arena, &cell->other->value, cell->floor));
     const Value *value = cell->own ? &cell->own->value : NULL;
     if (value && value->form != VALUE_RANGE && value->low < value->high && !value->of_checks)
-        figures.interval = figure_with_unit(
-            arena, metric,
-            range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
-                  beside_bound(arena, cell->own, value->high, cell->bound)));
+        figures.interval =
+            figure_with_unit(arena, metric,
+                             range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
+                                   beside_bound(arena, cell->own, value->high, cell->bound)));
     return figures;
 }
 
@@ -205,6 +208,7 @@ const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult
     /* Rounded towards passing, so that the figure shown really would. */
     int decimals = MAX(other->decimals, number_decimals_for(needed, 3));
     double scale = pow(10, decimals);
-    needed = (lower ? floor(needed * scale * (1 + 1e-12)) : ceil(needed * scale * (1 - 1e-12))) / scale;
+    needed =
+        (lower ? floor(needed * scale * (1 + 1e-12)) : ceil(needed * scale * (1 - 1e-12))) / scale;
     return figure_with_unit(arena, rule->rule->metric, fixed(arena, needed, decimals));
 }

@@ -61,10 +61,10 @@ const char *reason_missing(Arena *arena, const RuleResult *rule) {
     if (unmeasured)
         words_add(&parts, arena_concat(arena, "is not measured", unmeasured, NULL));
     if (alone)
-        words_add(&parts, arena_printf(arena, "has no %s value%s to compare with%s",
-                                       rule->against->name.label,
-                                       rule->rule->kind == RULE_SPEEDUP ? " in the same job" : "",
-                                       alone));
+        words_add(&parts,
+                  arena_printf(arena, "has no %s value%s to compare with%s",
+                               rule->against->name.label,
+                               rule->rule->kind == RULE_SPEEDUP ? " in the same job" : "", alone));
     if (!rule->deciding)
         words_add(&parts, "has no gated cell in the rule's scope");
     return parts.count ? words_join(&parts, ", and ", ", and ") : NULL;
@@ -81,7 +81,8 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
                 continue;
             const char *needed = figure_needed(arena, rule, cell);
             if (!needed)
-                needed = arena_concat(arena, "has ", figure_gain(arena, cell->value, cell->bound), NULL);
+                needed =
+                    arena_concat(arena, "has ", figure_gain(arena, cell->value, cell->bound), NULL);
             words_add(&needs, arena_concat(arena, needed, cell_phrase(arena, cell->cell), NULL));
         }
     return reason_list(&needs, total, NULL);
@@ -89,7 +90,8 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
 
 static const char *speedup_needs(Arena *arena, const Rule *rule) {
     Origin origin = rule->min.origin;
-    return arena_concat(arena, "needs ", figure_min(arena, rule), rule->any_cell ? " in any cell" : "",
+    return arena_concat(arena, "needs ", figure_min(arena, rule),
+                        rule->any_cell ? " in any cell" : "",
                         origin == FROM_DEFAULT  ? " by default"
                         : origin == FROM_POLICY ? " by policy"
                                                 : "",
@@ -161,12 +163,14 @@ static const char *too_few_builds(Arena *arena, const Study *study, const RuleRe
         if (most == 0 && hardware->gated && selection_has(rule->rule->hardware, &hardware->name) &&
             total++ < REASON_MOST_LISTED)
             words_add(&places, hardware->name.label);
-    const char *where = total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
+    const char *where =
+        total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
     const char *needs = arena_printf(arena, "%s%d", origin_word(rule->rule->builds.origin), wanted);
     if (most == 0)
         return arena_printf(arena, "has no build; measure %s builds%s", needs, where);
-    return arena_printf(arena, "has %d build%s of %s; measure %s%s", most, most == 1 ? "" : "s", needs,
-                        wanted == 2 ? "a second" : arena_printf(arena, "%d more", wanted - most), where);
+    return arena_printf(
+        arena, "has %d build%s of %s; measure %s%s", most, most == 1 ? "" : "s", needs,
+        wanted == 2 ? "a second" : arena_printf(arena, "%d more", wanted - most), where);
 }
 
 static const char *determinism_reason(Arena *arena, const Study *study, const RuleResult *rule) {

@@ -79,7 +79,8 @@ static bool take_quantity(Parser *parser, Quantity *quantity) {
     if (!number_scan(&quantity->number, parser->at))
         return refuse_form(parser);
     if (fabs(quantity->number.value) > LARGEST_FIGURE)
-        return refuse(parser, "bad-value", "is too large", "write inf for a result that overflowed");
+        return refuse(parser, "bad-value", "is too large",
+                      "write inf for a result that overflowed");
     parser->at += quantity->number.length;
     skip_spaces(parser);
     const char *start = parser->at, *end = start;
@@ -87,7 +88,8 @@ static bool take_quantity(Parser *parser, Quantity *quantity) {
            !sign_length(parser->at, margin_signs) && !starts_over(parser->at))
         if (!take(parser, spaces))
             end = ++parser->at;
-    quantity->unit = end > start ? arena_strndup(parser->arena, start, (size_t)(end - start)) : NULL;
+    quantity->unit =
+        end > start ? arena_strndup(parser->arena, start, (size_t)(end - start)) : NULL;
     return true;
 }
 

@@ -13,9 +13,9 @@ typedef struct {
 /* The keys whose texts, or whose list's or map's texts, are prose. */
 static bool holds_prose(const char *key) {
     static const char *const keys[] = {
-        "note",     "summary",  "analysis", "code",      "calibration", "quantized", "kept",
-        "choices",  "override", "waive",    "includes",  "notes",       "data",      "reference",
-        "reason",   "revisit",  "body",     "rationale", "expectation", "background"};
+        "note",    "summary",  "analysis", "code",      "calibration", "quantized", "kept",
+        "choices", "override", "waive",    "includes",  "notes",       "data",      "reference",
+        "reason",  "revisit",  "body",     "rationale", "expectation", "background"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (*key == *keys[i] && strcmp(key, keys[i]) == 0)
             return true;

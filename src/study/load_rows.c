@@ -27,7 +27,8 @@ bool is_row_key(const char *key) {
 
 static bool is_absent(const Node *node) {
     return !node || node->kind == NODE_NULL ||
-           (node->kind == NODE_STRING && !g_ascii_isalnum(*node->text) && figure_is_dash(node->text));
+           (node->kind == NODE_STRING && !g_ascii_isalnum(*node->text) &&
+            figure_is_dash(node->text));
 }
 
 static const Node *given(const Node *row, const char *key) {
@@ -88,7 +89,8 @@ static void read_values(const RowReader *reader, Row *row, const Node *map) {
 static const char *read_failure(Loader *loader, const Node *node) {
     if (!word_is_true(node) && !word_is_false(node) && !word_is(node, "0") && !word_is(node, "1"))
         return node_text(node);
-    LOADER_ERROR(loader, "bad-row", node->span, "\"failed\" holds the reason, not \"%s\"", node->text);
+    LOADER_ERROR(loader, "bad-row", node->span, "\"failed\" holds the reason, not \"%s\"",
+                 node->text);
     findings_help(loader->findings, "say why it failed, or remove the key from a row that ran");
     return NULL;
 }
@@ -211,7 +213,11 @@ static const Node *check_columns(const RowReader *reader, const Node *columns) {
 static void read_rows(Loader *loader, const Table *table, const char *key, Rows *rows) {
     const Node *written = node_get(table->node, key);
     bool is_split = rows == &loader->study->split;
-    RowReader reader = {loader, table, rows, is_split, .keys.arena = loader->arena,
+    RowReader reader = {loader,
+                        table,
+                        rows,
+                        is_split,
+                        .keys.arena = loader->arena,
                         .schema = schema_definition(loader->schema, is_split ? "splitRow" : "row")};
     if (!written)
         return;

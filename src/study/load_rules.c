@@ -14,8 +14,8 @@ static bool same_threshold(const Threshold *a, const Threshold *b) {
 
 /* One of the policy's maps, or with `or_built_in` the default. A fault is reported only where the
  * rule is going to use the threshold. */
-static Threshold usual_threshold(Loader *loader, const Rule *rule, ThresholdKey key, const Node *map,
-                                 bool or_built_in, bool needed) {
+static Threshold usual_threshold(Loader *loader, const Rule *rule, ThresholdKey key,
+                                 const Node *map, bool or_built_in, bool needed) {
     const Node *node = node_get(map, threshold_key_name(key));
     const char *text = node ? node->text : or_built_in ? built_in_thresholds[key] : NULL;
     Threshold threshold = {.origin = node ? FROM_POLICY : FROM_DEFAULT, .text = text};

@@ -21,10 +21,10 @@ static bool refuse(Loader *loader, const Node *node, const char *message, const 
 static bool check_extremes(Loader *loader, const Metric *metric, const Node *node, double least,
                            double most) {
     if (metric->is_speed && least < SMALLEST_SPEED)
-        return refuse(loader, node,
-                      arena_printf(loader->arena, "a value of \"%s\" must be above zero",
-                                   metric->name.id),
-                      "write - for not measured, and failed: REASON for a run that failed");
+        return refuse(
+            loader, node,
+            arena_printf(loader->arena, "a value of \"%s\" must be above zero", metric->name.id),
+            "write - for not measured, and failed: REASON for a run that failed");
     double best = metric->better == BETTER_HIGHER ? most : least;
     double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;
     if (metric->better == BETTER_NONE || !(excess > 1e-9 * fabs(metric->ideal)))
@@ -70,19 +70,20 @@ static bool resolve_gain(Loader *loader, const Row *row, const Node *node, Figur
     if (!value->over || !variant || !variant->against)
         return false;
     if (!figure->over && variant->against != baseline)
-        return refuse(loader, node,
-                      arena_printf(loader->arena,
-                                   "\"%s\" is compared with \"%s\", so its gain must say what it is "
-                                   "over",
-                                   variant->name.id, variant->against->name.id),
-                      arena_printf(loader->arena, "write \"%s over %s\" or \"%s over %s\"",
-                                   text_excerpt(loader->arena, node->text), variant->against->name.id,
-                                   text_excerpt(loader->arena, node->text), baseline->name.id));
+        return refuse(
+            loader, node,
+            arena_printf(loader->arena,
+                         "\"%s\" is compared with \"%s\", so its gain must say what it is "
+                         "over",
+                         variant->name.id, variant->against->name.id),
+            arena_printf(loader->arena, "write \"%s over %s\" or \"%s over %s\"",
+                         text_excerpt(loader->arena, node->text), variant->against->name.id,
+                         text_excerpt(loader->arena, node->text), baseline->name.id));
     if (value->over == variant && (value->low != 1 || value->high != 1))
-        return refuse(loader, node,
-                      arena_printf(loader->arena, "this is a gain of \"%s\" over itself",
-                                   variant->name.id),
-                      "put the gain in the row of the variant that has it");
+        return refuse(
+            loader, node,
+            arena_printf(loader->arena, "this is a gain of \"%s\" over itself", variant->name.id),
+            "put the gain in the row of the variant that has it");
     return true;
 }
 

@@ -84,9 +84,10 @@ void load_variants(Loader *loader) {
     names_separate_labels(loader, &loader->variants);
     check_roles(loader);
     EACH (variant, study->variants)
-        variant->against = names_its_against(variant)
-                               ? (const Variant *)names_resolve(
-                                     loader, &loader->variants, node_get(variant->name.node, "against"))
-                               : study->baseline;
+        variant->against =
+            names_its_against(variant)
+                ? (const Variant *)names_resolve(loader, &loader->variants,
+                                                 node_get(variant->name.node, "against"))
+                : study->baseline;
     refuse_cycles(loader);
 }

@@ -79,6 +79,7 @@ void names_separate_labels(Loader *loader, const Names *names) {
         while (end < count && compare_labels(&sorted[first], &sorted[end]) == 0)
             end++;
         for (size_t i = first; end - first > 1 && i < end; i++)
-            sorted[i]->label = arena_printf(loader->arena, "%s (%s)", sorted[i]->label, sorted[i]->id);
+            sorted[i]->label =
+                arena_printf(loader->arena, "%s (%s)", sorted[i]->label, sorted[i]->id);
     }
 }

@@ -28,8 +28,8 @@ int named_compare(const void *left, const void *right) {
 }
 
 bool selection_has(Selection selection, const Named *named) {
-    return selection.count == 0 ||
-           (named && bsearch(&named, selection.items, selection.count, sizeof named, named_compare));
+    return selection.count == 0 || (named && bsearch(&named, selection.items, selection.count,
+                                                     sizeof named, named_compare));
 }
 
 bool cell_is_gated(Cell cell) {

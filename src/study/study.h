@@ -109,7 +109,7 @@ typedef struct {
     const Variant *over;   /* set for a written gain */
     const double *samples; /* sorted */
     size_t sample_count;
-    bool of_checks; /* every sample is pass or fail */
+    bool of_checks;   /* every sample is pass or fail */
     const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
     int decimals;     /* that show the figure as finely as it was written */
     double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */

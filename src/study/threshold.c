@@ -71,9 +71,9 @@ bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const
                                    key == THRESHOLD_MIN ? "gain" : threshold_key_name(key)),
                       arena_printf(arena, "write one figure, such as %s", examples[key]));
     }
-    threshold->kind = percent                          ? AMOUNT_PERCENT
+    threshold->kind = percent                         ? AMOUNT_PERCENT
                       : times || key == THRESHOLD_MIN ? AMOUNT_FACTOR
-                                                       : AMOUNT_PLAIN;
+                                                      : AMOUNT_PLAIN;
     threshold->amount = figure.value.centre;
     threshold->decimals = figure.value.decimals;
     threshold->text = text;

@@ -1,0 +1,56 @@
+#!/usr/bin/python3
+"""`check --format json` agrees with a separate implementation of the rules."""
+import json
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+records = Path(os.environ["SHARED"], "records")
+if not records.exists():
+    print("skipped: ../shared/records is not there")
+    sys.exit(77)
+figures = 0
+
+
+def compare(expected, actual, where):
+    """Yields each difference. What the reference leaves out is free."""
+    global figures
+    for key, wanted in expected.items():
+        found = actual.get(key)
+        if key == "cells":
+            by_place = {(cell["hardware"], cell["workload"]): cell for cell in found}
+            places = [(cell["hardware"], cell["workload"]) for cell in wanted]
+            if set(places) != set(by_place) or len(found) != len(wanted):
+                yield f"{where}: cells {list(by_place)}, not {places}"
+                continue
+            for place, cell in zip(places, wanted):
+                yield from compare(cell, by_place[place], f"{where} {place}")
+        elif isinstance(wanted, list):
+            if len(found) != len(wanted):
+                yield f"{where}: {key} {found}, not {wanted}"
+            elif key != "gaps":
+                for index, pair in enumerate(zip(wanted, found)):
+                    yield from compare(*pair, f"{where} {key}[{index}]")
+        elif isinstance(wanted, float):
+            figures += 1
+            if found is None or not math.isclose(found, wanted, rel_tol=1e-9, abs_tol=1e-14):
+                yield f"{where}: {key} {found}, not {wanted}"
+        elif found != wanted:
+            yield f"{where}: {key} {found}, not {wanted}"
+
+
+cases = [json.loads(line) for name in ("expected.jsonl", "generated.jsonl")
+         for line in (records / name).read_text().splitlines()]
+faults = []
+for case in cases:
+    text = case.get("record") or (records / case["file"]).read_text()
+    run = subprocess.run(["studygate", "check", "--format", "json", "-"], input=text, text=True,
+                         capture_output=True)
+    study = dict(json.loads(run.stdout)["studies"][0], exit=run.returncode)
+    name = case["expected"]["family"]
+    faults += [f"{name}: {run.stdout}"] if run.returncode == 2 else compare(case["expected"], study, name)
+print("\n".join(faults))
+print(f"note: {len(cases)} records and {figures} figures compared, {len(faults)} differences")
+sys.exit(bool(faults) or not cases)
