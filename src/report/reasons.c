@@ -82,7 +82,7 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
             const char *needed = figure_needed(arena, rule, cell);
             if (!needed)
                 needed =
-                    arena_concat(arena, "has ", figure_gain(arena, cell->value, cell->bound), NULL);
+                    arena_concat(arena, "it has ", figure_gain(arena, cell->value, cell->bound), NULL);
             words_add(&needs, arena_concat(arena, needed, cell_phrase(arena, cell->cell), NULL));
         }
     return reason_list(&needs, total, NULL);
@@ -206,5 +206,7 @@ const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *r
         reason = quality_reason(arena, rule);
     else
         reason = determinism_reason(arena, study, rule);
-    return arena_concat(arena, rule->rule->metric->name.label, " ", reason, NULL);
+    const char *label = rule->rule->metric->name.label;
+    bool digits_meet = g_ascii_isdigit(label[strlen(label) - 1]) && g_ascii_isdigit(*reason);
+    return arena_concat(arena, label, digits_meet ? ": " : " ", reason, NULL);
 }

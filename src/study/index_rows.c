@@ -25,7 +25,7 @@ static int compare_rows(const void *left, const void *right) {
 
 static int compare_parts(const void *left, const void *right) {
     const Row *a = left, *b = right;
-    int order = compare_series(a, b);
+    int order = compare_jobs(a, b);
     return order ? order : COMPARE(a->index, b->index);
 }
 

@@ -52,7 +52,7 @@ int cell_compare(Cell a, Cell b) {
 
 const char *cell_label(Arena *arena, Cell cell) {
     if (cell.hardware && cell.workload)
-        return arena_printf(arena, "%s, %s", cell.hardware->name.label, cell.workload->name.label);
+        return arena_printf(arena, "%s / %s", cell.hardware->name.label, cell.workload->name.label);
     if (cell.hardware)
         return cell.hardware->name.label;
     return cell.workload ? cell.workload->name.label : NULL;

@@ -85,10 +85,10 @@ bool variant_runs_in(const Variant *variant, Cell cell);
 /* Declared order of hardware, then of workloads; none comes last. */
 int cell_compare(Cell a, Cell b);
 
-/* "B200, Batch 8", or NULL for the cell that is tied to neither. */
+/* "B200 / Batch 8", or NULL for the cell that is tied to neither. */
 const char *cell_label(Arena *arena, Cell cell);
 
-/* The same to end a sentence with: " on B200, Batch 8", " for Batch 8" or "". */
+/* The same to end a sentence with: " on B200 / Batch 8", " for Batch 8" or "". */
 const char *cell_phrase(Arena *arena, Cell cell);
 
 typedef enum {
@@ -232,7 +232,7 @@ typedef struct {
     LIST_OF(Metric) metrics; /* of speed, then of quality */
     const Variant *baseline;
     Table speed, quality;
-    Rows split; /* in order of cell and variant, then as written */
+    Rows split; /* in order of cell, variant and job, then as written */
     LIST_OF(Rule) rules;
     LIST_OF(Prose) prose;
     LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */
