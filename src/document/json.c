@@ -1,114 +1,68 @@
 #include "document/json.h"
 
-#include "base/limits.h"
 #include "base/text.h"
+#include "document/json_text.h"
 
 #include <cJSON.h>
 #include <math.h>
 #include <string.h>
 
-/* Stands for NaN while cJSON reads: as long as the word, and impossible in valid UTF-8. */
-#define NAN_BYTE "\xFF"
+/* Benchmark files repeat a few keys many thousand times, so all maps share one node for each. */
+typedef struct {
+    const Node *node;
+    const Node *last_map; /* that has this key, */
+    Pair *last_pair;      /* and where */
+} Key;
 
 typedef struct {
     const Source *source;
     unsigned options;
     Findings *findings;
+    GHashTable *keys;
 } Reader;
-
-static bool refuse(const Reader *reader, const char *code, size_t offset, const char *message) {
-    findings_add(reader->findings, LEVEL_INVALID, code, source_span_at(reader->source, offset),
-                 "%s", message);
-    return false;
-}
-
-/* The code unit of a \uXXXX escape, or -1. */
-static long escaped_unit(const char *at) {
-    long unit = 0;
-    if (at[0] != '\\' || at[1] != 'u')
-        return -1;
-    for (int i = 2; i < 6; i++) {
-        if (!g_ascii_isxdigit(at[i]))
-            return -1;
-        unit = unit * 16 + g_ascii_xdigit_value(at[i]);
-    }
-    return unit;
-}
-
-static void overwrite(char *at, const char *replacement) {
-    while (*replacement)
-        *at++ = *replacement++;
-}
-
-/* Moves `*offset` to the closing quote. cJSON would cut the string short at a bad escape. */
-static bool prepare_string(const Reader *reader, char *text, size_t *offset) {
-    size_t at = *offset + 1;
-    while (text[at += strcspn(text + at, "\"\\")] == '\\' && text[at + 1]) {
-        if (text[at + 1] != 'u') {
-            at += 2;
-            continue;
-        }
-        long unit = escaped_unit(text + at);
-        if (unit < 0)
-            return refuse(reader, "syntax", at, "\\u needs four hexadecimal digits");
-        if ((unit & 0xFC00) == 0xD800 && (escaped_unit(text + at + 6) & 0xFC00) == 0xDC00) {
-            at += 6;
-        } else if (unit == 0 || (unit & 0xF800) == 0xD800) {
-            if (!(reader->options & JSON_PYTHON))
-                return refuse(reader, "syntax", at, "this escape is not a character of text");
-            overwrite(text + at, "\\ufffd");
-        }
-        at += 6;
-    }
-    *offset = text[at] ? at : at - 1;
-    return true;
-}
-
-/* Checks what cJSON does not, and rewrites in place so that offsets stay true. */
-static bool prepare(const Reader *reader, char *text) {
-    int depth = 0;
-    bool python = reader->options & JSON_PYTHON;
-    for (size_t at = 0; text[at += strcspn(text + at, "\"[]{}NI")]; at++) {
-        if (text[at] == '"' && !prepare_string(reader, text, &at))
-            return false;
-        depth += (text[at] == '[' || text[at] == '{') - (text[at] == ']' || text[at] == '}');
-        if (depth > LIMIT_NESTING)
-            return refuse(reader, "limit", at, "nesting is deeper than the limit of 64");
-        if (python && strncmp(text + at, "NaN", 3) == 0) {
-            overwrite(text + at, "\"" NAN_BYTE "\"");
-            at += 2;
-        } else if (python && strncmp(text + at, "Infinity", 8) == 0) {
-            overwrite(text + at, "1e999   ");
-        }
-    }
-    return true;
-}
 
 static const Node *convert(const Reader *reader, const cJSON *json);
 
+static Key *find_key(const Reader *reader, const char *text) {
+    Arena *arena = reader->findings->arena;
+    Key *key = g_hash_table_lookup(reader->keys, text);
+    if (key)
+        return key;
+    char *copy = arena_strdup(arena, text);
+    Node *node = node_new_text(arena, copy);
+    node->span.source = reader->source;
+    key = ARENA_NEW(arena, Key, 1);
+    key->node = node;
+    g_hash_table_insert(reader->keys, copy, key);
+    return key;
+}
+
+/* All the keys come first, since a map inside this one would take their `last_map`. */
 static bool convert_members(const Reader *reader, const cJSON *json, Node *map) {
     Arena *arena = reader->findings->arena;
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    map->pairs = ARENA_NEW(arena, Pair, (size_t)cJSON_GetArraySize(json));
+    size_t count = (size_t)cJSON_GetArraySize(json);
+    g_autofree const cJSON **values = g_new0(const cJSON *, count + 1);
+    map->pairs = ARENA_NEW(arena, Pair, count);
     for (const cJSON *member = json->child; member; member = member->next) {
-        const Node *value = convert(reader, member);
-        if (!value)
+        if (strcmp(member->string, JSON_NAN_BYTE) == 0) {
+            findings_add(reader->findings, LEVEL_INVALID, "syntax", map->span,
+                         "the key NaN has no quotes");
             return false;
-        Pair *pair = g_hash_table_lookup(places, member->string);
-        if (pair && !(reader->options & JSON_LAST_KEY_WINS)) {
+        }
+        Key *key = find_key(reader, member->string);
+        if (key->last_map != map) {
+            *key = (Key){key->node, map, &map->pairs[map->count++]};
+            key->last_pair->key = key->node;
+        } else if (!(reader->options & JSON_LAST_KEY_WINS)) {
             findings_add(reader->findings, LEVEL_INVALID, "duplicate-key", map->span,
                          "the key \"%s\" is repeated", text_excerpt(arena, member->string));
             return false;
         }
-        if (!pair) {
-            pair = &map->pairs[map->count++];
-            Node *key = node_new_text(arena, arena_strdup(arena, member->string));
-            key->span = map->span;
-            pair->key = key;
-            g_hash_table_insert(places, member->string, pair);
-        }
-        pair->value = value;
+        values[key->last_pair - map->pairs] = member;
     }
+    for (size_t i = 0; values[i]; i++)
+        if (!(map->pairs[i].value = convert(reader, values[i])))
+            return false;
     return true;
 }
 
@@ -119,7 +73,7 @@ static Node *convert_scalar(Arena *arena, const cJSON *json) {
         return node_new_boolean(arena, cJSON_IsTrue(json));
     if (!cJSON_IsString(json))
         return node_new_text(arena, NULL);
-    if (strcmp(json->valuestring, NAN_BYTE) == 0)
+    if (strcmp(json->valuestring, JSON_NAN_BYTE) == 0)
         return node_new_number(arena, NAN);
     return node_new_text(arena, arena_strdup(arena, json->valuestring));
 }
@@ -141,25 +95,74 @@ static const Node *convert(const Reader *reader, const cJSON *json) {
     return node;
 }
 
-const Node *json_read(const Source *source, unsigned options, Findings *findings) {
+static cJSON *parse(const Reader *reader, size_t start, size_t end) {
     /* cJSON keeps its last error in a global. */
     static GMutex parsing;
-    Reader reader = {source, options, findings};
-    if (!findings_require_utf8(findings, source))
+    g_autofree char *text = json_text_prepare(reader->source, start, end,
+                                              reader->options & JSON_PYTHON, reader->findings);
+    if (!text)
         return NULL;
-    g_autofree char *text = g_strndup(source->text, source->length);
-    if (!prepare(&reader, text))
-        return NULL;
-    const char *end = text;
+    const char *stop = text;
     g_mutex_lock(&parsing);
-    cJSON *json = cJSON_ParseWithLengthOpts(text, source->length + 1, &end, true);
+    cJSON *json = cJSON_ParseWithLengthOpts(text, end - start + 1, &stop, true);
     g_mutex_unlock(&parsing);
-    if (!json) {
-        refuse(&reader, "syntax", (size_t)(end - text),
-               *end ? "this is not valid JSON" : "the JSON ends too early");
-        return NULL;
-    }
-    const Node *root = convert(&reader, json);
+    if (!json)
+        findings_add(reader->findings, LEVEL_INVALID, "syntax",
+                     source_span_at(reader->source, start + (size_t)(stop - text)),
+                     *stop ? "this is not valid JSON" : "the JSON ends too early");
+    return json;
+}
+
+static const Node *read_between(const Reader *reader, size_t start, size_t end) {
+    cJSON *json = parse(reader, start, end);
+    const Node *root = json ? convert(reader, json) : NULL;
     cJSON_Delete(json);
     return root;
+}
+
+const Node *json_read(const Source *source, unsigned options, Findings *findings) {
+    size_t offset = 0, items = 0;
+    if (!findings_require_utf8(findings, source) ||
+        !json_text_skip_value(source, &offset, &items, findings))
+        return NULL;
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+    return read_between(&(Reader){source, options, findings, keys}, 0, source->length);
+}
+
+/* Adds each value to `values`; with NULL for that, it only holds the text to the limits. */
+static bool visit_values(const Reader *reader, Node *values) {
+    const Source *source = reader->source;
+    size_t at = source_bom_length(source), items = 0;
+    for (at += strspn(source->text + at, " \t\r\n"); at < source->length;
+         at = source_next_line(source, at)) {
+        if (!json_text_opens_value(source->text + at))
+            continue;
+        size_t start = at;
+        items += source->text[at] == '{' && start > 0;
+        if (!json_text_skip_value(source, &at, &items, reader->findings))
+            return false;
+        if (!values)
+            continue;
+        const Node *value = read_between(reader, start, source_line_end(source, at));
+        if (!value)
+            return false;
+        node_append(reader->findings->arena, values, value);
+    }
+    return true;
+}
+
+const Node *json_read_all(const Source *source, unsigned options, Findings *findings) {
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {source, options, findings, keys};
+    Node *values = node_new(findings->arena, NODE_LIST);
+    if (!findings_require_utf8(findings, source) || !visit_values(&reader, NULL) ||
+        !visit_values(&reader, values))
+        return NULL;
+    if (values->count > 0)
+        return values;
+    const Node *scalar = json_read(source, options, findings);
+    if (!scalar)
+        return NULL;
+    node_append(findings->arena, values, scalar);
+    return values;
 }

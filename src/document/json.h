@@ -14,6 +14,10 @@ typedef enum {
 /* NULL after a finding. The tree lives in the findings' arena. */
 const Node *json_read(const Source *source, unsigned options, Findings *findings);
 
+/* The same for a program's output: one value, JSON Lines, or either among lines of a log. Gives a
+ * list of the values, of which there is at least one. */
+const Node *json_read_all(const Source *source, unsigned options, Findings *findings);
+
 /* Appends the tree on one line. Numbers read back exactly, and non-finite ones are null. No string
  * in it can steer a terminal or a CI log. */
 void json_write(GString *out, const Node *node);

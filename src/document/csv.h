@@ -1,0 +1,18 @@
+/* A CSV table into a tree with positions. */
+#pragma once
+
+#include "base/finding.h"
+#include "base/text.h"
+#include "document/node.h"
+
+typedef struct {
+    const Words *keys;    /* what a header may hold */
+    const char *required; /* the one that it must */
+    const Words *figures; /* the keys whose cells hold numbers, and not text */
+    size_t *samples_left; /* how many items lists may still have; counted down */
+} CsvShape;
+
+/* A list with a map for each row. Cells are typed as YAML's plain scalars are, and empty ones are
+ * left out, as are columns that start with "x-". Among figures, "[1.5, 1.6]" is a list and a
+ * decimal comma becomes a point. NULL after a finding. */
+const Node *csv_read(const Source *source, CsvShape shape, Findings *findings);
