@@ -1,23 +1,12 @@
 #include "project/record.h"
 
 #include "base/limits.h"
+#include "project/evidence_files.h"
 #include "project/file.h"
 #include "project/path.h"
 #include "study/load.h"
 
 #include <string.h>
-
-static const Node *no_rows(void *context, Study *study, const Node *reference, const Words *keys) {
-    (void)study, (void)keys;
-    findings_add(context, LEVEL_INVALID, "unreadable", reference->span, "files are not read yet");
-    return NULL;
-}
-
-static bool no_values(void *context, Study *study, const Node *reference, const Metric *metric,
-                      FileValues *values) {
-    (void)metric, (void)values;
-    return no_rows(context, study, reference, NULL);
-}
 
 static const char *confine(Record *record, const Node *name) {
     if (!node_is(name, NODE_STRING))
@@ -43,7 +32,7 @@ Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
 
     /* Under a broken policy the record gets no verdict, but its own faults are still told. */
     const Policy *policy = record->folder->project->policy;
-    StudyFiles files = {no_rows, no_values, findings};
+    StudyFiles files = evidence_files_new(record->folder, findings);
     const Study *study = study_load(source, workspace_record_schema(workspace),
                                     policy ? policy : &default_policy, &files, findings);
     if (study) {

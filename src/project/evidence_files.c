@@ -1,0 +1,151 @@
+#include "project/evidence_files.h"
+
+#include "base/limits.h"
+#include "document/csv.h"
+#include "project/evidence_store.h"
+#include "project/path.h"
+#include "study/unit.h"
+
+#include <string.h>
+
+typedef struct {
+    const Folder *folder;
+    Findings *findings;
+    EvidenceStore *store; /* NULL until a file is asked for */
+    size_t samples_left, rows;
+    bool past_limit; /* one finding says so, and nothing more is read */
+} Reader;
+
+static bool has_limit_finding(const Findings *findings, size_t from) {
+    for (size_t i = from; i < findings->count; i++)
+        if (strcmp(findings->items[i].code, "limit") == 0)
+            return true;
+    return false;
+}
+
+/* Sizes up every file before any is parsed, so that too many or too much is refused at once. Other
+ * faults are left to be found in their turn. */
+static void survey(Reader *reader, const Node *node) {
+    const Node *name = node_get(node, "file");
+    if (reader->past_limit)
+        return;
+    if (node_text(name) && !node_get(node, "variant")) {
+        Findings faults = {.arena = reader->findings->arena};
+        evidence_store_find(reader->store, name, &faults);
+        reader->past_limit = has_limit_finding(&faults, 0);
+        if (reader->past_limit)
+            *LIST_PUSH(faults.arena, *reader->findings) = faults.items[faults.count - 1];
+    }
+    NODE_EACH_ITEM (item, node)
+        survey(reader, item);
+    NODE_EACH_PAIR (pair, node)
+        survey(reader, pair->value);
+}
+
+static const StoredFiles *find_files(Reader *reader, const Study *study, const Node *reference) {
+    if (!reader->store) {
+        reader->store = evidence_store_new(reader->folder, reader->findings);
+        survey(reader, node_get(node_get(study->root, "speed"), "rows"));
+        survey(reader, node_get(node_get(study->root, "quality"), "rows"));
+    }
+    if (reader->past_limit)
+        return NULL;
+    return evidence_store_find(reader->store, node_get(reference, "file"), reader->findings);
+}
+
+static bool is_awaiting_measure(const Reader *reader, const Study *study, const StoredFile *file) {
+    const Node *output = node_get(node_get(study->root, "measure"), "output");
+    Findings ignored = {.arena = reader->findings->arena};
+    if (!node_text(output) || g_file_test(file->path, G_FILE_TEST_EXISTS))
+        return false;
+    return g_strcmp0(file->path, path_confine(reader->folder, reader->folder->path, output->text,
+                                              output->span, &ignored)) == 0;
+}
+
+static bool append_rows(Reader *reader, Node *rows, StoredFile *file, CsvShape shape, Span span) {
+    Findings *findings = reader->findings, faults = {.arena = findings->arena};
+    if (!evidence_store_read(file, span, findings))
+        return false;
+    const Node *read = csv_read(file->source, shape, &faults);
+    /* A fault with a line to show stands in the file; one of the whole file, in the record. */
+    EACH (fault, faults)
+        if (fault->span.line && fault->span.source->text)
+            *LIST_PUSH(findings->arena, *findings) = *fault;
+        else
+            evidence_report(fault, span, findings);
+    reader->rows += node_item_count(read);
+    if (reader->rows > LIMIT_ROWS) {
+        findings_add(findings, LEVEL_INVALID, "limit", span, "more than the limit of 100,000 rows");
+        return false;
+    }
+    NODE_EACH_ITEM (row, read)
+        node_append(findings->arena, rows, row);
+    return read;
+}
+
+static const Node *read_rows(void *context, Study *study, const Node *reference,
+                             const Words *keys) {
+    Reader *reader = context;
+    Arena *arena = reader->findings->arena;
+    size_t before = reader->findings->count;
+    const StoredFiles *files = find_files(reader, study, reference);
+    if (!files)
+        return NULL;
+    Words figures = {.arena = arena};
+    EACH (metric, study->metrics)
+        if (metric->better != BETTER_SAME)
+            words_add(&figures, metric->name.id);
+    CsvShape shape = {keys, "variant", &figures, &reader->samples_left};
+    Node *rows = node_new(arena, NODE_LIST);
+    rows->span = reference->span;
+    EACH (file, *files) {
+        if (is_awaiting_measure(reader, study, *file))
+            continue;
+        if (!append_rows(reader, rows, *file, shape, reference->span)) {
+            reader->past_limit = has_limit_finding(reader->findings, before);
+            return NULL;
+        }
+        evidence_store_list(*file, study, arena);
+    }
+    return rows;
+}
+
+static bool read_samples(Reader *reader, Samples *samples, StoredFile *file,
+                         const Selector *selector, Span span) {
+    size_t before = reader->findings->count;
+    if (evidence_store_read(file, span, reader->findings) &&
+        evidence_read(samples, file->evidence, selector, &reader->samples_left, reader->findings))
+        return true;
+    reader->past_limit = has_limit_finding(reader->findings, before);
+    return false;
+}
+
+static bool read_values(void *context, Study *study, const Node *reference, const Metric *metric,
+                        FileValues *values) {
+    Reader *reader = context;
+    Arena *arena = reader->findings->arena;
+    const Selector *selector =
+        selector_new(reference, (Target){metric->unit, unit_convert}, reader->findings);
+    const StoredFiles *files = find_files(reader, study, reference);
+    if (!selector || !files)
+        return false;
+    *values = (FileValues){.values = ARENA_NEW(arena, double, files->count)};
+    EACH (file, *files) {
+        Samples samples = {0};
+        if (!read_samples(reader, &samples, *file, selector, reference->span))
+            return false;
+        evidence_store_list(*file, study, arena);
+        /* Iterations inside one process are not independent, so several files give one each. */
+        if (files->count > 1)
+            values->values[values->count++] = samples_centre(samples);
+        else
+            *values = (FileValues){samples.values, samples.count, samples.is_single};
+    }
+    return true;
+}
+
+StudyFiles evidence_files_new(const Folder *folder, Findings *findings) {
+    Reader *reader = ARENA_NEW(findings->arena, Reader, 1);
+    *reader = (Reader){folder, findings, .samples_left = LIMIT_EVIDENCE_SAMPLES};
+    return (StudyFiles){read_rows, read_values, reader};
+}
