@@ -1,0 +1,144 @@
+/* `pr validate`. With --event, its messages, streams and exit codes are those of the script that
+ * it replaces: see docs/pull-requests.md. */
+#include "base/limits.h"
+#include "cli/output.h"
+#include "cli/pr.h"
+#include "cli/records.h"
+#include "pr/event.h"
+#include "pr/validate.h"
+#include "project/file.h"
+#include "report/findings.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct {
+    char *event, *body;
+    gboolean draft;
+    char **studies;
+} Flags;
+
+static void clear_flags(Flags *flags) {
+    g_free(flags->event);
+    g_free(flags->body);
+    g_strfreev(flags->studies);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, clear_flags)
+
+/* Python's argparse takes any prefix of the script's two long options. */
+static void expand_prefixes(Arena *arena, int argc, char **argv) {
+    static const char *const flags[] = {"--event", "--help"};
+    for (int i = 1; i < argc; i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(flags); j++) {
+            size_t length = strcspn(argv[i], "=");
+            if (length > strlen("--") && strncmp(argv[i], flags[j], length) == 0)
+                argv[i] = arena_printf(arena, "%s%s", flags[j], argv[i] + length);
+        }
+}
+
+static void print_script_error(const char *message) {
+    g_autoptr(GString) line = g_string_new("ERROR: ");
+    text_append_safe(line, message);
+    output_diagnostics(g_string_append_c(line, '\n'));
+}
+
+static ExitCode read_event(PullRequest *pull_request, Arena *arena, const char *path) {
+    Findings findings = {.arena = arena};
+    const Source *event = file_read(path, LIMIT_EVENT_BYTES, "an event", &findings);
+    if (event && pr_read_event(pull_request, event, &findings))
+        return EXIT_WELL;
+    const Finding *fault = &findings.items[0];
+    Span at = fault->span;
+    print_script_error(
+        !at.source ? fault->message
+        : !at.line ? arena_printf(arena, "%s: %s", path, fault->message)
+                   : arena_printf(arena, "%s:%u:%u: %s", path, at.line, at.column, fault->message));
+    return !event && strcmp(fault->code, "limit") == 0 ? EXIT_NO_ANSWER : EXIT_NO;
+}
+
+static ExitCode read_body(PullRequest *pull_request, Arena *arena, const char *path) {
+    Findings findings = {.arena = arena};
+    const char *what = "a Markdown file";
+    pull_request->body = strcmp(path, "-") == 0
+                             ? file_read_standard_input(LIMIT_MARKDOWN_BYTES, what, &findings)
+                             : file_read(path, LIMIT_MARKDOWN_BYTES, what, &findings);
+    if (pull_request->body)
+        findings_require_utf8(&findings, pull_request->body);
+    return output_findings(&findings, false);
+}
+
+/* The template of the project that holds `folder`; NULL after printing why there is none. */
+static const PrTemplate *load_template(Arena *arena, const RecordOptions *options,
+                                       const char *folder) {
+    Findings findings = {.arena = arena};
+    Workspace *workspace = workspace_new(options->root, options->policy, &findings);
+    const Folder *place = workspace ? workspace_folder(workspace, folder) : NULL;
+    const PrTemplate *template = NULL;
+    if (workspace && !place)
+        output_error("cannot open the folder %s: %s", folder, g_strerror(errno));
+    else if (place && !place->project->policy)
+        output_findings(&place->project->findings, false);
+    else if (place)
+        template = pr_template_load(place->project->policy, &findings);
+    output_findings(&findings, false);
+    return template;
+}
+
+static ExitCode print_errors(const Words *errors) {
+    g_autoptr(GString) out =
+        g_string_new(errors->count ? "" : "Pull-request metadata is complete.\n");
+    EACH (message, *errors)
+        report_annotation(out, LEVEL_ERROR, (Span){0}, "PR metadata", *message);
+    output_result(out);
+    if (errors->count == 0)
+        return EXIT_WELL;
+    print_script_error(
+        arena_printf(errors->arena, "Pull-request metadata has %zu error(s)", errors->count));
+    return EXIT_NO;
+}
+
+static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *options) {
+    PullRequest pull_request = {.draft = flags->draft};
+    ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event)
+                                 : read_body(&pull_request, arena, flags->body);
+    if (code != EXIT_WELL)
+        return code;
+    const PrTemplate *template = load_template(arena, options, ".");
+    if (!template)
+        return EXIT_NO_ANSWER;
+    Words errors = {.arena = arena};
+    pr_validate(&errors, template, outline_read(arena, pull_request.body), pull_request.draft);
+    return print_errors(&errors);
+}
+
+static ExitCode run(int argc, char **argv) {
+    const Command *self = &pr_validate_command;
+    g_autoptr(Arena) arena = arena_new();
+    g_auto(Flags) flags = {0};
+    g_auto(RecordOptions) options;
+    record_options_init(&options);
+    const GOptionEntry entries[] = {
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &flags.event,
+         "Check the description in this GitHub event", "FILE"},
+        {"body", 0, 0, G_OPTION_ARG_FILENAME, &flags.body,
+         "Check this Markdown file, or - for standard input", "FILE"},
+        {"draft", 0, 0, G_OPTION_ARG_NONE, &flags.draft, "With --body: check it as a draft", NULL},
+        {"study", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.studies,
+         "It must hold this record's current results; may be repeated", "RECORD"},
+        G_OPTION_ENTRY_NULL};
+    Operands operands;
+    expand_prefixes(arena, argc, argv);
+    if (!command_parse(self, argc, argv, entries, options.flags, &operands))
+        return EXIT_NO_ANSWER;
+    if (operands.count > 0)
+        return command_usage_error(self, "unexpected argument \"%s\"", operands.items[0]);
+    if (!flags.event == !flags.body)
+        return command_usage_error(self, "give either --event or --body");
+    if (flags.event && flags.draft)
+        return command_usage_error(self, "--draft goes with --body: an event has its own state");
+    return validate(arena, &flags, &options);
+}
+
+const Command pr_validate_command = {
+    "pr validate", "(--event FILE | --body FILE)",
+    "Check a description against the template, and against the results of studies", run};
