@@ -9,12 +9,13 @@ enum {
     TILE_VALUES = 2048,
     /* Sums run in this many lanes whatever the vectors' width, so their order is fixed. */
     STRIDE = 16,
+    CACHE_LINE = 64,
 };
 
 /* Rounding is symmetric, so only magnitudes are kept. Zeros, which change no figure, stand for
  * non-finite values and fill short blocks. */
 typedef struct {
-    _Alignas(64) float magnitudes[TILE_VALUES];
+    _Alignas(CACHE_LINE) float magnitudes[TILE_VALUES + STRIDE]; /* the rest is slack */
     size_t count; /* a multiple of STRIDE and of the format's block */
     float amax;
     const uint8_t *ahead; /* the data that comes next, to fetch while this is worked on */
@@ -33,6 +34,8 @@ typedef struct {
     /* Writes the magnitudes of F32, F16 or BF16 values, then zeros up to a multiple of STRIDE.
      * Returns the largest, which is not finite if any value is not. */
     float (*widen)(float *magnitudes, const uint8_t *data, size_t count, Stored stored);
+    /* The bits of the largest magnitude, as it is stored. `bytes` is a multiple of CACHE_LINE. */
+    uint32_t (*largest_bits)(const uint8_t *data, size_t bytes, Stored stored);
     /* Scales, rounds, clamps and scales back. `amax` is that of the tensor, or of the channel.
      * `restored` receives the results, and may be NULL. */
     TileErrors (*round_trip)(const Tile *tile, const Format *format, float amax, float *restored);

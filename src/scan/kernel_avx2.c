@@ -36,5 +36,5 @@ static bool is_supported(void) {
     return __builtin_cpu_supports("avx2");
 }
 
-const Kernel kernel_avx2 = {"avx2", is_supported, widen, round_trip};
+const Kernel kernel_avx2 = {"avx2", is_supported, widen, largest_bits, round_trip};
 #endif

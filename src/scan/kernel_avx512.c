@@ -35,5 +35,5 @@ static bool is_supported(void) {
     return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
 }
 
-const Kernel kernel_avx512 = {"avx512", is_supported, widen, round_trip};
+const Kernel kernel_avx512 = {"avx512", is_supported, widen, largest_bits, round_trip};
 #endif

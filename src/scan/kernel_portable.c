@@ -53,4 +53,4 @@ static bool is_supported(void) {
     return true;
 }
 
-const Kernel kernel_portable = {"portable", is_supported, widen, round_trip};
+const Kernel kernel_portable = {"portable", is_supported, widen, largest_bits, round_trip};

@@ -86,11 +86,33 @@ static void append(Loader *loader, uint64_t first, size_t count, size_t block) {
     tile->amax = MAX(tile->amax, amax);
 }
 
+/* Rows as short as a convolution's would cost a call each, so many are widened at once and then
+ * moved apart. Each row's copy and zeros overshoot, and the next row writes over that. */
+static size_t append_short_rows(Loader *loader, uint64_t first, uint64_t end, size_t row,
+                                size_t block) {
+    Tile *tile = &loader->tile;
+    size_t rows = MIN((end - first) / row, TILE_VALUES / block);
+    float packed[TILE_VALUES + STRIDE];
+    append(loader, first, rows * row, STRIDE);
+    memcpy(packed, tile->magnitudes, tile->count * sizeof *packed);
+    for (size_t i = 0; i < rows; i++) {
+        float *to = tile->magnitudes + i * block;
+        for (size_t at = 0; at < row; at += STRIDE)
+            memcpy(to + at, packed + i * row + at, STRIDE * sizeof *to);
+        for (size_t at = row; at < block; at += STRIDE)
+            memset(to + at, 0, STRIDE * sizeof *to);
+    }
+    tile->count = rows * block;
+    return rows * row;
+}
+
 /* Fills the tile from `first`, with each row in blocks of its own. Returns where it stopped. */
 static uint64_t load(Loader *loader, uint64_t first, uint64_t end, uint64_t row, size_t block) {
     Tile *tile = &loader->tile;
     tile->count = 0;
     tile->amax = 0;
+    if (row < block && end - first > row && loader->tensor->type->stored != STORED_F64)
+        first += append_short_rows(loader, first, end, row, block);
     for (uint64_t left = row - first % row; first < end && tile->count < TILE_VALUES; left = row) {
         size_t count = MIN(MIN(left, end - first), TILE_VALUES - tile->count);
         append(loader, first, count, block);
@@ -111,12 +133,28 @@ static void loader_start(Loader *loader, const Tensor *tensor, const Kernel *ker
     loader->non_finite = 0;
 }
 
+/* Takes the largest magnitude of whole cache lines without widening them, and moves `first` past
+ * them. Where one is not finite, or the type is F64, it leaves them all. */
+static float skim_amax(const Tensor *tensor, uint64_t *first, uint64_t end, const Kernel *kernel) {
+    Stored stored = tensor->type->stored;
+    size_t size = tensor->type->bits / 8, bytes = (end - *first) * size / CACHE_LINE * CACHE_LINE;
+    if (stored == STORED_F64 || bytes == 0)
+        return 0;
+    uint32_t bits[STRIDE] = {kernel->largest_bits(tensor_value(tensor, *first), bytes, stored)};
+    float widened[STRIDE];
+    float amax = kernel->widen(widened, (const uint8_t *)bits, STRIDE, stored);
+    if (!isfinite(amax))
+        return 0;
+    *first += bytes / size;
+    return amax;
+}
+
 static float find_amax(const Tensor *tensor, uint64_t first, uint64_t end, const Kernel *kernel) {
+    float amax = skim_amax(tensor, &first, end, kernel);
     Loader loader;
     loader_start(&loader, tensor, kernel, false);
-    float amax = 0;
     while (first < end) {
-        first = load(&loader, first, end, tensor->count, STRIDE);
+        first = load(&loader, first, end, end, STRIDE);
         amax = MAX(amax, loader.tile.amax);
     }
     return amax;
@@ -136,16 +174,22 @@ static Totals measure_tile(const Loader *loader, const Format *format, float ama
 static Totals measure_f64_tile(const Loader *loader, const Format *format, float amax) {
     float restored[TILE_VALUES];
     TileErrors errors = loader->kernel->round_trip(&loader->tile, format, amax, restored);
-    Totals totals = {.out_of_range = errors.out_of_range};
+    /* Values beyond float's range are brought to where their squares fit a double. */
+    float top = loader->tile.amax;
+    double unit = top == FLT_MAX ? 0x1p-600 : top < FLT_MIN ? 0x1p600 : 1;
+    double limit = loader->unscaled ? format->element->largest : INFINITY;
+    double squares = 0, error_squares = 0, largest = 0, max_error = 0;
     for (size_t i = 0; i < loader->tile.count; i++) {
         double value = loader->exact[i], error = fabs(value - restored[i]);
-        totals.squares += (long double)value * value;
-        totals.error_squares += (long double)error * error;
-        totals.amax = MAX(totals.amax, value);
-        if (!loader->unscaled || value <= format->element->largest)
-            totals.max_error = MAX(totals.max_error, error);
+        squares += (value * unit) * (value * unit);
+        error_squares += (error * unit) * (error * unit);
+        largest = MAX(largest, value);
+        if (error > max_error && value <= limit)
+            max_error = error;
     }
-    return totals;
+    long double area = (long double)unit * unit;
+    return (Totals){squares / area, error_squares / area, largest,
+                    max_error,      errors.out_of_range,  0};
 }
 
 /* Measures values that take their scales from one amax. */

@@ -15,8 +15,9 @@ enum {
     PIECE_VALUES = 256 * 1024,
     /* Larger tensors get larger pieces, which bounds the memory for them. */
     PIECES_IN_TENSOR = 4096,
-    /* A batch is read twice where a scale needs it, and should still be in memory by then. */
-    BATCH_BYTES = 256 * MEBIBYTE,
+    /* A batch is read twice where a scale needs it, and should still be cached by then. */
+    BATCH_BYTES_FOR_THREAD = 8 * MEBIBYTE,
+    HUGE_TENSOR_BYTES = 256 * MEBIBYTE,
     BATCH_PIECES = 4096,
     MOST_THREADS = 256,
 };
@@ -57,25 +58,31 @@ static void add_tensor(Batch *batch, Tensor *tensor) {
 }
 
 /* Else the pages, and their page tables, would add up to the whole checkpoint. */
-static void release_pages(const Batch *batch, const Piece *piece) {
+static void release_pages(const Batch *batch, const Tensor *tensor, uint64_t first,
+                          uint64_t count) {
     if (!batch->options->is_mapped)
         return;
-    const uint8_t *start = tensor_value(piece->tensor, piece->first);
+    const uint8_t *start = tensor_value(tensor, first);
     size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((void *)(start - lead), lead + bytes_of(piece->tensor, piece->count), MADV_DONTNEED);
+    madvise((void *)(start - lead), lead + bytes_of(tensor, count), MADV_DONTNEED);
+}
+
+/* Releasing interrupts every running thread, so other tensors wait for the end of their batch. */
+static void release_if_huge(const Batch *batch, const Piece *piece) {
+    if (bytes_of(piece->tensor, piece->tensor->count) > HUGE_TENSOR_BYTES)
+        release_pages(batch, piece->tensor, piece->first, piece->count);
 }
 
 static void find_amax_step(Batch *batch, Piece *piece) {
     if (!piece->has_amax)
         return;
     piece->amax = piece_find_amax(piece, batch->options->kernel);
-    if (bytes_of(piece->tensor, piece->tensor->count) > BATCH_BYTES)
-        release_pages(batch, piece);
+    release_if_huge(batch, piece);
 }
 
 static void measure_step(Batch *batch, Piece *piece) {
     piece_measure(piece, &batch->options->format, batch->options->kernel);
-    release_pages(batch, piece);
+    release_if_huge(batch, piece);
     batch->done_bytes += bytes_of(piece->tensor, piece->count);
 }
 
@@ -147,6 +154,7 @@ static void run_batch(Batch *batch) {
         totals_add(&totals, &piece->totals);
         if (piece->first + piece->count == piece->tensor->count) {
             set_figures(piece->tensor, &totals);
+            release_pages(batch, piece->tensor, 0, piece->tensor->count);
             totals = (Totals){0};
         }
     }
@@ -163,7 +171,7 @@ void scan_measure(Tensors tensors, const ScanOptions *options) {
     EACH (tensor, tensors) {
         if (tensor_is_scanned(*tensor) && (*tensor)->count > 0)
             add_tensor(&batch, *tensor);
-        if (batch.bytes >= BATCH_BYTES || pieces->len >= BATCH_PIECES)
+        if (batch.bytes >= BATCH_BYTES_FOR_THREAD * options->jobs || pieces->len >= BATCH_PIECES)
             run_batch(&batch);
     }
     run_batch(&batch);
