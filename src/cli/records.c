@@ -3,6 +3,7 @@
 #include "cli/ordered.h"
 #include "cli/output.h"
 #include "project/discover.h"
+#include "review/review.h"
 
 enum { MOST_JOBS = 256 };
 
@@ -48,7 +49,8 @@ static void *prepare_visit(size_t index, void *shared) {
     Record *record = visit->record = record_load(arena, pass->workspace, pass->paths.items[index]);
     if (record->study) {
         visit->judgement = gate_judge(record->study, &record->findings);
-        /*REVIEW*/
+        if (pass->visitor->advice || record->study->policy->severity)
+            review_study(visit->judgement, &record->findings);
     }
     settle_findings(record, pass->visitor->advice);
     if (pass->visitor->prepare)

@@ -1,0 +1,33 @@
+/* A gain means little until the record says how the time was taken. */
+#include "review/warnings.h"
+
+static bool has_speedup_rule(const Study *study) {
+    EACH (rule, study->rules)
+        if (rule->kind == RULE_SPEEDUP)
+            return true;
+    return false;
+}
+
+void warn_timing_contract(const Judgement *judgement, Findings *findings) {
+    static const char *const terms[][2] = {
+        {"timer", "which clock was read"},
+        {"includes", "what is inside the timed region"},
+        {"synchronized", "whether the device had finished when the clock stopped"},
+        {"interleaved", "whether the variants took turns"}};
+    const Study *study = judgement->study;
+    if (!has_speedup_rule(study))
+        return;
+    Words missing = {.arena = findings->arena}, meanings = {.arena = findings->arena};
+    for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
+        if (!node_get(study->speed.method, terms[i][0])) {
+            words_add(&missing, terms[i][0]);
+            words_add(&meanings, terms[i][1]);
+        }
+    if (missing.count == 0)
+        return;
+    const Pair *method = node_find(study->speed.node, "method");
+    findings_add(findings, LEVEL_WARNING, "timing-contract",
+                 (method ? method : node_find(study->root, "speed"))->key->span,
+                 "speed.method lacks %s", words_join(&missing, ", ", " and "));
+    findings_help(findings, "say %s", words_join(&meanings, ", ", ", and "));
+}

@@ -1,0 +1,36 @@
+/* A declaration without rows is a forgotten measurement or a leftover. */
+#include "review/warnings.h"
+
+static void review_name(const Named *named, const char *kind, Findings *findings) {
+    if (named->used)
+        return;
+    findings_add(findings, LEVEL_WARNING, "unused", named->span, "no row uses the %s \"%s\"", kind,
+                 named->id);
+    findings_help(findings, "add its rows, or remove it; what was left out on purpose belongs in "
+                            "\"not_tried\"");
+}
+
+/* A written gain is a use of the variant that it is over. */
+static void review_variants(const Study *study, Findings *findings) {
+    bool *has_gain_over = ARENA_NEW(findings->arena, bool, study->variants.count);
+    EACH (row, study->speed.rows)
+        EACH (measurement, row->measurements)
+            if (measurement->value.over)
+                has_gain_over[measurement->value.over->name.index] = true;
+    EACH (variant, study->variants)
+        if (!has_gain_over[variant->name.index])
+            review_name(&variant->name, "variant", findings);
+}
+
+void warn_unused(const Judgement *judgement, Findings *findings) {
+    const Study *study = judgement->study;
+    if (study->speed.rows.count + study->quality.rows.count + study->split.count == 0)
+        return;
+    EACH (hardware, study->hardware)
+        review_name(&hardware->name, "hardware", findings);
+    EACH (workload, study->workloads)
+        review_name(&workload->name, "workload", findings);
+    review_variants(study, findings);
+    EACH (metric, study->metrics)
+        review_name(&metric->name, "metric", findings);
+}
