@@ -1,8 +1,6 @@
 #include "scan/keep.h"
 
-#include "stats/stats.h"
-
-#include <string.h>
+#include "base/number.h"
 
 #define SHARE_OUT_OF_RANGE 0.75
 #define SINGLE_VALUE_ERROR 1e-4
@@ -31,10 +29,11 @@ static Keep decide_unscaled(const Tensor *tensor, double max_error) {
 
 /* The next character of a name, where any run of digits reads as one 0. */
 static int next_in_kind(const char **name) {
-    size_t digits = strspn(*name, "0123456789");
-    int character = digits ? '0' : **name;
-    *name += MAX(digits, 1);
-    return character;
+    if (!g_ascii_isdigit(**name))
+        return (unsigned char)*(*name)++;
+    while (g_ascii_isdigit(**name))
+        ++*name;
+    return '0';
 }
 
 static int compare_kinds(const void *left, const void *right) {
@@ -46,12 +45,15 @@ static int compare_kinds(const void *left, const void *right) {
     }
 }
 
+static int compare_kind_then_amax(const void *left, const void *right) {
+    int order = compare_kinds(left, right);
+    return order ? order : COMPARE((*(Tensor *const *)left)->amax, (*(Tensor *const *)right)->amax);
+}
+
+/* `kind` is in order of amax. */
 static void decide_kind(Tensors kind, double outlier) {
-    g_autofree double *maxima = g_new(double, kind.count);
-    for (size_t i = 0; i < kind.count; i++)
-        maxima[i] = kind.items[i]->amax;
-    stats_sort(maxima, kind.count);
-    double median = stats_median(maxima, kind.count);
+    double low = kind.items[(kind.count - 1) / 2]->amax, high = kind.items[kind.count / 2]->amax;
+    double median = low + (high - low) / 2;
     EACH (tensor, kind) {
         (*tensor)->kind_amax = median;
         (*tensor)->keep = (*tensor)->amax > outlier * median ? KEEP_OUTLIER : KEEP_NONE;
@@ -70,7 +72,7 @@ void keep_decide(Tensors tensors, const Format *format, KeepBounds bounds) {
             items[i]->keep = decide_unscaled(items[i], bounds.max_error);
         return;
     }
-    g_ptr_array_sort(measured, compare_kinds);
+    g_ptr_array_sort(measured, compare_kind_then_amax);
     for (size_t first = 0, end = 1; end <= measured->len; end++)
         if (end == measured->len || compare_kinds(&items[first], &items[end]) != 0) {
             decide_kind((Tensors){items + first, end - first}, bounds.outlier);

@@ -10,8 +10,8 @@ const Kernel *const scan_kernels[] = {
     &kernel_portable, NULL};
 
 const Kernel *kernel_fastest(void) {
-    const Kernel *const *kernel = scan_kernels;
-    while (!(*kernel)->is_supported())
-        kernel++;
-    return *kernel;
+    for (const Kernel *const *kernel = scan_kernels; *kernel; kernel++)
+        if ((*kernel)->is_supported())
+            return *kernel;
+    return &kernel_portable;
 }

@@ -39,7 +39,7 @@ static Slice wrap_header(Arena *arena, const uint8_t *header, uint64_t size) {
     memcpy(file, &size, sizeof size);
     memcpy(file + sizeof size, header, size);
     for (size_t i = 0; i < size; i++)
-        file[sizeof size + size + i] = (char)(header[i] * 37 + i);
+        file[sizeof size + size + i] = (char)((size_t)header[i] * 37 + i);
     return (Slice){file, file + sizeof size + 2 * size};
 }
 

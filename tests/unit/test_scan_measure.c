@@ -130,7 +130,7 @@ static void equals_the_plain_computation(void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (size_t c = 0; c < G_N_ELEMENTS(cases); c++) {
         size_t count = cases[c].rows * cases[c].row;
-        g_autofree float *values = g_new(float, count);
+        g_autofree float *values = g_new0(float, count);
         int exponent = 0;
         for (size_t i = 0; i < count; i++) {
             if (i % 50 == 0)
