@@ -1,0 +1,117 @@
+#include "review/tokens.h"
+
+#include "markdown/outline.h"
+
+#include <string.h>
+
+enum { LONGEST_TICKS = 32 };
+
+static bool is_letter_or_digit(const char *at) {
+    return *at & 0x80 ? g_unichar_isalnum(g_utf8_get_char(at)) : g_ascii_isalnum(*at);
+}
+
+static const char *skip_word(const char *at) {
+    const char *start = at;
+    while (is_letter_or_digit(at) ||
+           (*at == '.' && at > start && g_ascii_isdigit(at[-1]) && g_ascii_isdigit(at[1])))
+        at = g_utf8_next_char(at);
+    return at;
+}
+
+/* Whether the line is blank, or opens a list item, a heading or a table's row. */
+static bool starts_afresh(const char *line) {
+    line += strspn(line, " \t\r>");
+    size_t digits = strspn(line, "0123456789");
+    if (digits > 0)
+        return (line[digits] == '.' || line[digits] == ')') && line[digits + 1] == ' ';
+    return strchr("\n|#", *line) || (strchr("-*+", *line) && line[1] == ' ');
+}
+
+static bool ends_sentence(const char *at) {
+    if (*at == '\n')
+        return starts_afresh(at + 1);
+    return (*at == '.' || *at == '!' || *at == '?') &&
+           g_ascii_isspace(at[1 + strspn(at + 1, "\"')*_")]);
+}
+
+/* Passes over the point of "vs." and "e.g.", which ends no sentence. */
+static const char *skip_abbreviation(Token word) {
+    const char *end = word.text + word.length;
+    return end + (*end == '.' && token_is(word, " vs e g i approx ca cf incl "));
+}
+
+Token token_next(const char **text) {
+    const char *at = *text;
+    while (*at && strchr(" \t\r\n*_`", *at) && !ends_sentence(at))
+        at++;
+    Token token = {TOKEN_WORD, at, (size_t)(skip_word(at) - at)};
+    if (token.length > 0) {
+        *text = skip_abbreviation(token);
+        if (strncmp(*text, "://", 3) == 0)
+            *text += strcspn(*text, " \t\r\n)>");
+        return token;
+    }
+    *text = *at ? g_utf8_next_char(at) : at;
+    TokenKind kind = !*at ? TOKEN_END : ends_sentence(at) ? TOKEN_SENTENCE : TOKEN_MARK;
+    return (Token){kind, at, (size_t)(*text - at)};
+}
+
+bool token_is(Token token, const char *words) {
+    if (token.length == 0)
+        return false;
+    for (const char *at = words; (at = strchr(at + 1, *token.text));)
+        if (at[-1] == ' ' && strncmp(at, token.text, token.length) == 0 && at[token.length] == ' ')
+            return true;
+    return false;
+}
+
+static void hide_digits(char *from, const char *to) {
+    for (; from < to; from++)
+        if (g_ascii_isdigit(*from))
+            *from = '_';
+}
+
+static void hide_blocks(Arena *arena, char *markdown) {
+    const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
+    for (const Line *line = outline->lines; line < outline->lines + outline->line_count; line++)
+        if (block_is_code(line->block))
+            memset(markdown + line->start, ' ', line->end - line->start);
+}
+
+/* The next run of exactly that many ticks, or else the paragraph's end. */
+static char *find_closing_ticks(char *at, size_t count) {
+    while (*(at += strcspn(at, "`\n"))) {
+        size_t ticks = strspn(at, "`");
+        if (ticks == count || (ticks == 0 && at[1 + strspn(at + 1, " \t\r")] == '\n'))
+            break;
+        at += MAX(ticks, 1);
+    }
+    return at;
+}
+
+static void hide_spans(char *markdown) {
+    /* A search that failed is not repeated, so the time is linear. */
+    const char *unclosed_until[LONGEST_TICKS] = {0};
+    for (char *at = markdown; (at = strchr(at, '`'));) {
+        at += at > markdown && at[-1] == '\\';
+        size_t count = strspn(at, "`");
+        at += count;
+        if (count == 0 || count >= LONGEST_TICKS ||
+            (unclosed_until[count] && at <= unclosed_until[count]))
+            continue;
+        char *end = find_closing_ticks(at, count);
+        if (*end != '`') {
+            unclosed_until[count] = end;
+            continue;
+        }
+        hide_digits(at, end);
+        at = end + count;
+    }
+}
+
+void hide_digits_in_code(Arena *arena, char *markdown) {
+    if (strstr(markdown, "```") || strstr(markdown, "~~~") || strstr(markdown, "    ") ||
+        strchr(markdown, '\t'))
+        hide_blocks(arena, markdown);
+    hide_spans(markdown);
+}
