@@ -35,11 +35,18 @@ static void draw_note(Canvas *canvas, const char *text) {
     canvas->top += PLOT_ROW;
 }
 
+static const char *describe_outcome(Arena *arena, const Judgement *judgement) {
+    return arena_concat(arena, verdict_name(judgement->outcome),
+                        judgement->outcome == judgement->verdict ? "" : ", by decision", NULL);
+}
+
 static void draw_title(Canvas *canvas, const Judgement *judgement, const char *title) {
-    const char *outcome = verdict_name(judgement->outcome);
+    Arena *arena = canvas->arena;
+    const char *outcome = describe_outcome(arena, judgement);
     svg_text(canvas->out, "title", PLOT_MARGIN, 22,
-             svg_fit(canvas->arena, title, SVG_TITLE, INNER_WIDTH - 120));
-    svg_text(canvas->out, arena_concat(canvas->arena, "title end ", outcome, NULL),
+             svg_fit(arena, title, SVG_TITLE,
+                     INNER_WIDTH - PLOT_GUTTER - svg_text_width(outcome, SVG_TITLE)));
+    svg_text(canvas->out, arena_concat(arena, "title end ", verdict_name(judgement->outcome), NULL),
              PLOT_WIDTH - PLOT_MARGIN, 22, outcome);
     canvas->top = 42;
 }
@@ -58,9 +65,13 @@ static const char *remark_on(Arena *arena, const CandidateResult *candidate) {
 
 static void draw_candidate(Canvas *canvas, const CandidateResult *candidate) {
     Arena *arena = canvas->arena;
-    const char *label = svg_fit(arena, candidate->variant->name.label, SVG_BOLD, INNER_WIDTH / 2.0);
+    const Variant *variant = candidate->variant;
+    const char *label = variant->name.label;
+    if (variant->against->role != ROLE_BASELINE)
+        label = arena_printf(arena, "%s, against %s", label, variant->against->name.label);
+    label = svg_fit(arena, label, SVG_BOLD, INNER_WIDTH / 2.0);
     const char *outcome = verdict_name(candidate->outcome), *remark = remark_on(arena, candidate);
-    bool *introduced = &canvas->introduced[candidate->variant->name.index];
+    bool *introduced = &canvas->introduced[variant->name.index];
     svg_text_begin(canvas->out, "bold", PLOT_MARGIN, canvas->top + CANDIDATE_ROW / 2.0 + 1, label);
     if (!*introduced)
         svg_text_span(canvas->out, outcome, outcome);
@@ -181,7 +192,7 @@ void report_plot(GString *out, const Judgement *judgement) {
     if (layout.bands.count > 0)
         draw_legend(&canvas);
     svg_open(out, PLOT_WIDTH, canvas.top,
-             arena_printf(arena, "%s (%s)", title, verdict_name(judgement->outcome)));
+             arena_printf(arena, "%s (%s)", title, describe_outcome(arena, judgement)));
     g_string_append_len(out, canvas.out->str, (gssize)canvas.out->len);
     svg_close(out);
 }

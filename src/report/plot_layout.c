@@ -46,12 +46,18 @@ static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candi
                                        .floor = NAN};
     const CellResults lists[] = {rule->cells, rule->left_out};
     size_t before = panel->entries.count;
+    bool is_measured = false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        EACH (cell, lists[i])
+        EACH (cell, lists[i]) {
+            is_measured |= cell->own != NULL;
             if (cell->gated || cell->own)
                 *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, cell};
-    if (panel->entries.count == before)
-        *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, &nothing};
+        }
+    if (is_measured || panel->entries.count == before + 1)
+        return;
+    /* One line can say that nothing was measured anywhere. */
+    panel->entries.count = before;
+    *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, &nothing};
 }
 
 /* Spreads, checks, and counts that all sit on their limit gain nothing from an axis. */

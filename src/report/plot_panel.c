@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDEST_FIGURE = 84, FIGURE_GAP = 8, MARK_WIDTH = 17 };
+enum { WIDEST_FIGURE = 84, FIGURE_GAP = 8, MARK_RADIUS = 5, MARK_WIDTH = 17 };
 
 /* What the candidate is measured from: the floor, or no gain. */
 static double floor_of(const Entry *entry) {
@@ -94,7 +94,7 @@ static const char *describe_bound(const PanelPainter *painter) {
                             rule->any_cell ? " in one cell" : "");
     if (rule->kind == RULE_DETERMINISM)
         return painter->bound ? arena_printf(arena, "at most %s", painter->bound)
-                              : arena_printf(arena, "over %s builds", rule->builds.text);
+                              : arena_printf(arena, "needs %s builds", rule->builds.text);
     if (!painter->bound && rule->tolerance.origin != FROM_NOWHERE)
         return describe_tolerance(arena, rule);
     const char *bound = painter->bound ? painter->bound : rule->limit.text;
@@ -117,32 +117,41 @@ static void paint_bounds(const PanelPainter *painter, const Entry *entry, double
     const Rule *rule = painter->panel->rule;
     double right = axis->left + axis->width, middle = top + PLOT_ROW / 2.0, bottom = top + PLOT_ROW;
     double bound = round(axis_x(axis, entry->cell->bound) * 10) / 10;
-    bool has_bound = !isnan(entry->cell->bound);
-    if (has_bound && (rule->kind == RULE_SPEEDUP || rule->metric->better == BETTER_HIGHER))
+    if (rule->kind == RULE_SPEEDUP || rule->metric->better == BETTER_HIGHER)
         svg_box(painter->out, "room", bound, top, right - bound, PLOT_ROW);
-    else if (has_bound)
+    else
         svg_box(painter->out, "room", axis->left, top, bound - axis->left, PLOT_ROW);
     svg_line(painter->out, "track", axis->left, middle + 0.5, right, middle + 0.5);
     if (!isnan(floor_of(entry))) {
         double x = axis_x(axis, floor_of(entry));
         svg_line(painter->out, "floor", x, top, x, bottom);
     }
-    if (has_bound)
-        svg_line(painter->out, entry->cell->gated ? "bound" : "bound faint", bound, top, bound,
-                 bottom);
+    svg_line(painter->out, entry->cell->gated ? "bound" : "bound faint", bound, top, bound, bottom);
+}
+
+/* On the side of the mark that has more room. */
+static void paint_no_floor(const PanelPainter *painter, const Entry *entry, double y) {
+    const Axis *axis = &painter->axis;
+    double low = axis_x(axis, entry->cell->low), high = axis_x(axis, entry->cell->high);
+    if (low - axis->left > axis->left + axis->width - high)
+        svg_text(painter->out, "small quiet end", low - 2 * MARK_RADIUS, y, "no floor");
+    else
+        svg_text(painter->out, "small quiet", high + 2 * MARK_RADIUS, y, "no floor");
 }
 
 static void paint_value(const PanelPainter *painter, const Entry *entry, double y) {
     const CellResult *cell = entry->cell;
     double low = axis_x(&painter->axis, cell->low), high = axis_x(&painter->axis, cell->high);
+    double x = axis_x(&painter->axis, plot_entry_value(entry));
     const char *style = cell->gated ? "interval" : "interval faint";
     if (high - low >= 1) {
         svg_line(painter->out, style, low, y, high, y);
-        svg_line(painter->out, style, low, y - 3, low, y + 3);
-        svg_line(painter->out, style, high, y - 3, high, y + 3);
+        if (x - low > MARK_RADIUS)
+            svg_line(painter->out, style, low, y - 3, low, y + 3);
+        if (high - x > MARK_RADIUS)
+            svg_line(painter->out, style, high, y - 3, high, y + 3);
     }
-    svg_mark(painter->out, cell->result, cell->gated,
-             axis_x(&painter->axis, plot_entry_value(entry)), y);
+    svg_mark(painter->out, cell->result, cell->gated, x, y);
 }
 
 void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double top) {
@@ -155,7 +164,10 @@ void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double t
                                                          : "";
     double middle = top + PLOT_ROW / 2.0;
     if (panel->has_chart && !isnan(plot_entry_value(entry))) {
-        paint_bounds(painter, entry, top);
+        if (isnan(cell->bound))
+            paint_no_floor(painter, entry, middle);
+        else
+            paint_bounds(painter, entry, top);
         paint_value(painter, entry, middle + 0.5);
         svg_text(painter->out, arena_concat(arena, "end", *style ? " " : "", style, NULL),
                  panel->left + panel->width, middle,

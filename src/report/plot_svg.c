@@ -28,7 +28,7 @@ static const char shapes[] =
     "text{font-family:-apple-system,BlinkMacSystemFont,'Segoe UI','Noto Sans',Helvetica,Arial,"
     "sans-serif;font-size:12px}\n"
     ".title{font-size:15px}.small{font-size:11px}.title,.bold{font-weight:600}\n"
-    ".plain{font-weight:400}.ungated{font-style:italic}.faint{opacity:.45}\n"
+    ".plain{font-weight:400}.ungated{font-style:italic}.faint{opacity:.55}\n"
     ".end{text-anchor:end}.middle{text-anchor:middle}\n"
     ".bound{stroke-width:1.5}.floor{stroke-dasharray:2 2}.interval{stroke-width:2}\n";
 
