@@ -6,7 +6,9 @@
 #include "project/path.h"
 #include "study/unit.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 typedef struct {
     const Folder *folder;
@@ -56,7 +58,9 @@ static const StoredFiles *find_files(Reader *reader, const Study *study, const N
 static bool is_awaiting_measure(const Reader *reader, const Study *study, const StoredFile *file) {
     const Node *output = node_get(node_get(study->root, "measure"), "output");
     Findings ignored = {.arena = reader->findings->arena};
-    if (!node_text(output) || g_file_test(file->path, G_FILE_TEST_EXISTS))
+    struct stat status;
+    if (!node_text(output) ||
+        (stat(file->path, &status) == 0 ? status.st_size > 0 : errno != ENOENT))
         return false;
     return g_strcmp0(file->path, path_confine(reader->folder, reader->folder->path, output->text,
                                               output->span, &ignored)) == 0;
