@@ -31,6 +31,7 @@ typedef struct {
     bool names_kind[NAME_KINDS];
     bool sets_side_by_side[NAME_KINDS]; /* it may compare one such with another */
     bool looks_elsewhere;               /* "on the others": its names narrow nothing */
+    Cell home; /* of the row, hardware or workload whose note it is, where it names no other */
     bool speaks_of_error, speaks_of_demand;
 } Sentence;
 
@@ -69,8 +70,10 @@ const char *claim_restate(Arena *arena, const Claim *claim, double ratio);
 /* The claims of all prose that is not speculative, in order. */
 Claims claims_find(Arena *arena, const Study *study);
 
-/* Whether the claim may be about this cell, or these two values, whatever their ratio. */
-bool claim_reaches(const Claim *claim, Cell cell);
+/* The cells that notes are attached to, by the notes' nodes. */
+GHashTable *claim_find_homes(Arena *arena, const Study *study);
+
+/* Whether the claim may be about these two values, whatever their ratio. */
 bool claim_is_about(const Claim *claim, const Comparison *comparison);
 
 /* Asks for the comparisons that the claim may be about. */

@@ -12,7 +12,8 @@ enum { MOST_NAMES = 16 };
 typedef struct {
     Arena *arena;
     const Study *study;
-    const Vocabulary *vocabulary; /* made for the first claim */
+    const Vocabulary *vocabulary; /* made for the first claim, as are the homes */
+    GHashTable *homes;
     Claims claims;
     const Node *prose;
     const char *text;    /* in lower case */
@@ -138,9 +139,18 @@ static void read_cues(Sentence *sentence, Token word) {
                        "would should may if unless not never ");
 }
 
+static void set_home(Sentence *sentence, const Cell *home) {
+    const bool *names = sentence->names_kind;
+    if (home && !sentence->looks_elsewhere)
+        sentence->home = (Cell){names[NAME_DEVICE] || names[NAME_STACK] ? NULL : home->hardware,
+                                names[NAME_WORKLOAD] ? NULL : home->workload};
+}
+
 static void read_sentence(Finder *finder, const char *rest) {
-    if (!finder->vocabulary)
+    if (!finder->vocabulary) {
         finder->vocabulary = vocabulary_new(finder->arena, finder->study);
+        finder->homes = claim_find_homes(finder->arena, finder->study);
+    }
     Reader reader = {ARENA_NEW(finder->arena, Sentence, 1),
                      .first_in_phrase = finder->claims.count};
     for (Token token = token_next(&rest); token.kind != TOKEN_END && token.kind != TOKEN_SENTENCE;
@@ -157,6 +167,7 @@ static void read_sentence(Finder *finder, const char *rest) {
             reader.previous = token;
         }
     }
+    set_home(reader.sentence, g_hash_table_lookup(finder->homes, finder->prose));
 }
 
 static void read_prose(Finder *finder, const Node *prose) {

@@ -27,23 +27,32 @@ typedef struct {
     const Comparison *comparison; /* NULL when the ratio is a threshold */
 } Matcher;
 
+static bool states_threshold(const Claim *claim, Range threshold) {
+    /* A bare "1.10x" is the threshold. "1.10x faster" says that it was reached. */
+    if (claim->figure.comparative && !claim->sentence->speaks_of_demand)
+        return false;
+    Claim exact = {.figure = claim->figure};
+    claim_interpret(&exact, HEDGE_NONE);
+    for (size_t i = 0; i < exact.reading_count; i++)
+        if (ranges_overlap(exact.readings[i], threshold))
+            return true;
+    return false;
+}
+
 /* Returns whether the claim needs no more. */
 static bool offer(const Matcher *matcher, Reading *reading) {
     Claim *claim = reading->claim;
     const Sentence *sentence = claim->sentence;
     if (++reading->offers > MOST_OFFERS)
         return claim->holds = true;
-    if (!matcher->comparison) {
-        /* A bare "1.10x" is the threshold. "1.10x faster" says that it was reached. */
-        claim->holds |= !claim->figure.comparative || sentence->speaks_of_demand;
-        return claim->holds;
-    }
+    if (!matcher->comparison)
+        return claim->holds |= states_threshold(claim, matcher->ratio);
     if (claim->holds && claim->witnesses.count == 0)
         return true;
     if (!claim_is_about(claim, matcher->comparison))
         return false;
     claim->holds = true;
-    if (!matcher->has_stacks || sentence->names_kind[NAME_STACK])
+    if (!matcher->has_stacks || sentence->names_kind[NAME_STACK] || sentence->home.hardware)
         return true;
     *LIST_PUSH(matcher->arena, claim->witnesses) = *matcher->comparison;
     return claim->witnesses.count >= MOST_WITNESSES;

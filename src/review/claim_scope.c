@@ -2,6 +2,30 @@
 #include "review/claim.h"
 #include "review/warnings.h"
 
+static void add_home(Arena *arena, GHashTable *homes, const Node *owner, Cell cell) {
+    const Node *note = node_get(owner, "note");
+    if (!note)
+        return;
+    /* A note that an alias gives to several is at home with none. */
+    cell = g_hash_table_contains(homes, note) ? (Cell){0} : cell;
+    g_hash_table_insert(homes, (void *)note, arena_copy(arena, &cell, sizeof cell));
+}
+
+GHashTable *claim_find_homes(Arena *arena, const Study *study) {
+    GHashTable *homes =
+        arena_adopt(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    EACH (hardware, study->hardware)
+        add_home(arena, homes, hardware->name.node, (Cell){hardware, NULL});
+    EACH (workload, study->workloads)
+        add_home(arena, homes, workload->name.node, (Cell){NULL, workload});
+    const Rows tables[] = {study->speed.rows, study->split, study->quality.rows};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        EACH (row, tables[i])
+            if (row->note)
+                add_home(arena, homes, row->node, row->cell);
+    return homes;
+}
+
 /* A value that is tied to no hardware, or no workload, is within reach of them all. */
 static bool reaches(const Claim *claim, NameKind kind, const Named *named) {
     if (!named || !claim->narrowed[kind] || claim->sentence->looks_elsewhere)
@@ -12,8 +36,15 @@ static bool reaches(const Claim *claim, NameKind kind, const Named *named) {
     return false;
 }
 
-bool claim_reaches(const Claim *claim, Cell cell) {
-    return reaches(claim, NAME_DEVICE, NAMED(cell.hardware)) &&
+static bool differ(const Named *a, const Named *b) {
+    return a && b && a != b;
+}
+
+static bool claim_reaches(const Claim *claim, Cell cell) {
+    Cell home = claim->sentence->home;
+    return !differ(NAMED(home.hardware), NAMED(cell.hardware)) &&
+           !differ(NAMED(home.workload), NAMED(cell.workload)) &&
+           reaches(claim, NAME_DEVICE, NAMED(cell.hardware)) &&
            reaches(claim, NAME_STACK, NAMED(cell.hardware)) &&
            reaches(claim, NAME_WORKLOAD, NAMED(cell.workload));
 }

@@ -51,10 +51,12 @@ static const char *describe_nearest(Arena *arena, const Judgement *judgement, co
                         comparison_describe(arena, &nearest.comparison));
 }
 
-static bool is_narrowed(const Claim *claim) {
+static const char *describe_scope(Arena *arena, const Claim *claim) {
     const bool *by = claim->narrowed;
-    return (by[NAME_DEVICE] || by[NAME_STACK] || by[NAME_WORKLOAD]) &&
-           !claim->sentence->looks_elsewhere;
+    if ((by[NAME_DEVICE] || by[NAME_STACK] || by[NAME_WORKLOAD]) &&
+        !claim->sentence->looks_elsewhere)
+        return " for what this sentence names";
+    return cell_phrase(arena, claim->sentence->home);
 }
 
 void warn_claim_unsupported(const Judgement *judgement, Claims claims, Findings *findings) {
@@ -68,7 +70,7 @@ void warn_claim_unsupported(const Judgement *judgement, Claims claims, Findings 
         const Claim *claim = unsupported.items[i];
         findings_add(findings, LEVEL_WARNING, "claim-unsupported", claim->span,
                      "no two comparable values give \"%s\"%s", claim_quote(arena, claim),
-                     is_narrowed(claim) ? " for what this sentence names" : "");
+                     describe_scope(arena, claim));
         findings_help(findings, "%smend the figure, add its rows, or put it in a `code span`",
                       i < MOST_WITH_NEAREST ? describe_nearest(arena, judgement, claim) : "");
     }

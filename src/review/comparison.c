@@ -6,7 +6,8 @@
 
 enum { LARGEST_PAIRED_POOL = 64 };
 
-/* The size of a value. Zero is no term of a ratio: its rounding would yield any. */
+/* The size of a value. Zero is no term of a ratio, since its rounding would yield any; nor is the
+ * baseline's own "1x". */
 typedef struct {
     const Measurement *measurement;
     double centre;
@@ -23,7 +24,7 @@ static bool read_term(Term *term, const Measurement *measurement, bool from_idea
     const Value *value = &measurement->value;
     double origin = from_ideal ? measurement->metric->ideal : 0;
     double centre = fabs(value->centre - origin);
-    if (!(centre > 0) || value->form == VALUE_CHECK)
+    if (!(centre > 0) || value->form == VALUE_CHECK || value->over == measurement->row->variant)
         return false;
     double low = value->low - origin - value->rounding,
            high = value->high - origin + value->rounding;
