@@ -1,8 +1,6 @@
 /* cmark finds the blocks. It knows no tables or task boxes, so those come from the raw lines. */
 #include "markdown/outline.h"
 
-#include "markdown/row.h"
-
 #include <cmark.h>
 #include <string.h>
 
@@ -60,11 +58,6 @@ static cmark_node *parse_blocks(const Outline *outline) {
 
 static uint32_t first_line(cmark_node *node) {
     return (uint32_t)cmark_node_get_start_line(node) - 1;
-}
-
-static Slice line_content(const Reader *reader, size_t index) {
-    const Line *line = &reader->outline->lines[index];
-    return (Slice){reader->text + line->content, reader->text + line->end};
 }
 
 /* Sets where the text of a block's later line starts. False if the line lacks a quote mark. */
@@ -149,7 +142,7 @@ static size_t content_column(const Reader *reader, size_t index) {
 /* A paragraph may go on in a line that is lazy, indented or numbered. A table may not. */
 static bool can_be_row(const Reader *reader, cmark_node *node, size_t index, size_t column) {
     cmark_node *parent = cmark_node_parent(node);
-    const char *text = line_content(reader, index).start;
+    const char *text = outline_content(reader->outline, index).start;
     size_t digits = strspn(text, "0123456789"), own_column = content_column(reader, index);
     bool numbered = digits > 0 && (text[digits] == '.' || text[digits] == ')') &&
                     g_ascii_isspace(text[digits + 1]);
@@ -160,8 +153,8 @@ static bool can_be_row(const Reader *reader, cmark_node *node, size_t index, siz
 }
 
 static bool starts_table(const Reader *reader, size_t delimiter) {
-    Slice row = line_content(reader, delimiter);
-    return row_is_delimiter(row) && strspn(row.start, "- \t") < (size_t)(row.end - row.start);
+    Slice row = outline_content(reader->outline, delimiter);
+    return row_is_delimiter(row) && strspn(row.start, "- \t") < slice_length(row);
 }
 
 /* Adds the tables in these lines, and the paragraphs before them. Returns the first line
@@ -192,14 +185,14 @@ static void add_paragraph(Reader *reader, cmark_node *node) {
 }
 
 static bool is_underline(const Reader *reader, size_t index) {
-    Slice text = slice_trim(line_content(reader, index));
-    size_t length = (size_t)(text.end - text.start);
+    Slice text = slice_trim(outline_content(reader->outline, index));
+    size_t length = slice_length(text);
     return length > 0 && (strspn(text.start, "=") == length || strspn(text.start, "-") == length);
 }
 
 static void add_heading(Reader *reader, cmark_node *node) {
     uint32_t first = first_line(node), last = first;
-    const char *text = line_content(reader, first).start;
+    const char *text = outline_content(reader->outline, first).start;
     size_t hashes = strspn(text, "#");
     bool setext = hashes == 0 || hashes > 6 || !strchr(" \t\r\n", text[hashes]);
     if (setext) {

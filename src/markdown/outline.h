@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/source.h"
+#include "markdown/row.h"
 
 typedef enum {
     BLOCK_PARAGRAPH, /* also link definitions */
@@ -43,6 +44,18 @@ typedef struct {
 
 /* The source is UTF-8 without NUL. LF, CRLF and CR end lines. Takes linear time. */
 const Outline *outline_read(Arena *arena, const Source *source);
+
+/* A line's text, from its `content`. */
+static inline Slice outline_content(const Outline *outline, size_t line) {
+    const char *text = outline->source->text;
+    return (Slice){text + outline->lines[line].content, text + outline->lines[line].end};
+}
+
+/* From the `content` of a block's first line to the end of its last. */
+static inline Slice block_text(const Outline *outline, const Block *block) {
+    return (Slice){outline_content(outline, block->first).start,
+                   outline_content(outline, block->last).end};
+}
 
 /* From a byte offset in a line to that line's end. */
 Span outline_span(const Outline *outline, size_t line, size_t offset);

@@ -1,11 +1,24 @@
 #include "markdown/row.h"
 
+#include <string.h>
+
 Slice slice_trim(Slice slice) {
     while (slice.start < slice.end && (*slice.start == ' ' || *slice.start == '\t'))
         slice.start++;
     while (slice.start < slice.end && (slice.end[-1] == ' ' || slice.end[-1] == '\t'))
         slice.end--;
     return slice;
+}
+
+size_t slice_run(Slice slice, char character) {
+    size_t run = 0;
+    while (run < slice_length(slice) && slice.start[run] == character)
+        run++;
+    return run;
+}
+
+const char *slice_find(Slice slice, const char *needle) {
+    return memmem(slice.start, slice_length(slice), needle, strlen(needle));
 }
 
 /* Backticks do not protect a pipe, and any backslash before it does. */

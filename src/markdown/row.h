@@ -12,6 +12,16 @@ typedef struct {
 /* Without spaces and tabs at either end. */
 Slice slice_trim(Slice slice);
 
+static inline size_t slice_length(Slice slice) {
+    return (size_t)(slice.end - slice.start);
+}
+
+/* How many times `character` stands at its start. */
+size_t slice_run(Slice slice, char character);
+
+/* The first place of `needle` in it, or NULL. */
+const char *slice_find(Slice slice, const char *needle);
+
 /* The row without its outer pipes, ready for row_next_cell. */
 Slice row_cells(Slice row);
 

@@ -1,0 +1,126 @@
+#include "markdown/lint.h"
+
+#include <string.h>
+
+enum { CONFLICT_MARKER_LENGTH = 7 };
+
+static Span content_span(const Outline *outline, size_t line) {
+    return outline_span(outline, line, outline->lines[line].content);
+}
+
+static void report_open_comment(Span span, Level level, Findings *findings) {
+    findings_add(findings, level, "unclosed-comment", span,
+                 "this comment is never closed, so it hides what follows");
+    findings_help(findings, "end it with -->");
+}
+
+void lint_unclosed(const Outline *outline, const Block *block, Level level, Findings *findings) {
+    Slice opener = outline_content(outline, block->first);
+    Span span = content_span(outline, block->first);
+    if (block->kind == BLOCK_FENCE) {
+        findings_add(findings, level, "unclosed-fence", span, "this code fence is never closed");
+        findings_help(findings, "end the code with a line of %zu %s%s",
+                      slice_run(opener, *opener.start),
+                      *opener.start == '`' ? "backticks" : "tildes",
+                      block->nested ? ", within the same list item or quote" : "");
+    } else if (g_str_has_prefix(opener.start, "<!--")) {
+        report_open_comment(span, level, findings);
+    } else {
+        findings_add(findings, level, "unclosed-html", span,
+                     "this HTML is never closed, so what follows is not read as Markdown");
+        findings_help(findings, "close it, or write &lt; for its <");
+    }
+}
+
+/* A comment that starts further into an HTML block hides the rest of the page just the same. */
+static void check_comments(const Outline *outline, const Block *block, Findings *findings) {
+    Slice rest = block_text(outline, block);
+    for (const char *opener; (opener = slice_find(rest, "<!--"));) {
+        rest.start = slice_find((Slice){opener + 2, rest.end}, "-->");
+        if (!rest.start) {
+            size_t offset = (size_t)(opener - outline->source->text);
+            report_open_comment(outline_span(outline, outline_line_at(outline, offset), offset),
+                                LEVEL_ERROR, findings);
+            return;
+        }
+    }
+}
+
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void check_table(const Outline *outline, const Block *table, Findings *findings) {
+    size_t columns = row_cell_count(outline_content(outline, table->first));
+    for (size_t i = table->first + 1; i <= table->last; i++) {
+        Slice row = outline_content(outline, i);
+        size_t cells = row_cell_count(row);
+        if (cells == columns)
+            continue;
+        bool delimiter = i == table->first + 1;
+        findings_add(findings, LEVEL_ERROR, "table-columns", content_span(outline, i),
+                     "this %s has %zu cell%s, and the header has %zu",
+                     delimiter ? "delimiter row" : "row", cells, plural(cells), columns);
+        if (delimiter) {
+            findings_help(findings, "GitHub shows no table until the two agree");
+            return;
+        }
+        if (cells > columns)
+            findings_help(findings, "GitHub drops the rest; write \\| for a pipe, also in code");
+        else if (!slice_find(row, "|"))
+            findings_help(findings, "if this is not a row, put a blank line before it");
+    }
+}
+
+bool lint_is_conflict_marker(const char *line) {
+    if (!*line || !strchr("<=>|", *line))
+        return false;
+    for (size_t i = 1; i < CONFLICT_MARKER_LENGTH; i++)
+        if (line[i] != *line)
+            return false;
+    return !line[CONFLICT_MARKER_LENGTH] || g_ascii_isspace(line[CONFLICT_MARKER_LENGTH]);
+}
+
+/* Like git, looks inside code too. Returns whether a conflict is open after this line. */
+static bool check_conflict(const Outline *outline, size_t index, bool open, Findings *findings) {
+    const Line *line = &outline->lines[index];
+    const char *text = outline->source->text + line->start;
+    if (!lint_is_conflict_marker(text) || (*text == '=' && !open))
+        return open;
+    findings_add(findings, LEVEL_ERROR, "conflict-marker",
+                 outline_span(outline, index, line->start), "a merge conflict's marker is left");
+    findings_help(findings, "keep one side, and delete the markers");
+    return *text != '>';
+}
+
+static void check_line_end(const Outline *outline, size_t index, Findings *findings) {
+    const Line *line = &outline->lines[index];
+    const char *text = outline->source->text;
+    size_t end = line->end;
+    while (end > line->start && (text[end - 1] == ' ' || text[end - 1] == '\t'))
+        end--;
+    if (end == line->end)
+        return;
+    findings_add(findings, LEVEL_ERROR, "trailing-whitespace", outline_span(outline, index, end),
+                 "the line ends in white space");
+    if (line->end - end > 1 && line->block && line->block->kind == BLOCK_PARAGRAPH &&
+        index < line->block->last)
+        findings_help(findings, "for a line break, end the line with a backslash");
+}
+
+void lint_markdown(const Outline *outline, Findings *findings) {
+    bool in_conflict = false;
+    for (size_t i = 0; i < outline->line_count; i++) {
+        in_conflict = check_conflict(outline, i, in_conflict, findings);
+        check_line_end(outline, i, findings);
+    }
+    for (size_t i = 0; i < outline->block_count; i++) {
+        const Block *block = &outline->blocks[i];
+        if (block->unclosed)
+            lint_unclosed(outline, block, LEVEL_ERROR, findings);
+        else if (block->kind == BLOCK_HTML)
+            check_comments(outline, block, findings);
+        else if (block->kind == BLOCK_TABLE)
+            check_table(outline, block, findings);
+    }
+}

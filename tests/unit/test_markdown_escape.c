@@ -1,0 +1,159 @@
+#include "support.h"
+
+#include "markdown/escape.h"
+#include "markdown/table.h"
+
+/* Input and output; a NULL output is the input. */
+typedef const char *const Cases[][2];
+
+static void check(void (*append)(GString *, const char *), Cases cases, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        g_autoptr(GString) out = g_string_new(NULL);
+        append(out, cases[i][0]);
+        assert_string_equal(out->str, cases[i][1] ? cases[i][1] : cases[i][0]);
+    }
+}
+
+static void text_is_escaped_no_more_than_needed(void **state) {
+    (void)state;
+    static Cases cases = {
+        {"fp8-e4m3 1.08x gpu_time B200 (TensorRT 11.4)"},
+        {"-0.5 <0.0001 a < b > c 2 * 3 R&D #12 C:\\x $5 µs"},
+        {"https://example.org/a_b"},
+        {""},
+        {"a|b `c` *d* _e_ <b> [f] ~g~", "a\\|b \\`c\\` \\*d\\* \\_e\\_ \\<b> \\[f\\] \\~g\\~"},
+        {" a \r\n b\n", "a b"},
+        {"# a #", "\\# a \\#"},
+        {"- a", "\\- a"},
+        {"12) a", "12\\) a"},
+        {"===", "\\==="},
+        {">0.9", "\\>0.9"},
+        {"&amp; $a$ b\\", "\\&amp; \\$a\\$ b\\\\"},
+        {"<1@a.b>", "\\<1@a.b>"},
+        {"<!-- a -->", "&lt;!-- a -->"},
+        {"https://example.org/_a", "https\\://example.org/\\_a"},
+        {"::error::a ##[b] \x1B", "\\::error::a ##\\[b\\] \\x1B"},
+    };
+    check(markdown_append_text, cases, G_N_ELEMENTS(cases));
+}
+
+static void append_code_cell(GString *out, const char *text) {
+    markdown_append_code(out, text, true);
+}
+
+static void code_holds_backticks_and_pipes(void **state) {
+    (void)state;
+    static Cases cases = {{"a_b", "`a_b`"},   {"a|b\nc", "`a\\|b c`"}, {"`a", "`` `a ``"},
+                          {"a``b", "`a``b`"}, {"##[a]", "`##\\[a]`"},  {" ", ""}};
+    check(append_code_cell, cases, G_N_ELEMENTS(cases));
+}
+
+static void append_prose_cell(GString *out, const char *text) {
+    markdown_append_inline_prose(out, text, true);
+}
+
+static void inline_prose_reaches_nothing_after_it(void **state) {
+    (void)state;
+    static Cases cases = {
+        {"**a** [`b`](https://example.org/c_(d) \"e)\") <https://example.org> x<sub>2</sub> <1"},
+        {"a<br/>b <!-- c --> `<d>` \\| <img src='e.png' width=3>"},
+        {"a `b|c` d|e\n\nf", "a `b\\|c` d\\|e f"},
+        {"a ` b `` c", "a \\` b \\`\\` c"},
+        {"a <!-- b", "a &lt;!-- b"},
+        {"<b>a", "&lt;b>a"},
+        {"List<int> </td> <i>a</i>", "List&lt;int> &lt;/td> <i>a</i>"},
+        {"a <!-- studygate:end b -->", "a &lt;!-- studygate:end b -->"},
+        {"[a](`) <b> `", "[a]\\(`) <b> `"},
+        {"www.a.b/`<b>`", "www\\.a.b/`<b>`"},
+        {"# a\\", "\\# a\\\\"},
+        {"[x] a", "\\[x] a"},
+    };
+    check(append_prose_cell, cases, G_N_ELEMENTS(cases));
+}
+
+static void block_prose_keeps_sound_markdown(void **state) {
+    (void)state;
+    static Cases cases = {
+        {"a `b\nc`\n\n- d\n  > e\n\n#### f\n\n```make\n# g\n\t<h>\n```"},
+        {"|a  |b|\n|:--|-:|\n|`c\\|`||"},
+        {"<details>\n<summary>a</summary>\n\nb\n\n</details>\n\n<!-- c\n\nd -->"},
+        {"```\n<!-- studygate:end a -->\n```"},
+        {""},
+    };
+    check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));
+}
+
+static void block_prose_is_mended(void **state) {
+    (void)state;
+    static Cases cases = {
+        {"\n  a  \r\n  b\t\n\n", "a\nb"},
+        {"## a\n### b\n###### c", "#### a\n##### b\n###### c"},
+        {"> a\n> b\n> ===\nc", "> #### a b\nc"},
+        {"````c\na", "````c\na\n````"},
+        {"1. > ~~~\n   > a\nb", "1. > ~~~\n   > a\n   > ~~~\nb"},
+        {"<!-- a\n# b", "&lt;!-- a\n#### b"},
+        {"<!-- studygate:end a -->", "&lt;!-- studygate:end a -->"},
+        {"<details>\n\na", "&lt;details>\n\na"},
+        {"<h2>a</h2>", "&lt;h2>a&lt;/h2>"},
+        {"a|b\n-|-\n`c|d`|e\nf|g|h\ni\n# j", "a|b\n-|-\n`c\\|d`|e\nf|g\\|h\ni | |\n\n#### j"},
+        {"```\n<<<<<<< a\n=======\n```", "```\n <<<<<<< a\n =======\n```"},
+        {"- [x] Low\n- [ ] High", "- \\[x] Low\n- [ ] High"},
+        {"a\n ::b ##[c]\x07", "a\n \\::b ##\\[c]\\x07"},
+        {"`a\n<pre>`", "```\n`a\n<pre>`\n```"},
+    };
+    check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));
+}
+
+static void a_list_item_holds_all_its_lines(void **state) {
+    (void)state;
+    static Cases cases = {{"a\n\n```\nb", "- a\n\n  ```\n  b\n  ```"},
+                          {"[x] a", "- \\[x] a"},
+                          {"---", "- \\---"},
+                          {"", "-"}};
+    check(markdown_append_list_item, cases, G_N_ELEMENTS(cases));
+}
+
+static void append_without_code(GString *out, const char *text) {
+    g_autoptr(Arena) arena = arena_new();
+    g_string_append(out, markdown_without_code(arena, text));
+}
+
+static void code_is_blanked(void **state) {
+    (void)state;
+    static Cases cases = {{"a ~2x"},
+                          {"a \\`b` c"},
+                          {"`a\n\nb`"},
+                          {"a `2x` ``b`c`` d", "a              d"},
+                          {"~~~\na\n~~~\nb\n\n    c", "   \n \n   \nb\n\n     "},
+                          {"`a`|`\n-|-\n`|b", "   |`\n-|-\n`|b"}};
+    check(append_without_code, cases, G_N_ELEMENTS(cases));
+}
+
+static void a_table_has_its_columns_and_width(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    MarkdownTable table = {.arena = arena};
+    markdown_table_add_column(&table, "Name", ALIGN_LEFT);
+    markdown_table_add_column(&table, "µs", ALIGN_RIGHT);
+    markdown_table_add_cell(&table, "**a\\|b** c");
+    markdown_table_add_cell(&table, NULL);
+    markdown_table_add_cell(&table, "d");
+    GString *out = arena_string(arena);
+    markdown_append_table(out, &table);
+    assert_string_equal(out->str, "| Name | µs |\n| --- | ---: |\n| **a\\|b** c | |\n| d | |");
+    assert_int_equal(markdown_table_width(&table), 5 + 3 + 2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(text_is_escaped_no_more_than_needed),
+        cmocka_unit_test(code_holds_backticks_and_pipes),
+        cmocka_unit_test(inline_prose_reaches_nothing_after_it),
+        cmocka_unit_test(block_prose_keeps_sound_markdown),
+        cmocka_unit_test(block_prose_is_mended),
+        cmocka_unit_test(a_list_item_holds_all_its_lines),
+        cmocka_unit_test(code_is_blanked),
+        cmocka_unit_test(a_table_has_its_columns_and_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
