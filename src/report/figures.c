@@ -17,7 +17,7 @@ static const char *fixed(Arena *arena, double number, int decimals) {
     return arena_strdup(arena, number_fixed(number, decimals).text);
 }
 
-static const char *range(Arena *arena, const char *low, const char *high) {
+const char *figure_range(Arena *arena, const char *low, const char *high) {
     return strcmp(low, high) == 0 ? low : arena_concat(arena, low, " to ", high, NULL);
 }
 
@@ -29,7 +29,7 @@ const char *figure_gain(Arena *arena, double gain, double bound) {
 
 const char *figure_gain_range(Arena *arena, double low, double high, double bound) {
     const char *first = figure_gain(arena, low, bound);
-    return low == high ? first : range(arena, first, figure_gain(arena, high, bound));
+    return low == high ? first : figure_range(arena, first, figure_gain(arena, high, bound));
 }
 
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
@@ -46,6 +46,18 @@ const char *figure_min(Arena *arena, const Rule *rule) {
     return arena_concat(arena,
                         number_fixed(rule->min.amount, MAX(rule->min.decimals, GAIN_DECIMALS)).text,
                         "x", NULL);
+}
+
+const char *figure_limit(Arena *arena, const Rule *rule) {
+    if (g_ascii_isalpha(*rule->limit.text))
+        return rule->limit.amount == 1 ? "pass" : "fail";
+    return fixed(arena, rule->limit.amount, rule->limit.decimals);
+}
+
+const char *figure_requirement(Arena *arena, const Rule *rule, const char *bound) {
+    if (g_ascii_isalpha(*bound))
+        return bound;
+    return arena_concat(arena, rule->metric->better == BETTER_HIGHER ? "at least " : "at most ", bound, NULL);
 }
 
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure) {
@@ -123,7 +135,7 @@ const char *figure_value(Arena *arena, const Measurement *measurement) {
     if (value->form == VALUE_MARGIN)
         return arena_printf(arena, "%s \u00B1 %s", figure_of(arena, value, value->centre),
                             number_fixed(value->high - value->centre, value->decimals).text);
-    return range(arena, figure_of(arena, value, value->low), figure_of(arena, value, value->high));
+    return figure_range(arena, figure_of(arena, value, value->low), figure_of(arena, value, value->high));
 }
 
 static CellFigures speedup_figures(Arena *arena, const Rule *rule, const CellResult *cell) {
@@ -149,10 +161,8 @@ static const char *beside_bound(Arena *arena, const Measurement *measurement, do
 static const char *quality_bound_text(Arena *arena, const Rule *rule, const CellResult *cell,
                                       double shown) {
     if (cell->by_limit || isnan(cell->floor)) {
-        if (g_ascii_isalpha(*rule->limit.text))
-            return rule->limit.amount == 1 ? "pass" : "fail";
-        return figure_with_unit(arena, rule->metric,
-                                fixed(arena, rule->limit.amount, rule->limit.decimals));
+        const char *limit = figure_limit(arena, rule);
+        return g_ascii_isalpha(*limit) ? limit : figure_with_unit(arena, rule->metric, limit);
     }
     int decimals = MAX(cell->other->value.decimals, cell->own ? cell->own->value.decimals : 0);
     const double neighbours[] = {cell->floor, shown, cell->low, cell->high};
@@ -177,7 +187,7 @@ static CellFigures quality_figures(Arena *arena, const Rule *rule, const CellRes
     if (value && value->form != VALUE_RANGE && value->low < value->high && !value->of_checks)
         figures.interval =
             figure_with_unit(arena, metric,
-                             range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
+                             figure_range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
                                    beside_bound(arena, cell->own, value->high, cell->bound)));
     return figures;
 }

@@ -18,6 +18,15 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule);
 /* A speedup rule's threshold: "1.10x". */
 const char *figure_min(Arena *arena, const Rule *rule);
 
+/* A quality rule's limit, without its unit: "0.005" or "pass". */
+const char *figure_limit(Arena *arena, const Rule *rule);
+
+/* A quality bound with its direction: "at least 0.988", but "pass". */
+const char *figure_requirement(Arena *arena, const Rule *rule, const char *bound);
+
+/* "a to b", or one of them when they are the same. */
+const char *figure_range(Arena *arena, const char *low, const char *high);
+
 /* "0.433" becomes "0.433 ms", and "98.2" becomes "98.2%". */
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure);
 

@@ -17,13 +17,13 @@ const char *reason_list(const Words *items, size_t total, const char *last) {
                         nested ? "; " : " ", total - items->count);
 }
 
-static const char *origin_word(Origin origin) {
+const char *reason_origin(Origin origin) {
     return origin == FROM_DEFAULT ? "the default " : origin == FROM_POLICY ? "the policy's " : "";
 }
 
 const char *reason_tolerance(Arena *arena, const Rule *rule) {
     const Threshold *tolerance = &rule->tolerance;
-    const char *origin = origin_word(tolerance->origin);
+    const char *origin = reason_origin(tolerance->origin);
     NumberText size = number_fixed(fabs(tolerance->amount), tolerance->decimals);
     if (tolerance->kind == AMOUNT_FACTOR)
         return arena_printf(arena, "at %s%sx its distance from the ideal", origin, size.text);
@@ -165,7 +165,7 @@ static const char *too_few_builds(Arena *arena, const Study *study, const RuleRe
             words_add(&places, hardware->name.label);
     const char *where =
         total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
-    const char *needs = arena_printf(arena, "%s%d", origin_word(rule->rule->builds.origin), wanted);
+    const char *needs = arena_printf(arena, "%s%d", reason_origin(rule->rule->builds.origin), wanted);
     if (most == 0)
         return arena_printf(arena, "has no build; measure %s builds%s", needs, where);
     return arena_printf(
@@ -189,10 +189,19 @@ static const char *determinism_reason(Arena *arena, const Study *study, const Ru
     else if (cell->by_quality_rule)
         why = " (the quality allowance)";
     else if (rule->rule->tolerance.origin != FROM_RULE)
-        why = arena_concat(arena, " (", origin_word(rule->rule->tolerance.origin),
+        why = arena_concat(arena, " (", reason_origin(rule->rule->tolerance.origin),
                            rule->rule->tolerance.text, ")", NULL);
     return arena_printf(arena, "differs by %s between %d builds%s, allowed %s%s", figures.value,
                         cell->builds, where, figures.bound, why);
+}
+
+const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
+    const char *reason = rule->rule->kind == RULE_DETERMINISM ? too_few_builds(arena, study, rule)
+                                                               : reason_missing(arena, rule);
+    if (!reason)
+        reason = arena_concat(arena, "is too close to its bound to call",
+                              places_with(arena, rule, REASON_STRADDLES_BOUND), NULL);
+    return arena_concat(arena, rule->rule->metric->name.label, " ", reason, NULL);
 }
 
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {

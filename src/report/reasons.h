@@ -10,6 +10,12 @@ const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *r
 /* What the unknown cells of a rule lack: "not measured on B300". NULL when none lacks anything. */
 const char *reason_missing(Arena *arena, const RuleResult *rule);
 
+/* What an unknown rule still needs: "lDDT is not measured on B300". */
+const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule);
+
+/* Before a threshold: "the default ", "the policy's " or "". */
+const char *reason_origin(Origin origin);
+
 /* How the floor became the bound: "less the default 1%". */
 const char *reason_tolerance(Arena *arena, const Rule *rule);
 

@@ -58,13 +58,7 @@ Selection names_select(Loader *loader, const Names *names, const Node *list) {
         if (named)
             *LIST_PUSH(loader->arena, all) = named;
     }
-    if (all.count > 1)
-        qsort(all.items, all.count, sizeof(Named *), named_compare);
-    Selection distinct = {all.items, 0};
-    EACH (named, all)
-        if (distinct.count == 0 || distinct.items[distinct.count - 1] != *named)
-            distinct.items[distinct.count++] = *named;
-    return distinct;
+    return selection_distinct(loader->arena, all);
 }
 
 static int compare_labels(const void *left, const void *right) {

@@ -32,6 +32,16 @@ bool selection_has(Selection selection, const Named *named) {
                                                      sizeof named, named_compare));
 }
 
+Selection selection_distinct(Arena *arena, Selection any) {
+    Named **sorted = arena_copy(arena, any.items, any.count * sizeof(Named *));
+    qsort(sorted, any.count, sizeof(Named *), named_compare);
+    Selection distinct = {(const Named **)sorted, 0};
+    for (size_t i = 0; i < any.count; i++)
+        if (i == 0 || sorted[i] != sorted[distinct.count - 1])
+            sorted[distinct.count++] = sorted[i];
+    return distinct;
+}
+
 bool cell_is_gated(Cell cell) {
     return (!cell.hardware || cell.hardware->gated) && (!cell.workload || cell.workload->gated);
 }

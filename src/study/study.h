@@ -43,6 +43,9 @@ int named_compare(const void *left, const void *right);
 /* Some hardware, workloads or variants, in declared order. Empty means all. */
 typedef LIST_OF(const Named *) Selection;
 
+/* A copy in declared order, without repeats. */
+Selection selection_distinct(Arena *arena, Selection any);
+
 /* `named` is NULL for "tied to none", which only an empty selection has. */
 bool selection_has(Selection selection, const Named *named);
 

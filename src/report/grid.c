@@ -1,0 +1,97 @@
+#include "report/grid.h"
+
+#include "markdown/escape.h"
+
+#include <string.h>
+
+/* Two equal figures can be chance; three are a constant. */
+enum { CELL_MARGIN = 3, LEAST_ROWS_FOR_CONSTANT = 3 };
+
+typedef enum { COLUMN_SHOWN, COLUMN_EMPTY, COLUMN_CONSTANT } Fate;
+
+size_t grid_add_column(Grid *grid, const char *heading, GridKind kind, const char *prefix) {
+    *LIST_PUSH(grid->arena, grid->columns) = (GridColumn){heading, kind, prefix};
+    return grid->columns.count - 1;
+}
+
+const char **grid_add_row(Grid *grid) {
+    return *LIST_PUSH(grid->arena, grid->rows) =
+               ARENA_NEW(grid->arena, const char *, grid->columns.count);
+}
+
+static Fate fate_of(const Grid *grid, size_t column) {
+    const char *first = grid->rows.count ? grid->rows.items[0][column] : NULL;
+    EACH (row, grid->rows)
+        if (g_strcmp0((*row)[column], first) != 0)
+            return COLUMN_SHOWN;
+    GridKind kind = grid->columns.items[column].kind;
+    bool moves =
+        kind == GRID_KEY || (kind == GRID_FIGURE && grid->rows.count >= LEAST_ROWS_FOR_CONSTANT);
+    return !first ? COLUMN_EMPTY : moves ? COLUMN_CONSTANT : COLUMN_SHOWN;
+}
+
+/* A table keeps at least one column of figures. */
+static Fate *decide_fates(const Grid *grid) {
+    Fate *fates = ARENA_NEW(grid->arena, Fate, grid->columns.count), *first_moved = NULL;
+    bool has_figures = false;
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        fates[i] = fate_of(grid, i);
+        if (grid->columns.items[i].kind == GRID_KEY)
+            continue;
+        has_figures |= fates[i] == COLUMN_SHOWN;
+        first_moved = !first_moved && fates[i] == COLUMN_CONSTANT ? &fates[i] : first_moved;
+    }
+    if (!has_figures && first_moved)
+        *first_moved = COLUMN_SHOWN;
+    return fates;
+}
+
+size_t grid_width(const Grid *grid) {
+    const Fate *fates = decide_fates(grid);
+    size_t total = 1;
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        size_t widest = text_width(grid->columns.items[i].heading);
+        EACH (row, grid->rows)
+            widest = MAX(widest, (*row)[i] ? text_width((*row)[i]) : 0);
+        total += fates[i] == COLUMN_SHOWN ? widest + CELL_MARGIN : 0;
+    }
+    return total;
+}
+
+/* Without `cells`, the headings. */
+static void append_row(GString *out, const Grid *grid, const Fate *fates, const char **cells) {
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        const char *text = cells ? cells[i] : grid->columns.items[i].heading;
+        if (fates[i] != COLUMN_SHOWN)
+            continue;
+        g_string_append(out, "| ");
+        if (text && cells && grid->columns.items[i].kind == GRID_MARKDOWN)
+            g_string_append(out, text);
+        else if (text)
+            markdown_append_text(out, text);
+        g_string_append(out, text ? " " : "");
+    }
+    g_string_append_c(out, '|');
+}
+
+const char *grid_markdown(const Grid *grid, size_t most_rows, Words *constants) {
+    const Fate *fates = decide_fates(grid);
+    GString *out = arena_string(grid->arena);
+    append_row(out, grid, fates, NULL);
+    g_string_append(out, "\n|");
+    for (size_t i = 0; i < grid->columns.count; i++) {
+        const GridColumn *column = &grid->columns.items[i];
+        if (fates[i] == COLUMN_CONSTANT)
+            words_add(constants, arena_concat(grid->arena, column->prefix, grid->rows.items[0][i], NULL));
+        else if (fates[i] == COLUMN_SHOWN)
+            g_string_append(out, column->kind == GRID_FIGURE || column->kind == GRID_FIXED ? " --: |"
+                                                                                           : " --- |");
+    }
+    size_t shown = most_rows ? MIN(most_rows, grid->rows.count) : grid->rows.count;
+    for (size_t i = 0; i < shown; i++)
+        append_row(g_string_append_c(out, '\n'), grid, fates, grid->rows.items[i]);
+    if (shown < grid->rows.count)
+        g_string_append_printf(out, "\n\nShortened: %zu of %zu rows are shown.", shown,
+                               grid->rows.count);
+    return out->str;
+}

@@ -1,0 +1,22 @@
+/* The README section: a view of the judgement, laid out by templates/section.md. */
+#pragma once
+
+#include "gate/judgement.h"
+
+/* The template's variables, as docs/templates.md lists them. A table keeps at most `most_rows`
+ * rows and says so; 0 keeps all. */
+Node *section_view(Arena *arena, const Judgement *judgement, size_t most_rows);
+
+/* Appends the template's text, which ends in one newline. {{> name}} is the built-in
+ * templates/name.md. False after a finding, which only a user's template can cause. */
+bool section_render(GString *out, const Source *template, const Node *view, Findings *findings);
+
+/* The built-in templates/NAME.md, or NULL. */
+const Source *section_template(Arena *arena, const char *name);
+
+/* The whole section. `template` NULL is the built-in one; `plot` is the link to an SVG, or NULL. */
+bool report_section(GString *out, const Judgement *judgement, const Source *template,
+                    const char *plot, Findings *findings);
+
+/* "shipped", "not shipped" or "inconclusive". */
+const char *section_outcome_name(Verdict outcome);
