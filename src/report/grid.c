@@ -1,8 +1,7 @@
 #include "report/grid.h"
 
-#include "markdown/escape.h"
-
-#include <string.h>
+#include "markdown/table.h"
+#include "report/markup.h"
 
 /* Two equal figures can be chance; three are a constant. */
 enum { CELL_MARGIN = 3, LEAST_ROWS_FOR_CONSTANT = 3 };
@@ -58,38 +57,29 @@ size_t grid_width(const Grid *grid) {
     return total;
 }
 
-/* Without `cells`, the headings. */
-static void append_row(GString *out, const Grid *grid, const Fate *fates, const char **cells) {
-    for (size_t i = 0; i < grid->columns.count; i++) {
-        const char *text = cells ? cells[i] : grid->columns.items[i].heading;
-        if (fates[i] != COLUMN_SHOWN)
-            continue;
-        g_string_append(out, "| ");
-        if (text && cells && grid->columns.items[i].kind == GRID_MARKDOWN)
-            g_string_append(out, text);
-        else if (text)
-            markdown_append_text(out, text);
-        g_string_append(out, text ? " " : "");
-    }
-    g_string_append_c(out, '|');
-}
-
 const char *grid_markdown(const Grid *grid, size_t most_rows, Words *constants) {
+    Arena *arena = grid->arena;
     const Fate *fates = decide_fates(grid);
-    GString *out = arena_string(grid->arena);
-    append_row(out, grid, fates, NULL);
-    g_string_append(out, "\n|");
+    MarkdownTable table = {.arena = arena};
     for (size_t i = 0; i < grid->columns.count; i++) {
         const GridColumn *column = &grid->columns.items[i];
+        bool figures = column->kind == GRID_FIGURE || column->kind == GRID_FIXED;
         if (fates[i] == COLUMN_CONSTANT)
-            words_add(constants, arena_concat(grid->arena, column->prefix, grid->rows.items[0][i], NULL));
+            words_add(constants, arena_concat(arena, column->prefix, grid->rows.items[0][i], NULL));
         else if (fates[i] == COLUMN_SHOWN)
-            g_string_append(out, column->kind == GRID_FIGURE || column->kind == GRID_FIXED ? " --: |"
-                                                                                           : " --- |");
+            markdown_table_add_column(&table, markup_text(arena, column->heading),
+                                      figures ? ALIGN_RIGHT : ALIGN_LEFT);
     }
     size_t shown = most_rows ? MIN(most_rows, grid->rows.count) : grid->rows.count;
-    for (size_t i = 0; i < shown; i++)
-        append_row(g_string_append_c(out, '\n'), grid, fates, grid->rows.items[i]);
+    for (size_t row = 0; row < shown; row++)
+        for (size_t i = 0; i < grid->columns.count; i++) {
+            const char *text = grid->rows.items[row][i];
+            if (fates[i] == COLUMN_SHOWN)
+                markdown_table_add_cell(
+                    &table, grid->columns.items[i].kind == GRID_MARKDOWN ? text : markup_text(arena, text));
+        }
+    GString *out = arena_string(arena);
+    markdown_append_table(out, &table);
     if (shown < grid->rows.count)
         g_string_append_printf(out, "\n\nShortened: %zu of %zu rows are shown.", shown,
                                grid->rows.count);

@@ -1,7 +1,6 @@
 #include "report/verdict.h"
 
-#define markdown_append_text text_append_safe
-#define markdown_append_inline_prose(o, t, b) text_append_safe(o, t)
+#include "markdown/escape.h"
 #include "report/reasons.h"
 
 static void append_item(GString *out, const char *result, const char *kind, const char *text) {
