@@ -51,7 +51,7 @@ void findings_sort(Findings *findings) {
 
 Level findings_worst(const Findings *findings) {
     Level worst = LEVEL_OFF;
-    for (size_t i = 0; i < findings->count; i++)
+    for (size_t i = 0; i < findings->count && worst != LEVEL_INVALID; i++)
         worst = MAX(worst, findings->items[i].level);
     return worst;
 }

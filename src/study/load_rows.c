@@ -72,6 +72,8 @@ static void read_values(const RowReader *reader, Row *row, const Node *map) {
     NODE_EACH_PAIR (pair, map) {
         Metric *metric = metric_of_key(reader, pair->key);
         Value value;
+        if (metric)
+            metric->name.used = true;
         if (!metric || is_absent(pair->value))
             continue;
         if (row->failed) {
@@ -79,7 +81,6 @@ static void read_values(const RowReader *reader, Row *row, const Node *map) {
                          "a failed row has no values, and this one has \"%s\"", metric->name.id);
             findings_help(loader->findings, "remove the value, or move the remark to \"note\"");
         } else if (load_value(loader, row, metric, pair->value, &value)) {
-            metric->name.used = true;
             row->measurements.items[row->measurements.count++] =
                 (Measurement){.metric = metric, .value = value, .node = pair->value};
         }
@@ -122,6 +123,12 @@ static void read_row(const RowReader *reader, const Node *map) {
     }
     size_t faults = loader->findings->count;
     read_values(reader, &row, map);
+    /* The schema keeps quiet if a key looks like a misspelling of this one, but it was a metric. */
+    const char *required = reader->is_split ? "part" : "variant";
+    if (!node_find(map, required) && findings_worst(loader->findings) != LEVEL_INVALID) {
+        LOADER_ERROR(loader, "missing-key", map->span, "the row lacks the key \"%s\"", required);
+        findings_help(loader->findings, "every row says what it is a run of");
+    }
     /* A row with a misspelt key could pass for a repeat of its neighbour. */
     if (resolved && row.variant && loader->findings->count == faults)
         *LIST_PUSH(loader->arena, *reader->rows) = row;

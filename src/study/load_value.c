@@ -23,7 +23,7 @@ static bool check_extremes(Loader *loader, const Metric *metric, const Node *nod
     if (metric->is_speed && least < SMALLEST_SPEED)
         return refuse(
             loader, node,
-            arena_printf(loader->arena, "a value of \"%s\" must be above zero", metric->name.id),
+            arena_printf(loader->arena, "a value of \"%s\", and all of its interval, must be above zero", metric->name.id),
             "write - for not measured, and failed: REASON for a run that failed");
     double best = metric->better == BETTER_HIGHER ? most : least;
     double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;

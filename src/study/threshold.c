@@ -33,7 +33,8 @@ static bool check_min(Arena *arena, const Threshold *min, bool has_times, Figure
     return refuse(fault,
                   arena_printf(arena, "min is a gain, such as %sx, and \"%s\" is not one",
                                suggestion.text, text_excerpt(arena, min->text)),
-                  "a gain below 1 accepts a slower candidate, and must be written with its x");
+                  "1.10x asks for 10% more speed; a gain below 1, which accepts a slower "
+"candidate, needs its x");
 }
 
 static bool check_for_metric(Arena *arena, const Threshold *threshold, const Value *value,
