@@ -20,6 +20,8 @@ bool number_scan(Number *number, const char *text);
 /* Whether all of `text` is such a number. `value` may be NULL. */
 bool number_parse(double *value, const char *text);
 
+double number_power_of_ten(int exponent);
+
 /* Returned by value, so that `number_fixed(x, 2).text` can be an argument. */
 typedef struct {
     char text[32];

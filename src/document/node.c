@@ -1,6 +1,7 @@
 #include "document/node.h"
 
 #include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,11 +17,9 @@ const Pair *node_pairs(const Node *node) {
 }
 
 const Pair *node_find(const Node *map, const char *key) {
-    for (size_t i = 0; i < node_pair_count(map); i++) {
-        const char *name = map->pairs[i].key->text;
-        if (*name == *key && strcmp(name, key) == 0)
-            return &map->pairs[i];
-    }
+    NODE_EACH_PAIR (pair, map)
+        if (text_equal(pair->key->text, key))
+            return pair;
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "document/schema_private.h"
 
 #include "base/asset.h"
+#include "base/text.h"
 #include "document/json.h"
 
 #include <math.h>
@@ -12,6 +13,7 @@ typedef struct {
     Schema *root;
     Findings *findings;
     GHashTable *patterns; /* by their text, since compiling one is slow */
+    LIST_OF(Schema *) schemas;
     bool failed;
 } Compiler;
 
@@ -24,7 +26,7 @@ static void refuse(Compiler *compiler, const Pair *keyword) {
 
 const Schema *properties_find(Properties properties, const char *name) {
     EACH (property, properties)
-        if (*property->name == *name && strcmp(property->name, name) == 0)
+        if (text_equal(property->name, name))
             return property->schema;
     return NULL;
 }
@@ -173,15 +175,33 @@ static void compile_into(Compiler *compiler, Schema *schema, const Node *json) {
         EACH (property, schema->pattern_properties)
             property->pattern = compile_pattern(compiler, keyword, property->name);
     }
-    schema->only_types = !schema->reference && !schema->choices && !schema->constant &&
-                         !schema->all_of.count && !schema->any_of.count && !schema->condition &&
-                         !schema->pattern && schema->min_length == 0 && isinf(schema->minimum) &&
-                         isinf(schema->maximum);
+    *LIST_PUSH(compiler->findings->arena, compiler->schemas) = schema;
+}
+
+/* From what is known of its subschemas so far, which only grows. */
+static unsigned find_sure_kinds(const Schema *schema) {
+    unsigned kinds = schema->types & ((1U << NODE_LIST) - 1);
+    if (schema->choices || schema->constant || schema->all_of.count || schema->min_length > 1)
+        return 0;
+    if (schema->pattern)
+        kinds &= ~(1U << NODE_STRING | 1U << NODE_NUMBER);
+    if (isfinite(schema->minimum) || isfinite(schema->maximum))
+        kinds &= ~(1U << NODE_NUMBER);
+    if (schema->reference)
+        kinds &= schema->reference->sure_kinds;
+    if (schema->any_of.count)
+        kinds &= schema->any_of.items[0].schema->sure_kinds;
+    if (schema->condition) {
+        unsigned integers = schema->condition->types & (1U << TYPE_INTEGER) ? 1U << NODE_NUMBER : 0;
+        kinds &= ~(schema->condition->types | integers);
+        kinds &= schema->otherwise ? schema->otherwise->sure_kinds : kinds;
+    }
+    return kinds;
 }
 
 const Schema *schema_compile(const Node *json, Findings *findings) {
     g_autoptr(GHashTable) patterns = g_hash_table_new(g_str_hash, g_str_equal);
-    Compiler compiler = {ARENA_NEW(findings->arena, Schema, 1), findings, patterns, false};
+    Compiler compiler = {ARENA_NEW(findings->arena, Schema, 1), findings, patterns, {0}, false};
     /* Every definition has its address before any is compiled, so references can look ahead. */
     const Node *definitions = node_get(json, "$defs");
     NODE_EACH_PAIR (pair, definitions)
@@ -191,6 +211,14 @@ const Schema *schema_compile(const Node *json, Findings *findings) {
         compile_into(&compiler, (Schema *)schema_definition(compiler.root, pair->key->text),
                      pair->value);
     compile_into(&compiler, compiler.root, json);
+    for (bool grew = true; grew;) {
+        grew = false;
+        EACH (schema, compiler.schemas) {
+            unsigned kinds = find_sure_kinds(*schema);
+            grew |= kinds != (*schema)->sure_kinds;
+            (*schema)->sure_kinds = kinds;
+        }
+    }
     return compiler.failed ? NULL : compiler.root;
 }
 

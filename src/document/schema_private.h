@@ -22,7 +22,9 @@ typedef LIST_OF(Property) Properties;
 
 struct Schema {
     unsigned types;  /* none for the schema `false` */
-    bool only_types; /* nothing else constrains a scalar */
+    /* The kinds of scalar that are valid whatever they hold, if it is not empty. Most of a record
+     * is such scalars, and they then cost one test. */
+    unsigned sure_kinds;
     const char *title, *description;
     const Schema *reference;
     const Node *choices; /* enum */

@@ -6,7 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-static bool validate(const Schema *schema, Place place, Findings *findings);
+static bool validate_fully(const Schema *schema, Place place, Findings *findings);
+
+static inline bool validate(const Schema *schema, Place place, Findings *findings) {
+    const Node *node = place.node;
+    return (schema->sure_kinds & (1U << node->kind) && node->count > 0) || node->faulty ||
+           validate_fully(schema, place, findings);
+}
 
 static bool nodes_equal(const Node *a, const Node *b) {
     if (!b || a->kind != b->kind)
@@ -19,7 +25,7 @@ static bool nodes_equal(const Node *a, const Node *b) {
     case NODE_NUMBER:
         return node_number(a) == node_number(b);
     case NODE_STRING:
-        return strcmp(a->text, b->text) == 0;
+        return text_equal(a->text, b->text);
     default:
         break;
     }
@@ -138,7 +144,7 @@ static bool validate_map(const Schema *schema, Place place, Findings *findings) 
                              schema->max_properties, " entry");
     for (size_t i = 0; i < map->count && (valid || findings); i++)
         valid &= validate_pair(schema, map, &map->pairs[i], &meant, findings);
-    NODE_EACH_ITEM (name, schema->required) {
+    NODE_EACH_ITEM (name, valid || findings ? schema->required : NULL) {
         if (node_find(map, name->text))
             continue;
         if (findings && !is_misspelt(schema, map, name->text, meant))
@@ -174,10 +180,8 @@ static bool matches_any(const Schema *schema, Place place) {
     return schema->any_of.count == 0;
 }
 
-static bool validate(const Schema *schema, Place place, Findings *findings) {
+static bool validate_fully(const Schema *schema, Place place, Findings *findings) {
     const Node *node = place.node;
-    if (node->faulty || (schema->only_types && node->kind < NODE_LIST && has_type(schema, node)))
-        return true;
     if (!has_form(schema, node)) {
         if (findings)
             schema_report_mismatch(schema, place, findings);

@@ -81,7 +81,7 @@ const char *figure_of(Arena *arena, const Value *value, double number) {
         sign = strchr(value->text, '<') || strstr(value->text, "\u2264") ? "<" : ">";
     /* The middle of two samples or of a range has one digit more. */
     int decimals = value->decimals;
-    double scaled = number * pow(10, decimals);
+    double scaled = number * number_power_of_ten(decimals);
     decimals += fabs(fabs(scaled - round(scaled)) - 0.5) < 1e-6;
     return arena_concat(arena, sign, number_fixed(number, decimals).text, value->over ? "x" : "",
                         NULL);
@@ -152,7 +152,7 @@ static const char *beside_bound(Arena *arena, const Measurement *measurement, do
                                 double bound) {
     const Value *value = &measurement->value;
     int apart = decimals_apart(number, bound, value->decimals);
-    double scaled = number * pow(10, value->decimals);
+    double scaled = number * number_power_of_ten(value->decimals);
     bool exact = fabs(scaled - round(scaled)) < 1e-6;
     return exact || apart == value->decimals ? figure_of(arena, value, number)
                                              : fixed(arena, number, apart);
@@ -217,7 +217,7 @@ const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult
     double needed = lower ? other->low / cell->bound : other->high * cell->bound;
     /* Rounded towards passing, so that the figure shown really would. */
     int decimals = MAX(other->decimals, number_decimals_for(needed, 3));
-    double scale = pow(10, decimals);
+    double scale = number_power_of_ten(decimals);
     needed =
         (lower ? floor(needed * scale * (1 + 1e-12)) : ceil(needed * scale * (1 - 1e-12))) / scale;
     return figure_with_unit(arena, rule->rule->metric, fixed(arena, needed, decimals));

@@ -101,7 +101,7 @@ static bool is_gain(const Parser *parser, const Figure *figure, const Quantity *
 
 /* Turns the quantity into a number in the metric's unit, and notes how finely it was written. */
 static bool convert(Parser *parser, Figure *figure, const Quantity *quantity, double *number) {
-    double step = pow(10, -quantity->number.decimals);
+    double step = number_power_of_ten(-quantity->number.decimals);
     int decimals = quantity->number.decimals;
     *number = quantity->number.value;
     if (figure->is_gain != is_gain(parser, figure, quantity))

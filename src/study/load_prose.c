@@ -17,7 +17,7 @@ static bool holds_prose(const char *key) {
         "choices", "override", "waive",    "includes",  "notes",       "data",      "reference",
         "reason",  "revisit",  "body",     "rationale", "expectation", "background"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (*key == *keys[i] && strcmp(key, keys[i]) == 0)
+        if (text_equal(key, keys[i]))
             return true;
     return false;
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 bool is_row_key(const char *key) {
     for (size_t i = 0; i < G_N_ELEMENTS(row_keys); i++)
-        if (*key == *row_keys[i] && strcmp(key, row_keys[i]) == 0)
+        if (text_equal(key, row_keys[i]))
             return true;
     return false;
 }

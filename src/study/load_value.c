@@ -144,7 +144,7 @@ static bool load_from_file(Loader *loader, const Metric *metric, const Node *nod
         value->sample_count = 0;
         value->decimals = value->centre == floor(value->centre) ? 0 : value->decimals;
     }
-    value->rounding = pow(10, -value->decimals) / 2;
+    value->rounding = number_power_of_ten(-value->decimals) / 2;
     return check_extremes(loader, metric, node, read.values[0], read.values[read.count - 1]);
 }
 

@@ -37,6 +37,22 @@ static void exact_text_reads_back(void **state) {
     assert_string_equal(number_exact(0.1).text, "0.1");
 }
 
+static void quick_paths_agree_with_the_c_library(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    for (int i = 0; i < 50000; i++) {
+        char text[64], printed[64];
+        double value = g_rand_int_range(random, 1, 1000000) * pow(10, g_rand_int_range(random, -7, 3));
+        int decimals = g_rand_int_range(random, 0, 8);
+        g_snprintf(text, sizeof text, "%.*f", g_rand_int_range(random, 0, 12), value);
+        assert_true(number_parse(&value, text));
+        assert_near(value, g_ascii_strtod(text, NULL), 0);
+        g_snprintf(printed, sizeof printed, "%.*f", decimals, value);
+        assert_string_equal(number_fixed(value, decimals).text, printed);
+    }
+    assert_string_equal(number_fixed(-1.26, 1).text, "-1.3");
+}
+
 static void fixed_text_is_short_and_has_no_negative_zero(void **state) {
     (void)state;
     assert_string_equal(number_fixed(-0.04, 1).text, "0.0");
@@ -58,6 +74,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_the_forms_that_people_type),
         cmocka_unit_test(exact_text_reads_back),
+        cmocka_unit_test(quick_paths_agree_with_the_c_library),
         cmocka_unit_test(fixed_text_is_short_and_has_no_negative_zero),
         cmocka_unit_test(near_numbers_get_digits_that_tell_them_apart),
     };
