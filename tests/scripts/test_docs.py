@@ -1,0 +1,79 @@
+#!/usr/bin/python3
+"""The commands that the docs show give the output that they show, and the docs' links lead somewhere.
+
+A page's console blocks run in one shell, in a copy of the repository. A line "..." stands for any lines.
+"""
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+root = Path(os.environ["ROOT"])
+pages = [root / "README.md", *sorted(root.glob("docs/*.md"))]
+SEPARATOR = "=== end of command ==="
+
+
+def examples(text):
+    """Each command, with its continuation lines and here-document, and its output."""
+    for block in re.findall(r"^```console\n(.*?)^```$", text, re.S | re.M):
+        lines = block.splitlines()
+        while lines:
+            command = [lines.pop(0).removeprefix("$ ")]
+            while command[-1].endswith("\\"):
+                command.append(lines.pop(0))
+            if here := re.search(r"<<-?'?(\w+)'?", command[0]):
+                while command[-1] != here[1]:
+                    command.append(lines.pop(0))
+            output = []
+            while lines and not lines[0].startswith("$ "):
+                output.append(lines.pop(0))
+            yield "\n".join(command), output
+
+
+def run_page(page, shown):
+    folder = Path(page.stem)
+    shutil.copytree(root, folder, symlinks=True, ignore=shutil.ignore_patterns(".git", "build"))
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    # The separator leaves $? as it was, for an example that shows it.
+    script = "".join(f"{command}\nlast=$?; echo '{SEPARATOR}'; (exit $last)\n" for command, _ in shown)
+    printed = subprocess.run(["bash", "-c", script], cwd=folder, text=True, stdin=subprocess.DEVNULL,
+                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    for (command, wanted), found in zip(shown, printed.split(SEPARATOR + "\n")[:-1], strict=True):
+        pattern = "".join("(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in wanted)
+        if not re.fullmatch(pattern, found):
+            yield f"{page.name}: $ {command}\n{found}"
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def broken_links(page):
+    prose = re.sub(r"^```.*?^```|`[^`\n]*`", "", page.read_text(), flags=re.S | re.M)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            yield f"{page.name}: the link to {path}#{anchor} leads nowhere"
+
+
+def unexplained_codes():
+    source = "".join(path.read_text() for path in root.glob("src/*/*.c"))
+    used = set(re.findall(r'(?:LEVEL_[A-Z]+|LOADER_ERROR\(\w+),\s*"([a-z-]+)"', source))
+    explained = set(re.findall(r"^### (.*)", (root / "docs/findings.md").read_text(), re.M))
+    yield from (f"findings.md lacks {code}" for code in used - explained)
+    yield from (f"nothing reports {code}" for code in explained if f'"{code}"' not in source)
+
+
+faults, commands = list(unexplained_codes()), 0
+for page in pages:
+    shown = list(examples(page.read_text()))
+    commands += len(shown)
+    faults += [*broken_links(page), *(run_page(page, shown) if shown else [])]
+if subprocess.run(["studygate", "lint", *pages]).returncode:
+    faults.append("a page does not pass lint")
+print("\n".join(faults))
+print(f"note: {commands} commands of {len(pages)} pages were run")
+sys.exit(bool(faults) or commands == 0)
