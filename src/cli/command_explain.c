@@ -30,9 +30,12 @@ static ExitCode run(int argc, char **argv) {
     }
     const char *nearest = operands.count == 1 ? words_nearest(&codes, operands.items[0]) : NULL;
     if (nearest)
-        return command_usage_error(&explain_command, "no finding has the code \"%s\"; did you mean \"%s\"?",
+        return command_usage_error(&explain_command,
+                                   "no finding has the code \"%s\"; did you mean \"%s\"?",
                                    operands.items[0], nearest);
-    return command_usage_error(&explain_command, "name one of the codes: %s", words_join(&codes, ", ", ", "));
+    return command_usage_error(&explain_command, "name one of the codes: %s",
+                               words_join(&codes, ", ", ", "));
 }
 
-const Command explain_command = {"explain", "CODE", "Say what a finding means, and how to mend it", run};
+const Command explain_command = {"explain", "CODE", "Say what a finding means, and how to mend it",
+                                 run};

@@ -25,11 +25,13 @@ static ExitCode run(int argc, char **argv) {
     if (!command_parse(&render_command, argc, argv, flags, options.flags, &operands))
         return EXIT_NO_ANSWER;
     Findings findings = {.arena = options.arena};
-    Source *template =
-        template_path ? file_read(template_path, LIMIT_MARKDOWN_BYTES, "a template", &findings) : NULL;
+    Source *template = template_path
+                           ? file_read(template_path, LIMIT_MARKDOWN_BYTES, "a template", &findings)
+                           : NULL;
     if (template_path && !template)
         return output_findings(&findings, false);
-    return records_visit_one(&render_command, &options, operands, &(Visitor){.deliver = deliver}, template);
+    return records_visit_one(&render_command, &options, operands, &(Visitor){.deliver = deliver},
+                             template);
 }
 
 const Command render_command = {"render", "RECORD", "Print a study's README section", run};

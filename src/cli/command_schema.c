@@ -23,4 +23,5 @@ static ExitCode run(int argc, char **argv) {
 }
 
 const Command schema_command = {"schema", "[record|policy|output]",
-                                "Print the JSON Schema of a record, a policy or check's output", run};
+                                "Print the JSON Schema of a record, a policy or check's output",
+                                run};

@@ -21,7 +21,7 @@ typedef struct {
 typedef LIST_OF(Property) Properties;
 
 struct Schema {
-    unsigned types;  /* none for the schema `false` */
+    unsigned types; /* none for the schema `false` */
     /* The kinds of scalar that are valid whatever they hold, if it is not empty. Most of a record
      * is such scalars, and they then cost one test. */
     unsigned sure_kinds;

@@ -57,7 +57,8 @@ const char *figure_limit(Arena *arena, const Rule *rule) {
 const char *figure_requirement(Arena *arena, const Rule *rule, const char *bound) {
     if (g_ascii_isalpha(*bound))
         return bound;
-    return arena_concat(arena, rule->metric->better == BETTER_HIGHER ? "at least " : "at most ", bound, NULL);
+    return arena_concat(arena, rule->metric->better == BETTER_HIGHER ? "at least " : "at most ",
+                        bound, NULL);
 }
 
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure) {
@@ -135,7 +136,8 @@ const char *figure_value(Arena *arena, const Measurement *measurement) {
     if (value->form == VALUE_MARGIN)
         return arena_printf(arena, "%s \u00B1 %s", figure_of(arena, value, value->centre),
                             number_fixed(value->high - value->centre, value->decimals).text);
-    return figure_range(arena, figure_of(arena, value, value->low), figure_of(arena, value, value->high));
+    return figure_range(arena, figure_of(arena, value, value->low),
+                        figure_of(arena, value, value->high));
 }
 
 static CellFigures speedup_figures(Arena *arena, const Rule *rule, const CellResult *cell) {
@@ -185,10 +187,10 @@ static CellFigures quality_figures(Arena *arena, const Rule *rule, const CellRes
             figure_with_unit(arena, metric, figure_of(arena, &cell->other->value, cell->floor));
     const Value *value = cell->own ? &cell->own->value : NULL;
     if (value && value->form != VALUE_RANGE && value->low < value->high && !value->of_checks)
-        figures.interval =
-            figure_with_unit(arena, metric,
-                             figure_range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
-                                   beside_bound(arena, cell->own, value->high, cell->bound)));
+        figures.interval = figure_with_unit(
+            arena, metric,
+            figure_range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
+                         beside_bound(arena, cell->own, value->high, cell->bound)));
     return figures;
 }
 

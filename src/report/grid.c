@@ -75,8 +75,9 @@ const char *grid_markdown(const Grid *grid, size_t most_rows, Words *constants) 
         for (size_t i = 0; i < grid->columns.count; i++) {
             const char *text = grid->rows.items[row][i];
             if (fates[i] == COLUMN_SHOWN)
-                markdown_table_add_cell(
-                    &table, grid->columns.items[i].kind == GRID_MARKDOWN ? text : markup_text(arena, text));
+                markdown_table_add_cell(&table, grid->columns.items[i].kind == GRID_MARKDOWN
+                                                    ? text
+                                                    : markup_text(arena, text));
         }
     GString *out = arena_string(arena);
     markdown_append_table(out, &table);

@@ -8,7 +8,8 @@ static const char *keep(Arena *arena, GString *text) {
     return arena_adopt(arena, g_string_free(text, FALSE), g_free);
 }
 
-static const char *convert(Arena *arena, const char *text, void (*append)(GString *, const char *)) {
+static const char *convert(Arena *arena, const char *text,
+                           void (*append)(GString *, const char *)) {
     if (!text)
         return NULL;
     GString *out = g_string_new(NULL);

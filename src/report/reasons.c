@@ -81,8 +81,8 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
                 continue;
             const char *needed = figure_needed(arena, rule, cell);
             if (!needed)
-                needed =
-                    arena_concat(arena, "it has ", figure_gain(arena, cell->value, cell->bound), NULL);
+                needed = arena_concat(arena, "it has ",
+                                      figure_gain(arena, cell->value, cell->bound), NULL);
             words_add(&needs, arena_concat(arena, needed, cell_phrase(arena, cell->cell), NULL));
         }
     return reason_list(&needs, total, NULL);
@@ -165,7 +165,8 @@ static const char *too_few_builds(Arena *arena, const Study *study, const RuleRe
             words_add(&places, hardware->name.label);
     const char *where =
         total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
-    const char *needs = arena_printf(arena, "%s%d", reason_origin(rule->rule->builds.origin), wanted);
+    const char *needs =
+        arena_printf(arena, "%s%d", reason_origin(rule->rule->builds.origin), wanted);
     if (most == 0)
         return arena_printf(arena, "has no build; measure %s builds%s", needs, where);
     return arena_printf(
@@ -197,7 +198,7 @@ static const char *determinism_reason(Arena *arena, const Study *study, const Ru
 
 const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
     const char *reason = rule->rule->kind == RULE_DETERMINISM ? too_few_builds(arena, study, rule)
-                                                               : reason_missing(arena, rule);
+                                                              : reason_missing(arena, rule);
     if (!reason)
         reason = arena_concat(arena, "is too close to its bound to call",
                               places_with(arena, rule, REASON_STRADDLES_BOUND), NULL);

@@ -27,8 +27,8 @@ const char **row_table_add(RowTable *table, const Row *row) {
         table->stack = table->has_hardware ? table->stack : hardware->stack;
         table->has_hardware = true;
         table->has_other_stack |= g_strcmp0(hardware->stack, table->stack) != 0;
-        cells[0] = marked(table, scope_device(table->grid.arena, hardware, table->stack),
-                          hardware->gated);
+        cells[0] =
+            marked(table, scope_device(table->grid.arena, hardware, table->stack), hardware->gated);
     }
     cells[1] = workload ? marked(table, workload->name.label, workload->gated) : NULL;
     cells[2] = row->job;
@@ -43,8 +43,8 @@ void row_table_put(const Section *section, Node *tables, const RowTable *table, 
     if (legend)
         words_add(&caption, legend);
     if (table->stack)
-        words_add(&constants,
-                  arena_concat(arena, table->stack, table->has_other_stack ? " unless stated" : "", NULL));
+        words_add(&constants, arena_concat(arena, table->stack,
+                                           table->has_other_stack ? " unless stated" : "", NULL));
     if (constants.count)
         words_add(&caption,
                   arena_concat(arena, "All rows: ", words_join(&constants, "; ", "; "), ".", NULL));

@@ -39,8 +39,9 @@ const char *scope_hardware(Scope *scope) {
             }
         }
         if (devices.count)
-            words_add(&stacks, arena_printf(arena, "on %s (%s)", words_join(&devices, ", ", " and "),
-                                            stack ? stack : "software not stated"));
+            words_add(&stacks,
+                      arena_printf(arena, "on %s (%s)", words_join(&devices, ", ", " and "),
+                                   stack ? stack : "software not stated"));
     }
     if (all.count > count)
         words_add(&stacks, arena_printf(arena, "on %zu more devices", all.count - count));
@@ -54,6 +55,7 @@ const char *scope_workloads(Scope *scope) {
     Words labels = {.arena = scope->arena};
     for (size_t i = 0; i < MIN(all.count, MOST_WORKLOADS); i++)
         words_add(&labels, all.items[i]->label);
-    return all.count ? arena_concat(scope->arena, " for ", reason_list(&labels, all.count, " and "), NULL)
-                     : "";
+    return all.count
+               ? arena_concat(scope->arena, " for ", reason_list(&labels, all.count, " and "), NULL)
+               : "";
 }

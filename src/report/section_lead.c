@@ -28,11 +28,13 @@ static const char *speedup_sentence(const Section *section, const RuleResult *ru
         ending = arena_printf(arena, "; %zu of %zu cells fall%s short", short_of_it, count,
                               short_of_it == 1 ? "s" : "");
     else if (interval)
-        ending = arena_printf(arena, "; the interval%s is %s", cell_phrase(arena, deciding->cell), interval);
+        ending = arena_printf(arena, "; the interval%s is %s", cell_phrase(arena, deciding->cell),
+                              interval);
     return arena_printf(arena, "the gain in %s over %s is %s %s, where %s is required%s%s",
                         rule->rule->metric->name.label, rule->against->name.label,
                         figure_rule_gains(arena, rule), scope_hardware(&scope),
-                        figure_min(arena, rule->rule), rule->rule->any_cell ? " in one cell" : "", ending);
+                        figure_min(arena, rule->rule), rule->rule->any_cell ? " in one cell" : "",
+                        ending);
 }
 
 static const char *quality_sentence(Arena *arena, const RuleResult *rule) {
@@ -44,8 +46,9 @@ static const char *quality_sentence(Arena *arena, const RuleResult *rule) {
                              cell->other->row->variant->name.label);
     if (cell->reason == REASON_STRADDLES_BOUND)
         ending = arena_printf(arena, "; its interval, %s, straddles that", figures.interval);
-    return arena_printf(arena, "%s is %s%s, where %s%s is required%s", rule->rule->metric->name.label,
-                        figures.value, cell_phrase(arena, cell->cell), floor,
+    return arena_printf(arena, "%s is %s%s, where %s%s is required%s",
+                        rule->rule->metric->name.label, figures.value,
+                        cell_phrase(arena, cell->cell), floor,
                         figure_requirement(arena, rule->rule, figures.bound), ending);
 }
 
@@ -69,12 +72,14 @@ static const char *rule_sentence(const Section *section, const RuleResult *rule)
     if (kind == RULE_DETERMINISM && judged && rule->rule->metric->better != BETTER_SAME)
         return determinism_sentence(arena, rule);
     if (kind != RULE_DETERMINISM && finite)
-        return arena_concat(arena, rule->rule->metric->name.label, " ", reason_missing(arena, rule), NULL);
+        return arena_concat(arena, rule->rule->metric->name.label, " ", reason_missing(arena, rule),
+                            NULL);
     return reason_of_rule(arena, section->study, rule);
 }
 
 bool section_leads_with(const CandidateResult *candidate, const RuleResult *rule) {
-    return rule->rule->node && (candidate->verdict != VERDICT_NO_SHIP || rule->result == RESULT_FAIL);
+    return rule->rule->node &&
+           (candidate->verdict != VERDICT_NO_SHIP || rule->result == RESULT_FAIL);
 }
 
 static const char *bullet(Arena *arena, const char *name, const char *text, const char *more) {
@@ -90,14 +95,18 @@ static Words gather_reasons(const Section *section, const CandidateResult *candi
     for (int result = RESULT_FAIL; result >= RESULT_PASS; result--) {
         EACH (rule, candidate->rules)
             if ((int)rule->result == result && section_leads_with(candidate, rule))
-                words_add(&reasons,
-                          bullet(arena, arena_concat(arena, kinds[rule->rule->kind], results[result], NULL),
-                                 rule_sentence(section, rule), section_other_story(section, rule)));
+                words_add(
+                    &reasons,
+                    bullet(arena,
+                           arena_concat(arena, kinds[rule->rule->kind], results[result], NULL),
+                           rule_sentence(section, rule), section_other_story(section, rule)));
         EACH (failure, candidate->failures)
             if (result == RESULT_FAIL)
                 words_add(&reasons, bullet(arena, "A run rules it out", *failure, NULL));
-        if (result == RESULT_UNKNOWN && candidate->verdict == VERDICT_INCONCLUSIVE && candidate->gaps.count)
-            words_add(&reasons, bullet(arena, "Not covered", words_join(&candidate->gaps, "; ", "; "), NULL));
+        if (result == RESULT_UNKNOWN && candidate->verdict == VERDICT_INCONCLUSIVE &&
+            candidate->gaps.count)
+            words_add(&reasons,
+                      bullet(arena, "Not covered", words_join(&candidate->gaps, "; ", "; "), NULL));
     }
     return reasons;
 }
@@ -106,7 +115,8 @@ static const char *override_sentence(Arena *arena, const CandidateResult *candid
     const char *reason = candidate->variant->override;
     if (candidate->outcome == candidate->verdict)
         return "";
-    return arena_printf(arena, " The rules say %s; the author %s%s", verdict_name(candidate->verdict),
+    return arena_printf(arena, " The rules say %s; the author %s%s",
+                        verdict_name(candidate->verdict),
                         reason ? "overrides them: " : "gives no reason for deciding otherwise.",
                         reason ? markup_sentence(arena, markup_inline(arena, reason)) : "");
 }
@@ -134,8 +144,11 @@ void section_put_lead(const Section *section, Node *view) {
     Node *list = node_put_new(arena, view, "lead", NODE_LIST);
     Statement current = {0};
     EACH (candidate, section->judgement->candidates) {
-        Statement next = {{.arena = arena}, gather_reasons(section, candidate), candidate->outcome,
-                          override_sentence(arena, candidate), NULL};
+        Statement next = {{.arena = arena},
+                          gather_reasons(section, candidate),
+                          candidate->outcome,
+                          override_sentence(arena, candidate),
+                          NULL};
         next.joined_reasons = words_join(&next.reasons, "\n", "\n");
         /* Neighbours of which the same is said share one statement. */
         if (next.outcome != current.outcome || g_strcmp0(next.override, current.override) != 0 ||

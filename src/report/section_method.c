@@ -37,7 +37,8 @@ static const char *describe_source(Arena *arena, const Node *source) {
     NODE_EACH_ITEM (path, node_get(source, "paths"))
         words_add(&paths, markup_code(arena, path->text));
     add_fact(&parts, "", paths.count ? words_join(&paths, ", ", " and ") : NULL);
-    add_fact(&parts, parts.count ? "in " : "", markup_text(arena, node_get_text(source, "repository")));
+    add_fact(&parts, parts.count ? "in " : "",
+             markup_text(arena, node_get_text(source, "repository")));
     add_fact(&parts, parts.count ? "at " : "commit ", markup_code(arena, commit));
     return words_join(&parts, " ", " ");
 }
@@ -56,7 +57,8 @@ static void add_workloads(Arena *arena, Node *list, const Study *study) {
     Words items = {.arena = arena};
     bool plain = true;
     EACH (workload, study->workloads) {
-        const char *text = arena_concat(arena, workload->name.label, workload->gated ? "" : ", not gated", NULL);
+        const char *text =
+            arena_concat(arena, workload->name.label, workload->gated ? "" : ", not gated", NULL);
         words_add(&items, with_note(arena, text, workload->name.note));
         plain &= !workload->name.note && !strchr(text, ',');
     }
@@ -70,18 +72,21 @@ static const char *labels_of(Arena *arena, const char *opening, Selection select
     Words labels = {.arena = arena};
     EACH (named, selection)
         words_add(&labels, (*named)->label);
-    return labels.count ? arena_concat(arena, opening, reason_list(&labels, labels.count, " and "), NULL) : "";
+    return labels.count
+               ? arena_concat(arena, opening, reason_list(&labels, labels.count, " and "), NULL)
+               : "";
 }
 
 /* Only what the tables and the lead do not show: roles other than candidate, and notes. */
 static Words list_variants(Arena *arena, const Study *study) {
-    static const char *const roles[] = {NULL, " is the baseline", "", " is a floor (its quality is accepted)",
-                                        " is for reference"};
+    static const char *const roles[] = {
+        NULL, " is the baseline", "", " is a floor (its quality is accepted)", " is for reference"};
     Words items = {.arena = arena};
     Selection references = {0};
     EACH (variant, study->variants) {
-        const char *text = arena_concat(arena, variant->name.label, roles[variant->role],
-                                        labels_of(arena, " is judged for ", variant->workloads), NULL);
+        const char *text =
+            arena_concat(arena, variant->name.label, roles[variant->role],
+                         labels_of(arena, " is judged for ", variant->workloads), NULL);
         if (variant->role == ROLE_REFERENCE && !variant->name.note)
             *LIST_PUSH(arena, references) = &variant->name;
         else if (variant->role != ROLE_CANDIDATE || variant->name.note || variant->workloads.count)
@@ -131,10 +136,11 @@ static Words list_scoring(Arena *arena, const Node *method) {
 static const char *rule_demand(Arena *arena, const Rule *rule) {
     const char *metric = rule->metric->name.label;
     if (rule->kind == RULE_SPEEDUP)
-        return arena_printf(arena, "Speedup: a gain in %s of %s%s", metric, reason_origin(rule->min.origin),
-                            figure_min(arena, rule));
+        return arena_printf(arena, "Speedup: a gain in %s of %s%s", metric,
+                            reason_origin(rule->min.origin), figure_min(arena, rule));
     if (rule->kind == RULE_DETERMINISM)
-        return arena_printf(arena, "Determinism: %d builds agree on %s%s%s", (int)rule->builds.amount, metric,
+        return arena_printf(arena, "Determinism: %d builds agree on %s%s%s",
+                            (int)rule->builds.amount, metric,
                             rule->tolerance.origin == FROM_RULE ? " within " : "",
                             rule->tolerance.origin == FROM_RULE ? rule->tolerance.text : "");
     Words bounds = {.arena = arena};
@@ -151,9 +157,11 @@ static Words list_rules(Arena *arena, const Study *study) {
         const char *text = arena_concat(
             arena, rule_demand(arena, rule), labels_of(arena, ", for ", rule->variants),
             rule->against ? ", against " : "", rule->against ? rule->against->name.label : "",
-            labels_of(arena, ", on ", rule->hardware), labels_of(arena, ", only for ", rule->workloads), NULL);
-        words_add(&items, arena_concat(arena, markup_text(arena, text), rule->reason ? ". Reason: " : NULL,
-                                       markup_in_item(arena, rule->reason, 2), NULL));
+            labels_of(arena, ", on ", rule->hardware),
+            labels_of(arena, ", only for ", rule->workloads), NULL);
+        words_add(&items,
+                  arena_concat(arena, markup_text(arena, text), rule->reason ? ". Reason: " : NULL,
+                               markup_in_item(arena, rule->reason, 2), NULL));
     }
     return items;
 }

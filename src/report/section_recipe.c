@@ -40,10 +40,12 @@ static const char *join_parts(Arena *arena, const Node *list) {
 /* Entries of {name, text}, for bullets of that depth. */
 static void add_entries(Arena *arena, Node *entries, const Node *recipe, int depth) {
     const Words none = {0};
-    markup_add_entry(arena, entries, "Weights", describe_format(arena, node_get(recipe, "weights"), depth), none);
+    markup_add_entry(arena, entries, "Weights",
+                     describe_format(arena, node_get(recipe, "weights"), depth), none);
     markup_add_entry(arena, entries, "Activations",
                      describe_format(arena, node_get(recipe, "activations"), depth), none);
-    markup_add_entry(arena, entries, "Quantized", join_parts(arena, node_get(recipe, "quantized")), none);
+    markup_add_entry(arena, entries, "Quantized", join_parts(arena, node_get(recipe, "quantized")),
+                     none);
     markup_add_entry(arena, entries, "Kept in higher precision",
                      join_parts(arena, node_get(recipe, "kept")), none);
     NODE_EACH_PAIR (choice, node_get(recipe, "choices"))
@@ -56,8 +58,8 @@ static void add_variant(Arena *arena, Node *list, const Variant *variant, bool h
     add_entries(arena, own, variant->recipe, 2);
     Words items = {.arena = arena};
     NODE_EACH_ITEM (entry, own)
-        words_add(&items, arena_concat(arena, markup_text(arena, node_get_text(entry, "name")), ": ",
-                                       node_get_text(entry, "text"), NULL));
+        words_add(&items, arena_concat(arena, markup_text(arena, node_get_text(entry, "name")),
+                                       ": ", node_get_text(entry, "text"), NULL));
     markup_add_entry(arena, list,
                      arena_concat(arena, variant->name.label, has_common ? " differs" : "", NULL),
                      markup_in_item(arena, node_get_text(variant->recipe, "summary"), 1), items);

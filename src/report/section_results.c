@@ -62,7 +62,8 @@ static const char *row_gain(const Section *section, const Measurement *own, bool
     g_autoptr(Arena) scratch = arena_new();
     const Group *group = metric_group(own->metric, own->row->cell);
     Group part = {.metric = own->metric, .cell = own->row->cell};
-    Selection involved = {(const Named *[]){&variant->name, &variant->against->name, &baseline->name}, 3};
+    Selection involved = {
+        (const Named *[]){&variant->name, &variant->against->name, &baseline->name}, 3};
     involved = selection_distinct(scratch, involved);
     EACH (named, involved)
         if (*named == &variant->name)
@@ -94,8 +95,8 @@ static const char *over_phrase(const Section *section, const Variant *over) {
 static const char *build_text(Arena *arena, const Row *row) {
     if (row->builds < 2)
         return row->build;
-    return arena_printf(arena, "%s%s%d builds", row->build ? row->build : "", row->build ? ", " : "",
-                        row->builds);
+    return arena_printf(arena, "%s%s%d builds", row->build ? row->build : "",
+                        row->build ? ", " : "", row->builds);
 }
 
 /* What a table's figures need explained. */
@@ -154,7 +155,8 @@ static Layout lay_out_by_run(const Section *section, Metrics metrics) {
         else
             cells[build + 1 + column] = text;
         if (ratio)
-            cells[gain] = arena_concat(arena, ratio, over_phrase(section, own->row->variant->against), NULL);
+            cells[gain] =
+                arena_concat(arena, ratio, over_phrase(section, own->row->variant->against), NULL);
         layout.has_gains |= ratio != NULL;
     }
     return layout;
@@ -176,9 +178,11 @@ static bool lay_out_by_variant(const Section *section, const Metric *metric, Lay
     *layout = (Layout){row_table_new(arena), .columns = variants.count};
     size_t build = grid_add_column(&layout->table.grid, "Build", GRID_KEY, "build ");
     EACH (named, variants) {
-        const char *over = metric->is_speed ? over_phrase(section, ((const Variant *)*named)->against) : "";
+        const char *over =
+            metric->is_speed ? over_phrase(section, ((const Variant *)*named)->against) : "";
         grid_add_column(&layout->table.grid,
-                        *over ? arena_printf(arena, "%s (%s)", (*named)->label, over + 1) : (*named)->label,
+                        *over ? arena_printf(arena, "%s (%s)", (*named)->label, over + 1)
+                              : (*named)->label,
                         GRID_FIXED, NULL);
     }
     const char **cells = NULL;
@@ -191,7 +195,8 @@ static bool lay_out_by_variant(const Section *section, const Metric *metric, Lay
         while (variants.items[column] != &own->row->variant->name)
             column++;
         const char *text = value_text(section, layout, own), *ratio = row_gain(section, own, false);
-        cells[build + 1 + column] = ratio ? arena_concat(arena, text, " (", ratio, ")", NULL) : text;
+        cells[build + 1 + column] =
+            ratio ? arena_concat(arena, text, " (", ratio, ")", NULL) : text;
         layout->has_gains |= ratio != NULL;
     }
     return fits(layout);
@@ -262,10 +267,13 @@ static Words row_remarks(const Section *section, Rows rows) {
             arena, row->part ? row->part : "", row->part ? " of " : "", row->variant->name.label,
             cell_phrase(arena, row->cell), row->job ? ", job " : "", row->job ? row->job : "",
             row->build ? ", build " : "", row->build ? row->build : "", NULL);
-        const char *failure = row->failed ? markup_sentence(arena, markup_text(arena, row->failed)) : "";
-        const char *note = row->note ? markup_sentence(arena, markup_in_item(arena, row->note, 1)) : "";
-        words_add(&remarks, arena_concat(arena, markup_text(arena, run), row->failed ? " **failed**: " : ": ",
-                                         failure, *failure && *note ? " Note: " : "", note, NULL));
+        const char *failure =
+            row->failed ? markup_sentence(arena, markup_text(arena, row->failed)) : "";
+        const char *note =
+            row->note ? markup_sentence(arena, markup_in_item(arena, row->note, 1)) : "";
+        words_add(&remarks,
+                  arena_concat(arena, markup_text(arena, run), row->failed ? " **failed**: " : ": ",
+                               failure, *failure && *note ? " Note: " : "", note, NULL));
     }
     return remarks;
 }
@@ -291,7 +299,10 @@ void section_put_results(const Section *section, Node *view) {
         *(metric_is_size(metric) ? &has_sizes : &has_others) |= metric->groups.count > 0;
     Node *results = markup_begin_list(section->arena, view, "results");
     add_part(section, results, "Time split", NULL);
-    add_part(section, results, !has_sizes ? "Speed" : has_others ? "Speed and size" : "Size",
+    add_part(section, results,
+             !has_sizes   ? "Speed"
+             : has_others ? "Speed and size"
+                          : "Size",
              &section->study->speed);
     add_part(section, results, "Quality", &section->study->quality);
     markup_end_list(section->arena, view, "results");

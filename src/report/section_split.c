@@ -40,8 +40,9 @@ static const char *share(Arena *arena, const Total *total, const Measurement *pa
 }
 
 static const char *sum_text(Arena *arena, const Total *total) {
-    return isfinite(total->sum) ? arena_strdup(arena, number_fixed(total->sum, total->decimals).text)
-                                : "not finite";
+    return isfinite(total->sum)
+               ? arena_strdup(arena, number_fixed(total->sum, total->decimals).text)
+               : "not finite";
 }
 
 static RowTable lay_out_long(Arena *arena, const Metric *metric, Totals totals) {
@@ -81,14 +82,16 @@ static RowTable begin_side_by_side(Arena *arena, Totals totals, const char ***sh
         Words heading = {.arena = arena};
         for (size_t i = 0; i <= variant; i++)
             if ((*row)[i] && !(*shared)[i])
-                words_add(&heading, arena_concat(arena, keys.grid.columns.items[i].prefix, (*row)[i], NULL));
+                words_add(&heading,
+                          arena_concat(arena, keys.grid.columns.items[i].prefix, (*row)[i], NULL));
         grid_add_column(&table.grid, heading.count ? words_join(&heading, " / ", " / ") : "no job",
                         GRID_FIXED, NULL);
     }
     return table;
 }
 
-static const char **add_named_row(RowTable *table, const char **shared, size_t column, const char *name) {
+static const char **add_named_row(RowTable *table, const char **shared, size_t column,
+                                  const char *name) {
     const char **cells = memcpy(grid_add_row(&table->grid), shared, column * sizeof(char *));
     cells[column] = name;
     return cells;
@@ -106,8 +109,8 @@ static RowTable lay_out_side_by_side(Arena *arena, Totals totals) {
                 cells = add_named_row(&table, shared, name, (*part)->row->part);
             g_hash_table_insert(rows, (char *)cells[name], cells);
             const char *percent = share(arena, &totals.items[i], *part);
-            cells[name + 1 + i] = arena_concat(arena, figure_value(arena, *part), percent ? " (" : NULL,
-                                               percent, ")", NULL);
+            cells[name + 1 + i] = arena_concat(arena, figure_value(arena, *part),
+                                               percent ? " (" : NULL, percent, ")", NULL);
         }
     const char **sums = add_named_row(&table, shared, name, "Total");
     for (size_t i = 0; i < totals.count; i++)

@@ -52,5 +52,6 @@ const char *section_other_story(const Section *section, const RuleResult *rule) 
     Arena *arena = section->arena;
     const char *story = rule->rule->kind == RULE_SPEEDUP ? other_gains(arena, rule) : NULL;
     story = story ? story : other_failures(arena, rule);
-    return story ? arena_concat(arena, "Outside the gate the story differs: ", story, ".", NULL) : NULL;
+    return story ? arena_concat(arena, "Outside the gate the story differs: ", story, ".", NULL)
+                 : NULL;
 }

@@ -55,16 +55,17 @@ static const char *extent_text(Arena *arena, const Extent *extent) {
         return extent->texts_differ ? "several" : text_excerpt(arena, extent->text->text);
     if (!extent->least || !extent->most)
         return NULL;
-    return figure_range(arena, figure_of(arena, extent->least, extent->low),
-                        figure_of(arena, extent->low == extent->high ? extent->least : extent->most,
-                                  extent->high));
+    return figure_range(
+        arena, figure_of(arena, extent->least, extent->low),
+        figure_of(arena, extent->low == extent->high ? extent->least : extent->most, extent->high));
 }
 
 static void fill_values(Arena *arena, const RuleResult *rule, const char **cells) {
     Extent own = {0}, other = {0}, unpaired = {0};
     EACH (cell, rule->cells) {
         const Group *group = cell->gated ? metric_group(rule->rule->metric, cell->cell) : NULL;
-        Series rows = group_series(group, rule->candidate), partners = group_series(group, rule->against);
+        Series rows = group_series(group, rule->candidate),
+               partners = group_series(group, rule->against);
         extend(&own, rows);
         if (rule->rule->kind != RULE_SPEEDUP || rows.count == 0) {
             extend(rows.count ? &other : &unpaired, partners);
@@ -88,8 +89,8 @@ static const char *quality_requirement(Arena *arena, const Rule *rule) {
         words_add(&parts, arena_printf(arena, "\u2264 %sx floor's error", size.text));
     else if (tolerance->origin != FROM_NOWHERE)
         words_add(&parts, arena_printf(arena, "%s floor %s %s%s", sign,
-                                       higher == (tolerance->amount >= 0) ? "\u2212" : "+", size.text,
-                                       tolerance->kind == AMOUNT_PERCENT ? "%" : ""));
+                                       higher == (tolerance->amount >= 0) ? "\u2212" : "+",
+                                       size.text, tolerance->kind == AMOUNT_PERCENT ? "%" : ""));
     if (limit->origin != FROM_NOWHERE)
         words_add(&parts, g_ascii_isalpha(*limit->text)
                               ? figure_limit(arena, rule)
@@ -122,7 +123,8 @@ static void fill_determinism(Arena *arena, const RuleResult *rule, const char **
         int most = 0;
         EACH (short_cell, rule->left_out)
             most = short_cell->gated ? MAX(most, short_cell->builds) : most;
-        cells[CANDIDATE] = most ? arena_printf(arena, "%d build%s", most, most > 1 ? "s" : "") : NULL;
+        cells[CANDIDATE] =
+            most ? arena_printf(arena, "%d build%s", most, most > 1 ? "s" : "") : NULL;
         cells[REQUIRED] = arena_printf(arena, "%d builds", (int)rule->rule->builds.amount);
     } else if (same) {
         cells[CANDIDATE] = cell->result == RESULT_PASS ? "same" : "differs";
@@ -130,7 +132,8 @@ static void fill_determinism(Arena *arena, const RuleResult *rule, const char **
     } else {
         CellFigures figures = figure_cell(arena, rule, cell);
         cells[CANDIDATE] = figures.value ? figures.value : "not finite";
-        cells[REQUIRED] = figures.bound ? arena_concat(arena, "\u2264 ", figures.bound, NULL) : NULL;
+        cells[REQUIRED] =
+            figures.bound ? arena_concat(arena, "\u2264 ", figures.bound, NULL) : NULL;
     }
 }
 
@@ -201,7 +204,8 @@ static void add_rows(Summary *summary) {
 static void add_table(const Section *section, Node *tables, const CandidateResult *candidate,
                       const Variant *against) {
     Arena *arena = section->arena;
-    Summary summary = {section, candidate, against, {.arena = arena}, {.arena = arena}, {.arena = arena}};
+    Summary summary = {section,          candidate,        against,
+                       {.arena = arena}, {.arena = arena}, {.arena = arena}};
     grid_add_column(&summary.grid, "Metric", GRID_TEXT, NULL);
     grid_add_column(&summary.grid, against->name.label, GRID_FIXED, NULL);
     grid_add_column(&summary.grid, candidate->variant->name.label, GRID_FIXED, NULL);

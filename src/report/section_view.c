@@ -62,7 +62,8 @@ static void put_authors_words(Arena *arena, Node *view, const Node *root) {
         Node *entry = node_append_new(arena, not_tried, NODE_MAP);
         const char *expectation = node_get_text(written, "expectation");
         node_put_text(arena, entry, "item", node_get_text(written, "item"));
-        node_put_text(arena, entry, "reason", markup_in_item(arena, node_get_text(written, "reason"), 1));
+        node_put_text(arena, entry, "reason",
+                      markup_in_item(arena, node_get_text(written, "reason"), 1));
         node_put_text(arena, entry, "expectation",
                       expectation && strchr(expectation, '\n')
                           ? arena_concat(arena, "\n\n", markup_block(arena, expectation), NULL)

@@ -21,10 +21,11 @@ static bool refuse(Loader *loader, const Node *node, const char *message, const 
 static bool check_extremes(Loader *loader, const Metric *metric, const Node *node, double least,
                            double most) {
     if (metric->is_speed && least < SMALLEST_SPEED)
-        return refuse(
-            loader, node,
-            arena_printf(loader->arena, "a value of \"%s\", and all of its interval, must be above zero", metric->name.id),
-            "write - for not measured, and failed: REASON for a run that failed");
+        return refuse(loader, node,
+                      arena_printf(loader->arena,
+                                   "a value of \"%s\", and all of its interval, must be above zero",
+                                   metric->name.id),
+                      "write - for not measured, and failed: REASON for a run that failed");
     double best = metric->better == BETTER_HIGHER ? most : least;
     double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;
     if (metric->better == BETTER_NONE || !(excess > 1e-9 * fabs(metric->ideal)))

@@ -34,7 +34,7 @@ static bool check_min(Arena *arena, const Threshold *min, bool has_times, Figure
                   arena_printf(arena, "min is a gain, such as %sx, and \"%s\" is not one",
                                suggestion.text, text_excerpt(arena, min->text)),
                   "1.10x asks for 10% more speed; a gain below 1, which accepts a slower "
-"candidate, needs its x");
+                  "candidate, needs its x");
 }
 
 static bool check_for_metric(Arena *arena, const Threshold *threshold, const Value *value,

@@ -33,7 +33,8 @@ static void report(const Study *study, Findings *findings, GString *out) {
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};
     if (report_section(section, judgement, NULL, NULL, &faults))
-        markdown_lint(source_new(arena, "section", section->str, section->len), &faults);
+        lint_markdown(outline_read(arena, source_new(arena, "section", section->str, section->len)),
+                      &faults);
     if (faults.count)
         g_error("line %u: %s\n%s", faults.items->span.line, faults.items->message, section->str);
 }
@@ -49,7 +50,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
     GString *out = arena_string(arena);
-    const Source *source = source_new(arena, "fuzz", arena_strndup(arena, (const char *)data, size), size);
+    const Source *source =
+        source_new(arena, "fuzz", arena_strndup(arena, (const char *)data, size), size);
     const Study *study = study_load(source, record_schema, &default_policy,
                                     &(StudyFiles){no_rows, two_values, arena}, &findings);
     if (findings_worst(&findings) != LEVEL_INVALID)

@@ -19,17 +19,19 @@ const Judgement *judge_example(const Example *example, Findings *findings) {
         "quality: {metrics: {q: {better: higher, ideal: 1}, err: {better: lower, ideal: 0},\n"
         "  db: {better: higher}, digest: {better: same}}, rows: [%s]}\nrules: [%s]\nwaive: {%s}\n",
         either(example->hardware, "g0: {device: G0}"), either(example->workloads, ""),
-        either(example->variants, "base: {role: baseline}, new: {role: candidate}, ok: {role: floor}"),
+        either(example->variants,
+               "base: {role: baseline}, new: {role: candidate}, ok: {role: floor}"),
         either(example->speed, ""), either(example->quality, ""), either(example->rules, ""),
         either(example->waive, "speedup: a, quality: b, determinism: c"));
     const Policy *policy = &default_policy;
     if (example->policy)
-        policy = policy_load(test_source(arena, arena_printf(arena, "{format: 1, %s}", example->policy)),
-                             schema_built_in(arena, "schemas/policy.schema.json"), findings);
+        policy =
+            policy_load(test_source(arena, arena_printf(arena, "{format: 1, %s}", example->policy)),
+                        schema_built_in(arena, "schemas/policy.schema.json"), findings);
     assert_non_null(policy);
-    const Study *study = study_load(test_source(arena, text),
-                                    schema_built_in(arena, "schemas/study.schema.json"), policy,
-                                    &(StudyFiles){0}, findings);
+    const Study *study =
+        study_load(test_source(arena, text), schema_built_in(arena, "schemas/study.schema.json"),
+                   policy, &(StudyFiles){0}, findings);
     const Judgement *judgement =
         findings_worst(findings) == LEVEL_INVALID ? NULL : gate_judge(study, findings);
     findings_sort(findings);

@@ -42,7 +42,8 @@ static void quick_paths_agree_with_the_c_library(void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int i = 0; i < 50000; i++) {
         char text[64], printed[64];
-        double value = g_rand_int_range(random, 1, 1000000) * pow(10, g_rand_int_range(random, -7, 3));
+        double value =
+            g_rand_int_range(random, 1, 1000000) * pow(10, g_rand_int_range(random, -7, 3));
         int decimals = g_rand_int_range(random, 0, 8);
         g_snprintf(text, sizeof text, "%.*f", g_rand_int_range(random, 0, 12), value);
         assert_true(number_parse(&value, text));

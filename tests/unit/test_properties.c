@@ -16,12 +16,14 @@ typedef struct {
 
 static Sketch draw(GRand *random) {
     Sketch sketch = {0};
-    double gain = g_rand_double_range(random, 1.05, 1.3), loss = g_rand_double_range(random, 0, 0.01);
+    double gain = g_rand_double_range(random, 1.05, 1.3),
+           loss = g_rand_double_range(random, 0, 0.01);
     for (int i = 0; i < ROWS; i++) {
         Run *run = &sketch.runs[i];
         *run = (Run){i % GPUS, i / GPUS % LOADS, i / (GPUS * LOADS) % BUILDS,
                      g_rand_int_range(random, 0, FORMS), .candidate = i >= ROWS / 2};
-        run->time = (run->candidate ? 1 : gain) * g_rand_double_range(random, 0.99, 1.01) * (run->load + 1);
+        run->time =
+            (run->candidate ? 1 : gain) * g_rand_double_range(random, 0.99, 1.01) * (run->load + 1);
         run->quality = 0.9 - (run->candidate ? loss : 0) - g_rand_double_range(random, 0, 0.003);
         for (int sample = 0; sample < SAMPLES; sample++)
             run->noise[sample] = g_rand_double_range(random, 0.99, 1.01);
@@ -51,8 +53,9 @@ static Verdict verdict_of(const Sketch *sketch, GRand *random) {
     g_autoptr(Arena) arena = arena_new();
     GString *speed = arena_string(arena), *quality = arena_string(arena);
     for (const Run *run = sketch->runs; run < sketch->runs + ROWS; run++) {
-        const char *keys = arena_printf(arena, "{variant: %s, hardware: g%d, workload: w%d, build: %d",
-                                        run->candidate ? "new" : "base", run->gpu, run->load, run->build);
+        const char *keys =
+            arena_printf(arena, "{variant: %s, hardware: g%d, workload: w%d, build: %d",
+                         run->candidate ? "new" : "base", run->gpu, run->load, run->build);
         int unit = random ? g_rand_int_range(random, 0, G_N_ELEMENTS(units)) : 0;
         if (!run->dropped_time) {
             g_string_append_printf(speed, "%s, t: ", keys);
@@ -63,11 +66,14 @@ static Verdict verdict_of(const Sketch *sketch, GRand *random) {
             g_string_append_printf(quality, "%s, q: %.17g},\n ", keys, run->quality);
     }
     Findings findings = {.arena = arena};
-    const Judgement *judgement = judge_example(
-        &(Example){.speed = speed->str, .quality = quality->str,
-                   .rules = "{speedup: t}, {quality: q}, {determinism: q}",
-                   .hardware = "g0: {device: G0}, g1: {device: G1}", .workloads = "w0: {}, w1: {}", .waive = ""},
-        &findings);
+    const Judgement *judgement =
+        judge_example(&(Example){.speed = speed->str,
+                                 .quality = quality->str,
+                                 .rules = "{speedup: t}, {quality: q}, {determinism: q}",
+                                 .hardware = "g0: {device: G0}, g1: {device: G1}",
+                                 .workloads = "w0: {}, w1: {}",
+                                 .waive = ""},
+                      &findings);
     assert_non_null(judgement);
     return judgement->verdict;
 }
@@ -103,7 +109,8 @@ static void keeps_verdict_in_other_units(Sketch sketch, Verdict verdict, GRand *
 }
 
 static void gains_nothing_by_being_slower(Sketch sketch, Verdict verdict, GRand *random) {
-    static const int ranks[] = {[VERDICT_NO_SHIP] = 0, [VERDICT_INCONCLUSIVE] = 1, [VERDICT_SHIP] = 2};
+    static const int ranks[] = {
+        [VERDICT_NO_SHIP] = 0, [VERDICT_INCONCLUSIVE] = 1, [VERDICT_SHIP] = 2};
     for (Run *run = sketch.runs; run < sketch.runs + ROWS; run++)
         if (run->candidate && g_rand_boolean(random))
             run->time *= g_rand_double_range(random, 1, 1.1);

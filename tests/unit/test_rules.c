@@ -19,16 +19,18 @@ static void run_cases(const Case *cases, size_t count) {
         g_autoptr(Arena) arena = arena_new();
         Findings findings = {.arena = arena};
         const Judgement *judgement = judge_example(&cases[i].example, &findings);
-        const char *found = judgement ? arena_printf(arena, "%s: %s", verdict_name(judgement->verdict),
-                                                     describe_cells(arena, judgement))
-                                      : findings.items[0].message;
+        const char *found = judgement
+                                ? arena_printf(arena, "%s: %s", verdict_name(judgement->verdict),
+                                               describe_cells(arena, judgement))
+                                : findings.items[0].message;
         const char *wanted = arena_printf(arena, "%s: %s", cases[i].verdict, cases[i].cells);
         if (strcmp(found, wanted) != 0)
             fail_msg("case %zu: \"%s\", not \"%s\"", i, found, wanted);
     }
 }
 
-#define SPEEDUP(rows, ...) {.speed = rows, .rules = "{speedup: t}", __VA_ARGS__}
+#define SPEEDUP(rows, ...)                                                                         \
+    { .speed = rows, .rules = "{speedup: t}", __VA_ARGS__ }
 
 static void speedup_on_single_numbers(void **state) {
     (void)state;
@@ -41,9 +43,12 @@ static void speedup_on_single_numbers(void **state) {
         {SPEEDUP(BASE("t: 2") NEW("t: nan"), ), "no-ship", "non-finite"},
         {SPEEDUP(BASE("t: .inf") NEW("t: 1"), ), "inconclusive", "nothing-to-compare"},
         {SPEEDUP(BASE("t: 2") NEW("t: '-'"), ), "inconclusive", "not-measured"},
-        {{.speed = BASE("t: 2, rate: 100") NEW("t: 1, rate: 80"), .rules = "{speedup: t}, {speedup: rate}"},
-         "no-ship", "fail 0.8 vs 1.1"},
-        {{.speed = BASE("t: 1") NEW("t: 1.04"), .rules = "{speedup: t, min: 0.95x}"}, "ship",
+        {{.speed = BASE("t: 2, rate: 100") NEW("t: 1, rate: 80"),
+          .rules = "{speedup: t}, {speedup: rate}"},
+         "no-ship",
+         "fail 0.8 vs 1.1"},
+        {{.speed = BASE("t: 1") NEW("t: 1.04"), .rules = "{speedup: t, min: 0.95x}"},
+         "ship",
          "pass 0.961538 vs 0.95"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
@@ -56,9 +61,11 @@ static void speedup_on_intervals(void **state) {
          "straddles-bound 1.09091 [0.769231 1.55556] vs 1.1"},
         {SPEEDUP(BASE("t: [6, 6, 6]") NEW("t: [5]"), ), "ship", "pass 1.2 vs 1.1"},
         {SPEEDUP(BASE("t: 11..13") NEW("t: 8..10"), ), "ship", "pass 1.33333 [1.1 1.625] vs 1.1"},
-        {SPEEDUP(BASE("t: 10..11") NEW("t: 10"), ), "inconclusive", "straddles-bound 1.05 [1 1.1] vs 1.1"},
+        {SPEEDUP(BASE("t: 10..11") NEW("t: 10"), ), "inconclusive",
+         "straddles-bound 1.05 [1 1.1] vs 1.1"},
         {SPEEDUP(BASE("t: 10 +- 5%") NEW("t: 10"), ), "no-ship", "fail 1 [0.95 1.05] vs 1.1"},
-        {SPEEDUP(BASE("t: 12") NEW("t: [8, 10, 12]"), ), "inconclusive", "straddles-bound 1.2 [1 1.5] vs 1.1"},
+        {SPEEDUP(BASE("t: 12") NEW("t: [8, 10, 12]"), ), "inconclusive",
+         "straddles-bound 1.2 [1 1.5] vs 1.1"},
         {SPEEDUP(BASE("t: [8, 12, 16]") NEW("t: 4"), ), "ship", "pass 3 [2 4] vs 1.1"},
         /* Six and six: the sixth of the 36 ratios from each end, not the extremes. */
         {SPEEDUP(BASE("t: [20, 21, 22, 23, 24, 25]") NEW("t: [10, 10, 10, 10, 20, 20]"), ), "ship",
@@ -72,11 +79,13 @@ static void speedup_pairs_rows_within_a_job(void **state) {
     (void)state;
     const Case cases[] = {
         {SPEEDUP(BASE("job: 1, t: 2") NEW("job: 2, t: 1"), ), "inconclusive", "nothing-to-compare"},
-        {SPEEDUP(BASE("t: 2") NEW("t: 1") NEW("job: 2, t: 1"), ), "inconclusive", "nothing-to-compare 2 vs 1.1"},
+        {SPEEDUP(BASE("t: 2") NEW("t: 1") NEW("job: 2, t: 1"), ), "inconclusive",
+         "nothing-to-compare 2 vs 1.1"},
         {SPEEDUP(BASE("t: 1") NEW("t: 1") NEW("job: 2, t: 1"), ), "no-ship", "fail 1 vs 1.1"},
         {SPEEDUP(BASE("t: 2") NEW("t: 1") BASE("job: 2, t: 6") NEW("job: 2, t: 2"), ), "ship",
          "pass 2.5 [2 3] vs 1.1"},
-        {SPEEDUP(BASE("t: 12") NEW("build: 1, t: 6") NEW("build: 2, t: 12") NEW("build: 3, t: 4"), ),
+        {SPEEDUP(BASE("t: 12") NEW("build: 1, t: 6") NEW("build: 2, t: 12")
+                     NEW("build: 3, t: 4"), ),
          "inconclusive", "straddles-bound 2 [1 3] vs 1.1"},
         {SPEEDUP(BASE("t: 2") BASE("build: 2, t: nan") NEW("t: 1"), ), "ship", "pass 2 vs 1.1"},
     };
@@ -91,13 +100,16 @@ static void speedup_from_written_gains(void **state) {
         {SPEEDUP(BASE("t: 1x") NEW("t: 0.5"), ), "inconclusive", "nothing-to-compare"},
         {SPEEDUP(BASE("t: 2") NEW("t: 1.5x over ok"), ), "inconclusive", "nothing-to-compare"},
         {SPEEDUP(NEW("t: 1.2x over ok"), .variants = OVER_OK), "ship", "pass 1.2 vs 1.1"},
-        {SPEEDUP(NEW("t: 1.5x over base") OK("t: 1.5x"), .variants = OVER_OK), "no-ship", "fail 1 vs 1.1"},
-        {SPEEDUP(BASE("t: 6") NEW("t: 2") OK("t: 2x"), .variants = OVER_OK), "ship", "pass 1.5 vs 1.1"},
+        {SPEEDUP(NEW("t: 1.5x over base") OK("t: 1.5x"), .variants = OVER_OK), "no-ship",
+         "fail 1 vs 1.1"},
+        {SPEEDUP(BASE("t: 6") NEW("t: 2") OK("t: 2x"), .variants = OVER_OK), "ship",
+         "pass 1.5 vs 1.1"},
         {SPEEDUP(BASE("t: 6") NEW("t: 2x over base") OK("t: 2"), .variants = OVER_OK), "no-ship",
          "fail 0.666667 vs 1.1"},
-        {SPEEDUP(NEW("t: 2") OK("t: 2x"), .variants = OVER_OK), "inconclusive", "nothing-to-compare"},
-        {SPEEDUP(BASE("t: 6") NEW("t: 2x over base") OK("t: nan"), .variants = OVER_OK), "inconclusive",
+        {SPEEDUP(NEW("t: 2") OK("t: 2x"), .variants = OVER_OK), "inconclusive",
          "nothing-to-compare"},
+        {SPEEDUP(BASE("t: 6") NEW("t: 2x over base") OK("t: nan"), .variants = OVER_OK),
+         "inconclusive", "nothing-to-compare"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -115,52 +127,68 @@ static void nothing_passes_by_being_left_out(void **state) {
         {SPEEDUP(BASE("t: 2") NEW("t: 1"), .hardware = TWO_GPUS), "ship", "pass 2 vs 1.1"},
         {SPEEDUP(ON_G0 ON_W0, .hardware = TWO_GPUS, .workloads = "w0: {gate: no}"), "inconclusive",
          "pass 2 vs 1.1; not-measured; pass 2 vs 1.1"},
-        {SPEEDUP(ON_G0 SLOW_ON_G1, .hardware = "g0: {device: G0}, g1: {device: G1, gate: off}"), "ship",
-         "pass 2 vs 1.1; fail 1 vs 1.1"},
-        {SPEEDUP(ON_G0, .hardware = "g0: {device: G0, gate: false}"), "inconclusive", "pass 2 vs 1.1"},
+        {SPEEDUP(ON_G0 SLOW_ON_G1, .hardware = "g0: {device: G0}, g1: {device: G1, gate: off}"),
+         "ship", "pass 2 vs 1.1; fail 1 vs 1.1"},
+        {SPEEDUP(ON_G0, .hardware = "g0: {device: G0, gate: false}"), "inconclusive",
+         "pass 2 vs 1.1"},
         {SPEEDUP(ON_W0 BASE("workload: w1, t: 9"), .workloads = LOADS), "inconclusive",
          "pass 2 vs 1.1; not-measured"},
-        {SPEEDUP(ON_W0 OK("workload: w1, t: 9"), .workloads = LOADS), "inconclusive", "pass 2 vs 1.1"},
+        {SPEEDUP(ON_W0 OK("workload: w1, t: 9"), .workloads = LOADS), "inconclusive",
+         "pass 2 vs 1.1"},
         {SPEEDUP(ON_W0 BASE("workload: w1, t: 9") BASE("t: 3") NEW("t: 1"), .workloads = LOADS,
                  .variants = "base: {role: baseline}, new: {role: candidate, workloads: [w0]}"),
          "ship", "pass 2 vs 1.1; pass 3 vs 1.1"},
-        {{.speed = ON_G0 SLOW_ON_G1 BASE("t: 1") NEW("t: 1"), .hardware = TWO_GPUS,
-          .rules = "{speedup: t, hardware: [g0]}"}, "ship", "pass 2 vs 1.1"},
-        {{.speed = ON_W0 BASE("t: 1") NEW("t: 1"), .workloads = LOADS, .rules = "{speedup: t, workloads: [w0]}"},
-         "ship", "pass 2 vs 1.1"},
+        {{.speed = ON_G0 SLOW_ON_G1 BASE("t: 1") NEW("t: 1"),
+          .hardware = TWO_GPUS,
+          .rules = "{speedup: t, hardware: [g0]}"},
+         "ship",
+         "pass 2 vs 1.1"},
+        {{.speed = ON_W0 BASE("t: 1") NEW("t: 1"),
+          .workloads = LOADS,
+          .rules = "{speedup: t, workloads: [w0]}"},
+         "ship",
+         "pass 2 vs 1.1"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
 
-#define ANY_CELL(rows) {.speed = rows, .hardware = TWO_GPUS, .rules = "{speedup: t, cells: any}"}
+#define ANY_CELL(rows)                                                                             \
+    { .speed = rows, .hardware = TWO_GPUS, .rules = "{speedup: t, cells: any}" }
 
 static void one_cell_can_be_enough(void **state) {
     (void)state;
     const Case cases[] = {
         {ANY_CELL(ON_G0 SLOW_ON_G1), "ship", "pass 2 vs 1.1; fail 1 vs 1.1"},
         {ANY_CELL(SLOW_ON_G1), "inconclusive", "not-measured; fail 1 vs 1.1"},
-        {ANY_CELL(SLOW_ON_G1 NEW("hardware: g0, t: 1x")), "no-ship", "fail 1 vs 1.1; fail 1 vs 1.1"},
+        {ANY_CELL(SLOW_ON_G1 NEW("hardware: g0, t: 1x")), "no-ship",
+         "fail 1 vs 1.1; fail 1 vs 1.1"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
 
-#define QUALITY(rows, rule) {.quality = rows, .rules = "{quality: " rule "}"}
+#define QUALITY(rows, rule)                                                                        \
+    { .quality = rows, .rules = "{quality: " rule "}" }
 
 static void quality_against_the_floor(void **state) {
     (void)state;
     const Case cases[] = {
         {QUALITY(BASE("q: 1.000") NEW("q: 0.99"), "q"), "ship", "pass 0.99 vs 0.99"},
         {QUALITY(BASE("q: 1.000") NEW("q: 0.9899"), "q"), "no-ship", "fail 0.9899 vs 0.99"},
-        {QUALITY(BASE("q: 1") BASE("build: 2, q: 0.9") OK("q: 0.8") NEW("q: 0.75"), "q, tolerance: 0.05"),
+        {QUALITY(BASE("q: 1") BASE("build: 2, q: 0.9") OK("q: 0.8") NEW("q: 0.75"),
+                 "q, tolerance: 0.05"),
          "ship", "pass 0.75 vs 0.75"},
-        {QUALITY(BASE("err: 2") OK("err: 1") NEW("err: 2.1"), "err, tolerance: 10%"), "ship", "pass 2.1 vs 2.2"},
-        {QUALITY(BASE("db: −10") NEW("db: -10.5"), "db, tolerance: 10%"), "ship", "pass -10.5 vs -11"},
+        {QUALITY(BASE("err: 2") OK("err: 1") NEW("err: 2.1"), "err, tolerance: 10%"), "ship",
+         "pass 2.1 vs 2.2"},
+        {QUALITY(BASE("db: −10") NEW("db: -10.5"), "db, tolerance: 10%"), "ship",
+         "pass -10.5 vs -11"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.79"), "q, tolerance: 2x"), "no-ship", "fail 0.79 vs 0.8"},
-        {QUALITY(BASE("err: 0.1") NEW("err: 0.2"), "err, tolerance: 2x"), "ship", "pass 0.2 vs 0.2"},
+        {QUALITY(BASE("err: 0.1") NEW("err: 0.2"), "err, tolerance: 2x"), "ship",
+         "pass 0.2 vs 0.2"},
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 2x"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 1%"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 1e-30"), "err"), "no-ship", "fail 1e-30 vs 0"},
-        {QUALITY(BASE("q: 0.5") NEW("q: 0.5"), "q, tolerance: -1%"), "no-ship", "fail 0.5 vs 0.505"},
+        {QUALITY(BASE("q: 0.5") NEW("q: 0.5"), "q, tolerance: -1%"), "no-ship",
+         "fail 0.5 vs 0.505"},
         {QUALITY(BASE("q: 0.8..1") NEW("q: 0.8..0.9"), "q"), "ship", "pass 0.8 vs 0.792"},
         {QUALITY(BASE("err: 1") NEW("err: 0.5..1.5"), "err"), "no-ship", "fail 1.5 vs 1.01"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.9 +- 0.05"), "q"), "inconclusive",
@@ -169,14 +197,18 @@ static void quality_against_the_floor(void **state) {
          "fail 0.5 [0.5 0.95] vs 0.891"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.5") NEW("build: 2, q: 0.9"), "q"), "no-ship",
          "fail 0.5 [0.5 0.9] vs 0.891"},
-        {QUALITY(BASE("err: 1") NEW("err: 1") NEW("build: 2, err: 0.5"), "err"), "ship", "pass 1 [0.5 1] vs 1.01"},
+        {QUALITY(BASE("err: 1") NEW("err: 1") NEW("build: 2, err: 0.5"), "err"), "ship",
+         "pass 1 [0.5 1] vs 1.01"},
         {QUALITY(BASE("q: nan") NEW("q: 0.9"), "q"), "inconclusive", "nothing-to-compare 0.9"},
         {QUALITY(BASE("q: nan") OK("q: 0.9") NEW("q: 0.9"), "q"), "ship", "pass 0.9 vs 0.891"},
-        {QUALITY(BASE("q: 0.9") NEW("q: 0.1") NEW("build: 2, q: nan"), "q"), "no-ship", "non-finite"},
+        {QUALITY(BASE("q: 0.9") NEW("q: 0.1") NEW("build: 2, q: nan"), "q"), "no-ship",
+         "non-finite"},
         {QUALITY(BASE("q: 0.9"), "q"), "inconclusive", "not-measured"},
-        {{.quality = BASE("q: 0.9") OK("q: 0.1") NEW("q: 0.5"), .rules = "{quality: q}",
+        {{.quality = BASE("q: 0.9") OK("q: 0.1") NEW("q: 0.5"),
+          .rules = "{quality: q}",
           .variants = "base: {role: baseline}, new: {role: candidate}, ok: {role: reference}"},
-         "no-ship", "fail 0.5 vs 0.891"},
+         "no-ship",
+         "fail 0.5 vs 0.891"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -186,22 +218,30 @@ static void quality_against_a_limit(void **state) {
     const Case cases[] = {
         {QUALITY(NEW("err: 0"), "err, limit: 0"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 1e12") NEW("err: 1"), "err, limit: 0"), "no-ship", "fail 1 vs 0"},
-        {QUALITY(NEW("err: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]"), "err, limit: 0"), "no-ship", "fail 0 vs 0"},
+        {QUALITY(NEW("err: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]"), "err, limit: 0"), "no-ship",
+         "fail 0 vs 0"},
         {QUALITY(NEW("q: [pass, Fail, pass]"), "q, limit: pass"), "no-ship", "fail 1 [0 1] vs 1"},
         {QUALITY(NEW("q: PASS"), "q, limit: pass"), "ship", "pass 1 vs 1"},
-        {QUALITY(NEW("db: 20 +- 2"), "db, limit: 19"), "inconclusive", "straddles-bound 20 [18 22] vs 19"},
-        {QUALITY(NEW("db: 20"), "db, limit: 19, tolerance: 1"), "inconclusive", "nothing-to-compare 20 vs 19"},
+        {QUALITY(NEW("db: 20 +- 2"), "db, limit: 19"), "inconclusive",
+         "straddles-bound 20 [18 22] vs 19"},
+        {QUALITY(NEW("db: 20"), "db, limit: 19, tolerance: 1"), "inconclusive",
+         "nothing-to-compare 20 vs 19"},
         {QUALITY(NEW("db: 18"), "db, limit: 19, tolerance: 1"), "no-ship", "fail 18 vs 19"},
-        {QUALITY(BASE("db: 30") NEW("db: 20"), "db, limit: 19, tolerance: 1"), "no-ship", "fail 20 vs 29"},
-        {QUALITY(BASE("err: 3") NEW("err: 2"), "err, limit: 1, tolerance: 1"), "no-ship", "fail 2 vs 1"},
+        {QUALITY(BASE("db: 30") NEW("db: 20"), "db, limit: 19, tolerance: 1"), "no-ship",
+         "fail 20 vs 29"},
+        {QUALITY(BASE("err: 3") NEW("err: 2"), "err, limit: 1, tolerance: 1"), "no-ship",
+         "fail 2 vs 1"},
         {QUALITY(BASE("db: 30") NEW("db: 20"), "db, limit: 19"), "ship", "pass 20 vs 19"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
 
-#define BUILDS(metric, first, second) NEW("build: 1, " metric ": " first) NEW("build: 2, " metric ": " second)
-#define DETERMINISM(rows, rule) {.quality = rows, .rules = "{determinism: " rule "}"}
-#define AFTER(first_rule, rows, metric) {.quality = rows, .rules = first_rule ", {determinism: " metric "}"}
+#define BUILDS(metric, first, second)                                                              \
+    NEW("build: 1, " metric ": " first) NEW("build: 2, " metric ": " second)
+#define DETERMINISM(rows, rule)                                                                    \
+    { .quality = rows, .rules = "{determinism: " rule "}" }
+#define AFTER(first_rule, rows, metric)                                                            \
+    { .quality = rows, .rules = first_rule ", {determinism: " metric "}" }
 
 static void determinism_counts_builds(void **state) {
     (void)state;
@@ -212,7 +252,8 @@ static void determinism_counts_builds(void **state) {
         {DETERMINISM(NEW("q: 0.5") NEW("build: 2, q: 0.5"), "q"), "ship", "pass 0 vs 0.005"},
         {DETERMINISM(BUILDS("q", "0.5", "0.5"), "q, builds: 3"), "inconclusive", ""},
         {DETERMINISM(BUILDS("q", "0.5", "0.9"), "q, builds: 3"), "no-ship", "fail 0.4 vs 0.009"},
-        {DETERMINISM(NEW("builds: 5, q: 0.50..0.52"), "q, builds: 5"), "no-ship", "fail 0.02 vs 0.0051"},
+        {DETERMINISM(NEW("builds: 5, q: 0.50..0.52"), "q, builds: 5"), "no-ship",
+         "fail 0.02 vs 0.0051"},
         {DETERMINISM(BUILDS("q", "0.4..0.6", "0.5"), "q"), "ship", "pass 0 vs 0.005"},
         {DETERMINISM(NEW("builds: 2, q: 0.5 +- 0.1"), "q"), "ship", "pass 0 vs 0.005"},
         {DETERMINISM(NEW("q: nan"), "q"), "no-ship", "non-finite"},
@@ -228,21 +269,31 @@ static void determinism_finds_its_allowance(void **state) {
     const Case cases[] = {
         {DETERMINISM(BUILDS("q", "0.5", "0.6"), "q, tolerance: 0.1"), "ship", "pass 0.1 vs 0.1"},
         {DETERMINISM(BUILDS("err", "1", "2"), "err"), "no-ship", "fail 1 vs 0.01"},
-        {DETERMINISM(BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"), "no-ship", "fail 0.1 vs 0.008"},
-        {DETERMINISM(BASE("q: 0.6") BASE("build: 2, q: 0.8") BUILDS("q", "0.8", "0.9"), "q"), "ship",
-         "pass 0.1 vs 0.2"},
+        {DETERMINISM(BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"), "no-ship",
+         "fail 0.1 vs 0.008"},
+        {DETERMINISM(BASE("q: 0.6") BASE("build: 2, q: 0.8") BUILDS("q", "0.8", "0.9"), "q"),
+         "ship", "pass 0.1 vs 0.2"},
         {AFTER("{quality: q, tolerance: 0.2}, {quality: q, tolerance: 0.15}",
-               BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"), "ship", "pass 0.1 vs 0.15"},
-        {AFTER("{quality: q, tolerance: 0.2}", BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q, tolerance: 0.01"),
+               BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"),
+         "ship", "pass 0.1 vs 0.15"},
+        {AFTER("{quality: q, tolerance: 0.2}", BASE("q: 0.8") BUILDS("q", "0.8", "0.9"),
+               "q, tolerance: 0.01"),
          "no-ship", "fail 0.1 vs 0.01"},
         {AFTER("{quality: err, limit: 5}", BUILDS("err", "1", "2"), "err"), "ship", "pass 1 vs 4"},
-        {AFTER("{quality: q, tolerance: -0.1}", BASE("q: 0.5") BUILDS("q", "0.9", "0.9"), "q"), "ship", "pass 0 vs 0"},
-        {AFTER("{quality: db, limit: 0}", NEW("build: 3, db: 5") BUILDS("q", "0.5", "0.9"), "q"), "no-ship",
+        {AFTER("{quality: q, tolerance: -0.1}", BASE("q: 0.5") BUILDS("q", "0.9", "0.9"), "q"),
+         "ship", "pass 0 vs 0"},
+        {AFTER("{quality: db, limit: 0}", NEW("build: 3, db: 5") BUILDS("q", "0.5", "0.9"), "q"),
+         "no-ship", "fail 0.4 vs 0.009"},
+        {{.quality = BUILDS("q", "0.5", "0.9"),
+          .workloads = "w0: {gate: false}",
+          .rules = "{quality: q, limit: 0, workloads: [w0]}, {determinism: q}"},
+         "no-ship",
          "fail 0.4 vs 0.009"},
-        {{.quality = BUILDS("q", "0.5", "0.9"), .workloads = "w0: {gate: false}",
-          .rules = "{quality: q, limit: 0, workloads: [w0]}, {determinism: q}"}, "no-ship", "fail 0.4 vs 0.009"},
-        {{.quality = BUILDS("q", "0.5", "0.9"), .rules = "{determinism: q}",
-          .policy = "thresholds: {tolerance: 0.3}, metrics: {q: {tolerance: 0.5}}"}, "no-ship", "fail 0.4 vs 0.3"},
+        {{.quality = BUILDS("q", "0.5", "0.9"),
+          .rules = "{determinism: q}",
+          .policy = "thresholds: {tolerance: 0.3}, metrics: {q: {tolerance: 0.5}}"},
+         "no-ship",
+         "fail 0.4 vs 0.3"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -253,14 +304,28 @@ static void thresholds_come_from_the_policy(void **state) {
                          "metrics: {rate: {min: 3x}, err: {tolerance: 2x}, db: {limit: 5}}";
     const Case cases[] = {
         {SPEEDUP(NEW("t: 1.2x"), .policy = policy), "no-ship", "fail 1.2 vs 1.5"},
-        {{.speed = NEW("rate: 2x"), .rules = "{speedup: rate}", .policy = policy}, "no-ship", "fail 2 vs 3"},
-        {{.quality = BASE("q: 0.9") NEW("q: 0.8"), .rules = "{quality: q}", .policy = policy}, "ship", "pass 0.8 vs 0.8"},
-        {{.quality = BASE("q: 0.9") NEW("q: 0.6"), .rules = "{quality: q, limit: 0.5}", .policy = policy}, "ship",
+        {{.speed = NEW("rate: 2x"), .rules = "{speedup: rate}", .policy = policy},
+         "no-ship",
+         "fail 2 vs 3"},
+        {{.quality = BASE("q: 0.9") NEW("q: 0.8"), .rules = "{quality: q}", .policy = policy},
+         "ship",
+         "pass 0.8 vs 0.8"},
+        {{.quality = BASE("q: 0.9") NEW("q: 0.6"),
+          .rules = "{quality: q, limit: 0.5}",
+          .policy = policy},
+         "ship",
          "pass 0.6 vs 0.5"},
-        {{.quality = BASE("err: 1") NEW("err: 3"), .rules = "{quality: err, limit: 9}", .policy = policy}, "no-ship",
+        {{.quality = BASE("err: 1") NEW("err: 3"),
+          .rules = "{quality: err, limit: 9}",
+          .policy = policy},
+         "no-ship",
          "fail 3 vs 2"},
-        {{.quality = NEW("db: 6"), .rules = "{quality: db}", .policy = policy}, "ship", "pass 6 vs 5"},
-        {{.quality = BUILDS("q", "0.5", "0.5"), .rules = "{determinism: q}", .policy = policy}, "inconclusive", ""},
+        {{.quality = NEW("db: 6"), .rules = "{quality: db}", .policy = policy},
+         "ship",
+         "pass 6 vs 5"},
+        {{.quality = BUILDS("q", "0.5", "0.5"), .rules = "{determinism: q}", .policy = policy},
+         "inconclusive",
+         ""},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }

@@ -23,10 +23,12 @@ static void run_group(const char *file, const Node *group, Tally *tally, Arena *
         size_t before = findings.count;
         tally->cases++;
         if (schema_validate(schema, data, NULL) == valid &&
-            schema_validate(schema, data, &findings) == valid && (findings.count == before) == valid)
+            schema_validate(schema, data, &findings) == valid &&
+            (findings.count == before) == valid)
             continue;
         tally->wrong++;
-        printf("%s: %s: %s\n", file, node_get_text(group, "description"), node_get_text(test, "description"));
+        printf("%s: %s: %s\n", file, node_get_text(group, "description"),
+               node_get_text(test, "description"));
     }
 }
 
@@ -49,19 +51,22 @@ static void passes_the_supported_groups(void **state) {
         NODE_EACH_ITEM (group, groups)
             run_group(name, group, &tally, arena);
     }
-    printf("note: %d groups (%d cases) are supported, and %d refused\n", tally.groups, tally.cases, tally.refused);
+    printf("note: %d groups (%d cases) are supported, and %d refused\n", tally.groups, tally.cases,
+           tally.refused);
     assert_int_equal(tally.wrong, 0);
     assert_true(tally.groups >= 130);
 }
 
 static void refuses_a_keyword_that_it_does_not_know(void **state) {
     (void)state;
-    const char *schemas[] = {"{\"oneOf\": []}", "{\"items\": {\"multipleOf\": 2}}", "{\"$ref\": \"other.json\"}",
-                             "{\"type\": \"text\"}", "{\"pattern\": \"(\"}"};
+    const char *schemas[] = {"{\"oneOf\": []}", "{\"items\": {\"multipleOf\": 2}}",
+                             "{\"$ref\": \"other.json\"}", "{\"type\": \"text\"}",
+                             "{\"pattern\": \"(\"}"};
     for (size_t i = 0; i < G_N_ELEMENTS(schemas); i++) {
         g_autoptr(Arena) arena = arena_new();
         Findings findings = {.arena = arena};
-        assert_null(schema_compile(json_read(test_source(arena, schemas[i]), 0, &findings), &findings));
+        assert_null(
+            schema_compile(json_read(test_source(arena, schemas[i]), 0, &findings), &findings));
         assert_int_equal(findings.count, 1);
     }
 }

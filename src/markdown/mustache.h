@@ -1,0 +1,18 @@
+/* Mustache over the document tree: the core of its specification, without lambdas or inheritance.
+ */
+#pragma once
+
+#include "base/finding.h"
+#include "document/node.h"
+
+typedef struct {
+    void (*escape)(GString *out, const char *text); /* for {{name}} */
+    /* The partial of that name, or NULL. What it returns lives in the arena. */
+    const Source *(*partial)(Arena *arena, const char *name, const void *context);
+    const void *context;
+    bool strict; /* a name or a partial that does not exist is an error, not nothing */
+} MustacheOptions;
+
+/* False after a finding at the template's line. */
+bool mustache_render(GString *out, const Source *template, const Node *view,
+                     const MustacheOptions *options, Findings *findings);
