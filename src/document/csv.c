@@ -132,7 +132,8 @@ static void read_keys(const Reader *reader, CsvShape shape) {
         } else if (*column->name && g_ascii_strncasecmp(column->name, "x-", 2) != 0) {
             findings_add(findings, LEVEL_INVALID, "unknown-key", column->span,
                          "unknown column \"%s\"", text_excerpt(reader->arena, column->name));
-            findings_help(findings, "%s", words_suggest(shape.keys, column->name));
+            findings_help(findings, "%s, and your own columns as x-NAME",
+                          words_suggest(shape.keys, column->name));
         }
     }
     if (!has_required && findings->count == before)

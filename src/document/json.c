@@ -95,6 +95,17 @@ static const Node *convert(const Reader *reader, const cJSON *json) {
     return node;
 }
 
+/* cJSON stops at the bracket after a needless comma, or just past it. */
+static const char *syntax_fault(const char *text, const char *stop) {
+    const char *at = stop > text && !strchr("]}", *stop ? *stop : ' ') ? stop - 1 : stop;
+    bool closes = *at == ']' || *at == '}';
+    while (at > text && g_ascii_isspace(at[-1]))
+        at--;
+    if (closes && at > text && at[-1] == ',')
+        return "JSON allows no comma before a closing bracket";
+    return *stop ? "this is not valid JSON" : "the JSON ends too early";
+}
+
 static cJSON *parse(const Reader *reader, size_t start, size_t end) {
     /* cJSON keeps its last error in a global. */
     static GMutex parsing;
@@ -108,8 +119,8 @@ static cJSON *parse(const Reader *reader, size_t start, size_t end) {
     g_mutex_unlock(&parsing);
     if (!json)
         findings_add(reader->findings, LEVEL_INVALID, "syntax",
-                     source_span_at(reader->source, start + (size_t)(stop - text)),
-                     *stop ? "this is not valid JSON" : "the JSON ends too early");
+                     source_span_at(reader->source, start + (size_t)(stop - text)), "%s",
+                     syntax_fault(text, stop));
     return json;
 }
 

@@ -1,4 +1,5 @@
 /* `column`: every cell under one name of a CSV file's header. */
+#include "base/limits.h"
 #include "document/csv_number.h"
 #include "document/csv_table.h"
 #include "evidence/reading.h"
@@ -26,6 +27,14 @@ static bool read_cell(Reading *reading, const CsvLine *row, const CsvCell *cell,
                            "this cell is not a number in a unit that converts to the metric's");
 }
 
+/* Reading so many cells would take longer than a refusal may. */
+static bool has_too_many_lines(const char *text) {
+    size_t count = 0;
+    for (; *text && count <= LIMIT_EVIDENCE_SAMPLES; text++)
+        count += *text != '\r' && *text != '\n' && (!text[1] || text[1] == '\r' || text[1] == '\n');
+    return count > LIMIT_EVIDENCE_SAMPLES;
+}
+
 bool column_read(Reading *reading) {
     Words keys = {.arena = reading->arena};
     words_add(&keys, reading->selector->column);
@@ -33,6 +42,8 @@ bool column_read(Reading *reading) {
         csv_table_open(reading->evidence->source, &keys, keys.items[0], &reading->faults);
     if (!table)
         return false;
+    if (has_too_many_lines(reading->evidence->source->text + table->header_next))
+        return reading_fail(reading, "limit", "more rows than the limit of 10,000,000 samples");
     size_t column = 0;
     while (!table->columns.items[column].key)
         column++;

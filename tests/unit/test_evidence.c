@@ -68,6 +68,8 @@ static void json_may_be_lines_or_lie_in_a_log(void **state) {
     CHECK("[ INFO ] a\n[1/3] b\n[12] c\n{x}\n{\n't': 1}\ndone", "'pointer': '/t'", NULL, "1");
     CHECK("{'t': 1}\n{'t': 2", "'pointer': '/*/t'", NULL, "syntax: test:2:8: the JSON ends");
     CHECK("{'t': 1} SECRET", "'pointer': '/t'", NULL, "syntax: test:1:10:");
+    CHECK("{'t': 1,\n}", "'pointer': '/t'", NULL, ": JSON allows no comma before");
+    CHECK("{'t': [1, ]}", "'pointer': '/t'", NULL, ": JSON allows no comma before");
     CHECK("SECRET=1", "'pointer': '/t'", NULL, "syntax: test:1:1:");
     CHECK("{'t': 1, 'u': {'t': 3}, 't': 2}", "'pointer': '/t'", NULL, "duplicate-key: ");
     CHECK("{'u': {'t': 3}, 't': 2}", "'pointer': '/t'", NULL, "2");
@@ -136,6 +138,8 @@ static void too_many_samples_are_refused(void **state) {
     for (int i = 0; i < LIMIT_EVIDENCE_SAMPLES; i++)
         g_string_append(list, ",1");
     CHECK(g_string_append_c(list, ']')->str, "'pointer': '/*'", NULL, "limit: ");
+    g_strdelimit(list->str, ",[]", '\n');
+    CHECK(g_string_prepend_c(list, 't')->str, "'column': 't'", NULL, "limit: test: more rows");
 }
 
 static void trtexec(void **state) {
