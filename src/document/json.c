@@ -37,12 +37,9 @@ static Key *find_key(const Reader *reader, const char *text) {
     return key;
 }
 
-/* All the keys come first, since a map inside this one would take their `last_map`. */
-static bool convert_members(const Reader *reader, const cJSON *json, Node *map) {
+/* Notes in `values` which member gives each pair its value. */
+static bool place_keys(const Reader *reader, const cJSON *json, Node *map, const cJSON **values) {
     Arena *arena = reader->findings->arena;
-    size_t count = (size_t)cJSON_GetArraySize(json);
-    g_autofree const cJSON **values = g_new0(const cJSON *, count + 1);
-    map->pairs = ARENA_NEW(arena, Pair, count);
     for (const cJSON *member = json->child; member; member = member->next) {
         if (strcmp(member->string, JSON_NAN_BYTE) == 0) {
             findings_add(reader->findings, LEVEL_INVALID, "syntax", map->span,
@@ -60,10 +57,19 @@ static bool convert_members(const Reader *reader, const cJSON *json, Node *map) 
         }
         values[key->last_pair - map->pairs] = member;
     }
-    for (size_t i = 0; values[i]; i++)
-        if (!(map->pairs[i].value = convert(reader, values[i])))
-            return false;
     return true;
+}
+
+/* All the keys come first, since a map inside this one would take their `last_map`. */
+static bool convert_members(const Reader *reader, const cJSON *json, Node *map) {
+    size_t count = (size_t)cJSON_GetArraySize(json);
+    const cJSON **values = g_new0(const cJSON *, count + 1);
+    map->pairs = ARENA_NEW(reader->findings->arena, Pair, count);
+    bool converted = place_keys(reader, json, map, values);
+    for (size_t i = 0; converted && values[i]; i++)
+        converted = (map->pairs[i].value = convert(reader, values[i])) != NULL;
+    g_free(values);
+    return converted;
 }
 
 static Node *convert_scalar(Arena *arena, const cJSON *json) {

@@ -102,8 +102,9 @@ static void copy_to(GString *out, const Source *source, size_t *copied, size_t e
 static void append_other_jobs(GString *out, const Source *source, CsvTable *table,
                               const Layout *layout, const char *job) {
     size_t copied = 0, job_column = 0;
-    while (strcmp(layout->columns.items[job_column], "job") != 0)
-        job_column++;
+    EACH (key, layout->columns)
+        if (strcmp(*key, "job") == 0)
+            job_column = (size_t)(key - layout->columns.items);
     copy_to(out, source, &copied, table->header_end);
     for (size_t i = table->columns.count; i < layout->columns.count; i++)
         g_string_append_printf(out, "%c%s", layout->delimiter, layout->columns.items[i]);
