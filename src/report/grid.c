@@ -3,8 +3,13 @@
 #include "markdown/table.h"
 #include "report/markup.h"
 
+#include <string.h>
+
 /* Two equal figures can be chance; three are a constant. */
-enum { CELL_MARGIN = 3, LEAST_ROWS_FOR_CONSTANT = 3 };
+enum { LEAST_ROWS_FOR_CONSTANT = 3 };
+
+/* In characters. A README's column on GitHub holds about 100. */
+enum { CELL_MARGIN = 3, WIDEST_SHOWN = 100, LONGEST_LINE = 100, WRAPS_FROM = 20 };
 
 typedef enum { COLUMN_SHOWN, COLUMN_EMPTY, COLUMN_CONSTANT } Fate;
 
@@ -45,16 +50,30 @@ static Fate *decide_fates(const Grid *grid) {
     return fates;
 }
 
-size_t grid_width(const Grid *grid) {
+/* Long words side by side may take two lines; a figure should not. */
+static size_t shown_width(const char *text, bool may_wrap) {
+    size_t width = text_width(text);
+    return may_wrap && width >= WRAPS_FROM && strchr(text, ' ') ? width * 3 / 5 : width;
+}
+
+bool grid_fits(const Grid *grid) {
     const Fate *fates = decide_fates(grid);
-    size_t total = 1;
+    g_autofree size_t *lines = g_new0(size_t, grid->rows.count + 1);
+    size_t total = 0, longest = 0;
     for (size_t i = 0; i < grid->columns.count; i++) {
-        size_t widest = text_width(grid->columns.items[i].heading);
-        EACH (row, grid->rows)
-            widest = MAX(widest, (*row)[i] ? text_width((*row)[i]) : 0);
-        total += fates[i] == COLUMN_SHOWN ? widest + CELL_MARGIN : 0;
+        const GridColumn *column = &grid->columns.items[i];
+        size_t widest = 0;
+        for (size_t row = 0; fates[i] == COLUMN_SHOWN && row <= grid->rows.count; row++) {
+            const char *text = row == 0 ? column->heading : grid->rows.items[row - 1][i];
+            text = text ? text : "";
+            widest =
+                MAX(widest, CELL_MARGIN + shown_width(text, row == 0 || column->kind == GRID_KEY));
+            lines[row] += CELL_MARGIN + text_width(text);
+            longest = MAX(longest, lines[row]);
+        }
+        total += widest;
     }
-    return total;
+    return total < WIDEST_SHOWN && longest < LONGEST_LINE;
 }
 
 const char *grid_markdown(const Grid *grid, size_t most_rows, Words *constants) {

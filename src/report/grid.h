@@ -4,9 +4,6 @@
 
 #include "base/text.h"
 
-/* In characters: about what GitHub shows of a README without scrolling. */
-enum { GRID_WIDEST = 100 };
-
 typedef enum {
     GRID_KEY,     /* text that says which row this is */
     GRID_FIGURE,  /* aligned right */
@@ -34,7 +31,8 @@ size_t grid_add_column(Grid *grid, const char *heading, GridKind kind, const cha
 /* The cells of a new row, all NULL. */
 const char **grid_add_row(Grid *grid);
 
-size_t grid_width(const Grid *grid);
+/* Whether GitHub shows it without scrolling, and its source lines stay readable. */
+bool grid_fits(const Grid *grid);
 
 /* The Markdown, without a final newline. Adds what moved to the caption to `constants`. */
 const char *grid_markdown(const Grid *grid, size_t most_rows, Words *constants);

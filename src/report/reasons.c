@@ -31,6 +31,8 @@ const char *reason_tolerance(Arena *arena, const Rule *rule) {
     return arena_concat(arena, downward ? "less " : "plus ", origin,
                         tolerance->kind == AMOUNT_PERCENT
                             ? arena_concat(arena, size.text, "%", NULL)
+                        : g_strcmp0(rule->metric->unit, "%") == 0
+                            ? arena_concat(arena, size.text, " points", NULL)
                             : figure_with_unit(arena, rule->metric, size.text),
                         NULL);
 }

@@ -44,8 +44,13 @@ static const char *quality_sentence(Arena *arena, const RuleResult *rule) {
     if (!cell->by_limit && figures.floor)
         floor = arena_printf(arena, "the floor is %s (%s) and ", figures.floor,
                              cell->other->row->variant->name.label);
+    size_t count = 0;
+    EACH (other, rule->cells)
+        count += other->gated;
     if (cell->reason == REASON_STRADDLES_BOUND)
         ending = arena_printf(arena, "; its interval, %s, straddles that", figures.interval);
+    else if (rule->result == RESULT_PASS && count > 1)
+        ending = arena_printf(arena, "; none of the %zu cells is closer", count);
     return arena_printf(arena, "%s is %s%s, where %s%s is required%s",
                         rule->rule->metric->name.label, figures.value,
                         cell_phrase(arena, cell->cell), floor,
@@ -108,6 +113,17 @@ static Words gather_reasons(const Section *section, const CandidateResult *candi
             words_add(&reasons,
                       bullet(arena, "Not covered", words_join(&candidate->gaps, "; ", "; "), NULL));
     }
+    Words waived = {.arena = arena};
+    for (RuleKind kind = RULE_SPEEDUP; kind < RULE_KINDS; kind++) {
+        bool written = false;
+        EACH (rule, candidate->rules)
+            written |= rule->rule->kind == kind;
+        if (!written && variant_waiver(section->study, candidate->variant, kind))
+            words_add(&waived, rule_kind_name(kind));
+    }
+    if (waived.count && candidate->verdict == VERDICT_SHIP)
+        words_add(&reasons, bullet(arena, "Waived, and so not checked",
+                                   words_join(&waived, ", ", " and "), NULL));
     return reasons;
 }
 

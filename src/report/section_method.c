@@ -136,19 +136,22 @@ static Words list_scoring(Arena *arena, const Node *method) {
 static const char *rule_demand(Arena *arena, const Rule *rule) {
     const char *metric = rule->metric->name.label;
     if (rule->kind == RULE_SPEEDUP)
-        return arena_printf(arena, "Speedup: a gain in %s of %s%s", metric,
-                            reason_origin(rule->min.origin), figure_min(arena, rule));
+        return arena_printf(arena, "Speedup: a gain in %s of at least %s%s", metric,
+                            figure_min(arena, rule),
+                            rule->min.origin == FROM_DEFAULT  ? " (the default)"
+                            : rule->min.origin == FROM_POLICY ? " (the policy's)"
+                                                              : "");
     if (rule->kind == RULE_DETERMINISM)
-        return arena_printf(arena, "Determinism: %d builds agree on %s%s%s",
+        return arena_printf(arena, "Determinism: %d builds must agree on %s%s%s",
                             (int)rule->builds.amount, metric,
                             rule->tolerance.origin == FROM_RULE ? " within " : "",
                             rule->tolerance.origin == FROM_RULE ? rule->tolerance.text : "");
     Words bounds = {.arena = arena};
     if (rule->tolerance.origin != FROM_NOWHERE)
-        add_fact(&bounds, "no worse than the floor ", reason_tolerance(arena, rule));
+        add_fact(&bounds, "no worse than the floor, ", reason_tolerance(arena, rule));
     if (rule->limit.origin != FROM_NOWHERE)
         words_add(&bounds, figure_requirement(arena, rule, figure_limit(arena, rule)));
-    return arena_printf(arena, "Quality: %s is %s", metric, words_join(&bounds, "", ", and "));
+    return arena_printf(arena, "Quality: %s must be %s", metric, words_join(&bounds, "", ", and "));
 }
 
 static Words list_rules(Arena *arena, const Study *study) {

@@ -23,7 +23,7 @@ void section_add_split(const Section *section, Node *tables);
 /* Whether the lead spells this rule out. */
 bool section_leads_with(const CandidateResult *candidate, const RuleResult *rule);
 
-/* Markdown: what was decided, and what would change it. */
+/* Markdown: why it was decided so, and a list of what would change that. */
 const char *section_decision(const Section *section, const CandidateResult *candidate);
 
 /* Plain text, as sentences: where cells that are not gated disagree with the gated ones; or NULL.

@@ -103,18 +103,20 @@ static const char *build_text(Arena *arena, const Row *row) {
 typedef struct {
     RowTable table;
     size_t figures, columns; /* cells that are filled, and columns that can be */
-    bool has_gains, has_samples;
+    bool has_raw, has_gains, has_samples, has_other_against;
 } Layout;
 
 static bool fits(const Layout *layout) {
     return 2 * layout->figures >= layout->columns * layout->table.grid.rows.count &&
-           grid_width(&layout->table.grid) <= GRID_WIDEST;
+           grid_fits(&layout->table.grid);
 }
 
 static const char *value_text(const Section *section, Layout *layout, const Measurement *own) {
     const char *text = figure_value(section->arena, own);
     layout->figures++;
+    layout->has_raw |= !own->value.over;
     layout->has_gains |= own->value.over != NULL;
+    layout->has_other_against |= own->row->variant->against != section->study->baseline;
     layout->has_samples |= own->value.form == VALUE_SAMPLES && !own->value.of_checks;
     if (!own->value.over || own->value.over == own->row->variant->against)
         return text;
@@ -206,11 +208,13 @@ static const char *legend(const Section *section, const Layout *layout, Metrics 
     static const char *const directions[] = {NULL, "Higher is better.", "Lower is better.",
                                              "Builds should give the same text."};
     Words parts = {.arena = section->arena};
-    words_add(&parts, metrics.count > 1 ? "The arrows point to better."
-                                        : directions[metrics.items[0]->better]);
+    if (layout->has_raw)
+        words_add(&parts, metrics.count > 1 ? "The arrows point to better."
+                                            : directions[metrics.items[0]->better]);
     if (layout->has_gains)
         words_add(&parts, arena_concat(section->arena, "Gains are over ",
-                                       section->study->baseline->name.label, ".", NULL));
+                                       section->study->baseline->name.label,
+                                       layout->has_other_against ? " unless stated." : ".", NULL));
     if (layout->has_samples)
         words_add(&parts, "Samples show their median, its 95% interval (under 6, the extremes) and "
                           "their number.");
@@ -226,12 +230,17 @@ static void put_table(const Section *section, Node *tables, Metrics metrics) {
                   legend(section, &layout, metrics));
 }
 
+/* The last must fit beside the others, and be mostly of the same runs. */
 static bool fit_together(const Section *section, Metrics metrics) {
     g_autoptr(Arena) scratch = arena_new();
     Section trial = *section;
     trial.arena = scratch;
     Layout layout = lay_out_by_run(&trial, metrics);
-    return fits(&layout);
+    size_t before =
+        lay_out_by_run(&trial, (Metrics){metrics.items, metrics.count - 1}).table.grid.rows.count;
+    size_t own =
+        gather(scratch, (Metrics){metrics.items + metrics.count - 1, 1}, order_by_run).count;
+    return fits(&layout) && 2 * (layout.table.grid.rows.count - before) <= own;
 }
 
 /* A speed metric has gains, and so a table of its own. Quality metrics share one while they fit. */

@@ -131,7 +131,7 @@ void section_add_split(const Section *section, Node *tables) {
             continue;
         bool side_by_side = totals.count > 1 && totals.count <= MOST_TOTALS_SIDE_BY_SIDE;
         RowTable table = side_by_side ? lay_out_side_by_side(arena, totals) : (RowTable){0};
-        if (!side_by_side || grid_width(&table.grid) > GRID_WIDEST)
+        if (!side_by_side || !grid_fits(&table.grid))
             table = lay_out_long(arena, metric, totals);
         row_table_put(section, tables, &table,
                       arena_concat(arena, row_table_metric(arena, metric), " by part", NULL), NULL);

@@ -157,7 +157,8 @@ static void add_row(Summary *summary, const RuleResult *rule) {
             cells[REQUIRED] = arena_concat(arena, written->any_cell ? "any \u2265 " : "\u2265 ",
                                            figure_min(arena, written), NULL);
         EACH (cell, rule->cells)
-            if (cell->gated && cell->own)
+            if (cell->gated && !isnan(cell->value) &&
+                (written->node || !metric_is_size(written->metric)))
                 scope_add(&summary->scope, cell->cell);
     }
     if (!cells[CANDIDATE] && !cells[RATIO])
@@ -224,28 +225,48 @@ static void add_table(const Section *section, Node *tables, const CandidateResul
                   summary.remarks.count ? words_join(&summary.remarks, " ", " ") : NULL);
 }
 
-void section_put_comparisons(const Section *section, Node *view) {
+static Node *put_candidate(const Section *section, Node *entry, const CandidateResult *candidate) {
     Arena *arena = section->arena;
+    const Variant *variant = candidate->variant;
+    node_put_text(arena, entry, "variant", variant->name.id);
+    node_put_text(arena, entry, "label", variant->name.label);
+    node_put_text(arena, entry, "verdict", verdict_name(candidate->verdict));
+    node_put_text(arena, entry, "outcome", verdict_name(candidate->outcome));
+    Node *tables = node_put_new(arena, entry, "comparisons", NODE_LIST);
+    Selection others = {0};
+    EACH (rule, candidate->rules)
+        if (rule->against != variant->against)
+            *LIST_PUSH(arena, others) = &rule->against->name;
+    others = selection_distinct(arena, others);
+    add_table(section, tables, candidate, variant->against);
+    EACH (other, others)
+        add_table(section, tables, candidate, (const Variant *)*other);
+    return tables;
+}
+
+void section_put_comparisons(const Section *section, Node *view) {
+    static const char *const decisions[] = {NULL, "ship", "do not ship", "inconclusive on"};
+    Arena *arena = section->arena;
+    const Judgement *judgement = section->judgement;
     Node *list = node_put_new(arena, view, "candidates", NODE_LIST);
+    Words labels = {.arena = arena};
     bool any_table = false;
-    EACH (candidate, section->judgement->candidates) {
-        const Variant *variant = candidate->variant;
+    EACH (candidate, judgement->candidates) {
         Node *entry = node_append_new(arena, list, NODE_MAP);
-        node_put_text(arena, entry, "variant", variant->name.id);
-        node_put_text(arena, entry, "label", variant->name.label);
-        node_put_text(arena, entry, "verdict", verdict_name(candidate->verdict));
-        node_put_text(arena, entry, "outcome", verdict_name(candidate->outcome));
-        node_put_text(arena, entry, "decision", section_decision(section, candidate));
-        Node *tables = node_put_new(arena, entry, "comparisons", NODE_LIST);
-        Selection others = {0};
-        EACH (rule, candidate->rules)
-            if (rule->against != variant->against)
-                *LIST_PUSH(arena, others) = &rule->against->name;
-        others = selection_distinct(arena, others);
-        add_table(section, tables, candidate, variant->against);
-        EACH (other, others)
-            add_table(section, tables, candidate, (const Variant *)*other);
-        any_table |= tables->count > 0;
+        bool has_table = put_candidate(section, entry, candidate)->count > 0;
+        const char *why = section_decision(section, candidate), *decision = NULL;
+        any_table |= has_table;
+        words_add(&labels, candidate->variant->name.label);
+        /* With no figures to show, neighbours of which the same is said share one decision. */
+        const CandidateResult *next =
+            list->count < judgement->candidates.count ? candidate + 1 : NULL;
+        if (has_table || !next || next->outcome != candidate->outcome ||
+            g_strcmp0(section_decision(section, next), why) != 0) {
+            decision = arena_printf(arena, "**Decision: %s %s.** %s", decisions[candidate->outcome],
+                                    markup_text(arena, words_join(&labels, ", ", " and ")), why);
+            labels.count = 0;
+        }
+        node_put_text(arena, entry, "decision", decision);
     }
     node_put_boolean(arena, view, "has_comparisons", any_table);
 }

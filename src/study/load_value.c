@@ -22,9 +22,8 @@ static bool check_extremes(Loader *loader, const Metric *metric, const Node *nod
                            double most) {
     if (metric->is_speed && least < SMALLEST_SPEED)
         return refuse(loader, node,
-                      arena_printf(loader->arena,
-                                   "a value of \"%s\", and all of its interval, must be above zero",
-                                   metric->name.id),
+                      arena_printf(loader->arena, "a value of \"%s\" must be above zero%s",
+                                   metric->name.id, least < most ? " throughout" : ""),
                       "write - for not measured, and failed: REASON for a run that failed");
     double best = metric->better == BETTER_HIGHER ? most : least;
     double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;
