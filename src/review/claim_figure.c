@@ -25,10 +25,13 @@ static size_t times_length(const char *at) {
 }
 
 static size_t percent_length(const char *at) {
-    return *at == '%' ? 1 : strncmp(at, "percent", strlen("percent")) == 0 ? strlen("percent") : 0;
+    if (*at == '%')
+        return 1;
+    return g_ascii_strncasecmp(at, "percent", strlen("percent")) == 0 ? strlen("percent") : 0;
 }
 
 bool prose_may_claim(const char *prose) {
+    bool has_percent = false;
     for (const char *at = prose; *at; at++) {
         if (!g_ascii_isdigit(*at))
             continue;
@@ -36,9 +39,13 @@ bool prose_may_claim(const char *prose) {
         while (g_ascii_isdigit(at[1]))
             at++;
         const char *sign = skip_space(at + 1);
-        if (percent_length(sign) || (has_point && times_length(sign)))
+        if (has_point && times_length(sign))
             return true;
+        has_percent |= percent_length(sign) > 0;
     }
+    for (size_t i = COMPARATIVE_FASTER; has_percent && i < G_N_ELEMENTS(comparatives); i++)
+        if (strcasestr(prose, comparatives[i]))
+            return true;
     return false;
 }
 

@@ -5,6 +5,8 @@
  * names. In doubt nothing is narrowed, since that can only hide a warning. */
 #include "review/claim.h"
 
+#include "markdown/escape.h"
+
 #include <string.h>
 
 enum { MOST_NAMES = 16 };
@@ -17,7 +19,7 @@ typedef struct {
     Claims claims;
     const Node *prose;
     const char *text;    /* in lower case */
-    const char *outside; /* the same, without the digits in code */
+    const char *outside; /* the same, without its code */
 } Finder;
 
 /* The state within one sentence. */
@@ -171,15 +173,10 @@ static void read_sentence(Finder *finder, const char *rest) {
 }
 
 static void read_prose(Finder *finder, const Node *prose) {
-    char *text = arena_strdup(finder->arena, prose->text);
-    for (char *at = text; *at; at++)
-        *at = g_ascii_tolower(*at);
-    char *outside = arena_strdup(finder->arena, text);
-    hide_digits_in_code(finder->arena, outside);
     finder->prose = prose;
-    finder->text = text;
-    finder->outside = outside;
-    for (const char *rest = text; *rest;) {
+    finder->text = lower_case(finder->arena, prose->text);
+    finder->outside = markdown_without_code(finder->arena, finder->text);
+    for (const char *rest = finder->text; *rest;) {
         const char *start = rest;
         bool has_claim = false;
         StatedFigure figures[2];

@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* A ratio that so many comparisons yield is given the benefit of the doubt. */
-enum { MOST_OFFERS = 1000, MOST_WITNESSES = 8 };
+enum { MOST_OFFERS = 100, MOST_WITNESSES = 8 };
 
 typedef struct {
     Range range;

@@ -37,6 +37,16 @@ static int compare_places(Span a, Span b) {
     return order ? order : COMPARE(a.column, b.column);
 }
 
+static void seek(Cursor *cursor, Span place) {
+    for (; cursor->place.line < place.line; cursor->place.line++) {
+        cursor->offset = source_next_line(place.source, cursor->offset);
+        cursor->place.column = 1;
+    }
+    while (cursor->place.line == place.line && cursor->place.column < place.column &&
+           advance(cursor))
+        continue;
+}
+
 static void skip_until(Cursor *cursor, const char *stops) {
     while (!strchr(stops, peek(cursor)))
         advance(cursor);
@@ -104,8 +114,7 @@ void claims_place(Claims claims) {
         }
         if (cursor.place.source != start.source)
             cursor = (Cursor){{start.source, 1, 1, 1}, source_bom_length(start.source)};
-        while (compare_places(cursor.place, start) < 0 && advance(&cursor))
-            continue;
+        seek(&cursor, start);
         claim = place_within(cursor, claim, end);
     }
 }

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Looking for the nearest ratio takes a pass over the record, so only the first few get one. */
-enum { MOST_WITH_NEAREST = 10 };
+enum { MOST_WITH_NEAREST = 5 };
 
 typedef struct {
     const Claim *claim;

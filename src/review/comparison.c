@@ -136,10 +136,15 @@ static void compare_written_gains(const Walk *walk, const Group *group) {
     }
 }
 
+static bool is_one_raw_pair(const CellResult *cell) {
+    return cell->low == cell->high && cell->other && !cell->own->value.over &&
+           !cell->other->value.over;
+}
+
 /* What the reports print: medians over jobs, and written gains set against raw figures. */
 static void compare_as_judged(const Walk *walk, const RuleResult *rule) {
     EACH (cell, rule->cells)
-        if (rule->rule->kind == RULE_SPEEDUP && !isnan(cell->value))
+        if (rule->rule->kind == RULE_SPEEDUP && !isnan(cell->value) && !is_one_raw_pair(cell))
             emit(walk, (Comparison){rule->rule->metric,
                                     {rule->candidate, cell->cell, NULL},
                                     {rule->against, cell->cell, NULL},

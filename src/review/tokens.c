@@ -1,10 +1,6 @@
 #include "review/tokens.h"
 
-#include "markdown/outline.h"
-
 #include <string.h>
-
-enum { LONGEST_TICKS = 32 };
 
 static bool is_letter_or_digit(const char *at) {
     return *at & 0x80 ? g_unichar_isalnum(g_utf8_get_char(at)) : g_ascii_isalnum(*at);
@@ -65,53 +61,6 @@ bool token_is(Token token, const char *words) {
     return false;
 }
 
-static void hide_digits(char *from, const char *to) {
-    for (; from < to; from++)
-        if (g_ascii_isdigit(*from))
-            *from = '_';
-}
-
-static void hide_blocks(Arena *arena, char *markdown) {
-    const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
-    for (const Line *line = outline->lines; line < outline->lines + outline->line_count; line++)
-        if (block_is_code(line->block))
-            memset(markdown + line->start, ' ', line->end - line->start);
-}
-
-/* The next run of exactly that many ticks, or else the paragraph's end. */
-static char *find_closing_ticks(char *at, size_t count) {
-    while (*(at += strcspn(at, "`\n"))) {
-        size_t ticks = strspn(at, "`");
-        if (ticks == count || (ticks == 0 && at[1 + strspn(at + 1, " \t\r")] == '\n'))
-            break;
-        at += MAX(ticks, 1);
-    }
-    return at;
-}
-
-static void hide_spans(char *markdown) {
-    /* A search that failed is not repeated, so the time is linear. */
-    const char *unclosed_until[LONGEST_TICKS] = {0};
-    for (char *at = markdown; (at = strchr(at, '`'));) {
-        at += at > markdown && at[-1] == '\\';
-        size_t count = strspn(at, "`");
-        at += count;
-        if (count == 0 || count >= LONGEST_TICKS ||
-            (unclosed_until[count] && at <= unclosed_until[count]))
-            continue;
-        char *end = find_closing_ticks(at, count);
-        if (*end != '`') {
-            unclosed_until[count] = end;
-            continue;
-        }
-        hide_digits(at, end);
-        at = end + count;
-    }
-}
-
-void hide_digits_in_code(Arena *arena, char *markdown) {
-    if (strstr(markdown, "```") || strstr(markdown, "~~~") || strstr(markdown, "    ") ||
-        strchr(markdown, '\t'))
-        hide_blocks(arena, markdown);
-    hide_spans(markdown);
+const char *lower_case(Arena *arena, const char *text) {
+    return arena_adopt(arena, g_ascii_strdown(text, -1), g_free);
 }

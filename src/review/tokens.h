@@ -22,5 +22,5 @@ Token token_next(const char **text);
 /* Whether the token is one of `words`, each of which stands between spaces: " on at for ". */
 bool token_is(Token token, const char *words);
 
-/* Overwrites the digits in code spans and code blocks of Markdown, which keeps its length. */
-void hide_digits_in_code(Arena *arena, char *markdown);
+/* A copy to take tokens from. */
+const char *lower_case(Arena *arena, const char *text);

@@ -45,13 +45,6 @@ static Name *define(Vocabulary *vocabulary, const Key *key, NameKind kind, const
     return name;
 }
 
-static const char *lower_case(Vocabulary *vocabulary, const char *text) {
-    char *copy = arena_strdup(vocabulary->arena, text);
-    for (char *at = copy; *at; at++)
-        *at = g_ascii_tolower(*at);
-    return copy;
-}
-
 static bool next_word(const char **text, Token *word) {
     do
         *word = token_next(text);
@@ -64,7 +57,7 @@ static Name *define_phrase(Vocabulary *vocabulary, Key *key, const char *phrase,
                            const Named *meaning) {
     Name *name = NULL;
     Token word;
-    for (const char *rest = lower_case(vocabulary, phrase);
+    for (const char *rest = lower_case(vocabulary->arena, phrase);
          next_word(&rest, &word) && key_append(key, word.text, word.length);)
         name = define(vocabulary, key, kind, meaning);
     return name;
@@ -81,7 +74,8 @@ static void define_whole(Vocabulary *vocabulary, const char *phrase, NameKind ki
 static void define_device(Vocabulary *vocabulary, const Hardware *hardware) {
     bool has_model = false;
     Token word;
-    for (const char *rest = lower_case(vocabulary, hardware->device); next_word(&rest, &word);) {
+    for (const char *rest = lower_case(vocabulary->arena, hardware->device);
+         next_word(&rest, &word);) {
         Key key = {0};
         if (key_append(&key, word.text, word.length) &&
             (mixes_letters_and_digits(key.text) || strspn(key.text, "0123456789") >= 4))
@@ -99,7 +93,7 @@ static void define_software(Vocabulary *vocabulary, const Pair *software, const 
     if (name)
         name->is_whole = name->is_software = true;
     const char *rest =
-        lower_case(vocabulary, node_text(software->value) ? software->value->text : "");
+        lower_case(vocabulary->arena, node_text(software->value) ? software->value->text : "");
     Token version;
     if (!next_word(&rest, &version))
         return;
