@@ -20,6 +20,10 @@ static IndexedRecord locate(Indexer *indexer, const Visit *visit) {
     if (!record->folder)
         return indexed;
     indexer->home = indexer->home ? indexer->home : record->folder->project->root;
+    if (visit->judgement && record->readme) {
+        g_autofree char *readme = g_canonicalize_filename(record->readme, record->folder->current);
+        indexed.readme = path_relative(record->arena, indexer->home, readme);
+    }
     if (strcmp(record->path, "<stdin>") == 0)
         return indexed;
     g_autofree char *name = g_path_get_basename(record->path);
