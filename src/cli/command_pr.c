@@ -6,7 +6,8 @@
 
 extern const Command pr_command;
 
-static const Command *const subcommands[] = {&pr_validate_command};
+static const Command *const subcommands[] = {&pr_title_command, &pr_body_command,
+                                             &pr_validate_command};
 
 static const char *word_of(const Command *subcommand) {
     return subcommand->name + strlen("pr ");

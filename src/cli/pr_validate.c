@@ -5,6 +5,8 @@
 #include "cli/pr.h"
 #include "cli/records.h"
 #include "pr/event.h"
+#include "pr/generate.h"
+#include "pr/results.h"
 #include "pr/validate.h"
 #include "project/file.h"
 #include "report/findings.h"
@@ -97,18 +99,46 @@ static ExitCode print_errors(const Words *errors) {
     return EXIT_NO;
 }
 
+typedef struct {
+    const Outline *body;
+    const PrTemplate *template;
+    Words *errors;
+} StudyCheck;
+
+static ExitCode check_study(Visit *visit, void *context) {
+    const StudyCheck *check = context;
+    Record *record = visit->record;
+    const char *expected =
+        visit->judgement ? pr_body(visit->judgement, check->template, false, &record->findings)
+                         : NULL;
+    if (!expected)
+        return output_findings(&record->findings, false);
+    /* Whether the verdict suits the decision is for `check` to say. */
+    pr_check_results(check->errors, check->body, expected, record->path);
+    return EXIT_WELL;
+}
+
 static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *options) {
     PullRequest pull_request = {.draft = flags->draft};
     ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event)
                                  : read_body(&pull_request, arena, flags->body);
     if (code != EXIT_WELL)
         return code;
-    const PrTemplate *template = load_template(arena, options, ".");
-    if (!template)
-        return EXIT_NO_ANSWER;
+    /* The project that `pr body` would take the template from. */
+    g_autofree char *folder = g_path_get_dirname(flags->studies ? flags->studies[0] : ".");
     Words errors = {.arena = arena};
-    pr_validate(&errors, template, outline_read(arena, pull_request.body), pull_request.draft);
-    return print_errors(&errors);
+    StudyCheck check = {outline_read(arena, pull_request.body),
+                        load_template(arena, options, folder), &errors};
+    if (!check.template)
+        return EXIT_NO_ANSWER;
+    pr_validate(&errors, check.template, check.body, pull_request.draft);
+    if (flags->studies)
+        code = records_visit(options, (Operands){flags->studies, g_strv_length(flags->studies)},
+                             &(Visitor){.deliver = check_study}, &check);
+    if (code != EXIT_WELL && errors.count == 0)
+        return code;
+    ExitCode answer = print_errors(&errors);
+    return MAX(code, answer);
 }
 
 static ExitCode run(int argc, char **argv) {
@@ -136,6 +166,10 @@ static ExitCode run(int argc, char **argv) {
         return command_usage_error(self, "give either --event or --body");
     if (flags.event && flags.draft)
         return command_usage_error(self, "--draft goes with --body: an event has its own state");
+    if (g_strcmp0(flags.body, "-") == 0 && flags.studies &&
+        g_strv_contains((const char **)flags.studies, "-"))
+        return command_usage_error(self,
+                                   "standard input cannot be both the description and a record");
     return validate(arena, &flags, &options);
 }
 

@@ -87,7 +87,7 @@ static void read_text(Reader *reader, const Block *block) {
 const Passage *description_read(Arena *arena, const Outline *outline, const PrTemplate *template) {
     Reader reader = {.arena = arena, .outline = outline, .open = {ARENA_NEW(arena, Passage, 1)}};
     EACH (part, template->parts)
-        if (!(*part)->section)
+        if (!(*part)->section && !(*part)->is_extra)
             put(arena, &reader.section_titles, (*part)->key, (void *)*part);
     for (size_t i = 0; i < outline->block_count; i++)
         if (!open_passage(&reader, &outline->blocks[i]))
@@ -103,4 +103,14 @@ const Passage *description_find(const Passage *description, const Part *part) {
 
 bool passage_has_ticked(const Passage *passage, const char *label) {
     return passage && get(passage->ticked, label);
+}
+
+bool description_is_content(const char *markdown) {
+    g_autoptr(Arena) arena = arena_new();
+    const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
+    Passage section = {0};
+    Reader reader = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
+    for (size_t i = 0; i < outline->block_count && !section.has_content; i++)
+        read_text(&reader, &outline->blocks[i]);
+    return section.has_content;
 }

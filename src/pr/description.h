@@ -20,3 +20,6 @@ const Passage *description_read(Arena *arena, const Outline *outline, const PrTe
 const Passage *description_find(const Passage *description, const Part *part);
 
 bool passage_has_ticked(const Passage *passage, const char *label);
+
+/* Whether this Markdown would keep a section from being empty. */
+bool description_is_content(const char *markdown);

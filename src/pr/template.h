@@ -11,7 +11,7 @@ typedef enum {
     SELECT_CONFIRMATION, /* all of them */
 } Select;
 
-/* What `pr body` can write under a heading; each is templates/pr-NAME.mustache. */
+/* What `pr body` can write under a heading; each is templates/pr-NAME.md. */
 typedef enum {
     FILL_BACKGROUND,
     FILL_CRITERIA,
@@ -33,6 +33,7 @@ struct Part {
     const char *key;     /* the title's pr_title_key */
     const Part *section; /* NULL for a section */
     bool needs_content, unless_draft;
+    bool is_extra; /* not required: it holds a fill that the template has no place for */
     Select select;
     Words options;
     /* What `pr body` ticks when the record names no option, by the study's outcome. */
@@ -41,7 +42,7 @@ struct Part {
 };
 
 typedef struct {
-    LIST_OF(const Part *) parts; /* each section, followed by its subsections */
+    LIST_OF(Part *) parts; /* each section, followed by its subsections; each fill is in one */
 } PrTemplate;
 
 /* The policy's `pr` key, or the built-in template. NULL after a finding. */

@@ -35,7 +35,7 @@ void pr_validate(Words *errors, const PrTemplate *template, const Outline *body,
           confirmations = sections;
     EACH (item, template->parts) {
         const Part *part = *item;
-        if (draft && part->unless_draft)
+        if (part->is_extra || (draft && part->unless_draft))
             continue;
         const Passage *passage = description_find(description, part);
         check_heading(part->section ? &subsections : &sections, part, passage);
