@@ -3,7 +3,7 @@
 format: 1
 family: cpu-matvec
 title: Narrow weights in a matrix-vector product
-subject: "`y = W x` on one CPU core, with a random square matrix"
+subject: A random square matrix times a vector, on one CPU core
 source:
   paths: [studies/cpu-matvec/matvec.c, studies/cpu-matvec/build.sh]
   code: "`studies/cpu-matvec/matvec.c`, built by `build.sh` beside it."
@@ -39,7 +39,7 @@ variants:
 
 speed:
   metrics:
-    time: {better: lower, unit: us, label: Time per product}
+    time: {better: lower, unit: us, label: time per product}
   method:
     timer: CLOCK_MONOTONIC
     includes: The product, with the widening of the weights; not their generation or rounding.
@@ -53,7 +53,7 @@ speed:
 
 quality:
   metrics:
-    error: {better: lower, ideal: 0, label: Relative L2 error}
+    error: {better: lower, ideal: 0, label: relative L2 error}
   method:
     data: One seeded matrix and vector of each size, with bell-shaped values.
     reference: The product of the unrounded weights, summed in float64.

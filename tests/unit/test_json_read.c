@@ -1,0 +1,58 @@
+#include "document/json.h"
+#include "support.h"
+
+/* `expected` is a string, the "key=number " of each pair, or "line:column code". */
+static void assert_reads(const char *text, unsigned options, const char *expected) {
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    GString *out = arena_string(arena);
+    const Node *root = json_read(test_source(arena, text), options, &findings);
+    if (root)
+        g_string_append(out, root->kind == NODE_STRING ? root->text : "");
+    NODE_EACH_PAIR (pair, root)
+        g_string_append_printf(out, "%s=%g ", pair->key->text, node_number(pair->value));
+    EACH (finding, findings)
+        g_string_append_printf(out, "%u:%u %s", finding->span.line, finding->span.column,
+                               finding->code);
+    assert_string_equal(out->str, expected);
+}
+
+static void escapes_never_cut_a_string_short(void **state) {
+    (void)state;
+    assert_reads("\"\\\"[NaN\\\\\\u00e9\\ud83d\\ude00\"", JSON_PYTHON, "\"[NaN\\\u00E9\U0001F600");
+    assert_reads("\"a\\u0000b\\ud83d\"", JSON_PYTHON, "a\uFFFDb\uFFFD");
+    assert_reads("\"a\\u0000b\"", JSON_STRICT, "1:3 syntax");
+    assert_reads("[\n\"a\\uZZZZb\"]", JSON_PYTHON, "2:3 syntax");
+}
+
+static void python_s_words_need_their_option(void **state) {
+    (void)state;
+    assert_reads("{\"a\": NaN, \"b\": -Infinity}", JSON_PYTHON, "a=nan b=-inf ");
+    assert_reads("{\"a\": NaN}", JSON_STRICT, "1:7 syntax");
+}
+
+static void a_repeated_key_is_refused_or_keeps_its_first_place(void **state) {
+    (void)state;
+    const char *text = "{\"a\": 1, \"b\": {\"a\": 2}, \"a\": 3}";
+    assert_reads(text, JSON_STRICT, "0:0 duplicate-key");
+    assert_reads(text, JSON_LAST_KEY_WINS, "a=3 b=nan ");
+}
+
+static void nesting_stops_at_64(void **state) {
+    (void)state;
+    g_autofree char *open = g_strnfill(64, '['), *close = g_strnfill(64, ']');
+    g_autofree char *deepest = g_strconcat(open, close, NULL);
+    g_autofree char *deeper = g_strconcat("[", deepest, "]", NULL);
+    assert_reads(deepest, JSON_STRICT, "");
+    assert_reads(deeper, JSON_STRICT, "1:65 limit");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(escapes_never_cut_a_string_short),
+        cmocka_unit_test(python_s_words_need_their_option),
+        cmocka_unit_test(a_repeated_key_is_refused_or_keeps_its_first_place),
+        cmocka_unit_test(nesting_stops_at_64),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
