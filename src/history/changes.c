@@ -163,7 +163,7 @@ static Unknown locate(const Comparison *comparison, const char *path, Difference
 }
 
 PathChanges history_changes(const Comparison *comparison, const char *path) {
-    Difference top;
+    Difference top = {0};
     PathChanges changes = {.unknown = locate(comparison, path, &top),
                            .uncommitted = {.arena = comparison->arena}};
     if (changes.unknown.reason)
