@@ -24,14 +24,16 @@ BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/b
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 
-.PHONY: all test test-sanitize golden lint format bench fuzzers fuzz oracle install clean
+.PHONY: all test test-sanitize test-threads golden lint format bench fuzzers fuzz oracle \
+	mutants coverage install deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/studygate
 
 $(BUILD)/studygate: $(call objects_of,$(CLI_SOURCES)) $(LIBRARY)
-	$(LINK) -o $@ $^ $(LIBRARIES)
+	@echo "LINK $@"
+	@$(LINK) -o $@ $^ $(LIBRARIES)
 
 $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/assets.o
 	@$(RM) $@
@@ -73,6 +75,17 @@ test-sanitize:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
 		CFLAGS='$(SANITIZE) -fsanitize=address,undefined,float-cast-overflow'
 
+test-threads:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/tsan ONLY=threads \
+		CFLAGS='$(SANITIZE) -fsanitize=thread'
+
+coverage:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic'
+	@gcovr --root . --filter src/ --object-directory . $(BUILD)/coverage
+
+mutants:
+	@tests/mutants.py $(BUILD)/mutants
+
 golden: all
 	@tests/run.sh --refresh $(BUILD) $(ONLY)
 
@@ -83,7 +96,8 @@ format:
 	@clang-format -i $$(find src tests studies -name '*.[ch]')
 
 bench: all $(BENCH_PROGRAMS)
-	@for script in tests/bench/*$(ONLY)*.sh; do "$$script" $(BUILD) || exit; done
+	@for script in $$(find tests/bench -type f -executable -name '*$(ONLY)*' | sort); do \
+		"$$script" $(BUILD) || exit; done
 
 fuzzers: $(FUZZERS)
 
@@ -95,9 +109,25 @@ fuzz:
 oracle: all
 	@tests/oracle/run.sh $(BUILD)
 
-install: all
-	install -D -m 755 $(BUILD)/studygate $(DESTDIR)$(PREFIX)/bin/studygate
-	install -D -m 644 -t $(DESTDIR)$(PREFIX)/share/studygate/schemas schemas/*.json
+$(BUILD)/described/%: $(BUILD)/studygate ci/describe.sh ci/describe.awk
+	@mkdir -p $(@D)
+	@ci/describe.sh $< $* >$@
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+install: all $(addprefix $(BUILD)/described/,man bash zsh fish)
+	install -D -m 755 $(BUILD)/studygate "$(DESTDIR)$(PREFIX)/bin/studygate"
+	install -D -m 644 $(BUILD)/described/man "$(SHARE)/man/man1/studygate.1"
+	install -D -m 644 $(BUILD)/described/bash "$(SHARE)/bash-completion/completions/studygate"
+	install -D -m 644 $(BUILD)/described/zsh "$(SHARE)/zsh/site-functions/_studygate"
+	install -D -m 644 $(BUILD)/described/fish "$(SHARE)/fish/vendor_completions.d/studygate.fish"
+	install -D -m 644 -t "$(SHARE)/studygate/schemas" schemas/*.json
+	install -D -m 644 -t "$(SHARE)/doc/studygate" docs/*.md
+
+DEB_FOLDER ?= $(BUILD)
+deb: all
+	@$(RM) -r $(BUILD)/package
+	@$(MAKE) --silent install DESTDIR=$(BUILD)/package PREFIX=/usr
+	@ci/make-deb.sh $(BUILD)/package $(VERSION) "$(DEB_FOLDER)"
 
 clean:
 	$(RM) -r $(BUILD)

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# `make install` and `make deb` give a studygate that works away from the checkout.
+set -euo pipefail
+if [[ $BUILD == *san ]]; then
+    echo "skipped: a sanitizer's build is not for installing"
+    exit 77
+fi
+fail() {
+    echo "$*"
+    exit 1
+}
+run_make() {
+    env -u MAKEFLAGS make -s -C "$ROOT" BUILD="$(realpath --relative-to="$ROOT" "$BUILD")" "$@"
+}
+
+run_make install DESTDIR="$PWD/a folder" PREFIX=/opt/sg
+share="$PWD/a folder/opt/sg/share"
+cmp "$share/studygate/schemas/study.schema.json" "$ROOT/schemas/study.schema.json"
+
+MANWIDTH=200 man --warnings -l "$share/man/man1/studygate.1" >manual 2>warnings
+[ ! -s warnings ] || fail "$(cat warnings)"
+for text in 'pr validate' '--require ship' '--self-reviewed' 'EXIT STATUS'; do
+    grep -qe "$text" manual || fail "the man page lacks $text"
+done
+
+in_bash() {
+    # shellcheck disable=SC2016 # the inner shell expands these
+    bash -c '. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _studygate; echo "${COMPREPLY[*]}"' \
+        "$share/bash-completion/completions/studygate" studygate "$@"
+}
+in_fish() {
+    # shellcheck disable=SC2016
+    HOME=$PWD fish -c 'source $argv[1]; complete -C $argv[2]' \
+        "$share/fish/vendor_completions.d/studygate.fish" "studygate $*" | cut -f1 | sort | xargs
+}
+# zsh completes only at a terminal, so this shows what the file hands to zsh's own functions.
+in_zsh() {
+    # shellcheck disable=SC2016
+    zsh -fc '_describe() { print -l $menu }; _arguments() { print -l -- $@ }
+        words=("${@:2}"); CURRENT=$#words; complete() { source $1 }; complete $1' \
+        zsh "$share/zsh/site-functions/_studygate" studygate "$@"
+}
+for shell in in_bash in_fish; do
+    [ "$($shell che)" = check ] || fail "$shell: no command"
+    [ "$($shell pr val)" = validate ] || fail "$shell: no subcommand"
+    [ "$($shell pr validate --ev)" = --event ] || fail "$shell: no flag"
+    [ "$($shell check --format j)" = json ] || fail "$shell: no value"
+    [ "$($shell schema po)" = policy ] || fail "$shell: no operand"
+done
+in_zsh '' | grep '^check:Validate' >/dev/null || fail "zsh: no command"
+in_zsh check - | grep -e '--format.*(text json github)$' >/dev/null || fail "zsh: no flag"
+
+run_make deb DEB_FOLDER="$PWD" >/dev/null
+for library in libyaml libcjson libcmark libgit2 libglib libcsv; do
+    [[ $(dpkg-deb --field ./*.deb Depends) == *$library* ]] || fail "the package does not need $library"
+done
+dpkg-deb --extract ./*.deb unpacked
+cp "$ROOT/studies/openfold3.yaml" .
+unpacked/usr/bin/studygate check openfold3.yaml >verdict
+grep -q '^openfold3.yaml: no-ship, as recorded$' verdict
+unpacked/usr/bin/studygate render openfold3.yaml >section
+grep -q '^## FP8 quantization study (not shipped)$' section
