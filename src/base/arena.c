@@ -90,12 +90,12 @@ char *arena_concat(Arena *arena, ...) {
     size_t size = 1;
     va_start(pieces, arena);
     for (const char *piece = NULL; (piece = va_arg(pieces, const char *));)
-        size += strlen(piece);
+        size += *piece ? strlen(piece) : 0;
     va_end(pieces);
     char *text = arena_alloc(arena, size, 1), *end = text;
     va_start(pieces, arena);
     for (const char *piece = NULL; (piece = va_arg(pieces, const char *));)
-        end = g_stpcpy(end, piece);
+        end = *piece ? stpcpy(end, piece) : end;
     va_end(pieces);
     return text;
 }

@@ -51,12 +51,13 @@ void text_append_safe(GString *out, const char *text) {
 
 size_t text_width(const char *text) {
     size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar character = g_utf8_get_char(text);
-        if (character < 0x80)
+    while (g_ascii_isprint(text[width]))
+        width++;
+    for (text += width; *text; text = g_utf8_next_char(text)) {
+        if ((unsigned char)*text < 0x80)
             width++;
-        else if (!g_unichar_iszerowidth(character))
-            width += g_unichar_iswide(character) ? 2 : 1;
+        else if (!g_unichar_iszerowidth(g_utf8_get_char(text)))
+            width += g_unichar_iswide(g_utf8_get_char(text)) ? 2 : 1;
     }
     return width;
 }

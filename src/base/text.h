@@ -7,15 +7,6 @@
  * bytes that are not UTF-8 become escapes, and "##[" and a "::" that opens the line are broken. */
 void text_append_safe(GString *out, const char *text);
 
-/* For keys and ids, which are short and mostly differ at once: a call to strcmp costs more. */
-static inline bool text_equal(const char *a, const char *b) {
-    while (*a == *b && *a) {
-        a++;
-        b++;
-    }
-    return *a == *b;
-}
-
 /* Columns on a terminal, of valid UTF-8. */
 size_t text_width(const char *text);
 

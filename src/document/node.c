@@ -1,40 +1,9 @@
 #include "document/node.h"
 
 #include "base/number.h"
-#include "base/text.h"
 
 #include <math.h>
 #include <string.h>
-
-const Node *const *node_items(const Node *node) {
-    static const Node *const none[1];
-    return node_item_count(node) ? node->items : none;
-}
-
-const Pair *node_pairs(const Node *node) {
-    static const Pair none[1];
-    return node_pair_count(node) ? node->pairs : none;
-}
-
-const Pair *node_find(const Node *map, const char *key) {
-    NODE_EACH_PAIR (pair, map)
-        if (text_equal(pair->key->text, key))
-            return pair;
-    return NULL;
-}
-
-const Node *node_get(const Node *map, const char *key) {
-    const Pair *pair = node_find(map, key);
-    return pair && pair->value->kind != NODE_NULL ? pair->value : NULL;
-}
-
-const char *node_text(const Node *node) {
-    return node && node->kind != NODE_NULL ? node->text : NULL;
-}
-
-const char *node_get_text(const Node *map, const char *key) {
-    return node_text(node_get(map, key));
-}
 
 double node_number(const Node *node) {
     double value = NAN;

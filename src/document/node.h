@@ -3,6 +3,8 @@
 
 #include "base/source.h"
 
+#include <string.h>
+
 typedef enum { NODE_NULL, NODE_BOOLEAN, NODE_NUMBER, NODE_STRING, NODE_LIST, NODE_MAP } NodeKind;
 
 typedef struct Node Node;
@@ -35,6 +37,8 @@ struct Node {
     for (const Pair *(pair) = node_pairs(node), *pair##_end = (pair) + node_pair_count(node);      \
          (pair) != pair##_end; (pair)++)
 
+#define NODE_INLINE static inline __attribute__((always_inline))
+
 /* The readers below all take NULL for an absent node. */
 
 static inline bool node_is(const Node *node, NodeKind kind) {
@@ -50,18 +54,54 @@ static inline size_t node_pair_count(const Node *node) {
 }
 
 /* Never NULL. */
-const Node *const *node_items(const Node *node);
-const Pair *node_pairs(const Node *node);
+static inline const Node *const *node_items(const Node *node) {
+    static const Node *const none[1];
+    return node_item_count(node) ? node->items : none;
+}
+
+static inline const Pair *node_pairs(const Node *node) {
+    static const Pair none[1];
+    return node_pair_count(node) ? node->pairs : none;
+}
+
+/* Whether a scalar that has text has this one. Inline, like the look-ups below, so that a literal
+ * is compared as a few words and without a call. */
+static inline bool node_has_text(const Node *scalar, const char *text, size_t length) {
+    return scalar->count == length && memcmp(scalar->text, text, length) == 0;
+}
+
+/* The same for any of a constant list of words. */
+NODE_INLINE bool node_is_among(const Node *scalar, const char *const *words, size_t count) {
+    bool found = false;
+#pragma GCC unroll 32
+    for (size_t i = 0; i < count; i++)
+        found = found || node_has_text(scalar, words[i], strlen(words[i]));
+    return found;
+}
 
 /* The pair with that key, whatever its value. Takes time in proportion to the map's size. */
-const Pair *node_find(const Node *map, const char *key);
+NODE_INLINE const Pair *node_find(const Node *map, const char *key) {
+    size_t length = strlen(key);
+    NODE_EACH_PAIR (pair, map)
+        if (node_has_text(pair->key, key, length))
+            return pair;
+    return NULL;
+}
 
 /* The value under `key`, or NULL when it is absent or null. */
-const Node *node_get(const Node *map, const char *key);
+NODE_INLINE const Node *node_get(const Node *map, const char *key) {
+    const Pair *pair = node_find(map, key);
+    return pair && pair->value->kind != NODE_NULL ? pair->value : NULL;
+}
 
 /* The text of a scalar that is not null, else NULL. */
-const char *node_text(const Node *node);
-const char *node_get_text(const Node *map, const char *key);
+static inline const char *node_text(const Node *node) {
+    return node && node->kind != NODE_NULL ? node->text : NULL;
+}
+
+NODE_INLINE const char *node_get_text(const Node *map, const char *key) {
+    return node_text(node_get(map, key));
+}
 
 /* The value of a number; NAN for any other node. */
 double node_number(const Node *node);

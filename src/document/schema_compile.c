@@ -1,7 +1,7 @@
 #include "document/schema_private.h"
 
 #include "base/asset.h"
-#include "base/text.h"
+
 #include "document/json.h"
 
 #include <math.h>
@@ -24,15 +24,9 @@ static void refuse(Compiler *compiler, const Pair *keyword) {
     compiler->failed = true;
 }
 
-const Schema *properties_find(Properties properties, const char *name) {
-    EACH (property, properties)
-        if (text_equal(property->name, name))
-            return property->schema;
-    return NULL;
-}
-
 const Schema *schema_definition(const Schema *root, const char *name) {
-    return properties_find(root->definitions, name);
+    return properties_find(root->definitions,
+                           &(Node){.text = name, .count = (uint32_t)strlen(name)});
 }
 
 static const Pattern *compile_pattern(Compiler *compiler, const Pair *keyword, const char *text) {
@@ -76,9 +70,10 @@ static Properties compile_each(Compiler *compiler, const Node *json) {
     Properties all = {0};
     NODE_EACH_PAIR (pair, json)
         *LIST_PUSH(compiler->findings->arena, all) =
-            (Property){pair->key->text, NULL, compile(compiler, pair->value)};
+            (Property){pair->key, NULL, compile(compiler, pair->value)};
     NODE_EACH_ITEM (item, json)
-        *LIST_PUSH(compiler->findings->arena, all) = (Property){"", NULL, compile(compiler, item)};
+        *LIST_PUSH(compiler->findings->arena, all) =
+            (Property){NULL, NULL, compile(compiler, item)};
     return all;
 }
 
@@ -173,7 +168,7 @@ static void compile_into(Compiler *compiler, Schema *schema, const Node *json) {
         if (!compile_keyword(compiler, schema, keyword))
             refuse(compiler, keyword);
         EACH (property, schema->pattern_properties)
-            property->pattern = compile_pattern(compiler, keyword, property->name);
+            property->pattern = compile_pattern(compiler, keyword, property->key->text);
     }
     *LIST_PUSH(compiler->findings->arena, compiler->schemas) = schema;
 }
@@ -206,7 +201,7 @@ const Schema *schema_compile(const Node *json, Findings *findings) {
     const Node *definitions = node_get(json, "$defs");
     NODE_EACH_PAIR (pair, definitions)
         *LIST_PUSH(findings->arena, compiler.root->definitions) =
-            (Property){pair->key->text, NULL, ARENA_NEW(findings->arena, Schema, 1)};
+            (Property){pair->key, NULL, ARENA_NEW(findings->arena, Schema, 1)};
     NODE_EACH_PAIR (pair, definitions)
         compile_into(&compiler, (Schema *)schema_definition(compiler.root, pair->key->text),
                      pair->value);

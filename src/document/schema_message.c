@@ -3,20 +3,24 @@
 #include "base/number.h"
 #include "base/text.h"
 
+static bool is_value(Place place) {
+    return place.under && place.node == place.under->value;
+}
+
 static const char *subject(Arena *arena, Place place) {
-    if (!place.key)
+    if (!place.under)
         return "this";
-    if (place.key == place.node)
+    if (place.node == place.under->key)
         return "this key";
-    return arena_printf(arena, "%s\"%s\"", place.is_item ? "an item of " : "",
-                        text_excerpt(arena, place.key->text));
+    return arena_printf(arena, "%s\"%s\"", is_value(place) ? "" : "an item of ",
+                        text_excerpt(arena, place.under->key->text));
 }
 
 /* An empty value has no place of its own, and a block's is the line below its key. */
 static Span span_of(Place place) {
-    bool on_key = place.key && !place.is_item &&
-                  (place.node->kind == NODE_NULL || place.node->span.line != place.key->span.line);
-    return on_key ? place.key->span : place.node->span;
+    bool on_key = is_value(place) && (place.node->kind == NODE_NULL ||
+                                      place.node->span.line != place.under->key->span.line);
+    return on_key ? place.under->key->span : place.node->span;
 }
 
 static const char *found(Arena *arena, const Node *node) {
@@ -91,7 +95,7 @@ const char *schema_report_unknown_key(const Schema *schema, const Node *map, con
                                       Findings *findings) {
     Words known = {.arena = findings->arena};
     EACH (property, schema->properties)
-        words_add(&known, property->name);
+        words_add(&known, property->key->text);
     const char *nearest = words_nearest(&known, pair->key->text);
     findings_add(findings, LEVEL_INVALID, "unknown-key", pair->key->span, "unknown key \"%s\"",
                  text_excerpt(findings->arena, pair->key->text));
@@ -103,13 +107,13 @@ const char *schema_report_unknown_key(const Schema *schema, const Node *map, con
     return nearest;
 }
 
-void schema_report_missing_key(const Schema *schema, Place place, const char *name,
+void schema_report_missing_key(const Schema *schema, Place place, const Node *name,
                                Findings *findings) {
     const Schema *property = properties_find(schema->properties, name);
-    Span span = place.key && !place.is_item ? place.key->span : place.node->span;
+    Span span = is_value(place) ? place.under->key->span : place.node->span;
     findings_add(findings, LEVEL_INVALID, "missing-key", span, "%s lacks the key \"%s\"",
-                 place.key || !schema->title ? subject(findings->arena, place) : schema->title,
-                 name);
+                 place.under || !schema->title ? subject(findings->arena, place) : schema->title,
+                 name->text);
     add_help(findings,
              property && property->description ? property->description : schema->description);
 }

@@ -13,7 +13,7 @@ typedef struct {
 } Pattern;
 
 typedef struct {
-    const char *name;
+    const Node *key;
     const Pattern *pattern; /* in patternProperties */
     const Schema *schema;
 } Property;
@@ -46,12 +46,19 @@ struct Schema {
     double min_properties, max_properties;
 };
 
-const Schema *properties_find(Properties properties, const char *name);
+static inline const Schema *properties_find(Properties properties, const Node *key) {
+    EACH (property, properties)
+        if (*property->key->text == *key->text &&
+            node_has_text(key, property->key->text, property->key->count))
+            return property->schema;
+    return NULL;
+}
 
-/* The value being checked, and the key that it stands under (NULL at the root). */
+/* The value being checked, and the pair that it stands under (NULL at the root): it is the pair's
+ * key, its value, or an item of that. Two words, so that it is passed in registers. */
 typedef struct {
-    const Node *node, *key;
-    bool is_item; /* of a list under that key */
+    const Node *node;
+    const Pair *under;
 } Place;
 
 /* The node is not of the type, among the choices, or of the form that `schema` asks for. */
@@ -63,5 +70,5 @@ void schema_report(const Schema *schema, Place place, Findings *findings, const 
 /* Returns the known key that was probably meant, or NULL. */
 const char *schema_report_unknown_key(const Schema *schema, const Node *map, const Pair *pair,
                                       Findings *findings);
-void schema_report_missing_key(const Schema *schema, Place place, const char *name,
+void schema_report_missing_key(const Schema *schema, Place place, const Node *name,
                                Findings *findings);

@@ -25,7 +25,7 @@ static bool nodes_equal(const Node *a, const Node *b) {
     case NODE_NUMBER:
         return node_number(a) == node_number(b);
     case NODE_STRING:
-        return text_equal(a->text, b->text);
+        return node_has_text(a, b->text, b->count);
     default:
         break;
     }
@@ -93,18 +93,18 @@ static bool validate_list(const Schema *schema, Place place, Findings *findings)
     bool valid =
         check_count(schema, place, findings, list->count, schema->min_items, INFINITY, " item");
     for (size_t i = 0; schema->items && i < list->count && (valid || findings); i++)
-        valid &= validate(schema->items, (Place){list->items[i], place.key, true}, findings);
+        valid &= validate(schema->items, (Place){list->items[i], place.under}, findings);
     const Node *repeat = schema->unique_items ? first_repeat(list) : NULL;
     if (repeat && findings)
-        schema_report(schema, (Place){repeat, place.key, true}, findings, "is repeated");
+        schema_report(schema, (Place){repeat, place.under}, findings, "is repeated");
     return valid && !repeat;
 }
 
 /* `meant` gathers the keys that unknown ones are misspellings of. */
 static bool validate_pair(const Schema *schema, const Node *map, const Pair *pair, Words *meant,
                           Findings *findings) {
-    Place place = {pair->value, pair->key, false};
-    const Schema *named = properties_find(schema->properties, pair->key->text);
+    Place place = {pair->value, pair};
+    const Schema *named = properties_find(schema->properties, pair->key);
     bool known = named != NULL, valid = !named || validate(named, place, findings);
     EACH (property, schema->pattern_properties)
         if (pattern_matches(property->pattern, pair->key->text)) {
@@ -112,7 +112,7 @@ static bool validate_pair(const Schema *schema, const Node *map, const Pair *pai
             valid &= validate(property->schema, place, findings);
         }
     if (schema->property_names)
-        valid &= validate(schema->property_names, (Place){pair->key, pair->key, false}, findings);
+        valid &= validate(schema->property_names, (Place){pair->key, pair}, findings);
     if (known || !schema->additional_properties)
         return valid;
     if (schema->additional_properties->types)
@@ -131,7 +131,7 @@ static bool is_misspelt(const Schema *schema, const Node *map, const char *name,
     Words wanted = {meant.arena, &name, 1};
     if (schema->additional_properties && schema->additional_properties->types)
         NODE_EACH_PAIR (pair, map)
-            if (!properties_find(schema->properties, pair->key->text) &&
+            if (!properties_find(schema->properties, pair->key) &&
                 words_nearest(&wanted, pair->key->text))
                 return true;
     return false;
@@ -148,7 +148,7 @@ static bool validate_map(const Schema *schema, Place place, Findings *findings) 
         if (node_find(map, name->text))
             continue;
         if (findings && !is_misspelt(schema, map, name->text, meant))
-            schema_report_missing_key(schema, place, name->text, findings);
+            schema_report_missing_key(schema, place, name, findings);
         valid = false;
     }
     return valid;
@@ -207,5 +207,5 @@ static bool validate_fully(const Schema *schema, Place place, Findings *findings
 }
 
 bool schema_validate(const Schema *schema, const Node *node, Findings *findings) {
-    return validate(schema, (Place){node, NULL, false}, findings);
+    return validate(schema, (Place){node, NULL}, findings);
 }

@@ -49,7 +49,7 @@ static bool refuse_nesting(Reader *reader, Span span) {
                   "look for brackets that are never closed");
 }
 
-static void add_child(Reader *reader, Subtree child) {
+static inline void add_child(Reader *reader, Subtree child) {
     Subtree *parent = &reader->open[reader->depth].subtree;
     parent->bytes += child.bytes;
     parent->height = MAX(parent->height, child.height + 1);
@@ -61,8 +61,6 @@ static void add_child(Reader *reader, Subtree child) {
 }
 
 static Subtree *define_anchor(Reader *reader, const yaml_char_t *name) {
-    if (!name)
-        return NULL;
     if (!reader->anchors)
         reader->anchors = arena_adopt(reader->arena, g_hash_table_new(g_str_hash, g_str_equal),
                                       (GDestroyNotify)g_hash_table_unref);
@@ -80,15 +78,19 @@ static bool check_tag(Reader *reader, const yaml_char_t *tag, Span span) {
 }
 
 static bool is_one_of(const char *text, const char *lower, const char *title, const char *upper) {
-    return strcmp(text, lower) == 0 || strcmp(text, title) == 0 || strcmp(text, upper) == 0;
+    return (text[1] == lower[1] || text[1] == upper[1]) &&
+           (strcmp(text, lower) == 0 || strcmp(text, title) == 0 || strcmp(text, upper) == 0);
 }
 
 NodeKind yaml_plain_kind(const char *text) {
-    switch (g_ascii_tolower(*text)) {
+    switch (*text) {
+    case 'N':
     case 'n':
         return is_one_of(text, "null", "Null", "NULL") ? NODE_NULL : NODE_STRING;
+    case 'T':
     case 't':
         return is_one_of(text, "true", "True", "TRUE") ? NODE_BOOLEAN : NODE_STRING;
+    case 'F':
     case 'f':
         return is_one_of(text, "false", "False", "FALSE") ? NODE_BOOLEAN : NODE_STRING;
     case '~':
@@ -104,22 +106,32 @@ static bool expects_key(const Reader *reader) {
            (reader->children.count - parent->first_child) % 2 == 0;
 }
 
-static Node *scalar_node(Reader *reader, const yaml_event_t *event, Span span) {
+static Span span_of(const Reader *reader, const yaml_event_t *event) {
+    return yaml_span(reader->source, event->start_mark, event->end_mark);
+}
+
+/* False after a finding. */
+static bool check_scalar(Reader *reader, const yaml_event_t *event) {
+    Span span = span_of(reader, event);
+    return check_tag(reader, event->data.scalar.tag, span) &&
+           (strlen((const char *)event->data.scalar.value) == event->data.scalar.length ||
+            refuse(reader, "encoding", span, "text cannot hold a NUL character",
+                   "remove the escape"));
+}
+
+static Node *scalar_node(Reader *reader, const yaml_event_t *event) {
     const char *text = (const char *)event->data.scalar.value;
     const char *tag = (const char *)event->data.scalar.tag;
     size_t length = event->data.scalar.length;
     bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    if (!check_tag(reader, event->data.scalar.tag, span))
-        return yaml_faulty_node(reader->arena, span);
-    if (!plain && strlen(text) != length) {
-        refuse(reader, "encoding", span, "text cannot hold a NUL character", "remove the escape");
-        return yaml_faulty_node(reader->arena, span);
-    }
+    if ((tag || !plain) && !check_scalar(reader, event))
+        return yaml_faulty_node(reader->arena, span_of(reader, event));
     while (length > 0 && text[length - 1] == '\n')
         length--;
-    Node *node = node_new(reader->arena, NODE_STRING);
-    node->span = span;
-    node->text = arena_strndup(reader->arena, text, length);
+    Node *node = arena_alloc(reader->arena, 1, sizeof(Node) + length + 1);
+    node->span = span_of(reader, event);
+    node->kind = NODE_STRING;
+    node->text = memcpy(node + 1, text, length);
     node->count = (uint32_t)length;
     if (expects_key(reader))
         return node;
@@ -134,11 +146,10 @@ static Node *scalar_node(Reader *reader, const yaml_event_t *event, Span span) {
     return node;
 }
 
-static void read_scalar(Reader *reader, const yaml_event_t *event, Span span) {
-    Subtree scalar = {scalar_node(reader, event, span), event->data.scalar.length + 2, 0};
-    Subtree *anchor = define_anchor(reader, event->data.scalar.anchor);
-    if (anchor)
-        *anchor = scalar;
+static void read_scalar(Reader *reader, const yaml_event_t *event) {
+    Subtree scalar = {scalar_node(reader, event), event->data.scalar.length + 2, 0};
+    if (event->data.scalar.anchor)
+        *define_anchor(reader, event->data.scalar.anchor) = scalar;
     add_child(reader, scalar);
 }
 
@@ -172,8 +183,8 @@ static bool open_collection(Reader *reader, NodeKind kind, Span span, const yaml
     Node *node = node_new(reader->arena, kind);
     node->span = span;
     node->span.width = UINT16_MAX;
-    reader->open[++reader->depth] =
-        (OpenCollection){{node, 2, 1}, define_anchor(reader, anchor), reader->children.count, flow};
+    reader->open[++reader->depth] = (OpenCollection){
+        {node, 2, 1}, anchor ? define_anchor(reader, anchor) : NULL, reader->children.count, flow};
     return true;
 }
 
@@ -193,11 +204,12 @@ static void close_collection(Reader *reader, Span end) {
 }
 
 static bool read_event(Reader *reader, const yaml_event_t *event) {
-    Span span = yaml_span(reader->source, event->start_mark, event->end_mark);
-    switch (event->type) {
-    case YAML_SCALAR_EVENT:
-        read_scalar(reader, event, span);
+    if (event->type == YAML_SCALAR_EVENT) {
+        read_scalar(reader, event);
         return true;
+    }
+    Span span = span_of(reader, event);
+    switch (event->type) {
     case YAML_ALIAS_EVENT:
         return read_alias(reader, (const char *)event->data.alias.anchor, span);
     case YAML_MAPPING_START_EVENT:

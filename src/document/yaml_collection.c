@@ -65,10 +65,18 @@ typedef struct {
     Findings *findings;
 } MapBuilder;
 
+static Pair *find_pair(const MapBuilder *builder, const Node *key) {
+    if (builder->places)
+        return g_hash_table_lookup(builder->places, key->text);
+    for (Pair *pair = builder->map->pairs; pair < builder->map->pairs + builder->map->count; pair++)
+        if (*pair->key->text == *key->text && node_has_text(key, pair->key->text, pair->key->count))
+            return pair;
+    return NULL;
+}
+
 static void add_pair(MapBuilder *builder, Pair pair, bool merged) {
     Node *map = builder->map;
-    Pair *first = builder->places ? g_hash_table_lookup(builder->places, pair.key->text)
-                                  : (Pair *)node_find(map, pair.key->text);
+    Pair *first = find_pair(builder, pair.key);
     if (!first) {
         first = &map->pairs[map->count++];
         if (builder->places)
@@ -99,7 +107,7 @@ static void merge(MapBuilder *builder, const Node *key, const Node *source) {
 }
 
 static bool is_merge_key(const Node *key) {
-    return key->count == 2 && key->text && strcmp(key->text, "<<") == 0;
+    return key->text && node_has_text(key, "<<", 2);
 }
 
 static size_t count_merged_pairs(Node **children, size_t count) {
@@ -130,7 +138,8 @@ void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findin
                 pair.value = report_comma(pair.value, children[i + 2], findings);
             i += 2;
         }
-        if (pair.key->faulty || (pair.key->text && strncmp(pair.key->text, "x-", 2) == 0))
+        if (pair.key->faulty ||
+            (pair.key->text && pair.key->text[0] == 'x' && pair.key->text[1] == '-'))
             continue;
         if (!pair.key->text) {
             findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,

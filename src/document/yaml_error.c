@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-Span yaml_span(const Source *source, yaml_mark_t start, yaml_mark_t end) {
-    size_t width = end.line == start.line ? end.column - start.column : UINT16_MAX;
-    return (Span){source, (uint32_t)start.line + 1, (uint32_t)start.column + 1, (uint32_t)width};
-}
-
 static void report_encoding(const yaml_parser_t *parser, const Source *source, Findings *findings) {
     if (parser->encoding == YAML_UTF8_ENCODING && !findings_require_utf8(findings, source))
         return;

@@ -5,7 +5,10 @@
 
 #include <yaml.h>
 
-Span yaml_span(const Source *source, yaml_mark_t start, yaml_mark_t end);
+static inline Span yaml_span(const Source *source, yaml_mark_t start, yaml_mark_t end) {
+    size_t width = end.line == start.line ? end.column - start.column : UINT16_MAX;
+    return (Span){source, (uint32_t)start.line + 1, (uint32_t)start.column + 1, (uint32_t)width};
+}
 
 /* Adds the finding for a parser that has failed. */
 void yaml_report_error(const yaml_parser_t *parser, const Source *source, Findings *findings);

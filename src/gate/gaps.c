@@ -9,8 +9,8 @@ static void find_missing_kinds(Arena *arena, const Study *study, CandidateResult
         written[rule->rule->kind] = true;
     for (RuleKind kind = RULE_SPEEDUP; kind != RULE_KINDS; kind++)
         if (!written[kind] && !variant_waiver(study, candidate->variant, kind)) {
-            words_add(&candidate->gaps,
-                      arena_printf(arena, "no %s rule is written or waived", rule_kind_name(kind)));
+            words_add(&candidate->gaps, arena_concat(arena, "no ", rule_kind_name(kind),
+                                                     " rule is written or waived", NULL));
             said = true;
         }
     if (candidate->rules.count == 0 && !said)

@@ -1,5 +1,6 @@
 #include "report/findings.h"
 
+#include "base/number.h"
 #include "base/text.h"
 #include "report/colour.h"
 
@@ -74,10 +75,10 @@ static size_t append_source_line(GString *out, Cursor *cursor, Span span, const 
     if (from == to || memchr(span.source->text + from, '\0', to - from))
         return 1; /* nothing to show, or UTF-16 */
 
-    char number[16];
-    size_t gutter = (size_t)g_snprintf(number, sizeof number, "%u", span.line);
+    NumberText number = number_fixed(span.line, 0);
+    size_t gutter = strlen(number.text);
     const char *cut = from > cursor->line_start ? "..." : "";
-    g_string_append(g_string_append(g_string_append(out, number), " | "), cut);
+    g_string_append(g_string_append(g_string_append(out, number.text), " | "), cut);
     size_t indent = strlen(cut) + append_piece(out, span.source, from, cursor->offset);
     size_t marked = append_piece(out, span.source, cursor->offset, marked_end);
     append_piece(out, span.source, marked_end, to);
@@ -102,10 +103,10 @@ void report_findings_text(GString *out, const Findings *findings, bool colour) {
                            : finding->level == LEVEL_WARNING ? COLOUR_YELLOW
                                                              : COLOUR_CYAN;
         /* A finding about a whole file points at its start, so that every one has a place. */
-        char place[32];
-        g_snprintf(place, sizeof place, ":%u:%u: ", MAX(span.line, 1), MAX(span.column, 1));
         text_append_safe(out, span.source->path);
-        g_string_append(out, place);
+        g_string_append(g_string_append_c(out, ':'), number_fixed(MAX(span.line, 1), 0).text);
+        g_string_append(g_string_append_c(out, ':'), number_fixed(MAX(span.column, 1), 0).text);
+        g_string_append(out, ": ");
         append_coloured(out, colour, tint, level_name(finding->level));
         g_string_append(out, ": ");
         text_append_safe(out, finding->message);

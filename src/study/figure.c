@@ -178,6 +178,13 @@ bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *un
     if (!g_ascii_isdigit(*parser.at) && read_word(value, parser.at))
         return true;
 
+    Number plain;
+    if (number_scan(&plain, text) && !text[plain.length] && fabs(plain.value) <= LARGEST_FIGURE) {
+        bool converted = convert(&parser, figure, &(Quantity){plain, NULL}, &value->centre);
+        value->form = VALUE_NUMBER;
+        value->low = value->high = value->centre;
+        return converted;
+    }
     Quantity first = {0}, second = {0};
     value->form = take(&parser, bound_signs) ? VALUE_BOUND : VALUE_NUMBER;
     if (!take_quantity(&parser, &first))

@@ -5,7 +5,7 @@
 
 static const char *software_name(Arena *arena, const Pair *software) {
     const char *version = node_text(software->value);
-    return version ? arena_printf(arena, "%s %s", software->key->text, version)
+    return version ? arena_concat(arena, software->key->text, " ", version, NULL)
                    : software->key->text;
 }
 

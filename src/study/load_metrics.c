@@ -39,7 +39,7 @@ static void load_table_metrics(Loader *loader, Table *table) {
                 !(metric->is_speed && better == BETTER_SAME))
                 metric->better = better;
         read_ideal(loader, metric);
-        if (is_row_key(metric->name.id)) {
+        if (is_row_key(pair->key)) {
             LOADER_ERROR(loader, "duplicate-id", metric->name.span,
                          "\"%s\" is a key of rows, so it cannot be a metric's id", metric->name.id);
             findings_help(loader->findings, "rename the metric; its label can stay");

@@ -2,8 +2,6 @@
 #include "base/limits.h"
 #include "study/loader.h"
 
-#include <string.h>
-
 typedef struct {
     Loader *loader;
     size_t bytes;
@@ -11,15 +9,12 @@ typedef struct {
 } Gatherer;
 
 /* The keys whose texts, or whose list's or map's texts, are prose. */
-static bool holds_prose(const char *key) {
+static bool holds_prose(const Node *key) {
     static const char *const keys[] = {
         "note",    "summary",  "analysis", "code",      "calibration", "quantized", "kept",
         "choices", "override", "waive",    "includes",  "notes",       "data",      "reference",
         "reason",  "revisit",  "body",     "rationale", "expectation", "background"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (text_equal(key, keys[i]))
-            return true;
-    return false;
+    return node_is_among(key, keys, G_N_ELEMENTS(keys));
 }
 
 static void add(Gatherer *gatherer, const Node *node) {
@@ -34,9 +29,14 @@ static void add(Gatherer *gatherer, const Node *node) {
 }
 
 /* Under these keys the next level's keys are the author's ids, which mean nothing here. */
-static bool holds_ids(const char *key) {
-    return strcmp(key, "hardware") == 0 || strcmp(key, "workloads") == 0 ||
-           strcmp(key, "variants") == 0;
+static bool holds_ids(const Node *key) {
+    static const char *const keys[] = {"hardware", "workloads", "variants"};
+    return node_is_among(key, keys, G_N_ELEMENTS(keys));
+}
+
+static bool holds_data(const Node *key) {
+    static const char *const keys[] = {"rows", "split", "metrics", "software"};
+    return node_is_among(key, keys, G_N_ELEMENTS(keys));
 }
 
 static void gather(Gatherer *gatherer, const Node *node, bool is_prose, bool keyed_by_id) {
@@ -45,22 +45,20 @@ static void gather(Gatherer *gatherer, const Node *node, bool is_prose, bool key
     NODE_EACH_ITEM (item, node)
         gather(gatherer, item, is_prose, false);
     NODE_EACH_PAIR (pair, node) {
-        const char *key = pair->key->text;
         if (is_prose || keyed_by_id)
             gather(gatherer, pair->value, is_prose, false);
-        else if (strcmp(key, "rows") != 0 && strcmp(key, "split") != 0 &&
-                 strcmp(key, "metrics") != 0 && strcmp(key, "software") != 0)
-            gather(gatherer, pair->value, holds_prose(key), holds_ids(key));
+        else if (!holds_data(pair->key))
+            gather(gatherer, pair->value, holds_prose(pair->key), holds_ids(pair->key));
     }
 }
 
 void load_prose(Loader *loader) {
+    static const char *const speculative[] = {"revisit", "not_tried"};
     Study *study = loader->study;
     Gatherer gatherer = {loader, 0, false};
     NODE_EACH_PAIR (pair, study->root) {
-        const char *key = pair->key->text;
-        gatherer.speculative = strcmp(key, "revisit") == 0 || strcmp(key, "not_tried") == 0;
-        gather(&gatherer, pair->value, holds_prose(key), holds_ids(key));
+        gatherer.speculative = node_is_among(pair->key, speculative, G_N_ELEMENTS(speculative));
+        gather(&gatherer, pair->value, holds_prose(pair->key), holds_ids(pair->key));
     }
     gatherer.speculative = false;
     const Rows tables[] = {study->speed.rows, study->split, study->quality.rows};

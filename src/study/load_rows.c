@@ -18,11 +18,8 @@ typedef struct {
     const Schema *schema; /* of one row */
 } RowReader;
 
-bool is_row_key(const char *key) {
-    for (size_t i = 0; i < G_N_ELEMENTS(row_keys); i++)
-        if (text_equal(key, row_keys[i]))
-            return true;
-    return false;
+bool is_row_key(const Node *key) {
+    return node_is_among(key, row_keys, G_N_ELEMENTS(row_keys));
 }
 
 static bool is_absent(const Node *node) {
@@ -31,7 +28,7 @@ static bool is_absent(const Node *node) {
             figure_is_dash(node->text));
 }
 
-static const Node *given(const Node *row, const char *key) {
+NODE_INLINE const Node *given(const Node *row, const char *key) {
     const Node *node = node_get(row, key);
     return is_absent(node) ? NULL : node;
 }
@@ -47,10 +44,10 @@ static Named *use(Loader *loader, const Names *names, const Node *reference, boo
 /* NULL for a row key, and for a key that is unknown. */
 static Metric *metric_of_key(const RowReader *reader, const Node *key) {
     Loader *loader = reader->loader;
-    Metric *metric = (Metric *)names_find(&loader->metrics, key->text);
-    bool stray_part = !reader->is_split && strcmp(key->text, "part") == 0;
-    if (is_row_key(key->text) && !stray_part)
+    bool stray_part = !reader->is_split && node_has_text(key, "part", strlen("part"));
+    if (is_row_key(key) && !stray_part)
         return NULL;
+    Metric *metric = (Metric *)names_find(&loader->metrics, key);
     if (metric && metric->is_speed == (reader->table == &loader->study->speed))
         return metric;
     if (reader->table->metrics.count == 0 ||
@@ -88,7 +85,8 @@ static void read_values(const RowReader *reader, Row *row, const Node *map) {
 }
 
 static const char *read_failure(Loader *loader, const Node *node) {
-    if (!word_is_true(node) && !word_is_false(node) && !word_is(node, "0") && !word_is(node, "1"))
+    if (!node ||
+        (!word_is_true(node) && !word_is_false(node) && !word_is(node, "0") && !word_is(node, "1")))
         return node_text(node);
     LOADER_ERROR(loader, "bad-row", node->span, "\"failed\" holds the reason, not \"%s\"",
                  node->text);
@@ -125,7 +123,8 @@ static void read_row(const RowReader *reader, const Node *map) {
     read_values(reader, &row, map);
     /* The schema keeps quiet if a key looks like a misspelling of this one, but it was a metric. */
     const char *required = reader->is_split ? "part" : "variant";
-    if (!node_find(map, required) && findings_worst(loader->findings) != LEVEL_INVALID) {
+    if (!(reader->is_split ? row.part != NULL : variant != NULL) &&
+        findings_worst(loader->findings) != LEVEL_INVALID) {
         LOADER_ERROR(loader, "missing-key", map->span, "the row lacks the key \"%s\"", required);
         findings_help(loader->findings, "every row says what it is a run of");
     }

@@ -101,7 +101,7 @@ static void check_candidates(Loader *loader, const Rule *rule) {
     const Node *listed = node_get(rule->node, "variants");
     NODE_EACH_ITEM (item, listed) {
         const Variant *variant =
-            node_text(item) ? (const Variant *)names_find(&loader->variants, item->text) : NULL;
+            node_text(item) ? (const Variant *)names_find(&loader->variants, item) : NULL;
         if (!variant || variant->role == ROLE_CANDIDATE || variant->role == ROLE_NONE)
             continue;
         LOADER_ERROR(loader, "bad-rule", item->span, "rules judge candidates, and \"%s\" is a %s",

@@ -62,9 +62,10 @@ static bool read_figure(Loader *loader, const Metric *metric, const Node *node, 
 static bool resolve_gain(Loader *loader, const Row *row, const Node *node, Figure *figure) {
     const Variant *variant = row->variant, *baseline = loader->study->baseline;
     Value *value = &figure->value;
-    Node named = {.span = node->span, .kind = NODE_STRING, .text = figure->over};
+    Node *named = node_new_text(loader->arena, figure->over);
+    named->span = node->span;
     value->over =
-        figure->over ? (const Variant *)names_resolve(loader, &loader->variants, &named) : baseline;
+        figure->over ? (const Variant *)names_resolve(loader, &loader->variants, named) : baseline;
     if (row->part)
         return refuse(loader, node, "a part of a total cannot be a gain", "write its own figure");
     if (!value->over || !variant || !variant->against)

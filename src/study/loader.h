@@ -34,7 +34,7 @@ void names_add(Loader *loader, Names *names, Named *named, const Pair *declarati
 /* Call once all are added, before any is looked up. */
 void names_finish(Names *names);
 
-Named *names_find(const Names *names, const char *id);
+Named *names_find(const Names *names, const Node *id);
 
 /* Reports an id that is not declared. NULL for that, and for a node without text. */
 Named *names_resolve(Loader *loader, const Names *names, const Node *reference);
@@ -59,4 +59,4 @@ bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node
                 Value *value);
 
 /* Whether a row gives this key a meaning of its own. */
-bool is_row_key(const char *key);
+bool is_row_key(const Node *key);

@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "study/loader.h"
 
 #include <string.h>
@@ -5,6 +6,7 @@
 void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration) {
     const char *id = declaration->key->text, *label = node_get_text(declaration->value, "label");
     *named = (Named){.id = id,
+                     .id_length = declaration->key->count,
                      .label = label ? label : id,
                      .note = node_get_text(declaration->value, "note"),
                      .node = declaration->value,
@@ -15,8 +17,15 @@ void names_add(Loader *loader, Names *names, Named *named, const Pair *declarati
     words_add(&names->ids, id);
 }
 
+/* By length first, which mostly decides without a look at the text. */
+static int compare_with_id(const char *id, size_t length, const Named *named) {
+    return length != named->id_length ? COMPARE(length, named->id_length)
+                                      : memcmp(id, named->id, length);
+}
+
 static int compare_ids(const void *left, const void *right) {
-    int order = strcmp((*(Named *const *)left)->id, (*(Named *const *)right)->id);
+    const Named *a = *(Named *const *)left;
+    int order = compare_with_id(a->id, a->id_length, *(Named *const *)right);
     return order ? order : named_compare(left, right);
 }
 
@@ -25,21 +34,21 @@ void names_finish(Names *names) {
         qsort(names->by_id.items, names->by_id.count, sizeof(Named *), compare_ids);
 }
 
-static int compare_with_id(const void *id, const void *named) {
-    return strcmp(id, (*(Named *const *)named)->id);
-}
-
-Named *names_find(const Names *names, const char *id) {
-    if (names->by_id.count == 0)
-        return NULL;
-    Named **found =
-        bsearch(id, names->by_id.items, names->by_id.count, sizeof(Named *), compare_with_id);
-    return found ? *found : NULL;
+Named *names_find(const Names *names, const Node *id) {
+    for (size_t low = 0, high = names->by_id.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = compare_with_id(id->text, id->count, names->by_id.items[middle]);
+        if (order == 0)
+            return names->by_id.items[middle];
+        low = order > 0 ? middle + 1 : low;
+        high = order > 0 ? high : middle;
+    }
+    return NULL;
 }
 
 Named *names_resolve(Loader *loader, const Names *names, const Node *reference) {
     const char *id = node_text(reference);
-    Named *named = id ? names_find(names, id) : NULL;
+    Named *named = id ? names_find(names, reference) : NULL;
     if (named || !id || names->incomplete)
         return named;
     LOADER_ERROR(loader, "unknown-id", reference->span, "unknown %s \"%s\"", names->kind,

@@ -62,7 +62,8 @@ int cell_compare(Cell a, Cell b) {
 
 const char *cell_label(Arena *arena, Cell cell) {
     if (cell.hardware && cell.workload)
-        return arena_printf(arena, "%s / %s", cell.hardware->name.label, cell.workload->name.label);
+        return arena_concat(arena, cell.hardware->name.label, " / ", cell.workload->name.label,
+                            NULL);
     if (cell.hardware)
         return cell.hardware->name.label;
     return cell.workload ? cell.workload->name.label : NULL;
@@ -70,7 +71,7 @@ const char *cell_label(Arena *arena, Cell cell) {
 
 const char *cell_phrase(Arena *arena, Cell cell) {
     const char *label = cell_label(arena, cell);
-    return label ? arena_printf(arena, " %s %s", cell.hardware ? "on" : "for", label) : "";
+    return label ? arena_concat(arena, cell.hardware ? " on " : " for ", label, NULL) : "";
 }
 
 typedef int (*RowOrder)(const Row *row, const void *key);

@@ -26,6 +26,7 @@ bool word_is_false(const Node *node);
 /* What hardware, workloads, variants and metrics have in common; always their first member. */
 typedef struct {
     const char *id;
+    size_t id_length;
     const char *label; /* for people; never NULL, and but for metrics unique in its kind */
     const char *note;
     const Node *node; /* the declaration */
