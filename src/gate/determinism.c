@@ -31,9 +31,9 @@ static Extremes find_extremes(Series rows, bool with_range_ends) {
     return extremes;
 }
 
-static double floor_or_best(const Group *group, const RuleResult *rule) {
+static double floor_or_best(const Study *study, const Group *group, const RuleResult *rule) {
     CellResult cell = cell_unknown(group->cell);
-    quality_find_floor(&cell, group, rule->against);
+    quality_find_floor(&cell, study, group, rule->against);
     if (cell.other)
         return cell.floor;
     Extremes own = find_extremes(group_series(group, rule->candidate), false);
@@ -41,26 +41,28 @@ static double floor_or_best(const Group *group, const RuleResult *rule) {
 }
 
 /* The least room that the candidate's quality rules leave here, or NAN when none does. */
-static double room_of_quality_rules(const CandidateResult *candidate, const Group *group) {
+static double room_of_quality_rules(const Study *study, const CandidateResult *candidate,
+                                    const Group *group) {
     double least = NAN;
     EACH (other, candidate->rules) {
         const Rule *rule = other->rule;
         if (rule->kind != RULE_QUALITY || rule->metric != group->metric ||
             !rule_covers(rule, group->cell))
             continue;
-        double floor = floor_or_best(group, other), bound = quality_bound(rule, floor);
+        double floor = floor_or_best(study, group, other), bound = quality_bound(rule, floor);
         least = fmin(least, group->metric->better == BETTER_HIGHER ? floor - bound : bound - floor);
     }
     return least;
 }
 
-static void judge_spread(CellResult *cell, const RuleResult *rule, const CandidateResult *candidate,
-                         const Group *group) {
+static void judge_spread(CellResult *cell, const Study *study, const RuleResult *rule,
+                         const CandidateResult *candidate, const Group *group) {
     const Threshold *tolerance = &rule->rule->tolerance;
     Extremes own = find_extremes(group_series(group, rule->candidate), true);
     Extremes others = find_extremes(group_series(group, rule->against), true);
-    double floor = floor_or_best(group, rule);
-    double room = tolerance->origin == FROM_RULE ? NAN : room_of_quality_rules(candidate, group);
+    double floor = floor_or_best(study, group, rule);
+    double room =
+        tolerance->origin == FROM_RULE ? NAN : room_of_quality_rules(study, candidate, group);
     cell->by_quality_rule = !isnan(room);
     if (isnan(room))
         room = quality_allowance(tolerance, group->metric, floor);
@@ -72,8 +74,8 @@ static void judge_spread(CellResult *cell, const RuleResult *rule, const Candida
         cell->result = RESULT_FAIL;
 }
 
-CellResult judge_determinism(const RuleResult *rule, const CandidateResult *candidate,
-                             const Group *group) {
+CellResult judge_determinism(const Study *study, const RuleResult *rule,
+                             const CandidateResult *candidate, const Group *group) {
     CellResult cell = cell_unknown(group->cell);
     Series rows = group_series(group, rule->candidate);
     cell.builds = count_builds(rows);
@@ -91,7 +93,7 @@ CellResult judge_determinism(const RuleResult *rule, const CandidateResult *cand
             cell.own = *item;
     }
     if (cell.own && group->metric->better != BETTER_SAME)
-        judge_spread(&cell, rule, candidate, group);
+        judge_spread(&cell, study, rule, candidate, group);
     if (cell.result != RESULT_FAIL && cell.builds >= rule->rule->builds.amount)
         cell.result = RESULT_PASS;
     if (cell.result != RESULT_UNKNOWN)

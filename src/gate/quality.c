@@ -24,12 +24,11 @@ static Estimate judged_for_limit(const Measurement *measurement) {
     return (Estimate){worst, worst, worst};
 }
 
-void quality_find_floor(CellResult *cell, const Group *group, const Variant *against) {
-    Better better = group->metric->better;
-    EACH (item, group->all) {
-        const Variant *variant = (*item)->row->variant;
+static void lower_floor(CellResult *cell, Series rows) {
+    EACH (item, rows) {
+        Better better = (*item)->metric->better;
         double centre = judged(*item).centre;
-        if ((variant != against && variant->role != ROLE_FLOOR) || isnan(centre))
+        if (isnan(centre))
             continue;
         if (!cell->other || is_worse(cell->best_floor, centre, better))
             cell->best_floor = centre;
@@ -38,6 +37,13 @@ void quality_find_floor(CellResult *cell, const Group *group, const Variant *aga
             cell->other = *item;
         }
     }
+}
+
+void quality_find_floor(CellResult *cell, const Study *study, const Group *group,
+                        const Variant *against) {
+    lower_floor(cell, group_series(group, against));
+    EACH (floor, study->floors)
+        lower_floor(cell, group_series(group, (const Variant *)*floor));
 }
 
 double quality_allowance(const Threshold *tolerance, const Metric *metric, double floor) {
@@ -88,10 +94,10 @@ static RowResult judge_row(const Rule *rule, const Measurement *own, double floo
     return result > row.result ? (RowResult){result, reason_for(result), true} : row;
 }
 
-CellResult judge_quality(const RuleResult *rule, const Group *group) {
+CellResult judge_quality(const Study *study, const RuleResult *rule, const Group *group) {
     Better better = group->metric->better;
     CellResult cell = cell_unknown(group->cell);
-    quality_find_floor(&cell, group, rule->against);
+    quality_find_floor(&cell, study, group, rule->against);
     cell.allowance = quality_allowance(&rule->rule->tolerance, group->metric, cell.floor);
     cell.bound = quality_bound(rule->rule, cell.floor);
     RowResult worst = {RESULT_UNKNOWN, REASON_NOT_MEASURED, false};

@@ -48,8 +48,8 @@ static void judge_cells(Arena *arena, const Study *study, const CandidateResult 
                 0)
             continue;
         CellResult cell = kind == RULE_SPEEDUP   ? judge_speedup(study, rule, group)
-                          : kind == RULE_QUALITY ? judge_quality(rule, group)
-                                                 : judge_determinism(rule, candidate, group);
+                          : kind == RULE_QUALITY ? judge_quality(study, rule, group)
+                                                 : judge_determinism(study, rule, candidate, group);
         bool left_out = kind == RULE_DETERMINISM && cell.result == RESULT_UNKNOWN;
         CellResults *list = left_out ? &rule->left_out : &rule->cells;
         *LIST_PUSH(arena, *list) = cell;

@@ -19,14 +19,15 @@ bool is_worse(double value, double than, Better better);
 bool rule_covers(const Rule *rule, Cell cell);
 
 CellResult judge_speedup(const Study *study, const RuleResult *rule, const Group *group);
-CellResult judge_quality(const RuleResult *rule, const Group *group);
+CellResult judge_quality(const Study *study, const RuleResult *rule, const Group *group);
 
 /* `candidate` has the quality rules that set the allowance. Unknown means too few builds. */
-CellResult judge_determinism(const RuleResult *rule, const CandidateResult *candidate,
-                             const Group *group);
+CellResult judge_determinism(const Study *study, const RuleResult *rule,
+                             const CandidateResult *candidate, const Group *group);
 
 /* Sets floor, best_floor and `other`. */
-void quality_find_floor(CellResult *cell, const Group *group, const Variant *against);
+void quality_find_floor(CellResult *cell, const Study *study, const Group *group,
+                        const Variant *against);
 
 /* How much worse than `floor` the tolerance lets a value be. */
 double quality_allowance(const Threshold *tolerance, const Metric *metric, double floor);

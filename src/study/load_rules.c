@@ -1,4 +1,5 @@
 /* Rules, with each threshold taken from the rule, the policy or the defaults. */
+#include "base/limits.h"
 #include "study/loader.h"
 #include "study/policy.h"
 #include "study/threshold.h"
@@ -137,6 +138,29 @@ static void load_rule(Loader *loader, Rule *rule) {
         resolve_thresholds(loader, rule);
 }
 
+/* A short record can multiply into more results than any machine holds. */
+static void limit_judged_cells(Loader *loader) {
+    const Study *study = loader->study;
+    double candidates = 0, cells = 0;
+    EACH (variant, study->variants)
+        candidates += variant->role == ROLE_CANDIDATE;
+    EACH (rule, study->rules) {
+        size_t hardware = rule->hardware.count ? rule->hardware.count : study->hardware.count;
+        size_t workloads =
+            rule->workloads.count ? rule->workloads.count : study->workloads.count + 1;
+        size_t measured =
+            rule->metric ? MIN(rule->metric->groups.count, (hardware + 1) * workloads) : 0;
+        cells += (rule->variants.count ? (double)rule->variants.count : candidates) *
+                 (double)MAX(measured, hardware);
+    }
+    if (cells + candidates * (double)study->workloads.count <= LIMIT_JUDGED_CELLS)
+        return;
+    LOADER_ERROR(
+        loader, "limit", study->root->span,
+        "candidates, rules and cells multiply to more than the limit of 5,000,000 results");
+    findings_help(loader->findings, "split the study");
+}
+
 void load_rules(Loader *loader) {
     Study *study = loader->study;
     const Node *written = node_get(study->root, "rules");
@@ -146,4 +170,5 @@ void load_rules(Loader *loader) {
         *rule = (Rule){.node = node, .index = study->rules.count++};
         load_rule(loader, rule);
     }
+    limit_judged_cells(loader);
 }

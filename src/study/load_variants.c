@@ -30,6 +30,8 @@ static void check_roles(Loader *loader) {
     size_t counts[ROLE_REFERENCE + 1] = {0};
     EACH (variant, study->variants) {
         counts[variant->role]++;
+        if (variant->role == ROLE_FLOOR)
+            *LIST_PUSH(loader->arena, study->floors) = &variant->name;
         if (variant->role == ROLE_BASELINE && study->baseline) {
             LOADER_ERROR(loader, "bad-role", node_get(variant->name.node, "role")->span,
                          "\"%s\" is a second baseline, after \"%s\"", variant->name.id,

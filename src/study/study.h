@@ -235,6 +235,7 @@ typedef struct {
     LIST_OF(Variant) variants;
     LIST_OF(Metric) metrics; /* of speed, then of quality */
     const Variant *baseline;
+    Selection floors; /* here empty means none */
     Table speed, quality;
     Rows split; /* in order of cell, variant and job, then as written */
     LIST_OF(Rule) rules;

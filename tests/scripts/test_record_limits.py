@@ -30,6 +30,11 @@ def laughs(levels):
         f"x-{i}: &a{i} [{', '.join([f'*a{i - 1}'] * 10)}]\n" for i in range(1, levels))
 
 
+def crowd(count):
+    more = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(count))
+    return clean.replace("speed:", more + "speed:", 1) + "  - {speedup: t}\n" * count
+
+
 def chain(length):
     return clean + "x-0: &a0 []\n" + "".join(f"x-{i}: &a{i} [*a{i - 1}]\n" for i in range(1, length))
 
@@ -42,6 +47,7 @@ for limit, within, past in [
     ("100,000 rows", rows(99_996, "job"), rows(99_997, "job")),
     ("100,000 rows", clean, clean.replace(ROW, "    - [a]\n" * (MIB + MIB // 2))),
     ("100 rows", rows(100, "build"), rows(101, "build")),
+    ("5,000,000 results", crowd(100), crowd(3000)),
     ("1 MiB of prose", clean + "analysis: " + "a " * (MIB // 2 - 100), clean + "analysis: " + "a " * (MIB // 2)),
 ]:
     read, refused = check(within), check(past)
