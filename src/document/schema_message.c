@@ -64,8 +64,7 @@ static const char *hint(Arena *arena, const Schema *schema, const Node *node) {
     if (wrong_type && node_text(node) && schema->types & (1U << NODE_LIST))
         return arena_printf(arena, "a list of one is written [%s]",
                             text_excerpt(arena, node->text));
-    if (wrong_type && node->kind == NODE_STRING && number_parse(NULL, node->text))
-        return "write the number without quotes";
+
     if (node->kind == NODE_NULL && !schema->description)
         return "give it a value, and quote one that starts with #";
     return schema->description;

@@ -139,6 +139,8 @@ static Node *scalar_node(Reader *reader, const yaml_event_t *event) {
         node->kind = NODE_NULL;
     else if (tag ? strcmp(tag, YAML_STR_TAG) != 0 : plain)
         node->kind = yaml_plain_kind(node->text);
+    else if (number_parse(NULL, node->text))
+        node->kind = NODE_NUMBER; /* its text is kept, so quotes need not matter */
     if (reader->may_cut_values && plain && !reader->open[reader->depth].flow &&
         (node->kind == NODE_STRING || length == 0))
         *LIST_PUSH(reader->arena, reader->word_ends) =

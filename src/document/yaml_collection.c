@@ -1,6 +1,7 @@
 #include "document/yaml_collection.h"
 
 #include "base/text.h"
+#include "document/yaml_error.h"
 
 #include <string.h>
 
@@ -140,6 +141,9 @@ void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findin
         }
         if (pair.key->faulty ||
             (pair.key->text && pair.key->text[0] == 'x' && pair.key->text[1] == '-'))
+            continue;
+        if (pair.key->text && (pair.value->count == 0 || *pair.key->text == '\xC2') &&
+            yaml_report_no_break_space(pair.key->text, pair.key->span, findings))
             continue;
         if (!pair.key->text) {
             findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xC2\xA0"
+
 static void report_encoding(const yaml_parser_t *parser, const Source *source, Findings *findings) {
     if (parser->encoding == YAML_UTF8_ENCODING && !findings_require_utf8(findings, source))
         return;
@@ -21,9 +23,38 @@ static bool has_conflict_marker(const Source *source) {
     return g_str_has_prefix(source->text, "<<<<<<< ") || strstr(source->text, "\n<<<<<<< ");
 }
 
+bool yaml_report_no_break_space(const char *text, Span span, Findings *findings) {
+    bool found = g_str_has_prefix(text, NO_BREAK_SPACE) || strstr(text, ":" NO_BREAK_SPACE);
+    if (found) {
+        findings_add(findings, LEVEL_INVALID, "encoding", span,
+                     "a no-break space (U+00A0) stands where YAML needs a plain one");
+        findings_help(findings,
+                      "text that is copied from a web page has them: replace each with a space");
+    }
+    return found;
+}
+
+/* libyaml takes one for part of a word, and stumbles on that line or the next. */
+static bool blame_no_break_space(const Source *source, size_t last_line, Findings *findings) {
+    size_t at = source_bom_length(source);
+    for (uint32_t line = 1; line <= last_line && at < source->length;
+         line++, at = source_next_line(source, at)) {
+        if (line + 1 < last_line)
+            continue;
+        const char *text =
+            arena_strndup(findings->arena, source->text + at, source_line_end(source, at) - at);
+        if (yaml_report_no_break_space(text + strspn(text, " -"),
+                                       (Span){source, line, 1, UINT16_MAX}, findings))
+            return true;
+    }
+    return false;
+}
+
 static const char *hint_for(const char *problem, const char *context, const char *at) {
     if (*at == '\t' || strstr(problem, "tab character"))
         return "a tab cannot indent YAML: use spaces";
+    if (g_str_has_prefix(at, "```"))
+        return "remove the lines of ``` that Markdown puts around code";
     if (strstr(problem, "mapping values are not allowed"))
         return "a value that holds \": \" must be quoted; if this is a key, check its indentation";
     if (strstr(problem, "cannot start any token") || strstr(context, "alias") ||
@@ -54,6 +85,8 @@ void yaml_report_error(const yaml_parser_t *parser, const Source *source, Findin
     bool blame_start = strstr(problem, "unexpected end of stream") ||
                        strstr(problem, "unexpected document") || strstr(problem, "expected ':'");
     yaml_mark_t mark = blame_start ? parser->context_mark : parser->problem_mark;
+    if (blame_no_break_space(source, mark.line + 1, findings))
+        return;
     const char *at = text_at(parser, source, mark);
     if (*at == '\t')
         problem = "found a tab where indentation is expected";

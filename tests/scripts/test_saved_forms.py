@@ -55,6 +55,8 @@ for old, plain, *others in [
     ("t: 3.0", "t: 3 +- 0.5", "t: 3±0.5", "t: 3 +/- 0.5", "t: 3000 ± 500 us", "t: 3 ms ± 500 us", "t: 2.5..3.5", "t: 2500 us .. 3.5 ms"),
     ("t: 3.0", "t: null", "t: ~", "t: '-'", "t: ", "t: –"),
     ("t: 3.0", "t: nan", "t: .nan", "t: NaN", "t: .inf", "t: Infinity", "t: [3, nan]"),
+    ("format: 1", "format: 1", "format: '1'", "format: 1.0"),
+    ("{determinism: q}", "{determinism: q, builds: 3}", '{determinism: q, builds: "3"}'),
     ("q: 0.898", "q: -0.5", "q: −0.5"),
     ("{speedup: t}", "{speedup: t}", "{speedup: t, min: 1.10}", "{speedup: t, min: 1.1×, cells: Every}"),
     ("  rows:\n    - {variant: fp16, t: 3.6}\n    - {variant: fp8, t: 3.0}",

@@ -1,6 +1,9 @@
 /* The three rules, cell by cell. Every expected figure was worked out from docs/rules.md. */
 #include "support_study.h"
 
+#include "gate/rules.h"
+
+#include <math.h>
 #include <string.h>
 
 #define BASE(pairs) "{variant: base, " pairs "},"
@@ -187,6 +190,11 @@ static void quality_against_the_floor(void **state) {
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 2x"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 1%"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 1e-30"), "err"), "no-ship", "fail 1e-30 vs 0"},
+        /* The rounding that is allowed grows with the floor, also where the bound is near zero. */
+        {QUALITY(BASE("db: 0.3") NEW("db: -1e-12"), "db, tolerance: 0.3"), "ship",
+         "pass -1e-12 vs 0"},
+        {QUALITY(BASE("db: 0.3") NEW("db: -1e-8"), "db, tolerance: 0.3"), "no-ship",
+         "fail -1e-08 vs 0"},
         {QUALITY(BASE("q: 0.5") NEW("q: 0.5"), "q, tolerance: -1%"), "no-ship",
          "fail 0.5 vs 0.505"},
         {QUALITY(BASE("q: 0.8..1") NEW("q: 0.8..0.9"), "q"), "ship", "pass 0.8 vs 0.792"},
@@ -330,6 +338,35 @@ static void thresholds_come_from_the_policy(void **state) {
     run_cases(cases, G_N_ELEMENTS(cases));
 }
 
+static const RuleResult *first_rule(Findings *findings, Example example) {
+    return judge_example(&example, findings)->candidates.items->rules.items;
+}
+
+static void a_rule_names_what_decided_it(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    const RuleResult *rule =
+        first_rule(&findings, (Example)SPEEDUP(BASE("t: 12") NEW("build: 1, t: 6") NEW(
+                                                   "build: 2, t: 12") NEW("build: 3, t: <4"), ));
+    assert_string_equal(rule->deciding->own->row->build, "2");
+    assert_true(rule->deciding->single_numbers);
+    rule = first_rule(&findings, (Example)SPEEDUP(BASE("t: 11..12") NEW("t: 6"), ));
+    assert_false(rule->deciding->single_numbers);
+    rule = first_rule(&findings, (Example)SPEEDUP(ON_G0, .hardware = TWO_GPUS));
+    assert_string_equal(rule->deciding->cell.hardware->name.id, "g1");
+    assert_near(rule->deciding->bound, 1.1, 0);
+}
+
+static void rounding_is_relative_to_the_larger_figure(void **state) {
+    (void)state;
+    assert_true(meets_bound(1e9 - 1, 1e9, BETTER_HIGHER, NAN));
+    assert_false(meets_bound(1e9 - 2, 1e9, BETTER_HIGHER, NAN));
+    assert_true(meets_bound(1e9 + 1, 1e9, BETTER_LOWER, NAN));
+    assert_false(is_worse(1, 1, BETTER_HIGHER));
+    assert_false(is_worse(1, 1, BETTER_LOWER));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(speedup_on_single_numbers),
@@ -343,6 +380,8 @@ int main(void) {
         cmocka_unit_test(determinism_counts_builds),
         cmocka_unit_test(determinism_finds_its_allowance),
         cmocka_unit_test(thresholds_come_from_the_policy),
+        cmocka_unit_test(a_rule_names_what_decided_it),
+        cmocka_unit_test(rounding_is_relative_to_the_larger_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
