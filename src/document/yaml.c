@@ -273,7 +273,10 @@ const Node *yaml_read(const Source *source, Findings *findings) {
     const Node *root = read_stream(&reader, &parser) ? reader.children.items[0] : NULL;
     if (root && parser.encoding == YAML_UTF8_ENCODING)
         yaml_warn_of_cut_values(source, reader.word_ends.items, reader.word_ends.count, findings);
-    yaml_parser_delete(&parser);
+    /* A stray character may have changed the structure, and every later fault with it. */
+    EACH (finding, *findings)
+        root = strcmp(finding->code, "encoding") == 0 ? NULL : root;
+yaml_parser_delete(&parser);
     g_free(reader.children.items);
     return root;
 }
