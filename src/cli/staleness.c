@@ -1,6 +1,6 @@
 #include "cli/staleness.h"
 
-#include "project/path.h"
+#include "project/readme_path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,16 @@ static GHashTable *list_own_files(const Record *record, const char *work_tree) {
     if (!work_tree)
         return own.paths;
     add_own_file(&own, record->folder->current, record->path);
-    add_own_file(&own, record->folder->current, record->readme);
+    Arena *arena = record->arena;
+    /* A README that is out of bounds is for `readme` to report. */
+    const char *readme = readme_path(record, &(Findings){.arena = arena});
+    add_own_file(&own, record->folder->current, readme);
+    if (readme) {
+        g_autofree char *folder = g_path_get_dirname(readme);
+        add_own_file(
+            &own, record->folder->current,
+            arena_concat(arena, folder, "/", readme_plot_name(arena, record->study), NULL));
+    }
     EACH (file, record->study->evidence)
         add_own_file(&own, record->folder->path, file->name);
     return own.paths;

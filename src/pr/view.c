@@ -51,6 +51,7 @@ Node *pr_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
     node_put_text(arena, view, "background", markup_block(arena, node_get_text(pr, "background")));
     node_put_text(arena, view, "notes", markup_block(arena, node_get_text(pr, "notes")));
     node_put_text(arena, view, "code", markup_block(arena, node_get_text(source, "code")));
+    node_put_boolean(arena, view, "shortened", most_rows > 0);
     node_put_boolean(arena, view, "has_commit", node_get(source, "commit"));
     node_put_boolean(arena, view, "shipped", judgement->outcome == VERDICT_SHIP);
     markup_put_list(arena, view, "open", list_open_questions(arena, judgement));
