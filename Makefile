@@ -44,8 +44,7 @@ $(BUILD)/obj/%.o: %.c
 	@echo "CC $<"
 	@$(COMPILE) -c -o $@ $<
 
-$(BUILD)/obj/src/cli/main.o: Makefile $(wildcard src/cli/command_*.c)
-PROJECT_FLAGS += -DCOMMANDS='$(patsubst src/cli/command_%.c,COMMAND(%),$(sort $(wildcard src/cli/command_*.c)))'
+$(BUILD)/obj/src/cli/main.o: Makefile
 
 $(BUILD)/assets.c: ci/embed.sh $(ASSETS)
 	@mkdir -p $(@D)
@@ -88,6 +87,7 @@ mutants:
 
 golden: all
 	@tests/run.sh --refresh $(BUILD) $(ONLY)
+	@ci/refresh-studies.sh $(BUILD)/studygate
 
 lint:
 	@ci/lint.sh $(PROJECT_FLAGS)
