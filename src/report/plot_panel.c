@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { WIDEST_FIGURE = 84, FIGURE_GAP = 8, MARK_RADIUS = 5, MARK_WIDTH = 17 };
+enum { WIDEST_FIGURE = 87, FIGURE_GAP = 8, MARK_RADIUS = 5, MARK_WIDTH = 17 };
 
 /* What the candidate is measured from: the floor, or no gain. */
 static double floor_of(const Entry *entry) {
@@ -35,7 +35,13 @@ static const char *entry_text(Arena *arena, const Entry *entry) {
         return cell->result == RESULT_PASS ? "the same" : "differs";
     if (isnan(plot_entry_value(entry)))
         return cell->reason == REASON_NOTHING_TO_COMPARE ? "no partner" : "not measured";
-    return without_unit(arena, rule, figure_cell(arena, entry->rule, cell).value);
+    const char *figure = without_unit(arena, rule, figure_cell(arena, entry->rule, cell).value);
+    if (svg_text_width(figure, SVG_NORMAL) <= WIDEST_FIGURE)
+        return figure;
+    /* A figure that lost its middle would be another figure. */
+    char rounded[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(rounded, sizeof rounded, "%.4g", plot_entry_value(entry));
+    return arena_concat(arena, "\u2248", rounded, rule->kind == RULE_SPEEDUP ? "x" : "", NULL);
 }
 
 static void take_in(PanelPainter *painter, const Entry *entry) {
@@ -170,16 +176,14 @@ void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double t
             paint_bounds(painter, entry, top);
         paint_value(painter, entry, middle + 0.5);
         svg_text(painter->out, arena_concat(arena, "end", *style ? " " : "", style, NULL),
-                 panel->left + panel->width, middle,
-                 svg_fit(arena, text, SVG_NORMAL, WIDEST_FIGURE));
+                 panel->left + panel->width, middle, text);
         return;
     }
     /* A cell with too few builds matters only while the rule has no other. */
     bool matters = cell->gated && (panel->rule->kind != RULE_DETERMINISM ||
                                    cell->result != RESULT_UNKNOWN || !entry->rule->deciding);
     svg_mark(painter->out, cell->result, matters, panel->left + 6, middle);
-    svg_text(painter->out, style, panel->left + MARK_WIDTH, middle,
-             svg_fit(arena, text, SVG_NORMAL, panel->width - MARK_WIDTH));
+    svg_text(painter->out, style, panel->left + MARK_WIDTH, middle, text);
 }
 
 void panel_paint_axis(const PanelPainter *painter, double top) {

@@ -61,6 +61,9 @@ class Plots(unittest.TestCase):
     def test_a_miss_never_reads_as_the_bound(self):
         self.assertIn("1.0996x", Plot(study(both("1.0996", "1.0000"), [{"speedup": "m"}], "speed")).texts)
 
+    def test_a_long_figure_is_rounded_and_says_so(self):
+        self.assertIn("≈1.235e+14", Plot(study(both(1, "123456789012345"), [{"quality": "m"}])).texts)
+
     def test_cells_without_a_figure_say_why(self):
         builds = [{"variant": "new", "build": 1, "m": "a"}, {"variant": "new", "build": 2, "m": "b"}]
         for record, text in [
