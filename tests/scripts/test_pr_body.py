@@ -1,0 +1,217 @@
+#!/usr/bin/python3
+"""`pr title`, `pr body` and `pr validate --study`."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from pull_request_support import STUDY, InScratch, replace, write
+
+SHIPPED = STUDY.replace("9.5", "8.0")
+BEGIN = "<!-- studygate:begin kettle.results -->"
+END = "<!-- studygate:end kettle.results -->"
+CONFIRMATION = "I have completed a self-review of this change."
+FORGERIES = [
+    "## Background", "Background\n---", "### Risk level\n\n- [x] High", "[x] High", "* [X] High",
+    "a\n1. [x] High", f"- [x] {CONFIRMATION}", "```", "a\n\n~~~\nb", "<!--", "a\n\n<!-- b", "<details>",
+    "<div hidden>\n\na", '<a title="', END, f"a\n\n{BEGIN}", "::error::a", "a\n  ::error::b", "##[error]a",
+    "a\r## Validation\r- [x] High", "<!-- only a comment -->", "---", "&nbsp;", "- [ ] a", "[a]: b",
+    "| a |\n| - |\n| b | c |"]
+
+
+def with_prose(text):
+    """A record with the text in every place that takes prose or a label."""
+    quoted = json.dumps(text)
+    record = replace(STUDY, "An example with invented figures.", quoted)
+    record = replace(record, "label: FP8", f"label: {quoted}, decision: ship, override: {quoted}")
+    record = replace(record, "recipe: {", f"recipe: {{summary: {quoted}, kept: [{quoted}], ")
+    record = replace(record, "device: B200", f"device: B200, note: {quoted}")
+    record = replace(record, "{speedup: latency", f"{{reason: {quoted}, speedup: latency")
+    return record + "".join(f"{key}: {json.dumps(value)}\n" for key, value in {
+        "subject": text, "analysis": text, "revisit": [text], "source": {"code": text},
+        "not_tried": [{"item": text, "reason": text}],
+        "pr": {"background": text, "notes": text, "rationale": text}}.items())
+
+
+def with_workloads(count):
+    rows = "".join(f"    - {{variant: {variant}, workload: w{i}, latency: {time + i}}}\n"
+                   for i in range(count) for variant, time in (("fp16", 10000.5), ("fp8", 9990.25)))
+    workloads = json.dumps({f"w{i}": {"label": f"Größe {i}"} for i in range(count)})
+    return replace(STUDY, "    - {variant: fp8, latency: 9.5}\n", rows) + f"workloads: {workloads}\n"
+
+
+def ticked(body):
+    return re.findall(r"(?mi)^[ >]*(?:[-*+]|\d+[.)]) +\[x\] (.*)", body)
+
+
+class Descriptions(InScratch):
+    def generate(self, record, *flags):
+        write("study.yaml", record)
+        self.expect(0, "studygate", "pr", "body", *flags, "study.yaml")
+        return self.stdout
+
+    def validate(self, code, body, *flags, record="study.yaml"):
+        return self.expect(code, "studygate", "pr", "validate", "--body", "-", "--study", record, *flags, text=body)
+
+    def sound(self, record):
+        body = self.generate(record, "--self-reviewed")
+        self.validate(0, body)
+        write("body.md", body)
+        self.expect(0, "studygate", "lint", "body.md")
+        self.assertLessEqual(len(body.replace("\n", "\r\n")), 65536)
+        return body
+
+    def test_real_studies(self):
+        records = [*Path(os.environ["ROOT"], "studies").glob("*.yaml"),
+                   *Path(os.environ["SHARED"], "records").glob("*.yaml")]
+        self.assertTrue(records)
+        for record in records:
+            with self.subTest(record.name):
+                body = self.expect(0, "studygate", "pr", "body", "--self-reviewed", record)
+                self.validate(0, body, record=record)
+                write("body.md", body)
+                self.expect(0, "studygate", "lint", "body.md")
+                section = self.expect(0, "studygate", "render", record).splitlines()
+                for line in "".join(re.findall(r"(?s):begin \S+ -->(.*?)<!-- studygate:end", body)).splitlines():
+                    if not line.startswith("<"):
+                        self.assertIn(line, section)
+
+    def test_titles(self):
+        second = replace(STUDY, "  fp8: {", "  fp4: {role: candidate, recipe: {weights: {format: nvfp4}}}\n  fp8: {")
+        for record, title in (
+                (STUDY, "docs(kettle): record why FP8 is not shipped"),
+                (SHIPPED, "feat(kettle): ship FP8"),
+                (replace(SHIPPED, "  - {determinism: accuracy}\n", ""), "docs(kettle): record an inconclusive study of FP8"),
+                (replace(second, "9.5", "8.0"), "feat(kettle): ship FP8"),
+                (replace(second, "9.5}", "9.5}\n    - {variant: fp4, latency: 9.9}"),
+                 "docs(kettle): record why NVFP4 and FP8 are not shipped"),
+                (STUDY.replace("weights: {format: fp8-e4m3}", "summary: a").replace("label: FP8", "label: a_b"),
+                 "docs(kettle): record why a_b is not shipped"),
+                (STUDY + 'pr: {title: "::fix *one*\\nline\\n"}', "\\::fix *one* line")):
+            self.assertEqual(self.expect(0, "studygate", "pr", "title", "-", text=record), title + "\n")
+
+    def test_boxes(self):
+        self.assertEqual(ticked(self.generate(STUDY)), ["Documentation only", "Low"])
+        self.assertIn("Self-Review confirmation", self.validate(1, self.stdout))
+        self.assertEqual(ticked(self.sound(SHIPPED)), ["Model or runtime behavior", CONFIRMATION, "Medium"])
+        body = self.generate(STUDY + "pr: {categories: [abi, Public API], risk: high, rationale: Mine.}")
+        self.assertEqual(ticked(body), ["Public API", "ABI", "High"])
+        self.assertTrue(body.endswith("\nMine.\n"))
+        for choice in ("risk: Hihg", f"categories: [{CONFIRMATION}]"):
+            self.expect(2, "studygate", "pr", "body", "-", text=f"{STUDY}pr: {{{choice}}}")
+            self.assertEqual(self.stdout, "")
+            self.assertIn("template has no option", self.stderr)
+
+    def test_prose_forges_nothing(self):
+        headings = re.findall(r"(?m)^#{1,3} .*", self.sound(STUDY))
+        for text in FORGERIES:
+            with self.subTest(text):
+                self.assertNotRegex(self.sound(with_prose(text)), r"(?m)^\s*::|##\[")
+                if not shutil.which("cmark-gfm"):
+                    continue
+                html = subprocess.check_output(["cmark-gfm", "-e", "table", "-e", "tasklist", "body.md"], text=True)
+                self.assertEqual(len(re.findall("<h[123]>", html)), len(headings))
+                self.assertEqual(html.count('checked=""'), 3)
+
+    def test_edits_outside_the_results_pass(self):
+        body = self.sound(STUDY)
+        for edited in (body.replace("\n", "\r\n"), body.replace("\n", " \n"), body.strip(),
+                       replace(body, "An example", "My example"), f"Fixes a bug in `<details>`.\n\n{body}\nThanks!",
+                       replace(body, BEGIN, f"```sh\nmake bench\n```\n\nRuns vector<int>.\n\n{BEGIN}"),
+                       f"<details><summary a='>'>Log</summary>\n\na\n\n</details>\n\n<!-- <del> -->\n\n{body}",
+                       f"A \\<del> and a <!-- b\n\n{body}"):
+            self.validate(0, edited)
+
+    def test_every_changed_line_of_the_results_fails(self):
+        lines = self.sound(STUDY).splitlines(keepends=True)
+        marks = [i for i, line in enumerate(lines) if line.startswith("<!-- studygate:")]
+        self.assertEqual(len(marks), 4)
+        for i in [*range(marks[0], marks[1] + 1), *range(marks[2], marks[3] + 1)]:
+            for replacement in ("", "x" + lines[i], lines[i] + "x\n"):
+                if i not in marks[1::2] or not replacement.endswith("x\n"):
+                    self.validate(1, "".join([*lines[:i], replacement, *lines[i + 1:]]))
+
+    def test_hidden_results_fail(self):
+        body = self.sound(STUDY)
+        block = body[body.index(BEGIN):body.index(END) + len(END)]
+        for form in ("Gone.", "{0}\n\n{0}", "```\n{0}\n```", "<!--\n{0}\n-->", "<details>\n\n{0}\n\n</details>",
+                     "<DETAILS>\n{0}", "a <del>\n\n{0}", "<div\nhidden>\n\n{0}", '<p title=">\n\n{0}',
+                     "<details><details></details>\n\n{0}", "<details>\n\n`</details>`\n\n{0}"):
+            with self.subTest(form):
+                self.assertIn("current results of study.yaml", self.validate(1, replace(body, block, form.format(block))))
+
+    def test_a_changed_record_fails(self):
+        body = self.sound(STUDY)
+        for old, new in (("9.5", "9.4"), ("0.911", "0.9105"), ('"11.4"', '"11.5"'),
+                         ("{speedup: latency", "{min: 1.2x, speedup: latency"),
+                         ("{quality: accuracy", "{tolerance: 5%, quality: accuracy"),
+                         ("role: candidate", "role: candidate, decision: ship, override: Size.")):
+            write("study.yaml", replace(STUDY, old, new))
+            self.validate(1, body)
+        write("study.yaml", "format: 1")
+        self.assertNotIn("complete", self.validate(2, body))
+
+    def test_several_studies(self):
+        other = self.sound(STUDY.replace("kettle", "pot"))
+        os.rename("study.yaml", "pot.yaml")
+        body = self.sound(STUDY)
+        self.assertIn("pot.yaml", self.validate(1, body, "--study", "pot.yaml"))
+        blocks = re.findall(r"(?s)<!-- studygate:begin.*?:end \S+ -->", other)
+        self.validate(0, "\n\n".join([body, *blocks]), "--study", "pot.yaml")
+
+    def test_long_tables_are_shortened(self):
+        record = with_workloads(3000)
+        body = self.sound(record)
+        for words in ("shortened", "FP8 is not shipped", "Größe 0"):
+            self.assertIn(words, body)
+        self.assertNotIn("11990.25", body)
+        write("study.yaml", replace(record, "11990.25", "11990.26"))
+        self.validate(1, body)
+        self.assertNotIn("shortened", self.sound(with_workloads(50)))
+
+    def test_long_prose_and_many_candidates_are_shortened(self):
+        for text in ("word " * 15000, "é" * 30000, "```\n" + "code\n" * 14000 + "```"):
+            self.assertIn("verdict is no-ship", self.sound(with_prose(text)))
+        variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(400))
+        rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(400))
+        record = replace(STUDY, "speed:\n", variants + "speed:\n").replace("quality:\n", rows + "quality:\n")
+        body = self.sound(record + "waive: {determinism: We build once.}")
+        self.assertIn("verdict is no-ship", body)
+        self.assertIn("We build once.", body)
+
+    def policy(self, *sections):
+        write("studygate.yaml", json.dumps({"format": 1, "pr": {"sections": sections}}))
+
+    def test_a_policys_template(self):
+        self.policy(
+            {"title": "What and `why`"}, {"title": "Screenshots"}, {"title": "notes", "content": False},
+            {"title": "Kind", "options": ["Fix", "Run `make`"], "select": "exactly-one", "default": "run `make`"},
+            {"title": "Checks", "unless_draft": True, "subsections": [
+                {"title": "Mine", "select": "confirmation", "options": ["Read", "Tested"]}]})
+        body = self.sound(STUDY + "pr: {categories: [ABI]}")
+        self.assertEqual(ticked(body), ["Run `make`", "Read", "Tested"])
+        self.assertIn("## What and `why`\n\nThis pull request", body)
+        self.assertIn("Select the Mine confirmation", self.validate(1, replace(body, "[x] Read", "[ ] Read")))
+        self.validate(0, body.replace("## Checks", ""), "--draft")
+        self.assertEqual(ticked(self.generate(STUDY + "pr: {categories: [fix]}")), ["Fix"])
+        os.chdir("..")
+        self.validate(0, body, record="work/study.yaml")
+
+    def test_a_faulty_template(self):
+        write("study.yaml", STUDY)
+        for sections, words in (
+                ([{"title": "A"}, {"title": "a"}], "repeated"), ([{"title": "a\nb"}], "one line"),
+                ([{"title": "A", "select": "exactly-one"}], "no options"),
+                ([{"title": "A", "options": ["Low"], "default": "Lwo"}], 'did you mean "Low"'),
+                ([{"title": "A", "options": ["Low", "**Low**"]}], "repeated"),
+                ([{"title": "A", "fill": ["gaps"]}, {"title": "B", "fill": ["gaps"]}], "already fills"),
+                ([{"titel": "A"}], "unknown key")):
+            self.policy(*sections)
+            self.assertIn(words, self.validate(2, ""))
+            self.assertIn(words, self.expect(2, "studygate", "pr", "body", "study.yaml"))
+
+
+unittest.main()
