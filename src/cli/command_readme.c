@@ -6,6 +6,7 @@
 #include "project/discover.h"
 #include "project/file.h"
 #include "project/path.h"
+#include "project/readme_path.h"
 #include "report/plot.h"
 #include "report/section.h"
 
@@ -26,21 +27,12 @@ typedef struct {
     OwnedSection section;
 } Claim;
 
-static const char *with_family(Arena *arena, const Node *pattern, const char *family) {
-    GString *path = g_string_append(arena_string(arena), pattern->text);
-    g_string_replace(path, "{family}", family, 0);
-    return path->str;
-}
-
 static const char *find_readme(const Readmes *readmes, Record *record) {
     const Study *study = record->study;
-    const Node *pattern = study->policy->readme;
-    if (readmes->given_file || record->readme)
-        return readmes->given_file ? readmes->given_file : record->readme;
-    if (pattern)
-        return path_confine(record->folder, record->folder->project->root,
-                            with_family(record->arena, pattern, study->family), pattern->span,
-                            &record->findings);
+    if (readmes->given_file)
+        return readmes->given_file;
+    if (record->readme || study->policy->readme)
+        return readme_path(record, &record->findings);
     findings_add(&record->findings, LEVEL_NOTE, "no-readme",
                  node_find(study->root, "family")->key->span,
                  "skipped: neither the record nor the policy names a README");
@@ -52,8 +44,7 @@ static const char *find_readme(const Readmes *readmes, Record *record) {
 /* Returns the link to it, or NULL after a finding. */
 static const char *draw_plot(const Readmes *readmes, const Visit *visit, Claim *claim) {
     Record *record = visit->record;
-    /* Not plain ID.svg, which may well be the family's own picture. */
-    const char *name = arena_concat(record->arena, record->study->id, ".plot.svg", NULL);
+    const char *name = readme_plot_name(record->arena, record->study);
     g_autofree char *folder = g_path_get_dirname(claim->path);
     const char *path = arena_concat(record->arena, folder, "/", name, NULL);
     if (!readmes->given_file)
@@ -129,7 +120,6 @@ static ExitCode deliver_findings(Findings *findings, void *context) {
 
 static ExitCode deliver(Visit *visit, void *context) {
     Readmes *readmes = context;
-
     if (visit->prepared)
         keep_claim(readmes, visit->record, visit->prepared);
     return deliver_findings(&visit->record->findings, readmes);
@@ -142,8 +132,8 @@ static ExitCode add_policy_files(Readmes *readmes, Workspace *workspace) {
     Findings findings = {.arena = readmes->arena};
     Words matches = {.arena = readmes->arena};
     if (pattern)
-        discover_matches(&matches, here->project->root, with_family(readmes->arena, pattern, "*"),
-                         &findings);
+        discover_matches(&matches, here->project->root,
+                         readme_for_family(readmes->arena, pattern, "*"), &findings);
     EACH (match, matches) {
         const char *path =
             path_confine(here, here->project->root, *match, pattern->span, &findings);

@@ -276,7 +276,7 @@ const Node *yaml_read(const Source *source, Findings *findings) {
     /* A stray character may have changed the structure, and every later fault with it. */
     EACH (finding, *findings)
         root = strcmp(finding->code, "encoding") == 0 ? NULL : root;
-yaml_parser_delete(&parser);
+    yaml_parser_delete(&parser);
     g_free(reader.children.items);
     return root;
 }

@@ -53,6 +53,11 @@ static void append_node(GString *out, cmark_node *node) {
 
 static void append_rendered(GString *out, const char *markdown) {
     g_autoptr(GString) bounded = g_string_new(NULL);
+    /* cmark would drop it as a byte-order mark. */
+    if (g_str_has_prefix(markdown, "\uFEFF")) {
+        g_string_append(bounded, "&#xFEFF;");
+        markdown = g_utf8_next_char(markdown);
+    }
     size_t openers = 0;
     for (const char *at = markdown; *at; at++)
         if ((*at == '[' || *at == '<') && ++openers > MOST_OPENERS)

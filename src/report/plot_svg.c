@@ -84,8 +84,8 @@ void svg_mark(GString *out, Result result, bool gated, double x, double y) {
     static const char *const outlines[] = {
         [RESULT_PASS] = "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z",
         [RESULT_UNKNOWN] = "m0-6l6 6-6 6-6-6zm0 2.5l-3.5 3.5 3.5 3.5 3.5-3.5z",
-        [RESULT_FAIL] = "m0-1.7l3.2-3.2 1.7 1.7-3.2 3.2 3.2 3.2-1.7 1.7-3.2-3.2-3.2 3.2-1.7-1.7 "
-                        "3.2-3.2-3.2-3.2 1.7-1.7z"};
+        [RESULT_FAIL] = ("m0-1.7l3.2-3.2 1.7 1.7-3.2 3.2 3.2 3.2-1.7 1.7-3.2-3.2-3.2 3.2-1.7-1.7 "
+                         "3.2-3.2-3.2-3.2 1.7-1.7z")};
     g_string_append_printf(out, "<path class=\"%s%s\" d=\"M%s %s%s\"/>\n", result_name(result),
                            gated ? "" : " faint", PIXELS(x), PIXELS(y), outlines[result]);
 }

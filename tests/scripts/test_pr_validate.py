@@ -117,7 +117,7 @@ class Reading(unittest.TestCase):
 
     def test_content(self):
         self.expect("Why.", [
-            ".", "\u200b", "# Title", "#### Title", "Title\n===", "Why.\n---",
+            ".", "\u200b", "\ufeff", "# Title", "#### Title", "Title\n===", "Why.\n---",
             "Risk level\n---", "```\n## Other\n```", "```\n- [x] a\n```", "    code", "> ## Other",
             "- ## Other", "- [ ] a\nbelow", "- [ ] a\n\n  below", "> - [x] a", "- [x]a", "- [] a",
             "`<!--` and `-->`", "`<!-- a -->`", "```\n<!-- a -->\n```", "<!-- a --> b", "a <!-- b",
