@@ -49,7 +49,7 @@ static const char *skip_magnitude(const char *start, int *decimals) {
 double number_power_of_ten(int exponent) {
     static const double exact[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    if (abs(exponent) > EXACT_DIGITS)
+    if (exponent < -EXACT_DIGITS || exponent > EXACT_DIGITS)
         return pow(10, exponent);
     return exponent < 0 ? 1 / exact[-exponent] : exact[exponent];
 }

@@ -46,22 +46,22 @@ static inline bool node_is(const Node *node, NodeKind kind) {
 }
 
 static inline size_t node_item_count(const Node *node) {
-    return node_is(node, NODE_LIST) ? node->count : 0;
+    return node && node->kind == NODE_LIST ? node->count : 0;
 }
 
 static inline size_t node_pair_count(const Node *node) {
-    return node_is(node, NODE_MAP) ? node->count : 0;
+    return node && node->kind == NODE_MAP ? node->count : 0;
 }
 
 /* Never NULL. */
 static inline const Node *const *node_items(const Node *node) {
     static const Node *const none[1];
-    return node_item_count(node) ? node->items : none;
+    return node && node_item_count(node) ? node->items : none;
 }
 
 static inline const Pair *node_pairs(const Node *node) {
     static const Pair none[1];
-    return node_pair_count(node) ? node->pairs : none;
+    return node && node_pair_count(node) ? node->pairs : none;
 }
 
 /* Whether a scalar that has text has this one. Inline, like the look-ups below, so that a literal

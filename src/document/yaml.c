@@ -193,6 +193,7 @@ static bool open_collection(Reader *reader, NodeKind kind, Span span, const yaml
 static void close_collection(Reader *reader, Span end) {
     OpenCollection *closed = &reader->open[reader->depth--];
     Node *node = closed->subtree.node;
+    g_assert(node); /* libyaml ends only what it has started */
     if (closed->flow && end.line == node->span.line)
         node->span.width = end.column + end.width - node->span.column;
     size_t count = reader->children.count - closed->first_child;
@@ -275,7 +276,8 @@ const Node *yaml_read(const Source *source, Findings *findings) {
         yaml_warn_of_cut_values(source, reader.word_ends.items, reader.word_ends.count, findings);
     /* A stray character may have changed the structure, and every later fault with it. */
     EACH (finding, *findings)
-        root = strcmp(finding->code, "encoding") == 0 ? NULL : root;
+        if (finding->span.source == source && strcmp(finding->code, "encoding") == 0)
+            root = NULL;
     yaml_parser_delete(&parser);
     g_free(reader.children.items);
     return root;

@@ -115,8 +115,9 @@ static size_t count_merged_pairs(Node **children, size_t count) {
     size_t pairs = 0;
     for (size_t i = 0; i < count; i += 2)
         if (is_merge_key(children[i])) {
-            pairs += node_pair_count(children[i + 1]);
-            NODE_EACH_ITEM (item, children[i + 1])
+            const Node *value = children[i + 1];
+            pairs += value->kind == NODE_MAP ? value->count : 0;
+            NODE_EACH_ITEM (item, value->kind == NODE_LIST ? value : NULL)
                 pairs += node_pair_count(item);
         }
     return pairs;

@@ -40,7 +40,14 @@ void code_fill_spans(char *text, size_t length, char filler) {
         return;
     CodeSpans spans;
     code_spans_start(&spans, (Slice){text, text + length});
+    const char *comment_end = text; /* NULL once there is none */
     for (size_t i = 0; i < length;) {
+        /* A backtick in a comment opens nothing. */
+        if (comment_end && g_str_has_prefix(text + i, "<!--") &&
+            (comment_end = slice_find((Slice){text + i + 2, spans.end}, "-->"))) {
+            i = (size_t)(comment_end - text);
+            continue;
+        }
         if (text[i] != '`') {
             i += text[i] == '\\' ? 2 : 1;
             continue;

@@ -50,7 +50,7 @@ static const char *skip_attributes(const char *at) {
             continue;
         const char *value = ++at;
         bool quoted = *value == '"' || *value == '\'';
-        at = quoted ? value + 1 + strcspn(value + 1, "\"'<>\n") : skip_name(value);
+        at = quoted ? value + 1 + strcspn(value + 1, "\"'<>`\n") : skip_name(value);
         if (quoted ? *at++ != *value : at == value)
             return NULL;
     }

@@ -90,7 +90,7 @@ static bool link_tail_holds_backtick(Slice tail) {
         if (*at == '\\' && at[1] != '`')
             at++;
         else if (quote)
-            quote = *at == quote ? '\0' : quote;
+            quote = (char)(*at == quote ? '\0' : quote);
         else if ((*at == '"' || *at == '\'') && g_ascii_isspace(at[-1]))
             quote = *at;
         else if (*at == ')' && --depth == 0)

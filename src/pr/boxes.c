@@ -6,8 +6,9 @@ typedef LIST_OF(const Node *) Choices;
 static Choices choices_of(Arena *arena, const Study *study) {
     const Node *pr = node_get(study->root, "pr");
     Choices choices = {0};
-    if (node_get(pr, "risk"))
-        *LIST_PUSH(arena, choices) = node_get(pr, "risk");
+    const Node *risk = node_get(pr, "risk");
+    if (risk)
+        *LIST_PUSH(arena, choices) = risk;
     NODE_EACH_ITEM (category, node_get(pr, "categories"))
         *LIST_PUSH(arena, choices) = category;
     return choices;
@@ -17,7 +18,7 @@ static bool check_choice(const PrTemplate *template, const Node *choice, Select 
                          Findings *findings) {
     Words offered = {.arena = findings->arena};
     EACH (part, template->parts) {
-        if ((*part)->select != SELECT_CONFIRMATION && part_option(*part, node_text(choice)))
+        if ((*part)->select != SELECT_CONFIRMATION && part_option(*part, choice->text))
             return true;
         EACH (option, (*part)->options)
             if ((*part)->select == usual_kind)
@@ -28,8 +29,8 @@ static bool check_choice(const PrTemplate *template, const Node *choice, Select 
         return true;
     findings_add(findings, LEVEL_INVALID, "bad-value", choice->span,
                  "the pull-request template has no option \"%s\"",
-                 text_excerpt(findings->arena, node_text(choice)));
-    findings_help(findings, "%s", words_suggest(&offered, node_text(choice)));
+                 text_excerpt(findings->arena, choice->text));
+    findings_help(findings, "%s", words_suggest(&offered, choice->text));
     return false;
 }
 
@@ -39,7 +40,8 @@ bool pr_check_choices(const Study *study, const PrTemplate *template, Findings *
     bool known = true;
     EACH (choice, choices)
         known &= check_choice(template, *choice,
-                              *choice == risk ? SELECT_EXACTLY_ONE : SELECT_AT_LEAST_ONE, findings);
+                              risk && *choice == risk ? SELECT_EXACTLY_ONE : SELECT_AT_LEAST_ONE,
+                              findings);
     return known;
 }
 

@@ -92,7 +92,7 @@ static void draw_row(Canvas *canvas, const PlotRow *row, const PanelPainter *pai
              svg_fit(arena, plot_cell_label(arena, row->cell), SVG_NORMAL, canvas->label_width));
     for (size_t i = 0; i < PLOT_MOST_PANELS; i++) {
         const Entry *entry = row->entries[i];
-        if (!entry)
+        if (!entry || !painters[i].panel)
             continue;
         panel_paint_entry(&painters[i], entry, canvas->top);
         canvas->has_interval |=

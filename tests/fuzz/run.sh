@@ -2,7 +2,8 @@
 # Runs each fuzz target for FUZZ_SECONDS, from the seeds that tests/fuzz/NAME.seeds lists.
 # usage: tests/fuzz/run.sh BUILD [WORD]
 set -eu
-export G_SLICE=always-malloc G_DEBUG=fatal-warnings
+# g_error ends in SIGTRAP, for which libFuzzer would not save the input.
+export G_SLICE=always-malloc G_DEBUG=fatal-warnings ASAN_OPTIONS=handle_sigtrap=1
 for source in tests/fuzz/fuzz_*"${2:-}"*.c; do
     name=$(basename "$source" .c)
     corpus=$1/corpus/$name

@@ -1,4 +1,5 @@
 #include "document/json.h"
+#include "document/yaml.h"
 #include "support.h"
 
 /* `expected` is a string, the "key=number " of each pair, or "line:column code". */
@@ -47,12 +48,23 @@ static void nesting_stops_at_64(void **state) {
     assert_reads(deeper, JSON_STRICT, "1:65 limit");
 }
 
+static void one_file_s_fault_is_not_the_next_one_s(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    assert_null(json_read(test_source(arena, "\"\xFF\""), JSON_STRICT, &findings));
+    assert_string_equal(findings.items[0].code, "encoding");
+    assert_non_null(json_read(test_source(arena, "{}"), JSON_STRICT, &findings));
+    assert_non_null(yaml_read(test_source(arena, "a: b"), &findings));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(escapes_never_cut_a_string_short),
         cmocka_unit_test(python_s_words_need_their_option),
         cmocka_unit_test(a_repeated_key_is_refused_or_keeps_its_first_place),
         cmocka_unit_test(nesting_stops_at_64),
+        cmocka_unit_test(one_file_s_fault_is_not_the_next_one_s),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

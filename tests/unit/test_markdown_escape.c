@@ -63,6 +63,7 @@ static void inline_prose_reaches_nothing_after_it(void **state) {
         {"<b>a", "&lt;b>a"},
         {"List<int> </td> <i>a</i>", "List&lt;int> &lt;/td> <i>a</i>"},
         {"a <!-- studygate:end b -->", "a &lt;!-- studygate:end b -->"},
+        {"<a title='`'>`b`</a>", "&lt;a title='`'>`b\\`&lt;/a>"},
         {"[a](`) <b> `", "[a]\\(`) <b> `"},
         {"www.a.b/`<b>`", "www\\.a.b/`<b>`"},
         {"# a\\", "\\# a\\\\"},
@@ -123,6 +124,7 @@ static void code_is_blanked(void **state) {
     static Cases cases = {{"a ~2x"},
                           {"a \\`b` c"},
                           {"`a\n\nb`"},
+                          {"a <!-- ` --> `b` <!-- `c`", "a <!-- ` -->     <!--    "},
                           {"a `2x` ``b`c`` d", "a              d"},
                           {"~~~\na\n~~~\nb\n\n    c", "   \n \n   \nb\n\n     "},
                           {"`a`|`\n-|-\n`|b", "   |`\n-|-\n`|b"}};

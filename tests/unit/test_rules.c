@@ -156,7 +156,7 @@ static void nothing_passes_by_being_left_out(void **state) {
 }
 
 #define ANY_CELL(rows)                                                                             \
-    { .speed = rows, .hardware = TWO_GPUS, .rules = "{speedup: t, cells: any}" }
+    { .speed = (rows), .hardware = TWO_GPUS, .rules = "{speedup: t, cells: any}" }
 
 static void one_cell_can_be_enough(void **state) {
     (void)state;
@@ -170,7 +170,7 @@ static void one_cell_can_be_enough(void **state) {
 }
 
 #define QUALITY(rows, rule)                                                                        \
-    { .quality = rows, .rules = "{quality: " rule "}" }
+    { .quality = (rows), .rules = "{quality: " rule "}" }
 
 static void quality_against_the_floor(void **state) {
     (void)state;
@@ -247,9 +247,9 @@ static void quality_against_a_limit(void **state) {
 #define BUILDS(metric, first, second)                                                              \
     NEW("build: 1, " metric ": " first) NEW("build: 2, " metric ": " second)
 #define DETERMINISM(rows, rule)                                                                    \
-    { .quality = rows, .rules = "{determinism: " rule "}" }
+    { .quality = (rows), .rules = "{determinism: " rule "}" }
 #define AFTER(first_rule, rows, metric)                                                            \
-    { .quality = rows, .rules = first_rule ", {determinism: " metric "}" }
+    { .quality = (rows), .rules = first_rule ", {determinism: " metric "}" }
 
 static void determinism_counts_builds(void **state) {
     (void)state;
