@@ -18,16 +18,17 @@ static void append_body(GString *out, const char *text, const char *ending) {
     g_string_append(out, ending);
 }
 
-static void replace_region(GString *out, const Outline *outline, const Region *region,
-                           Splice *section) {
-    size_t start = outline->lines[region->begin + 1].start, end = outline->lines[region->end].start;
-    const char *old = outline->source->text + start;
-    size_t at = out->len, same = 0;
-    append_body(out, section->text, line_break(outline, region->begin));
-    while (same < MIN(end - start, out->len - at) && old[same] == out->str[at + same])
-        same++;
-    if (same < MAX(end - start, out->len - at))
-        section->first_change = outline_line_at(outline, start + same) + 1;
+/* The line, from 1, where the region is not the body, whatever its line ends; 0 if nowhere. */
+static size_t first_change(const Outline *outline, const Region *region, const char *body) {
+    for (size_t i = region->begin + 1; i < region->end; i++) {
+        const Line *line = &outline->lines[i];
+        size_t length = strcspn(body, "\n");
+        if (!*body || length != line->end - line->start ||
+            memcmp(body, outline->source->text + line->start, length) != 0)
+            return i + 1;
+        body += length + 1;
+    }
+    return *body ? region->end + 1 : 0;
 }
 
 static void append_region(GString *out, const Splice *section, const char *ending) {
@@ -49,9 +50,14 @@ void splice_sections(GString *out, const Outline *outline, Regions regions, Spli
         if (!section)
             continue;
         g_hash_table_remove(absent, region->id);
+        g_autoptr(GString) body = g_string_new(NULL);
+        append_body(body, section->text, "\n");
+        section->first_change = first_change(outline, region, body->str);
+        if (!section->first_change)
+            continue;
         g_string_append_len(out, source->text + copied,
                             (gssize)(outline->lines[region->begin + 1].start - copied));
-        replace_region(out, outline, region, section);
+        append_body(out, section->text, line_break(outline, region->begin));
         copied = outline->lines[region->end].start;
     }
     g_string_append(out, source->text + copied);

@@ -36,6 +36,11 @@ for ending in (b"\n", b"\r\n", b"\r"):
             assert run("--check").returncode == 0 and not run().stdout
             assert (readme.stat().st_ino, readme.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
 
+# Editors and merges mix line ends, which changes no text.
+mixed = BEGIN + b"\r\n\n" + section.replace(b"\n", b"\r\n", 3) + b"\n" + END
+readme.write_bytes(mixed)
+assert run("--check").returncode == 0 and run().returncode == 0 and readme.read_bytes() == mixed
+
 # Any edit of a section fails the check, with a diff that mends it.
 for ending in (b"\n", b"\r\n"):
     wanted = (b"# Title\n\n" + BEGIN + b"\n\n" + section + b"\n" + END).replace(b"\n", ending)

@@ -1,0 +1,18 @@
+#!/usr/bin/python3
+"""An input past a limit is refused by name, within 256 MiB. A record at the limit is read."""
+import os
+
+from limit_cases import CHECK, RECORDS, REFUSALS, run, write
+
+studygate = os.environ["BUILD"] + "/studygate"
+for limit, within, _ in RECORDS:
+    write({"r.yaml": within})
+    read = run(studygate, CHECK)
+    assert read.returncode == 0, (limit, read.stderr[:500])
+
+for limit, arguments, files in REFUSALS:
+    write(files)
+    refused = run(studygate, arguments)
+    assert refused.returncode == 2 and not refused.stdout, (limit, refused.returncode, refused.stderr[:500])
+    assert f"limit of {limit}" in refused.stderr, (limit, refused.stderr[:500])
+    assert refused.stderr.lower().count("error:") == 1, (limit, refused.stderr[:500])
