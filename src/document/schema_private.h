@@ -10,6 +10,9 @@ typedef struct {
     const char *text;
     size_t prefix_length; /* when the pattern is only "^" and letters */
     GRegex *regex;        /* else */
+    /* For "^[first][rest]*$": whether each class holds an ASCII character. Every id is matched, and
+     * a call of GRegex costs as much as validating a whole row. */
+    bool first[128], rest[128];
 } Pattern;
 
 typedef struct {

@@ -39,9 +39,17 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return equal;
 }
 
+static bool fits_classes(const Pattern *pattern, const char *text) {
+    const unsigned char *at = (const unsigned char *)text;
+    for (const bool *holds = pattern->first; *at < sizeof pattern->first && holds[*at];
+         holds = pattern->rest)
+        at++;
+    return *text && !*at;
+}
+
 static bool pattern_matches(const Pattern *pattern, const char *text) {
     if (pattern->regex)
-        return g_regex_match(pattern->regex, text, 0, NULL);
+        return fits_classes(pattern, text) || g_regex_match(pattern->regex, text, 0, NULL);
     return *text == pattern->text[1] &&
            strncmp(text, pattern->text + 1, pattern->prefix_length) == 0;
 }

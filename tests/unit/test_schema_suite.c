@@ -7,6 +7,7 @@
 #include "project/file.h"
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     int groups, refused, cases, wrong;
@@ -71,9 +72,35 @@ static void refuses_a_keyword_that_it_does_not_know(void **state) {
     }
 }
 
+static void patterns_with_a_shortcut_agree_with_gregex(void **state) {
+    (void)state;
+    static const char *const patterns[] = {"^[A-Za-z0-9][A-Za-z0-9_.+-]*$",
+                                           "^[a-c-e][-x]*$",
+                                           "^[a][b]*c$",
+                                           "^[a][^b]*$",
+                                           "^[a]",
+                                           "^[a][b]+$",
+                                           "^x-"};
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
+        Node *json = node_new(arena, NODE_MAP);
+        node_put_text(arena, json, "pattern", patterns[i]);
+        const Schema *schema = schema_compile(json, &findings);
+        g_autoptr(GRegex) regex = g_regex_new(patterns[i], G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+        for (int pair = 0; pair < 128 * 128; pair++) {
+            const char text[] = {(char)(pair / 128), (char)(pair % 128), '\0'};
+            Node node = {.kind = NODE_STRING, .text = text, .count = (uint32_t)strlen(text)};
+            assert_int_equal(schema_validate(schema, &node, NULL),
+                             g_regex_match(regex, text, 0, NULL));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(passes_the_supported_groups),
+        cmocka_unit_test(patterns_with_a_shortcut_agree_with_gregex),
         cmocka_unit_test(refuses_a_keyword_that_it_does_not_know),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
