@@ -1,12 +1,13 @@
 #!/usr/bin/python3
 """check beside its peers, and how the commands grow with their input (see docs/performance.md).
 
-SOURCEMETA and CHECK_JSONSCHEMA name the peers' programs. Times are the least of several runs that
-take turns, so that a busy moment hits all alike.
+SOURCEMETA and CHECK_JSONSCHEMA name the peers' programs. The commands take turns, and a ratio is the
+median over the rounds, so that a busy moment hits both of its sides alike.
 """
 import itertools
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,13 +25,17 @@ os.chdir(scratch.name)
 
 
 def race(commands, rounds):
-    """The least seconds of each command."""
-    least = dict.fromkeys(commands, float("inf"))
+    """The seconds of each command in each round."""
+    times = {name: [] for name in commands}
     for _, (name, command) in itertools.product(range(rounds), commands.items()):
         start = time.perf_counter()
         subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-        least[name] = min(least[name], time.perf_counter() - start)
-    return least
+        times[name].append(time.perf_counter() - start)
+    return times
+
+
+def ratio(times, above, below):
+    return statistics.median(a / b for a, b in zip(times[above], times[below]))
 
 
 def project(name, records):
@@ -72,7 +77,7 @@ def against_peers():
         single["Sourcemeta"] = [sourcemeta, "validate", schema, one]
     else:
         print("skipped Sourcemeta: install the npm package @sourcemeta/jsonschema, and set SOURCEMETA to its native binary")
-    many, alone = race(ours, 11), race(single, 50)
+    many, alone = race(ours, 31), race(single, 101)
     if check_jsonschema:
         many |= race({"check-jsonschema": [check_jsonschema, "--schemafile", schema, *paths]}, 1)
     else:
@@ -80,9 +85,9 @@ def against_peers():
     for title, times in ((f"2,000 records ({len(real)} distinct)", many), ("one record", alone)):
         print(title)
         for name, seconds in times.items():
-            print(f"  {name:18}{seconds * 1000:10.1f} ms {seconds / times['check']:8.2f} times check")
-    ratio = many["check --jobs 1"] / many["libyaml's events"]
-    print(f"check --jobs 1 takes {ratio:.2f} times libyaml's events")
+            print(f"  {name:18}{statistics.median(seconds) * 1000:10.1f} ms {ratio(times, name, 'check'):8.2f} times check")
+    over_events = ratio(many, "check --jobs 1", "libyaml's events")
+    print(f"check --jobs 1 takes {over_events:.2f} times libyaml's events")
     peak = subprocess.run(["/usr/bin/time", "-f", "%M", *ours["check"]], capture_output=True, text=True).stderr
     print(f"check peaks at {int(peak.split()[-1]) / 1024:.1f} MiB on 2,000 records")
 
@@ -100,8 +105,8 @@ def growth():
             if command == ["render"] and name == "records":
                 print(f"{'-':>16}", end="")
                 continue
-            times = race({scale: [studygate, *command, *paths[scale]] for scale in paths}, 5)
-            print(f"{times[10] / times[1]:15.1f}x", end="", flush=True)
+            times = race({scale: [studygate, *command, *paths[scale]] for scale in paths}, 11)
+            print(f"{ratio(times, 10, 1):15.1f}x", end="", flush=True)
         print()
 
 

@@ -14,5 +14,5 @@ with tempfile.TemporaryDirectory() as scratch:
     os.chdir(scratch)
     for limit, arguments, files in REFUSALS:
         write(files)
-        seconds = min(timeit.repeat(lambda: run(studygate, arguments), number=1, repeat=3))
+        seconds = min(timeit.repeat(lambda: run(studygate, arguments), number=1, repeat=5))
         print(f"{limit:18} {arguments[0]:7} {' '.join(list(files)[:2]):14} {seconds * 1000:7.0f} ms")
