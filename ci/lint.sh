@@ -7,6 +7,10 @@ echo "$code" | xargs clang-format --dry-run --Werror
 find . -path ./build -prune -o \( -name '*.sh' -o -name '*.bash' -o -path ./.ci/run \) -print0 |
     xargs -0 shellcheck -x
 ci/check-includes.sh
+if grep -rnE 'GMutex|GRecMutex|GRWLock|GCond\b|G_LOCK' src; then
+    echo "lint: use POSIX locks; ThreadSanitizer cannot see into GLib's" >&2
+    exit 1
+fi
 for compiler in gcc clang; do
     echo "$code" | grep '\.c$' | xargs -P "$(nproc)" -n 16 "$compiler" "$@" -Werror -fsyntax-only
 done

@@ -6,7 +6,6 @@
 
 enum { WAITING_PER_THREAD = 8 };
 
-/* POSIX locks, since ThreadSanitizer cannot see into GLib's. */
 typedef struct {
     const OrderedWork *work;
     pthread_mutex_t lock;

@@ -5,6 +5,7 @@
 
 #include <cJSON.h>
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 /* Benchmark files repeat a few keys many thousand times, so all maps share one node for each. */
@@ -114,15 +115,15 @@ static const char *syntax_fault(const char *text, const char *stop) {
 
 static cJSON *parse(const Reader *reader, size_t start, size_t end) {
     /* cJSON keeps its last error in a global. */
-    static GMutex parsing;
+    static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
     g_autofree char *text = json_text_prepare(reader->source, start, end,
                                               reader->options & JSON_PYTHON, reader->findings);
     if (!text)
         return NULL;
     const char *stop = text;
-    g_mutex_lock(&parsing);
+    pthread_mutex_lock(&parsing);
     cJSON *json = cJSON_ParseWithLengthOpts(text, end - start + 1, &stop, true);
-    g_mutex_unlock(&parsing);
+    pthread_mutex_unlock(&parsing);
     if (!json)
         findings_add(reader->findings, LEVEL_INVALID, "syntax",
                      source_span_at(reader->source, start + (size_t)(stop - text)), "%s",

@@ -5,6 +5,7 @@
 #include "project/path.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -15,7 +16,7 @@ typedef struct {
 
 struct Workspace {
     Arena *arena; /* like the maps, used only under the lock */
-    GMutex lock;
+    pthread_mutex_t lock;
     const char *current, *root, *policy_path;
     const Schema *record_schema, *policy_schema;
     Project *given_policy;
@@ -102,7 +103,7 @@ static Folder *describe_folder(Workspace *workspace, const char *path) {
 }
 
 const Folder *workspace_folder(Workspace *workspace, const char *path) {
-    g_mutex_lock(&workspace->lock);
+    pthread_mutex_lock(&workspace->lock);
     Folder *folder = g_hash_table_lookup(workspace->folders, path);
     const char *resolved = folder ? NULL : resolve(workspace->arena, path);
     int cause = errno;
@@ -110,7 +111,7 @@ const Folder *workspace_folder(Workspace *workspace, const char *path) {
         folder = describe_folder(workspace, resolved);
         g_hash_table_insert(workspace->folders, arena_strdup(workspace->arena, path), folder);
     }
-    g_mutex_unlock(&workspace->lock);
+    pthread_mutex_unlock(&workspace->lock);
     errno = cause;
     return folder;
 }
@@ -133,14 +134,13 @@ Workspace *workspace_new(const char *root, const char *policy, Findings *finding
     Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
     *workspace =
         (Workspace){.arena = arena,
+                    .lock = PTHREAD_MUTEX_INITIALIZER,
                     .current = require_folder(".", "the current folder", findings),
                     .root = root ? require_folder(root, "the --root folder", findings) : NULL,
                     .record_schema = schema_built_in(arena, "schemas/study.schema.json"),
                     .folders = new_map(arena),
                     .surroundings = new_map(arena),
                     .projects = new_map(arena)};
-    g_mutex_init(&workspace->lock);
-    arena_adopt(arena, &workspace->lock, (GDestroyNotify)g_mutex_clear);
     if (!workspace->current || (root && !workspace->root))
         return NULL;
     if (policy) {
