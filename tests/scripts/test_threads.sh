@@ -10,13 +10,37 @@ for copy in $(seq 8); do
 done
 echo 'format: 2' >project5/studygate.yaml
 
-for command in check 'check --format json' 'check --format github' index; do
+# usage: same_output STATUS WORD COMMAND...
+same_output() {
+    local expected=$1 word=$2 jobs status
+    shift 2
     for jobs in 1 7; do
         status=0
-        # shellcheck disable=SC2086 # the command's words
-        studygate $command --jobs $jobs . >"out$jobs" 2>&1 || status=$?
-        [ "$status" = 2 ] || { tail -60 "out$jobs" && exit 1; }
+        studygate "$@" --jobs $jobs >"out$jobs" 2>&1 || status=$?
+        [ "$status" = "$expected" ] || { tail -60 "out$jobs" && exit 1; }
     done
     cmp out1 out7
-    grep -q openfold3 out7
+    grep -q "$word" out7
+}
+
+for format in text json github; do
+    same_output 2 openfold3 check --format $format .
+done
+same_output 2 openfold3 index .
+same_output 2 openfold3 readme --check .
+
+# scan has threads of its own, which share small tensors and split a large one.
+python3 - >weights.safetensors <<'EOF'
+import json, random, struct, sys
+random.seed(1)
+header, end = {}, 0
+for index, rows in enumerate([2048] + [3] * 40):
+    header[f"layer{index}"] = {"dtype": "BF16", "shape": [rows, 1024], "data_offsets": [end, end + rows * 2048]}
+    end += rows * 2048
+text = json.dumps(header).encode()
+finite = bytes(byte & 0xBF for byte in range(256))
+sys.stdout.buffer.write(struct.pack("<Q", len(text)) + text + random.randbytes(end).translate(finite))
+EOF
+for format in fp8-e4m3 nvfp4; do
+    same_output 0 layer40 scan --to $format --format json weights.safetensors
 done
