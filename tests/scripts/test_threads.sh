@@ -30,16 +30,13 @@ same_output 2 openfold3 index .
 same_output 2 openfold3 readme --check .
 
 # scan has threads of its own, which share small tensors and split a large one.
-python3 - >weights.safetensors <<'EOF'
-import json, random, struct, sys
+PYTHONPATH=$ROOT/docs/examples /usr/bin/python3 - <<'EOF'
+import random
+from tiny_checkpoint import save
 random.seed(1)
-header, end = {}, 0
-for index, rows in enumerate([2048] + [3] * 40):
-    header[f"layer{index}"] = {"dtype": "BF16", "shape": [rows, 1024], "data_offsets": [end, end + rows * 2048]}
-    end += rows * 2048
-text = json.dumps(header).encode()
-finite = bytes(byte & 0xBF for byte in range(256))
-sys.stdout.buffer.write(struct.pack("<Q", len(text)) + text + random.randbytes(end).translate(finite))
+save("weights.safetensors", {
+    f"layer{index}": ("F16", [rows, 1024], [random.uniform(-1, 1) for _ in range(rows * 1024)])
+    for index, rows in enumerate([2048] + [3] * 40)})
 EOF
 for format in fp8-e4m3 nvfp4; do
     same_output 0 layer40 scan --to $format --format json weights.safetensors
