@@ -15,7 +15,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(wildcard src/*/*.c)))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
 ASSETS := $(sort $(wildcard schemas/*.json templates/* docs/findings.md))
 LIBRARY := $(BUILD)/libstudygate.a
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(sort $(wildcard tests/unit/test_*.c)))
@@ -132,4 +132,4 @@ deb: all
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

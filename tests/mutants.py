@@ -32,7 +32,7 @@ def tests_pass():
 
 assert tests_pass(), "the tests fail before anything is broken"
 tried, survivors = {"reversed": 0, "moved": 0}, {"reversed": 0, "moved": 0}
-for path in sorted(copy.glob("src/gate/*.c")):
+for path in sorted(copy.glob("src/gate/**/*.c")):
     original = path.read_text()
     for token in TOKENS.finditer(original):
         for kind, change in zip(tried, CHANGES.get(token["comparison"], ())):

@@ -1,8 +1,8 @@
 #include "cli/output.h"
 #include "cli/records.h"
-#include "document/json.h"
-#include "report/findings.h"
-#include "report/verdict.h"
+#include "document/json/json.h"
+#include "report/check/findings.h"
+#include "report/check/verdict.h"
 
 extern const Command check_command;
 

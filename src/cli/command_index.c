@@ -1,7 +1,7 @@
 #include "cli/output.h"
 #include "cli/records.h"
 #include "project/path.h"
-#include "report/index.h"
+#include "report/index/index.h"
 
 #include <stdlib.h>
 #include <string.h>

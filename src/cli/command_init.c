@@ -1,7 +1,7 @@
 #include "base/asset.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "document/schema.h"
+#include "document/schema/schema.h"
 
 extern const Command init_command;
 

@@ -2,7 +2,7 @@
 #include "cli/measure_progress.h"
 #include "cli/output.h"
 #include "cli/records.h"
-#include "report/figures.h"
+#include "report/wording/figures.h"
 
 #include <glib-unix.h>
 #include <signal.h>

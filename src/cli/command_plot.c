@@ -1,6 +1,6 @@
 #include "cli/output.h"
 #include "cli/records.h"
-#include "report/plot.h"
+#include "report/plot/plot.h"
 
 extern const Command plot_command;
 

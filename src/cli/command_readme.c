@@ -1,14 +1,14 @@
 #include "base/limits.h"
 #include "cli/output.h"
-#include "cli/readme_file.h"
 #include "cli/records.h"
 #include "markdown/escape.h"
 #include "project/discover.h"
 #include "project/file.h"
 #include "project/path.h"
 #include "project/readme_path.h"
-#include "report/plot.h"
-#include "report/section.h"
+#include "report/layout1/section.h"
+#include "report/plot/plot.h"
+#include "upkeep/readme_file.h"
 
 extern const Command readme_command;
 

@@ -2,7 +2,7 @@
 #include "cli/output.h"
 #include "cli/records.h"
 #include "project/file.h"
-#include "report/section.h"
+#include "report/layout1/section.h"
 
 extern const Command render_command;
 

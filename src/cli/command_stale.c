@@ -1,6 +1,6 @@
 #include "cli/output.h"
 #include "cli/records.h"
-#include "cli/staleness.h"
+#include "upkeep/staleness.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "report/findings.h"
+#include "report/check/findings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -9,7 +9,7 @@
 #include "pr/results.h"
 #include "pr/validate.h"
 #include "project/file.h"
-#include "report/findings.h"
+#include "report/check/findings.h"
 
 #include <errno.h>
 #include <string.h>

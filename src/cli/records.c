@@ -1,6 +1,6 @@
 #include "cli/records.h"
 
-#include "cli/ordered.h"
+#include "base/ordered.h"
 #include "cli/output.h"
 #include "project/discover.h"
 #include "review/review.h"

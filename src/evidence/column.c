@@ -1,7 +1,7 @@
 /* `column`: every cell under one name of a CSV file's header. */
 #include "base/limits.h"
-#include "document/csv_number.h"
-#include "document/csv_table.h"
+#include "document/csv/number.h"
+#include "document/csv/table.h"
 #include "evidence/reading.h"
 
 /* A spreadsheet's last rows often sum up the others, and are no samples. */

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/text.h"
-#include "document/json.h"
+#include "document/json/json.h"
 
 #include <math.h>
 #include <string.h>

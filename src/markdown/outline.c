@@ -14,7 +14,7 @@ typedef struct {
     Outline *outline;
     const char *text;
     size_t quotes; /* how many are open */
-} Reader;
+} OutlineScan;
 
 static void split_lines(Arena *arena, Outline *outline) {
     const Source *source = outline->source;
@@ -61,7 +61,7 @@ static uint32_t first_line(cmark_node *node) {
 }
 
 /* Sets where the text of a block's later line starts. False if the line lacks a quote mark. */
-static bool skip_containers(const Reader *reader, size_t index) {
+static bool skip_containers(const OutlineScan *reader, size_t index) {
     Line *line = &reader->outline->lines[index];
     const char *at = reader->text + line->start;
     size_t quotes = 0;
@@ -73,7 +73,7 @@ static bool skip_containers(const Reader *reader, size_t index) {
     return quotes == reader->quotes;
 }
 
-static void add_block(Reader *reader, cmark_node *node, Block block) {
+static void add_block(OutlineScan *reader, cmark_node *node, Block block) {
     block.nested = cmark_node_get_type(cmark_node_parent(node)) != CMARK_NODE_DOCUMENT;
     Outline *outline = reader->outline;
     *ARENA_PUSH(reader->arena, outline->blocks, outline->block_count) = block;
@@ -93,7 +93,7 @@ static bool starts_with_line(const char *literal, const char *line, size_t lengt
     return literal[length] == '\n';
 }
 
-static Block code_block(const Reader *reader, cmark_node *node) {
+static Block code_block(const OutlineScan *reader, cmark_node *node) {
     uint32_t first = first_line(node);
     const char *literal = cmark_node_get_literal(node);
     const char *opener =
@@ -131,7 +131,7 @@ static bool html_is_unclosed(const char *literal) {
     return opened && !closed;
 }
 
-static size_t content_column(const Reader *reader, size_t index) {
+static size_t content_column(const OutlineScan *reader, size_t index) {
     const Line *line = &reader->outline->lines[index];
     size_t column = 0;
     for (size_t at = line->start; at < line->content; at++)
@@ -140,7 +140,7 @@ static size_t content_column(const Reader *reader, size_t index) {
 }
 
 /* A paragraph may go on in a line that is lazy, indented or numbered. A table may not. */
-static bool can_be_row(const Reader *reader, cmark_node *node, size_t index, size_t column) {
+static bool can_be_row(const OutlineScan *reader, cmark_node *node, size_t index, size_t column) {
     cmark_node *parent = cmark_node_parent(node);
     const char *text = outline_content(reader->outline, index).start;
     size_t digits = strspn(text, "0123456789"), own_column = content_column(reader, index);
@@ -152,14 +152,14 @@ static bool can_be_row(const Reader *reader, cmark_node *node, size_t index, siz
            own_column < column + CODE_INDENT;
 }
 
-static bool starts_table(const Reader *reader, size_t delimiter) {
+static bool starts_table(const OutlineScan *reader, size_t delimiter) {
     Slice row = outline_content(reader->outline, delimiter);
     return row_is_delimiter(row) && strspn(row.start, "- \t") < slice_length(row);
 }
 
 /* Adds the tables in these lines, and the paragraphs before them. Returns the first line
  * after the last table. */
-static uint32_t add_tables(Reader *reader, cmark_node *node, uint32_t first, uint32_t last) {
+static uint32_t add_tables(OutlineScan *reader, cmark_node *node, uint32_t first, uint32_t last) {
     size_t column = content_column(reader, first);
     for (uint32_t i = first + 1; i <= last; i++) {
         if (!starts_table(reader, i) || !can_be_row(reader, node, i, column))
@@ -175,7 +175,7 @@ static uint32_t add_tables(Reader *reader, cmark_node *node, uint32_t first, uin
     return first;
 }
 
-static void add_paragraph(Reader *reader, cmark_node *node) {
+static void add_paragraph(OutlineScan *reader, cmark_node *node) {
     uint32_t last = (uint32_t)cmark_node_get_end_line(node) - 1;
     for (uint32_t i = first_line(node) + 1; i <= last; i++)
         skip_containers(reader, i);
@@ -184,13 +184,13 @@ static void add_paragraph(Reader *reader, cmark_node *node) {
         add_block(reader, node, (Block){BLOCK_PARAGRAPH, first, last, .level = 0});
 }
 
-static bool is_underline(const Reader *reader, size_t index) {
+static bool is_underline(const OutlineScan *reader, size_t index) {
     Slice text = slice_trim(outline_content(reader->outline, index));
     size_t length = slice_length(text);
     return length > 0 && (strspn(text.start, "=") == length || strspn(text.start, "-") == length);
 }
 
-static void add_heading(Reader *reader, cmark_node *node) {
+static void add_heading(OutlineScan *reader, cmark_node *node) {
     uint32_t first = first_line(node), last = first;
     const char *text = outline_content(reader->outline, first).start;
     size_t hashes = strspn(text, "#");
@@ -213,14 +213,14 @@ static void add_heading(Reader *reader, cmark_node *node) {
                           .setext = setext});
 }
 
-static void add_verbatim(Reader *reader, cmark_node *node, Block block) {
+static void add_verbatim(OutlineScan *reader, cmark_node *node, Block block) {
     for (uint32_t i = block.first + 1; i <= block.last; i++)
         skip_containers(reader, i);
     add_block(reader, node, block);
 }
 
 /* GitHub sees a box only where the item's bullet is the first mark on its line. */
-static void find_task_box(const Reader *reader, cmark_node *paragraph) {
+static void find_task_box(const OutlineScan *reader, cmark_node *paragraph) {
     cmark_node *item = cmark_node_parent(paragraph);
     if (cmark_node_get_type(item) != CMARK_NODE_ITEM || first_line(item) != first_line(paragraph))
         return;
@@ -235,7 +235,7 @@ static void find_task_box(const Reader *reader, cmark_node *paragraph) {
     line->content += 3 + (uint32_t)strspn(box + 3, " \t");
 }
 
-static void add_leaf(Reader *reader, cmark_node *node) {
+static void add_leaf(OutlineScan *reader, cmark_node *node) {
     uint32_t first = first_line(node);
     Line *line = &reader->outline->lines[first];
     line->content = MIN(line->start + (uint32_t)cmark_node_get_start_column(node) - 1, line->end);
@@ -263,7 +263,7 @@ static void add_leaf(Reader *reader, cmark_node *node) {
     }
 }
 
-static void walk(Reader *reader, cmark_node *document) {
+static void walk(OutlineScan *reader, cmark_node *document) {
     cmark_iter *walker = cmark_iter_new(document);
     for (cmark_event_type event; (event = cmark_iter_next(walker)) != CMARK_EVENT_DONE;) {
         cmark_node *node = cmark_iter_get_node(walker);
@@ -282,7 +282,7 @@ const Outline *outline_read(Arena *arena, const Source *source) {
     outline->source = source;
     split_lines(arena, outline);
     cmark_node *document = parse_blocks(outline);
-    walk(&(Reader){arena, outline, source->text, 0}, document);
+    walk(&(OutlineScan){arena, outline, source->text, 0}, document);
     cmark_node_free(document);
     for (size_t i = 0; i < outline->block_count; i++)
         for (size_t line = outline->blocks[i].first; line <= outline->blocks[i].last; line++)

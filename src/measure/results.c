@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "document/csv_table.h"
+#include "document/csv/table.h"
 #include "project/file.h"
 
 #include <fcntl.h>

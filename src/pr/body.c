@@ -4,8 +4,8 @@
 #include "pr/boxes.h"
 #include "pr/generate.h"
 #include "pr/view.h"
+#include "report/layout1/section.h"
 #include "report/markup.h"
-#include "report/section.h"
 
 #include <string.h>
 

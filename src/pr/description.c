@@ -11,7 +11,7 @@ typedef struct {
     const Outline *outline;
     GHashTable *section_titles;
     Passage *open[DEPTHS]; /* NULL before the first heading of that depth */
-} Reader;
+} DescriptionScan;
 
 /* Tables are made on first use: most passages need none. */
 static void put(Arena *arena, GHashTable **table, const char *key, void *value) {
@@ -25,7 +25,7 @@ static void *get(GHashTable *table, const char *key) {
     return table ? g_hash_table_lookup(table, key) : NULL;
 }
 
-static bool open_passage(Reader *reader, const Block *block) {
+static bool open_passage(DescriptionScan *reader, const Block *block) {
     if (block->kind != BLOCK_HEADING || block->nested || block->level < 2 || block->level > 3)
         return false;
     const char *key =
@@ -60,7 +60,7 @@ static size_t last_line_of_label(Arena *arena, const Outline *outline, const Blo
 }
 
 /* Returns the first line of the block that is not a box's label. */
-static size_t read_box(Reader *reader, const Block *block) {
+static size_t read_box(DescriptionScan *reader, const Block *block) {
     TaskBox box = reader->outline->lines[block->first].task;
     if (box == TASK_NONE)
         return block->first;
@@ -74,7 +74,7 @@ static size_t read_box(Reader *reader, const Block *block) {
     return last + 1;
 }
 
-static void read_text(Reader *reader, const Block *block) {
+static void read_text(DescriptionScan *reader, const Block *block) {
     const Passage *innermost = reader->open[reader->open[SUBSECTION] ? SUBSECTION : SECTION];
     size_t first = read_box(reader, block);
     if (!innermost || innermost->has_content || first > block->last ||
@@ -85,7 +85,8 @@ static void read_text(Reader *reader, const Block *block) {
 }
 
 const Passage *description_read(Arena *arena, const Outline *outline, const PrTemplate *template) {
-    Reader reader = {.arena = arena, .outline = outline, .open = {ARENA_NEW(arena, Passage, 1)}};
+    DescriptionScan reader = {
+        .arena = arena, .outline = outline, .open = {ARENA_NEW(arena, Passage, 1)}};
     EACH (part, template->parts)
         if (!(*part)->section && !(*part)->is_extra)
             put(arena, &reader.section_titles, (*part)->key, (void *)*part);
@@ -109,7 +110,7 @@ bool description_is_content(const char *markdown) {
     g_autoptr(Arena) arena = arena_new();
     const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
     Passage section = {0};
-    Reader reader = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
+    DescriptionScan reader = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
     for (size_t i = 0; i < outline->block_count && !section.has_content; i++)
         read_text(&reader, &outline->blocks[i]);
     return section.has_content;

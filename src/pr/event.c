@@ -1,6 +1,6 @@
 #include "pr/event.h"
 
-#include "document/json.h"
+#include "document/json/json.h"
 
 #include <string.h>
 

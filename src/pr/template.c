@@ -1,7 +1,7 @@
 #include "pr/template.h"
 
 #include "base/asset.h"
-#include "document/yaml.h"
+#include "document/yaml/yaml.h"
 #include "markdown/plain.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "pr/view.h"
 
 #include "pr/description.h"
+#include "report/layout1/section.h"
 #include "report/markup.h"
-#include "report/reasons.h"
-#include "report/section.h"
+#include "report/wording/reasons.h"
 
 /* The README's one list of the method is spread over the description's sections. */
 static void spread_method(Arena *arena, Node *view) {

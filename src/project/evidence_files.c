@@ -1,7 +1,7 @@
 #include "project/evidence_files.h"
 
 #include "base/limits.h"
-#include "document/csv.h"
+#include "document/csv/csv.h"
 #include "project/evidence_store.h"
 #include "project/path.h"
 #include "study/unit.h"
@@ -16,7 +16,7 @@ typedef struct {
     EvidenceStore *store; /* NULL until a file is asked for */
     size_t samples_left, rows;
     bool past_limit; /* one finding says so, and nothing more is read */
-} Reader;
+} EvidenceFiles;
 
 static bool has_limit_finding(const Findings *findings, size_t from) {
     for (size_t i = from; i < findings->count; i++)
@@ -27,7 +27,7 @@ static bool has_limit_finding(const Findings *findings, size_t from) {
 
 /* Sizes up every file before any is parsed, so that too many or too much is refused at once. Other
  * faults are left to be found in their turn. */
-static void survey(Reader *reader, const Node *node) {
+static void survey(EvidenceFiles *reader, const Node *node) {
     const Node *name = node_get(node, "file");
     if (reader->past_limit)
         return;
@@ -44,7 +44,8 @@ static void survey(Reader *reader, const Node *node) {
         survey(reader, pair->value);
 }
 
-static const StoredFiles *find_files(Reader *reader, const Study *study, const Node *reference) {
+static const StoredFiles *find_files(EvidenceFiles *reader, const Study *study,
+                                     const Node *reference) {
     if (!reader->store) {
         reader->store = evidence_store_new(reader->folder, reader->findings);
         survey(reader, node_get(node_get(study->root, "speed"), "rows"));
@@ -55,7 +56,8 @@ static const StoredFiles *find_files(Reader *reader, const Study *study, const N
     return evidence_store_find(reader->store, node_get(reference, "file"), reader->findings);
 }
 
-static bool is_awaiting_measure(const Reader *reader, const Study *study, const StoredFile *file) {
+static bool is_awaiting_measure(const EvidenceFiles *reader, const Study *study,
+                                const StoredFile *file) {
     const Node *output = node_get(node_get(study->root, "measure"), "output");
     Findings ignored = {.arena = reader->findings->arena};
     struct stat status;
@@ -66,7 +68,8 @@ static bool is_awaiting_measure(const Reader *reader, const Study *study, const 
                                               output->span, &ignored)) == 0;
 }
 
-static bool append_rows(Reader *reader, Node *rows, StoredFile *file, CsvShape shape, Span span) {
+static bool append_rows(EvidenceFiles *reader, Node *rows, StoredFile *file, CsvShape shape,
+                        Span span) {
     Findings *findings = reader->findings, faults = {.arena = findings->arena};
     if (!evidence_store_read(file, span, findings))
         return false;
@@ -89,7 +92,7 @@ static bool append_rows(Reader *reader, Node *rows, StoredFile *file, CsvShape s
 
 static const Node *read_rows(void *context, Study *study, const Node *reference,
                              const Words *keys) {
-    Reader *reader = context;
+    EvidenceFiles *reader = context;
     Arena *arena = reader->findings->arena;
     size_t before = reader->findings->count;
     const StoredFiles *files = find_files(reader, study, reference);
@@ -114,7 +117,7 @@ static const Node *read_rows(void *context, Study *study, const Node *reference,
     return rows;
 }
 
-static bool read_samples(Reader *reader, Samples *samples, StoredFile *file,
+static bool read_samples(EvidenceFiles *reader, Samples *samples, StoredFile *file,
                          const Selector *selector, Span span) {
     size_t before = reader->findings->count;
     if (evidence_store_read(file, span, reader->findings) &&
@@ -126,7 +129,7 @@ static bool read_samples(Reader *reader, Samples *samples, StoredFile *file,
 
 static bool read_values(void *context, Study *study, const Node *reference, const Metric *metric,
                         FileValues *values) {
-    Reader *reader = context;
+    EvidenceFiles *reader = context;
     Arena *arena = reader->findings->arena;
     const Selector *selector =
         selector_new(reference, (Target){metric->unit, unit_convert}, reader->findings);
@@ -149,7 +152,7 @@ static bool read_values(void *context, Study *study, const Node *reference, cons
 }
 
 StudyFiles evidence_files_new(const Folder *folder, Findings *findings) {
-    Reader *reader = ARENA_NEW(findings->arena, Reader, 1);
-    *reader = (Reader){folder, findings, .samples_left = LIMIT_EVIDENCE_SAMPLES};
+    EvidenceFiles *reader = ARENA_NEW(findings->arena, EvidenceFiles, 1);
+    *reader = (EvidenceFiles){folder, findings, .samples_left = LIMIT_EVIDENCE_SAMPLES};
     return (StudyFiles){read_rows, read_values, reader};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "project/workspace.h"
-#include "study/load.h"
+#include "study/load/load.h"
 
 /* For one study_load, which must be given the same findings. `folder` is the record's. */
 StudyFiles evidence_files_new(const Folder *folder, Findings *findings);

@@ -4,7 +4,7 @@
 #include "project/evidence_files.h"
 #include "project/file.h"
 #include "project/path.h"
-#include "study/load.h"
+#include "study/load/load.h"
 
 #include <string.h>
 

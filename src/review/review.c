@@ -1,6 +1,6 @@
 #include "review/review.h"
 
-#include "review/claim.h"
+#include "review/claims/claim.h"
 #include "review/warnings.h"
 
 static void review_claims(const Judgement *judgement, Findings *findings) {

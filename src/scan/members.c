@@ -1,7 +1,7 @@
 #include "scan/members.h"
 
 #include "base/text.h"
-#include "document/json.h"
+#include "document/json/json.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "scan/report.h"
 
-#include "document/json.h"
+#include "document/json/json.h"
 #include "scan/keep.h"
 
 static const Node *describe(Arena *arena, const Tensor *tensor) {

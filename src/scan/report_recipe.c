@@ -1,7 +1,7 @@
 #include "scan/report.h"
 
 #include "base/text.h"
-#include "document/json.h"
+#include "document/json/json.h"
 #include "scan/keep.h"
 
 #include <inttypes.h>

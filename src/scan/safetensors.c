@@ -30,10 +30,10 @@ typedef struct {
     Slice data;
     GPtrArray *tensors;
     GArray *extents; /* of the tensors that are not empty */
-} Reader;
+} HeaderParse;
 
 G_GNUC_PRINTF(3, 4)
-static bool refuse(const Reader *reader, const char *name, const char *format, ...) {
+static bool refuse(const HeaderParse *reader, const char *name, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *cause = arena_vprintf(reader->findings->arena, format, arguments);
@@ -68,7 +68,7 @@ static uint64_t product(uint64_t a, uint64_t b) {
     return g_uint64_checked_mul(&result, a, b) ? result : UINT64_MAX;
 }
 
-static bool read_shape(const Reader *reader, const Node *list, Tensor *tensor) {
+static bool read_shape(const HeaderParse *reader, const Node *list, Tensor *tensor) {
     if (node_item_count(list) > LIMIT_AXES)
         return refuse(reader, tensor->name, "has more axes than the limit of %d", LIMIT_AXES);
     tensor->rank = (uint32_t)node_item_count(list);
@@ -82,7 +82,7 @@ static bool read_shape(const Reader *reader, const Node *list, Tensor *tensor) {
     return true;
 }
 
-static bool read_offsets(const Reader *reader, const Node *list, Tensor *tensor) {
+static bool read_offsets(const HeaderParse *reader, const Node *list, Tensor *tensor) {
     uint64_t offsets[2] = {0};
     if (node_item_count(list) != 2 || !read_sizes(list, offsets) || offsets[0] > offsets[1])
         return refuse(reader, tensor->name, "needs data_offsets: two whole numbers, in order");
@@ -109,7 +109,7 @@ static bool read_offsets(const Reader *reader, const Node *list, Tensor *tensor)
 }
 
 static bool read_entry(const Member *member, void *context) {
-    const Reader *reader = context;
+    const HeaderParse *reader = context;
     if (strcmp(member->key, "__metadata__") == 0)
         return member_skip(member);
     const Node *entry = member_parse(member);
@@ -134,7 +134,7 @@ static int compare_extents(const void *left, const void *right) {
     return COMPARE(a->begin, b->begin);
 }
 
-static bool check_overlap(const Reader *reader) {
+static bool check_overlap(const HeaderParse *reader) {
     g_array_sort(reader->extents, compare_extents);
     const Extent *extents = (const Extent *)reader->extents->data;
     for (size_t i = 1; i < reader->extents->len; i++)
@@ -187,7 +187,7 @@ bool safetensors_read(Slice bytes, const Source *file, GPtrArray *tensors, Findi
     if (!find_header(bytes, file, &header, findings))
         return false;
     g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
-    Reader reader = {file, findings, {header.end, bytes.end}, tensors, extents};
+    HeaderParse reader = {file, findings, {header.end, bytes.end}, tensors, extents};
     return members_visit(header, "the header", file, findings, read_entry, &reader) &&
            check_overlap(&reader);
 }

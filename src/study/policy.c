@@ -1,6 +1,6 @@
 #include "study/policy.h"
 
-#include "document/yaml.h"
+#include "document/yaml/yaml.h"
 #include "study/threshold.h"
 
 const Policy default_policy = {0};

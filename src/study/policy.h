@@ -1,7 +1,7 @@
 /* studygate.yaml: the project's thresholds, and where its records and READMEs are. */
 #pragma once
 
-#include "document/schema.h"
+#include "document/schema/schema.h"
 #include "study/study.h"
 
 struct Policy {

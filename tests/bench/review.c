@@ -1,7 +1,7 @@
 /* Times the warnings and the plot alone, on records that are already loaded and judged. */
 #include "review/review.h"
 #include "project/record.h"
-#include "report/plot.h"
+#include "report/plot/plot.h"
 
 #include <math.h>
 #include <stdio.h>

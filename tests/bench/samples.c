@@ -1,6 +1,6 @@
 /* Judging two sides of a million samples must take at most 5 times as long as reading them. */
 #include "base/limits.h"
-#include "document/json.h"
+#include "document/json/json.h"
 #include "evidence/evidence.h"
 #include "project/file.h"
 #include "stats/stats.h"

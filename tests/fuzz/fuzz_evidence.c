@@ -1,7 +1,7 @@
 /* Reads one text as a table of rows, and through every mechanism and tool. */
 #include "base/limits.h"
-#include "document/csv.h"
-#include "document/json.h"
+#include "document/csv/csv.h"
+#include "document/json/json.h"
 #include "evidence/evidence.h"
 #include "study/unit.h"
 

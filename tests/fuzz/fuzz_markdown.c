@@ -3,8 +3,8 @@
 #include "markdown/lint.h"
 #include "markdown/plain.h"
 #include "markdown/splice.h"
-#include "report/diff.h"
-#include "report/findings.h"
+#include "report/check/findings.h"
+#include "upkeep/patch.h"
 
 #include <string.h>
 

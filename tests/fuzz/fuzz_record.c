@@ -1,12 +1,12 @@
 /* A record from its bytes to every report of it. */
-#include "document/json.h"
+#include "document/json/json.h"
 #include "markdown/lint.h"
-#include "report/findings.h"
-#include "report/plot.h"
-#include "report/section.h"
-#include "report/verdict.h"
+#include "report/check/findings.h"
+#include "report/check/verdict.h"
+#include "report/layout1/section.h"
+#include "report/plot/plot.h"
 #include "review/review.h"
-#include "study/load.h"
+#include "study/load/load.h"
 #include "study/policy.h"
 
 static const Node *no_rows(void *context, Study *study, const Node *reference, const Words *keys) {

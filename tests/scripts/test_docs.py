@@ -60,7 +60,7 @@ def broken_links(page):
 
 
 def unexplained_codes():
-    source = "".join(path.read_text() for path in root.glob("src/*/*.c"))
+    source = "".join(path.read_text() for path in root.glob("src/**/*.c"))
     used = set(re.findall(r'(?:LEVEL_[A-Z]+|LOADER_ERROR\(\w+),\s*"([a-z-]+)"', source))
     explained = set(re.findall(r"^### (.*)", (root / "docs/findings.md").read_text(), re.M))
     yield from (f"findings.md lacks {code}" for code in used - explained)

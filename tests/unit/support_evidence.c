@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
-#include "document/json.h"
+#include "document/json/json.h"
 #include "study/unit.h"
 #include "support.h"
 

@@ -1,6 +1,6 @@
 #include "support_study.h"
 
-#include "study/load.h"
+#include "study/load/load.h"
 #include "study/policy.h"
 
 #include <math.h>

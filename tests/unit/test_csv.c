@@ -1,6 +1,6 @@
 #include "base/limits.h"
-#include "document/csv.h"
-#include "document/csv_lines.h"
+#include "document/csv/csv.h"
+#include "document/csv/lines.h"
 #include "support.h"
 
 #include <string.h>

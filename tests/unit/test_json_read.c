@@ -1,5 +1,5 @@
-#include "document/json.h"
-#include "document/yaml.h"
+#include "document/json/json.h"
+#include "document/yaml/yaml.h"
 #include "support.h"
 
 /* `expected` is a string, the "key=number " of each pair, or "line:column code". */

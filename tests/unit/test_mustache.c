@@ -1,9 +1,9 @@
 #include "support.h"
 
 #include "base/limits.h"
-#include "document/json.h"
-#include "markdown/mustache.h"
+#include "document/json/json.h"
 #include "project/file.h"
+#include "report/mustache/mustache.h"
 
 #include <stdio.h>
 

@@ -2,8 +2,8 @@
 #include "support.h"
 
 #include "base/limits.h"
-#include "document/json.h"
-#include "document/schema.h"
+#include "document/json/json.h"
+#include "document/schema/schema.h"
 #include "project/file.h"
 
 #include <stdio.h>

@@ -1,0 +1,162 @@
+#include "document/yaml/collection.h"
+
+#include "base/text.h"
+#include "document/yaml/error.h"
+
+#include <string.h>
+
+/* Above this many keys a hash table beats looking through them. */
+enum { FEW_KEYS = 24 };
+
+Node *yaml_faulty_node(Arena *arena, Span span) {
+    Node *node = node_new_text(arena, NULL);
+    node->span = span;
+    node->faulty = true;
+    return node;
+}
+
+/* Whether the two were typed as one number, such as 1,200. */
+static bool comma_splits_number(const Node *before, const Node *after) {
+    return before->text && after->text && g_ascii_isdigit(*after->text) && before->count > 0 &&
+           g_ascii_isdigit(before->text[before->count - 1]) &&
+           after->span.line == before->span.line &&
+           after->span.column == before->span.column + before->span.width + 1 &&
+           before->span.width == (uint32_t)g_utf8_strlen(before->text, -1);
+}
+
+static Node *report_comma(const Node *before, const Node *after, Findings *findings) {
+    Span span = before->span;
+    span.width += 1 + after->span.width;
+    findings_add(
+        findings, LEVEL_INVALID, "bad-value", span,
+        "the comma ends the value: \"%s,%s\" is read as \"%s\" and \"%s\"",
+        text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text),
+        text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text));
+    findings_help(findings, "write a number with a decimal point and no thousands separator, quote "
+                            "text, and put a space after a comma that separates");
+    return yaml_faulty_node(findings->arena, span);
+}
+
+/* [10,12,14] is three numbers. [1,200, 1,210] is not four: its author spaces real commas. */
+static bool spaces_its_commas(Node **children, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        Span before = children[i - 1]->span, after = children[i]->span;
+        if (before.line == after.line && after.column > before.column + before.width + 1)
+            return true;
+    }
+    return false;
+}
+
+void yaml_finish_list(Node *list, Node **children, size_t count, bool flow, Findings *findings) {
+    bool spaced = flow && spaces_its_commas(children, count);
+    list->items = ARENA_NEW(findings->arena, const Node *, count);
+    for (size_t i = 0; i < count; i++) {
+        const Node *item = children[i];
+        if (spaced && i + 1 < count && comma_splits_number(item, children[i + 1]) &&
+            !strchr(item->text, '.'))
+            item = report_comma(item, children[++i], findings);
+        list->items[list->count++] = item;
+    }
+}
+
+typedef struct {
+    Node *map;
+    GHashTable *places; /* key to Pair, in a large map */
+    bool *merged;       /* for each pair: it came through `<<` */
+    Findings *findings;
+} MapBuilder;
+
+static Pair *find_pair(const MapBuilder *builder, const Node *key) {
+    if (builder->places)
+        return g_hash_table_lookup(builder->places, key->text);
+    for (Pair *pair = builder->map->pairs; pair < builder->map->pairs + builder->map->count; pair++)
+        if (*pair->key->text == *key->text && node_has_text(key, pair->key->text, pair->key->count))
+            return pair;
+    return NULL;
+}
+
+static void add_pair(MapBuilder *builder, Pair pair, bool merged) {
+    Node *map = builder->map;
+    Pair *first = find_pair(builder, pair.key);
+    if (!first) {
+        first = &map->pairs[map->count++];
+        if (builder->places)
+            g_hash_table_insert(builder->places, (char *)pair.key->text, first);
+    } else if (merged) {
+        return;
+    } else if (!builder->merged || !builder->merged[first - map->pairs]) {
+        findings_add(builder->findings, LEVEL_INVALID, "duplicate-key", pair.key->span,
+                     "the key \"%s\" is repeated; it was first given at line %u, column %u",
+                     text_excerpt(builder->findings->arena, pair.key->text), first->key->span.line,
+                     first->key->span.column);
+        findings_help(builder->findings, "keep one of the two");
+        return;
+    }
+    *first = pair;
+    if (builder->merged)
+        builder->merged[first - map->pairs] = merged;
+}
+
+static void merge(MapBuilder *builder, const Node *key, const Node *source) {
+    if (source->kind != NODE_MAP && !source->faulty) {
+        findings_add(builder->findings, LEVEL_INVALID, "syntax", key->span,
+                     "<< merges a map or a list of maps, and this is neither");
+        findings_help(builder->findings, "write <<: *name, where &name marks a map");
+    }
+    NODE_EACH_PAIR (pair, source)
+        add_pair(builder, *pair, true);
+}
+
+static bool is_merge_key(const Node *key) {
+    return key->text && node_has_text(key, "<<", 2);
+}
+
+static size_t count_merged_pairs(Node **children, size_t count) {
+    size_t pairs = 0;
+    for (size_t i = 0; i < count; i += 2)
+        if (is_merge_key(children[i])) {
+            const Node *value = children[i + 1];
+            pairs += value->kind == NODE_MAP ? value->count : 0;
+            NODE_EACH_ITEM (item, value->kind == NODE_LIST ? value : NULL)
+                pairs += node_pair_count(item);
+        }
+    return pairs;
+}
+
+void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findings *findings) {
+    size_t merged_pairs = count_merged_pairs(children, count), most = count / 2 + merged_pairs;
+    g_autoptr(GHashTable) places =
+        most > FEW_KEYS ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
+    g_autofree bool *merged = merged_pairs ? g_new0(bool, most) : NULL;
+    MapBuilder builder = {map, places, merged, findings};
+    map->pairs = ARENA_NEW(findings->arena, Pair, most);
+    for (size_t i = 0; i < count; i += 2) {
+        Pair pair = {children[i], children[i + 1]};
+        while (
+            flow && i + 3 < count && children[i + 3]->kind == NODE_NULL &&
+            children[i + 3]->count == 0 &&
+            comma_splits_number(pair.value->faulty ? children[i] : pair.value, children[i + 2])) {
+            if (!pair.value->faulty)
+                pair.value = report_comma(pair.value, children[i + 2], findings);
+            i += 2;
+        }
+        if (pair.key->faulty ||
+            (pair.key->text && pair.key->text[0] == 'x' && pair.key->text[1] == '-'))
+            continue;
+        if (pair.key->text && (pair.value->count == 0 || *pair.key->text == '\xC2') &&
+            yaml_report_no_break_space(pair.key->text, pair.key->span, findings))
+            continue;
+        if (!pair.key->text) {
+            findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,
+                         "a key must be text, not a list or a map");
+            findings_help(findings, "quote a value that starts with a bracket");
+        } else if (!is_merge_key(pair.key)) {
+            add_pair(&builder, pair, false);
+        } else if (pair.value->kind == NODE_LIST) {
+            NODE_EACH_ITEM (item, pair.value)
+                merge(&builder, pair.key, item);
+        } else {
+            merge(&builder, pair.key, pair.value);
+        }
+    }
+}

@@ -1,0 +1,167 @@
+/* A figure that holds on one software stack and not on another, in a sentence that names neither.
+ *
+ * Only like is set against like: the same metric, workload and two variants. A stack where that was
+ * not measured says nothing. */
+#include "review/claims/claim.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_HARDWARE = 64 };
+
+typedef struct {
+    const Group *group;
+    const Variant *better, *worse;
+    Range range;
+} Advantage;
+
+typedef struct {
+    Arena *arena;
+    const Study *study;
+    GHashTable *advantages; /* a set: many claims may ask for one */
+} Reviewer;
+
+typedef struct {
+    Claim *claim;
+    const Comparison *witness;
+    const Hardware *dissenter;
+} Dissent;
+
+static guint hash_advantage(const void *key) {
+    const Advantage *advantage = key;
+    return (g_direct_hash(advantage->group) * 31 + g_direct_hash(advantage->better)) * 31 +
+           g_direct_hash(advantage->worse);
+}
+
+static gboolean equal_advantages(const void *left, const void *right) {
+    const Advantage *a = left, *b = right;
+    return a->group == b->group && a->better == b->better && a->worse == b->worse;
+}
+
+/* What the witness's comparison comes to on other hardware; NAN where it was not measured. */
+static Range advantage_on(Reviewer *reviewer, const Comparison *witness, const Hardware *hardware) {
+    Advantage key = {metric_group(witness->metric, (Cell){hardware, witness->better.cell.workload}),
+                     witness->better.variant,
+                     witness->worse.variant,
+                     {NAN, NAN}};
+    if (!key.group)
+        return key.range;
+    if (!reviewer->advantages)
+        reviewer->advantages =
+            arena_adopt(reviewer->arena, g_hash_table_new(hash_advantage, equal_advantages),
+                        (GDestroyNotify)g_hash_table_unref);
+    const Advantage *known = g_hash_table_lookup(reviewer->advantages, &key);
+    if (known)
+        return known->range;
+    key.range = comparison_advantage(reviewer->study, key.group, key.better, key.worse);
+    g_hash_table_add(reviewer->advantages, arena_copy(reviewer->arena, &key, sizeof key));
+    return key.range;
+}
+
+/* A range holds for whatever lies between its ends, which may be on either side of 1. */
+static bool holds_for(const Claim *claim, Range ratio) {
+    const Claim *other = claim->range_start ? claim->range_start : claim->range_end;
+    other = other ? other : claim;
+    bool crosses =
+        !claim->figure.is_percent && (claim->figure.number < 1) != (other->figure.number < 1);
+    for (size_t i = 0; i < claim->reading_count; i++) {
+        Range own = claim->readings[i], far = i < other->reading_count ? other->readings[i] : own;
+        Range whole = crosses ? (Range){1 / far.high, own.high}
+                              : (Range){fmin(own.low, far.low), fmax(own.high, far.high)};
+        if (ranges_overlap(whole, ratio))
+            return true;
+    }
+    return false;
+}
+
+static const char *stack_of(const Comparison *witness) {
+    return witness->better.cell.hardware ? witness->better.cell.hardware->stack : NULL;
+}
+
+static bool compare_the_same(const Comparison *a, const Comparison *b) {
+    return a->metric == b->metric && a->better.variant == b->better.variant &&
+           a->worse.variant == b->worse.variant;
+}
+
+/* Whether one comparison bears the claim out both on this stack and off it. */
+static bool holds_on_both(const Claim *claim, const char *stack) {
+    EACH (on, claim->witnesses)
+        EACH (off, claim->witnesses)
+            if (compare_the_same(on, off) && g_strcmp0(stack_of(on), stack) == 0 &&
+                g_strcmp0(stack_of(off), stack) != 0)
+                return true;
+    return false;
+}
+
+/* Once a sentence names a device, another device's stack is beside its point. */
+static bool is_rival(const Claim *claim, const Hardware *own, const Hardware *other) {
+    return other->stack && strcmp(own->stack, other->stack) != 0 &&
+           (!claim->sentence->names_kind[NAME_DEVICE] || strcmp(own->device, other->device) == 0);
+}
+
+static const Hardware *find_dissenter(Reviewer *reviewer, const Claim *claim,
+                                      const Comparison *witness) {
+    if (!stack_of(witness) || witness->across != WITHIN_CELL || witness->from_ideal ||
+        witness->better.part || witness->worse.part ||
+        witness->better.variant == witness->worse.variant)
+        return NULL;
+    const Hardware *dissenter = NULL;
+    for (size_t i = 0; i < MIN(reviewer->study->hardware.count, MOST_HARDWARE); i++) {
+        const Hardware *other = &reviewer->study->hardware.items[i];
+        if (!is_rival(claim, witness->better.cell.hardware, other))
+            continue;
+        Range ratio = advantage_on(reviewer, witness, other);
+        if (isnan(ratio.low))
+            continue;
+        if (!holds_for(claim, ratio) && !dissenter && !holds_on_both(claim, other->stack))
+            dissenter = other;
+        else if (dissenter && holds_for(claim, ratio) &&
+                 strcmp(dissenter->stack, other->stack) == 0)
+            dissenter = NULL;
+    }
+    return dissenter;
+}
+
+static Dissent find_dissent(Reviewer *reviewer, Claim *claim) {
+    EACH (witness, claim->witnesses) {
+        const Hardware *dissenter = find_dissenter(reviewer, claim, witness);
+        if (dissenter)
+            return (Dissent){claim, witness, dissenter};
+    }
+    return (Dissent){0};
+}
+
+static void report(Findings *findings, const Dissent *dissent) {
+    Arena *arena = findings->arena;
+    const Claim *claim = dissent->claim;
+    const char *quote = claim_quote(arena, claim);
+    if (claim->range_end)
+        quote = arena_concat(arena, quote, " to ", claim_quote(arena, claim->range_end), NULL);
+    findings_add(findings, LEVEL_WARNING, "claim-unscoped", claim->span,
+                 "\"%s\" holds on %s, but not on %s", quote, stack_of(dissent->witness),
+                 dissent->dissenter->stack);
+    findings_help(findings, "name the software and its version in this sentence (the figure is %s)",
+                  comparison_describe(arena, dissent->witness));
+}
+
+void warn_claim_unscoped(const Judgement *judgement, Claims claims, Findings *findings) {
+    Reviewer reviewer = {findings->arena, judgement->study, NULL};
+    LIST_OF(Dissent) dissents = {0};
+    Claims unscoped = {0};
+    EACH (item, claims) {
+        Claim *claim = *item;
+        if (claim->range_start)
+            continue;
+        /* A range is reported once, at its start; its upper end is the bolder claim. */
+        Dissent dissent =
+            claim->range_end ? find_dissent(&reviewer, claim->range_end) : (Dissent){0};
+        dissent = dissent.witness ? dissent : find_dissent(&reviewer, claim);
+        if (!dissent.witness)
+            continue;
+        dissent.claim = *LIST_PUSH(findings->arena, unscoped) = claim;
+        *LIST_PUSH(findings->arena, dissents) = dissent;
+    }
+    claims_place(unscoped);
+    EACH (dissent, dissents)
+        report(findings, dissent);
+}

@@ -1,0 +1,171 @@
+#include "review/claims/vocabulary.h"
+
+#include <string.h>
+
+enum { LONGEST_KEY = 64 };
+
+/* Every start of a name is a key too, so a match grows word by word. */
+struct Vocabulary {
+    Arena *arena;
+    GHashTable *names;
+    size_t stacks; /* hardware with software */
+};
+
+/* Lower-case words with a space between them, so that "large-b8" is "Large b8". */
+typedef struct {
+    char text[LONGEST_KEY];
+    size_t length;
+} Key;
+
+static bool key_append(Key *key, const char *word, size_t length) {
+    if (key->length + length + 2 > LONGEST_KEY)
+        return false;
+    if (key->length > 0)
+        key->text[key->length++] = ' ';
+    memcpy(key->text + key->length, word, length);
+    key->text[key->length += length] = '\0';
+    return true;
+}
+
+static bool mixes_letters_and_digits(const char *text) {
+    return strpbrk(text, "0123456789") && text[strspn(text, "0123456789. ")];
+}
+
+static Name *define(Vocabulary *vocabulary, const Key *key, NameKind kind, const Named *meaning) {
+    Name *name = g_hash_table_lookup(vocabulary->names, key->text);
+    if (!name) {
+        name = ARENA_NEW(vocabulary->arena, Name, 1);
+        name->is_distinct = mixes_letters_and_digits(key->text);
+        g_hash_table_insert(vocabulary->names,
+                            arena_strndup(vocabulary->arena, key->text, key->length), name);
+    }
+    Selection *meanings = &name->meanings[kind];
+    if (meanings->count == 0 || meanings->items[meanings->count - 1] != meaning)
+        *LIST_PUSH(vocabulary->arena, *meanings) = meaning;
+    return name;
+}
+
+static bool next_word(const char **text, Token *word) {
+    do
+        *word = token_next(text);
+    while (word->kind != TOKEN_WORD && word->kind != TOKEN_END);
+    return word->kind == TOKEN_WORD;
+}
+
+/* Defines the name and every start of it. Returns the whole, or NULL if it has no words. */
+static Name *define_phrase(Vocabulary *vocabulary, Key *key, const char *phrase, NameKind kind,
+                           const Named *meaning) {
+    Name *name = NULL;
+    Token word;
+    for (const char *rest = lower_case(vocabulary->arena, phrase);
+         next_word(&rest, &word) && key_append(key, word.text, word.length);)
+        name = define(vocabulary, key, kind, meaning);
+    return name;
+}
+
+static void define_whole(Vocabulary *vocabulary, const char *phrase, NameKind kind,
+                         const Named *meaning) {
+    Name *name = define_phrase(vocabulary, &(Key){0}, phrase, kind, meaning);
+    if (name)
+        name->is_whole = true;
+}
+
+/* "NVIDIA B200" goes by its model. A device without one goes by its whole name. */
+static void define_device(Vocabulary *vocabulary, const Hardware *hardware) {
+    bool has_model = false;
+    Token word;
+    for (const char *rest = lower_case(vocabulary->arena, hardware->device);
+         next_word(&rest, &word);) {
+        Key key = {0};
+        if (key_append(&key, word.text, word.length) &&
+            (mixes_letters_and_digits(key.text) || strspn(key.text, "0123456789") >= 4))
+            has_model = define(vocabulary, &key, NAME_DEVICE, &hardware->name)->is_whole = true;
+    }
+    if (!has_model)
+        define_whole(vocabulary, hardware->device, NAME_DEVICE, &hardware->name);
+}
+
+/* TensorRT 11.4.0 goes by "TensorRT 11", "TensorRT 11.4" and "11.4", and so on to its full length.
+ */
+static void define_software(Vocabulary *vocabulary, const Pair *software, const Named *hardware) {
+    Key product = {0};
+    Name *name = define_phrase(vocabulary, &product, software->key->text, NAME_STACK, hardware);
+    if (name)
+        name->is_whole = name->is_software = true;
+    const char *rest =
+        lower_case(vocabulary->arena, node_text(software->value) ? software->value->text : "");
+    Token version;
+    if (!next_word(&rest, &version))
+        return;
+    if (*version.text == 'v' && g_ascii_isdigit(version.text[1]))
+        version = (Token){TOKEN_WORD, version.text + 1, version.length - 1};
+    for (size_t length = 1; length <= version.length; length++) {
+        if (length < version.length && version.text[length] != '.')
+            continue;
+        Key both = product, alone = {0};
+        if (key_append(&both, version.text, length))
+            define(vocabulary, &both, NAME_STACK, hardware)->is_whole = true;
+        if (strspn(version.text, "0123456789") < length && key_append(&alone, version.text, length))
+            define(vocabulary, &alone, NAME_STACK, hardware)->is_whole = true;
+    }
+}
+
+static void define_hardware(Vocabulary *vocabulary, const Hardware *hardware) {
+    define_device(vocabulary, hardware);
+    NODE_EACH_PAIR (software, hardware->software)
+        define_software(vocabulary, software, &hardware->name);
+    vocabulary->stacks += hardware->stack != NULL;
+    if (strcasestr(hardware->device, hardware->name.id))
+        return;
+    /* An id such as "b200-trt11.1" names the stack too, which its start does not. */
+    Key key = {0};
+    if (define_phrase(vocabulary, &key, hardware->name.id, NAME_DEVICE, &hardware->name))
+        define(vocabulary, &key, NAME_STACK, &hardware->name)->is_whole = true;
+}
+
+const Vocabulary *vocabulary_new(Arena *arena, const Study *study) {
+    Vocabulary *vocabulary = ARENA_NEW(arena, Vocabulary, 1);
+    vocabulary->arena = arena;
+    vocabulary->names = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                                    (GDestroyNotify)g_hash_table_unref);
+    EACH (hardware, study->hardware)
+        define_hardware(vocabulary, hardware);
+    EACH (workload, study->workloads) {
+        define_whole(vocabulary, workload->name.id, NAME_WORKLOAD, &workload->name);
+        if (workload->name.label != workload->name.id)
+            define_whole(vocabulary, workload->name.label, NAME_WORKLOAD, &workload->name);
+    }
+    return vocabulary;
+}
+
+/* "v11.4" and "trt11.4" name what "11.4" does. */
+static const Name *look_up(const Vocabulary *vocabulary, Key *key, Token word) {
+    size_t letters = 0, before = key->length;
+    while (letters < word.length && g_ascii_isalpha(word.text[letters]))
+        letters++;
+    if (!key_append(key, word.text, word.length))
+        return NULL;
+    const Name *name = g_hash_table_lookup(vocabulary->names, key->text);
+    if (name || letters == 0 || !memchr(word.text, '.', word.length))
+        return name;
+    key->length = before;
+    key_append(key, word.text + letters, word.length - letters);
+    return g_hash_table_lookup(vocabulary->names, key->text);
+}
+
+const Name *vocabulary_match(const Vocabulary *vocabulary, Token token, const char **rest) {
+    Key key = {0};
+    const Name *longest = NULL, *name = NULL;
+    for (const char *ahead = *rest;
+         token.kind == TOKEN_WORD && (name = look_up(vocabulary, &key, token));) {
+        /* Software that all the hardware has tells no stack from another. */
+        bool is_everywhere =
+            name->is_software && name->meanings[NAME_STACK].count == vocabulary->stacks;
+        longest = is_everywhere ? longest : name;
+        *rest = is_everywhere ? *rest : ahead;
+        token = token_next(&ahead);
+        if (token.kind == TOKEN_MARK)
+            token = token_next(&ahead);
+    }
+    return longest;
+}

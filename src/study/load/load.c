@@ -1,0 +1,74 @@
+#include "study/load/loader.h"
+
+#include "document/yaml/yaml.h"
+
+static void check_date(Loader *loader) {
+    const Node *date = node_get(loader->study->root, "date");
+    guint64 parts[3] = {0};
+    g_auto(GStrv) pieces = node_text(date) ? g_strsplit(date->text, "-", 3) : NULL;
+    if (!pieces || date->count != sizeof "YYYY-MM-DD" - 1 || g_strv_length(pieces) != 3)
+        return;
+    for (size_t i = 0; i < 3; i++)
+        if (!g_ascii_string_to_unsigned(pieces[i], 10, 0, i ? 99 : 9999, &parts[i], NULL))
+            return;
+    if (!g_date_valid_dmy((GDateDay)parts[2], (GDateMonth)parts[1], (GDateYear)parts[0])) {
+        LOADER_ERROR(loader, "bad-value", date->span, "there is no such day as %s", date->text);
+        findings_help(loader->findings, "write year, month and day: YYYY-MM-DD");
+    }
+}
+
+static void load_heading(Loader *loader) {
+    Study *study = loader->study;
+    study->family = node_get_text(study->root, "family");
+    study->id = node_get(study->root, "id") ? node_get_text(study->root, "id") : study->family;
+    study->title = node_get_text(study->root, "title");
+    study->subject = node_get_text(study->root, "subject");
+    study->date = node_get_text(study->root, "date");
+    study->summary = node_get_text(study->root, "summary");
+    study->analysis = node_get_text(study->root, "analysis");
+    check_date(loader);
+}
+
+static void check_measured_metrics(Loader *loader) {
+    NODE_EACH_PAIR (pair, node_get(node_get(loader->study->root, "measure"), "metrics"))
+        names_resolve(loader, &loader->metrics, pair->key);
+}
+
+/* What a later format holds is not a list of faults. */
+static bool is_later_format(const Node *root, Findings *findings) {
+    const Node *format = node_get(root, "format");
+    if (!(node_number(format) >= 2))
+        return false;
+    findings_add(findings, LEVEL_INVALID, "bad-value", format->span,
+                 "this studygate reads format 1, and the record is format %s",
+                 text_excerpt(findings->arena, format->text));
+    findings_help(findings, "use a newer studygate");
+    return true;
+}
+
+Study *study_load(const Source *source, const Schema *schema, const Policy *policy,
+                  const StudyFiles *files, Findings *findings) {
+    const Node *root = yaml_read(source, findings);
+    if (!root || is_later_format(root, findings))
+        return NULL;
+    schema_validate(schema, root, findings);
+    Loader loader = {.arena = findings->arena,
+                     .findings = findings,
+                     .schema = schema,
+                     .files = files,
+                     .study = ARENA_NEW(findings->arena, Study, 1),
+                     .misshapen = findings_worst(findings) == LEVEL_INVALID};
+    loader.study->root = root;
+    loader.study->policy = policy;
+    load_heading(&loader);
+    load_hardware(&loader);
+    load_workloads(&loader);
+    load_variants(&loader);
+    load_metrics(&loader);
+    load_rows(&loader);
+    index_rows(&loader);
+    load_rules(&loader);
+    load_prose(&loader);
+    check_measured_metrics(&loader);
+    return loader.study;
+}

@@ -1,0 +1,62 @@
+/* What the parts of the loader share. Private to study/.
+ *
+ * The loader also runs over a tree that the schema has refused, so that all faults are told at
+ * once. It passes in silence over whatever has the wrong shape: the schema has reported that. */
+#pragma once
+
+#include "study/load/load.h"
+
+/* The ids of one kind. */
+typedef struct {
+    const char *kind; /* "variant" */
+    LIST_OF(Named *) by_id;
+    Words ids;       /* in declared order */
+    bool incomplete; /* its declarations are broken, so an unknown id proves nothing */
+} Names;
+
+typedef struct {
+    Arena *arena;
+    Findings *findings;
+    const Schema *schema;
+    const StudyFiles *files;
+    Study *study;
+    bool misshapen; /* the tree has faults already */
+    Names hardware, workloads, variants, metrics;
+    size_t row_count;
+} Loader;
+
+#define LOADER_ERROR(loader, code, span, ...)                                                      \
+    findings_add((loader)->findings, LEVEL_INVALID, code, span, __VA_ARGS__)
+
+/* Fills in `named` from its declaration, and registers it. */
+void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration);
+
+/* Call once all are added, before any is looked up. */
+void names_finish(Names *names);
+
+Named *names_find(const Names *names, const Node *id);
+
+/* Reports an id that is not declared. NULL for that, and for a node without text. */
+Named *names_resolve(Loader *loader, const Names *names, const Node *reference);
+Selection names_select(Loader *loader, const Names *names, const Node *list);
+
+/* Adds the id to labels that would otherwise be the same. */
+void names_separate_labels(Loader *loader, const Names *names);
+
+void load_hardware(Loader *loader);
+void load_workloads(Loader *loader);
+void load_variants(Loader *loader);
+void load_metrics(Loader *loader);
+void load_rows(Loader *loader);
+void load_rules(Loader *loader);
+void load_prose(Loader *loader);
+
+/* Sorts the rows, refuses repeats, and builds each metric's groups. */
+void index_rows(Loader *loader);
+
+/* False when the value is not measured, or after a finding. */
+bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node *node,
+                Value *value);
+
+/* Whether a row gives this key a meaning of its own. */
+bool is_row_key(const Node *key);

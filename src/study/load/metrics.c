@@ -1,0 +1,75 @@
+#include "study/figure.h"
+#include "study/load/loader.h"
+
+#include <math.h>
+#include <string.h>
+
+static void read_ideal(Loader *loader, Metric *metric) {
+    const Node *node = node_get(metric->name.node, "ideal");
+    Figure figure;
+    FigureFault fault;
+    metric->ideal = NAN;
+    if (!node_text(node))
+        return;
+    if (figure_parse(loader->arena, &figure, node->text, metric->unit, &fault) && !figure.is_gain &&
+        (figure.value.form == VALUE_NUMBER || figure.value.form == VALUE_CHECK)) {
+        metric->ideal = figure.value.centre;
+        return;
+    }
+    LOADER_ERROR(loader, "bad-value", node->span,
+                 "\"ideal\" must be one number in the metric's unit, not \"%s\"",
+                 text_excerpt(loader->arena, node->text));
+    findings_help(loader->findings, "it is the perfect value, such as 0 for an error");
+}
+
+static void load_table_metrics(Loader *loader, Table *table) {
+    Study *study = loader->study;
+    const Node *declared = node_get(table->node, "metrics");
+    table->method = node_get(table->node, "method");
+    table->metrics.items = study->metrics.items + study->metrics.count;
+    loader->metrics.incomplete |= loader->misshapen && node_pair_count(declared) == 0;
+    NODE_EACH_PAIR (pair, declared) {
+        Metric *metric = &study->metrics.items[study->metrics.count++];
+        table->metrics.count++;
+        names_add(loader, &loader->metrics, &metric->name, pair);
+        metric->is_speed = table == &study->speed;
+        metric->unit = node_get_text(pair->value, "unit");
+        for (Better better = BETTER_HIGHER; better <= BETTER_SAME; better++)
+            if (word_is(node_get(pair->value, "better"), better_name(better)) &&
+                !(metric->is_speed && better == BETTER_SAME))
+                metric->better = better;
+        read_ideal(loader, metric);
+        if (is_row_key(pair->key)) {
+            LOADER_ERROR(loader, "duplicate-id", metric->name.span,
+                         "\"%s\" is a key of rows, so it cannot be a metric's id", metric->name.id);
+            findings_help(loader->findings, "rename the metric; its label can stay");
+        }
+    }
+}
+
+static void refuse_shared_ids(Loader *loader) {
+    for (size_t i = 1; i < loader->metrics.by_id.count; i++) {
+        const Named *first = loader->metrics.by_id.items[i - 1];
+        const Named *second = loader->metrics.by_id.items[i];
+        if (strcmp(first->id, second->id) != 0)
+            continue;
+        LOADER_ERROR(loader, "duplicate-id", second->span,
+                     "the metric \"%s\" is in speed too, at line %u", second->id, first->span.line);
+        findings_help(loader->findings, "metric ids are unique across both tables: rename one");
+        loader->metrics.incomplete = true;
+    }
+}
+
+void load_metrics(Loader *loader) {
+    Study *study = loader->study;
+    study->speed.node = node_get(study->root, "speed");
+    study->quality.node = node_get(study->root, "quality");
+    study->metrics.items = ARENA_NEW(loader->arena, Metric,
+                                     node_pair_count(node_get(study->speed.node, "metrics")) +
+                                         node_pair_count(node_get(study->quality.node, "metrics")));
+    loader->metrics = (Names){.kind = "metric"};
+    load_table_metrics(loader, &study->speed);
+    load_table_metrics(loader, &study->quality);
+    names_finish(&loader->metrics);
+    refuse_shared_ids(loader);
+}

@@ -1,0 +1,170 @@
+/* One value of one row: its form, and whether its metric can have it. */
+#include "base/number.h"
+#include "stats/stats.h"
+#include "study/figure.h"
+#include "study/load/loader.h"
+
+#include <math.h>
+
+/* Below this a ratio could overflow. */
+#define SMALLEST_SPEED 1e-150
+
+/* What a value read from a file is shown with, since a tool's 17 digits are not a precision. */
+enum { FILE_DIGITS = 4 };
+
+static bool refuse(Loader *loader, const Node *node, const char *message, const char *help) {
+    figure_report(&(FigureFault){"bad-value", message, help}, node->span, loader->findings);
+    return false;
+}
+
+/* `least` and `most` are figures that were really seen. */
+static bool check_extremes(Loader *loader, const Metric *metric, const Node *node, double least,
+                           double most) {
+    if (metric->is_speed && least < SMALLEST_SPEED)
+        return refuse(loader, node,
+                      arena_printf(loader->arena, "a value of \"%s\" must be above zero%s",
+                                   metric->name.id, least < most ? " throughout" : ""),
+                      "write - for not measured, and failed: REASON for a run that failed");
+    double best = metric->better == BETTER_HIGHER ? most : least;
+    double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;
+    if (metric->better == BETTER_NONE || !(excess > 1e-9 * fabs(metric->ideal)))
+        return true;
+    return refuse(loader, node,
+                  arena_printf(loader->arena, "%s is beyond the ideal of \"%s\", which is %s",
+                               number_exact(best).text, metric->name.id,
+                               number_exact(metric->ideal).text),
+                  "check the value's scale (a fraction or a percentage?), and the metric's "
+                  "\"better\" and \"ideal\"");
+}
+
+static bool read_figure(Loader *loader, const Metric *metric, const Node *node, Figure *figure) {
+    FigureFault fault;
+    if (!figure_parse(loader->arena, figure, node->text, metric->unit, &fault)) {
+        figure_report(&fault, node->span, loader->findings);
+        return false;
+    }
+    const Value *value = &figure->value;
+    if (value->form == VALUE_CHECK && (metric->is_speed || metric->better == BETTER_LOWER))
+        return refuse(loader, node, "pass and fail need a quality metric with better: higher",
+                      "pass is 1 and fail is 0");
+    if (figure->is_gain && !metric->is_speed)
+        return refuse(loader, node, "only a speed value can be a gain",
+                      "write the measured figure; a quality rule compares it with the floor");
+    if (metric->is_speed && value->low < SMALLEST_SPEED)
+        return check_extremes(loader, metric, node, value->low, value->high);
+    if (figure->is_gain || value->form == VALUE_NON_FINITE)
+        return true;
+    return value->form == VALUE_RANGE
+               ? check_extremes(loader, metric, node, value->low, value->high)
+               : check_extremes(loader, metric, node, value->centre, value->centre);
+}
+
+static bool resolve_gain(Loader *loader, const Row *row, const Node *node, Figure *figure) {
+    const Variant *variant = row->variant, *baseline = loader->study->baseline;
+    Value *value = &figure->value;
+    Node *named = node_new_text(loader->arena, figure->over);
+    named->span = node->span;
+    value->over =
+        figure->over ? (const Variant *)names_resolve(loader, &loader->variants, named) : baseline;
+    if (row->part)
+        return refuse(loader, node, "a part of a total cannot be a gain", "write its own figure");
+    if (!value->over || !variant || !variant->against)
+        return false;
+    if (!figure->over && variant->against != baseline)
+        return refuse(
+            loader, node,
+            arena_printf(loader->arena,
+                         "\"%s\" is compared with \"%s\", so its gain must say what it is "
+                         "over",
+                         variant->name.id, variant->against->name.id),
+            arena_printf(loader->arena, "write \"%s over %s\" or \"%s over %s\"",
+                         text_excerpt(loader->arena, node->text), variant->against->name.id,
+                         text_excerpt(loader->arena, node->text), baseline->name.id));
+    if (value->over == variant && (value->low != 1 || value->high != 1))
+        return refuse(
+            loader, node,
+            arena_printf(loader->arena, "this is a gain of \"%s\" over itself", variant->name.id),
+            "put the gain in the row of the variant that has it");
+    return true;
+}
+
+static void summarise_samples(Value *value, double *samples, size_t count) {
+    value->form = VALUE_SAMPLES;
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(samples[i])) {
+            value->form = VALUE_NON_FINITE;
+            value->centre = value->low = value->high = NAN;
+            return;
+        }
+    stats_sort(samples, count);
+    Estimate estimate = stats_median_estimate(samples, count);
+    value->centre = estimate.centre;
+    value->low = estimate.low;
+    value->high = estimate.high;
+    value->samples = samples;
+    value->sample_count = count;
+}
+
+static bool load_samples(Loader *loader, const Metric *metric, const Node *list, Value *value) {
+    double *samples = ARENA_NEW(loader->arena, double, list->count);
+    size_t count = 0;
+    value->of_checks = true;
+    NODE_EACH_ITEM (item, list) {
+        Figure figure;
+        if (!node_text(item) || !read_figure(loader, metric, item, &figure))
+            continue;
+        ValueForm form = figure.value.form;
+        if (figure.is_gain || form == VALUE_BOUND || form == VALUE_RANGE || form == VALUE_MARGIN) {
+            refuse(loader, item, "a sample must be one number or a check",
+                   "give a bound, a range, a margin or a gain as the whole value, without [ ]");
+            continue;
+        }
+        samples[count++] = figure.value.centre;
+        value->of_checks &= form == VALUE_CHECK;
+        value->decimals = MAX(value->decimals, figure.value.decimals);
+        value->rounding = fmax(value->rounding, figure.value.rounding);
+    }
+    if (count == 0 || count < list->count)
+        return false;
+    summarise_samples(value, samples, count);
+    return true;
+}
+
+static bool load_from_file(Loader *loader, const Metric *metric, const Node *node, Value *value) {
+    FileValues read = {0};
+    if (!schema_validate(schema_definition(loader->schema, "value"), node, NULL) ||
+        !loader->files->read_values(loader->files->context, loader->study, node, metric, &read))
+        return false;
+    summarise_samples(value, read.values, read.count);
+    if (value->form == VALUE_NON_FINITE)
+        return true;
+    value->decimals = number_decimals_for(value->centre, FILE_DIGITS);
+    if (read.is_single) {
+        value->form = VALUE_NUMBER;
+        value->samples = NULL;
+        value->sample_count = 0;
+        value->decimals = value->centre == floor(value->centre) ? 0 : value->decimals;
+    }
+    value->rounding = number_power_of_ten(-value->decimals) / 2;
+    return check_extremes(loader, metric, node, read.values[0], read.values[read.count - 1]);
+}
+
+bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node *node,
+                Value *value) {
+    *value = (Value){0};
+    if (metric->better == BETTER_SAME) {
+        *value = (Value){VALUE_TEXT, NAN, NAN, NAN, .text = node->text};
+        return node->text || refuse(loader, node, "a metric with better: same holds one text a row",
+                                    "give each build a row of its own");
+    }
+    if (node->kind == NODE_LIST)
+        return load_samples(loader, metric, node, value);
+    if (node->kind == NODE_MAP)
+        return load_from_file(loader, metric, node, value);
+    Figure figure;
+    if (!read_figure(loader, metric, node, &figure) ||
+        (figure.is_gain && !resolve_gain(loader, row, node, &figure)))
+        return false;
+    *value = figure.value;
+    return true;
+}

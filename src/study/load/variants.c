@@ -1,0 +1,95 @@
+#include "study/load/loader.h"
+
+static void read_variant(Loader *loader, Variant *variant) {
+    static const char *const candidate_keys[] = {"against", "workloads", "waive", "decision",
+                                                 "override"};
+    const Node *node = variant->name.node;
+    for (Role role = ROLE_BASELINE; role <= ROLE_REFERENCE; role++)
+        if (word_is(node_get(node, "role"), role_name(role)))
+            variant->role = role;
+    for (Verdict verdict = VERDICT_SHIP; verdict <= VERDICT_INCONCLUSIVE; verdict++)
+        if (word_is(node_get(node, "decision"), verdict_name(verdict)))
+            variant->decision = verdict;
+    variant->recipe = node_get(node, "recipe");
+    variant->waive = node_get(node, "waive");
+    variant->override = node_get_text(node, "override");
+    variant->workloads = names_select(loader, &loader->workloads, node_get(node, "workloads"));
+    if (variant->role == ROLE_CANDIDATE || variant->role == ROLE_NONE)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(candidate_keys); i++)
+        if (node_get(node, candidate_keys[i])) {
+            LOADER_ERROR(loader, "bad-role", node_find(node, candidate_keys[i])->key->span,
+                         "only a candidate can have \"%s\", and \"%s\" is a %s", candidate_keys[i],
+                         variant->name.id, role_name(variant->role));
+            findings_help(loader->findings, "remove the key, or set role: candidate");
+        }
+}
+
+static void check_roles(Loader *loader) {
+    Study *study = loader->study;
+    size_t counts[ROLE_REFERENCE + 1] = {0};
+    EACH (variant, study->variants) {
+        counts[variant->role]++;
+        if (variant->role == ROLE_FLOOR)
+            *LIST_PUSH(loader->arena, study->floors) = &variant->name;
+        if (variant->role == ROLE_BASELINE && study->baseline) {
+            LOADER_ERROR(loader, "bad-role", node_get(variant->name.node, "role")->span,
+                         "\"%s\" is a second baseline, after \"%s\"", variant->name.id,
+                         study->baseline->name.id);
+            findings_help(loader->findings, "keep one baseline; the other can be a floor or a "
+                                            "reference, which a candidate may name in \"against\"");
+        } else if (variant->role == ROLE_BASELINE) {
+            study->baseline = variant;
+        }
+    }
+    if (study->variants.count == 0 || counts[ROLE_NONE] > 0 || counts[ROLE_BASELINE] > 1)
+        return;
+    for (Role role = ROLE_BASELINE; role <= ROLE_CANDIDATE; role++)
+        if (counts[role] == 0) {
+            LOADER_ERROR(loader, "bad-role", node_find(study->root, "variants")->key->span,
+                         "no variant is a %s", role_name(role));
+            findings_help(loader->findings, "a study has one baseline and at least one candidate");
+        }
+}
+
+static bool names_its_against(const Variant *variant) {
+    return variant && variant->role == ROLE_CANDIDATE && node_get(variant->name.node, "against");
+}
+
+static void refuse_cycles(Loader *loader) {
+    Study *study = loader->study;
+    const Variant **reached_from = ARENA_NEW(loader->arena, const Variant *, study->variants.count);
+    EACH (start, study->variants) {
+        const Variant *at = start;
+        for (; names_its_against(at) && !reached_from[at->name.index]; at = at->against)
+            reached_from[at->name.index] = start;
+        if (!at || reached_from[at->name.index] != start)
+            continue;
+        LOADER_ERROR(loader, "bad-role", node_get(at->name.node, "against")->span,
+                     "\"%s\" is compared with itself%s", at->name.id,
+                     at->against == at ? "" : ", through a cycle of \"against\"");
+        findings_help(loader->findings, "remove \"against\" to compare it with the baseline");
+    }
+}
+
+void load_variants(Loader *loader) {
+    Study *study = loader->study;
+    const Node *declared = node_get(study->root, "variants");
+    loader->variants = (Names){.kind = "variant", .incomplete = node_pair_count(declared) == 0};
+    study->variants.items = ARENA_NEW(loader->arena, Variant, node_pair_count(declared));
+    NODE_EACH_PAIR (pair, declared) {
+        Variant *variant = &study->variants.items[study->variants.count++];
+        names_add(loader, &loader->variants, &variant->name, pair);
+        read_variant(loader, variant);
+    }
+    names_finish(&loader->variants);
+    names_separate_labels(loader, &loader->variants);
+    check_roles(loader);
+    EACH (variant, study->variants)
+        variant->against =
+            names_its_against(variant)
+                ? (const Variant *)names_resolve(loader, &loader->variants,
+                                                 node_get(variant->name.node, "against"))
+                : study->baseline;
+    refuse_cycles(loader);
+}
