@@ -36,7 +36,7 @@ bool is_worse(double value, double than, Better better) {
 
 bool meets_bound(double value, double bound, Better better, double floor) {
     double shortfall = better == BETTER_HIGHER ? bound - value : value - bound;
-    return shortfall <= 1e-9 * fmax(fmax(fabs(value), fabs(bound)), fabs(floor));
+    return shortfall <= ROUNDING_SLACK * fmax(fmax(fabs(value), fabs(bound)), fabs(floor));
 }
 
 Result judge_interval(double low, double high, double bound, Better better, double floor) {
@@ -51,4 +51,13 @@ Reason reason_for(Result result) {
     static const Reason reasons[] = {REASON_WITHIN_BOUND, REASON_STRADDLES_BOUND,
                                      REASON_BEYOND_BOUND};
     return reasons[result];
+}
+
+bool rule_covers(const Rule *rule, Cell cell) {
+    return selection_has(rule->hardware, NAMED(cell.hardware)) &&
+           selection_has(rule->workloads, NAMED(cell.workload));
+}
+
+Better rule_better(const Rule *rule) {
+    return rule->type->better == BETTER_NONE ? rule->metric->better : rule->type->better;
 }

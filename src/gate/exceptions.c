@@ -48,9 +48,8 @@ static const char *rule_name(Arena *arena, const Rule *rule) {
     Words candidates = {.arena = arena};
     EACH (variant, rule->variants)
         words_add(&candidates, (*variant)->label);
-    return arena_printf(arena, "the %s rule on %s%s%s", rule_kind_name(rule->kind),
-                        rule->metric->name.label, candidates.count ? " for " : "",
-                        words_join(&candidates, ", ", " and "));
+    return arena_printf(arena, "the %s rule on %s%s%s", rule->type->name, rule->metric->name.label,
+                        candidates.count ? " for " : "", words_join(&candidates, ", ", " and "));
 }
 
 static void list_departure(const Lister *lister, const Rule *rule, const Departure *departure) {
@@ -70,7 +69,7 @@ static void list_departure(const Lister *lister, const Rule *rule, const Departu
 
 static void list_rule(const Lister *lister, const Rule *rule) {
     Arena *arena = lister->arena;
-    EACH (departure, rule->departures)
+    EACH (departure, rule->thresholds.departures)
         list_departure(lister, rule, departure);
     if (rule->any_cell)
         add(lister, "relaxed", node_get(rule->node, "cells")->span,

@@ -4,15 +4,16 @@
 #include "study/policy.h"
 
 static void find_missing_kinds(Arena *arena, const Study *study, CandidateResult *candidate) {
-    bool written[RULE_KINDS] = {false}, said = false;
-    EACH (rule, candidate->rules)
-        written[rule->rule->kind] = true;
-    for (RuleKind kind = RULE_SPEEDUP; kind != RULE_KINDS; kind++)
-        if (!written[kind] && !variant_waiver(study, candidate->variant, kind)) {
-            words_add(&candidate->gaps, arena_concat(arena, "no ", rule_kind_name(kind),
+    bool said = false;
+    EACH (type, rule_types) {
+        bool missing = (*type)->needed && !waiver_reason(study, candidate->variant, *type);
+        EACH (rule, candidate->rules)
+            missing &= rule->rule->type != *type;
+        if (missing)
+            words_add(&candidate->gaps, arena_concat(arena, "no ", (*type)->name,
                                                      " rule is written or waived", NULL));
-            said = true;
-        }
+        said |= missing;
+    }
     if (candidate->rules.count == 0 && !said)
         words_add(&candidate->gaps, "every kind of rule is waived, so nothing is checked");
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "study/study.h"
+#include "gate/rule_types.h"
 
 /* From best to worst. */
 typedef enum { RESULT_PASS, RESULT_UNKNOWN, RESULT_FAIL } Result;
@@ -20,7 +20,7 @@ const char *result_name(Result result);
 const char *reason_name(Reason reason);
 
 /* One rule, for one candidate, in one cell. A figure that is not known is NAN. */
-typedef struct {
+struct CellResult {
     Cell cell;
     bool gated;
     Result result;
@@ -44,13 +44,14 @@ typedef struct {
     int builds;
     double against_spread;
     bool by_quality_rule; /* the allowance is the room that one leaves */
-} CellResult;
+};
 
 typedef LIST_OF(CellResult) CellResults;
 
 typedef struct {
     const Rule *rule;
     const Variant *candidate, *against;
+    const Thresholds *thresholds;
     Result result;
     CellResults cells;    /* in order of cell */
     CellResults left_out; /* determinism: cells with too few builds */
@@ -85,7 +86,17 @@ typedef struct {
  * result lives. */
 const Judgement *gate_judge(const Study *study, Findings *findings);
 
+/* Which way the figures of the rule's cells are better. */
+Better rule_better(const Rule *rule);
+
 /* The gain of any variant over any other in one group of a speed metric, worked out as a speedup
  * rule does it. Sets value, low, high, own and other; `value` is NAN when nothing compares. */
 CellResult gate_gain(const Study *study, const Group *group, const Variant *variant,
                      const Variant *against);
+
+/* The same for one row alone, over its variant's `against`. */
+CellResult gate_row_gain(const Study *study, const Measurement *own);
+
+/* The same in each of the variant's cells where it has a value of the metric. */
+CellResults gate_gains(Arena *arena, const Study *study, const Metric *metric,
+                       const Variant *variant, const Variant *against);

@@ -3,13 +3,17 @@
 
 #include <math.h>
 
-static const Variant *rule_against(const Rule *rule, const Variant *candidate) {
-    return rule->against ? rule->against : candidate->against;
-}
+#define DECLARE(name) extern const RuleType name##_rule;
+#define ADDRESS(name) &name##_rule,
+RULE_TYPES(DECLARE)
+static const RuleType *const types[] = {RULE_TYPES(ADDRESS)};
+const RuleTypes rule_types = {types, G_N_ELEMENTS(types)};
 
-bool rule_covers(const Rule *rule, Cell cell) {
-    return selection_has(rule->hardware, NAMED(cell.hardware)) &&
-           selection_has(rule->workloads, NAMED(cell.workload));
+static CellResult judge_cell(Trial trial, Cell place, const Group *group) {
+    CellResult cell = cell_unknown(place);
+    trial.group = group;
+    trial.rule->rule->type->judge(&cell, &trial);
+    return cell;
 }
 
 static int compare_cells(const void *left, const void *right) {
@@ -17,7 +21,8 @@ static int compare_cells(const void *left, const void *right) {
 }
 
 /* Nothing passes by being left out. */
-static void add_unmeasured_hardware(Arena *arena, const Study *study, RuleResult *rule) {
+static void add_unmeasured_hardware(Arena *arena, Trial trial, RuleResult *rule) {
+    const Study *study = trial.study;
     g_autofree bool *judged = g_new0(bool, study->hardware.count);
     EACH (cell, rule->cells) {
         if (cell->gated && !cell->cell.hardware)
@@ -28,41 +33,35 @@ static void add_unmeasured_hardware(Arena *arena, const Study *study, RuleResult
     size_t before = rule->cells.count;
     EACH (hardware, study->hardware)
         if (hardware->gated && !judged[hardware->name.index] &&
-            selection_has(rule->rule->hardware, &hardware->name)) {
-            CellResult cell = cell_unknown((Cell){hardware, NULL});
-            cell.bound = rule->rule->kind == RULE_SPEEDUP ? rule->rule->min.amount
-                                                          : quality_bound(rule->rule, NAN);
-            *LIST_PUSH(arena, rule->cells) = cell;
-        }
+            selection_has(rule->rule->hardware, &hardware->name))
+            *LIST_PUSH(arena, rule->cells) = judge_cell(trial, (Cell){hardware, NULL}, NULL);
     if (rule->cells.count != before)
         qsort(rule->cells.items, rule->cells.count, sizeof(CellResult), compare_cells);
 }
 
 static void judge_cells(Arena *arena, const Study *study, const CandidateResult *candidate,
                         RuleResult *rule) {
-    RuleKind kind = rule->rule->kind;
+    Trial trial = {study, candidate, rule, NULL};
+    bool across_builds = rule->rule->type->across_builds;
     EACH (group, rule->rule->metric->groups) {
         if (!rule_covers(rule->rule, group->cell) ||
             !variant_runs_in(rule->candidate, group->cell) ||
             group_series(group, rule->candidate).count + group_series(group, rule->against).count ==
                 0)
             continue;
-        CellResult cell = kind == RULE_SPEEDUP   ? judge_speedup(study, rule, group)
-                          : kind == RULE_QUALITY ? judge_quality(study, rule, group)
-                                                 : judge_determinism(study, rule, candidate, group);
-        bool left_out = kind == RULE_DETERMINISM && cell.result == RESULT_UNKNOWN;
+        CellResult cell = judge_cell(trial, group->cell, group);
+        bool left_out = across_builds && cell.result == RESULT_UNKNOWN;
         CellResults *list = left_out ? &rule->left_out : &rule->cells;
         *LIST_PUSH(arena, *list) = cell;
     }
-    if (kind != RULE_DETERMINISM)
-        add_unmeasured_hardware(arena, study, rule);
+    if (!across_builds)
+        add_unmeasured_hardware(arena, trial, rule);
 }
 
 /* How far the value is on the bad side of the bound. */
 static double shortfall(const Rule *rule, const CellResult *cell) {
-    bool higher = rule->kind == RULE_SPEEDUP ||
-                  (rule->kind == RULE_QUALITY && rule->metric->better == BETTER_HIGHER);
-    return higher ? cell->bound - cell->value : cell->value - cell->bound;
+    return rule_better(rule) == BETTER_HIGHER ? cell->bound - cell->value
+                                              : cell->value - cell->bound;
 }
 
 /* Every cell must pass, so the worst decides; with `cells: any` the best does. */
@@ -80,7 +79,8 @@ void judge_rules(Arena *arena, const Study *study, CandidateResult *candidate) {
             *LIST_PUSH(arena, candidate->rules) =
                 (RuleResult){.rule = rule,
                              .candidate = candidate->variant,
-                             .against = rule_against(rule, candidate->variant)};
+                             .against = rule->against ? rule->against : candidate->variant->against,
+                             .thresholds = rule_thresholds(rule, candidate->variant)};
     EACH (rule, candidate->rules) {
         judge_cells(arena, study, candidate, rule);
         EACH (cell, rule->cells)

@@ -1,4 +1,4 @@
-/* The three rules, each for one candidate in one cell. Private to gate/. */
+/* What the parts of the gate share. Private to gate/. */
 #pragma once
 
 #include "gate/judgement.h"
@@ -6,8 +6,8 @@
 /* A cell with nothing known about it. */
 CellResult cell_unknown(Cell cell);
 
-/* Whether `value` is at `bound` or on its good side. Rounding is allowed for: 1e-9 of the largest
- * of value, bound and floor (NAN for none). */
+/* Whether `value` is at `bound` or on its good side. Rounding is allowed for: ROUNDING_SLACK of the
+ * largest of value, bound and floor (NAN for none). */
 bool meets_bound(double value, double bound, Better better, double floor);
 
 /* Pass if all of low to high meets the bound, fail if none of it does. */
@@ -18,12 +18,13 @@ bool is_worse(double value, double than, Better better);
 
 bool rule_covers(const Rule *rule, Cell cell);
 
-CellResult judge_speedup(const Study *study, const RuleResult *rule, const Group *group);
-CellResult judge_quality(const Study *study, const RuleResult *rule, const Group *group);
-
-/* `candidate` has the quality rules that set the allowance. Unknown means too few builds. */
-CellResult judge_determinism(const Study *study, const RuleResult *rule,
-                             const CandidateResult *candidate, const Group *group);
+/* One rule, for one candidate, in one cell. */
+struct Trial {
+    const Study *study;
+    const CandidateResult *candidate;
+    const RuleResult *rule;
+    const Group *group; /* NULL for gated hardware that was left out */
+};
 
 /* Sets floor, best_floor and `other`. */
 void quality_find_floor(CellResult *cell, const Study *study, const Group *group,
@@ -33,7 +34,7 @@ void quality_find_floor(CellResult *cell, const Study *study, const Group *group
 double quality_allowance(const Threshold *tolerance, const Metric *metric, double floor);
 
 /* The stricter of the rule's limit and its tolerance from `floor`; NAN with neither. */
-double quality_bound(const Rule *rule, double floor);
+double quality_bound(const RuleResult *rule, double floor);
 
 /* Fills in the cells, the result and the deciding cell of each of the candidate's rules. */
 void judge_rules(Arena *arena, const Study *study, CandidateResult *candidate);

@@ -1,6 +1,7 @@
 #include "project/record.h"
 
 #include "base/limits.h"
+#include "gate/rule_types.h"
 #include "project/evidence_files.h"
 #include "project/file.h"
 #include "project/path.h"
@@ -33,7 +34,7 @@ Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
     /* Under a broken policy the record gets no verdict, but its own faults are still told. */
     const Policy *policy = record->folder->project->policy;
     StudyFiles files = evidence_files_new(record->folder, findings);
-    const Study *study = study_load(source, workspace_record_schema(workspace),
+    const Study *study = study_load(source, workspace_record_schema(workspace), rule_types,
                                     policy ? policy : &default_policy, &files, findings);
     if (study) {
         record->readme = confine(record, node_get(study->root, "readme"));

@@ -20,7 +20,7 @@ static void add_gated_groups(Arena *arena, Groups *groups, const Metric *metric,
 static Groups timed_groups(Arena *arena, const Study *study, const CandidateResult *candidate) {
     Groups groups = {0};
     EACH (rule, candidate->rules)
-        if (rule->rule->kind == RULE_SPEEDUP && metric_is_timed(rule->rule->metric))
+        if (rule->rule->type->of_gains && metric_is_timed(rule->rule->metric))
             add_gated_groups(arena, &groups, rule->rule->metric, candidate->variant);
     if (groups.count > 0)
         return groups;
@@ -35,8 +35,8 @@ static bool is_faster(const Study *study, const Group *group, const Variant *alt
                       const Variant *candidate) {
     CellResult gain = gate_gain(study, group, alternative, candidate);
     if (isnan(gain.value))
-        return gate_gain(study, group, candidate, alternative).high < 1 - 1e-9;
-    return gain.low > 1 + 1e-9;
+        return gate_gain(study, group, candidate, alternative).high < 1 - ROUNDING_SLACK;
+    return gain.low > 1 + ROUNDING_SLACK;
 }
 
 static bool is_faster_in_all(const Study *study, Groups groups, const Variant *alternative,

@@ -37,9 +37,9 @@ static void gather_rule(GHashTable *seen, ShortLists *lists, const RuleResult *r
             continue;
         const Group *group = metric_group(rule->rule->metric, cell->cell);
         gather(seen, lists, group_series(group, rule->candidate));
-        if (rule->rule->kind == RULE_SPEEDUP)
+        if (rule->rule->type->of_gains)
             gather(seen, lists, group_series(group, rule->against));
-        else if (cell->other && rule->rule->tolerance.origin != FROM_NOWHERE)
+        else if (cell->other && rule->thresholds->tolerance.origin != FROM_NOWHERE)
             gather(seen, lists, group_series(group, cell->other->row->variant));
     }
 }

@@ -4,7 +4,6 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <string.h>
 
 typedef struct {
     double centre, low, high; /* the ends allow for rounding */
@@ -12,10 +11,8 @@ typedef struct {
 } Sum;
 
 static void add(Sum *sum, const Value *value) {
-    bool at_most =
-        value->form == VALUE_BOUND && (strchr(value->text, '<') || strstr(value->text, "\u2264"));
     sum->centre += value->centre;
-    sum->low += at_most ? 0 : value->low - value->rounding;
+    sum->low += value->is_below ? 0 : value->low - value->rounding;
     sum->high += value->high + value->rounding;
     sum->decimals = MAX(sum->decimals, value->decimals);
 }
@@ -51,7 +48,8 @@ static const Measurement *missed_total(Series totals, Sum sum) {
             continue;
         Sum total = {0};
         add(&total, value);
-        if (sum.low <= total.high * (1 + 1e-9) && total.low <= sum.high * (1 + 1e-9))
+        if (sum.low <= total.high * (1 + ROUNDING_SLACK) &&
+            total.low <= sum.high * (1 + ROUNDING_SLACK))
             return NULL;
         if (!nearest || fabs(value->centre - sum.centre) < fabs(nearest->value.centre - sum.centre))
             nearest = *item;

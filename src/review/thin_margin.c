@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 
-#define SAFE_MARGIN (0.03 - 1e-9)
+#define SAFE_MARGIN (0.03 - ROUNDING_SLACK)
 
 static double margin(const CellResult *cell) {
     return cell->low / cell->bound - 1;
@@ -26,7 +26,7 @@ static const CellResult *thinnest_pass(const RuleResult *rule) {
 
 static void review_rule(const RuleResult *rule, Findings *findings) {
     const Metric *metric = rule->rule->metric;
-    if (rule->rule->kind != RULE_SPEEDUP || rule->result != RESULT_PASS || !metric_is_timed(metric))
+    if (!rule->rule->type->of_gains || rule->result != RESULT_PASS || !metric_is_timed(metric))
         return;
     const CellResult *cell = thinnest_pass(rule);
     if (!cell)

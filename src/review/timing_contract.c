@@ -3,7 +3,7 @@
 
 static bool has_speedup_rule(const Study *study) {
     EACH (rule, study->rules)
-        if (rule->kind == RULE_SPEEDUP)
+        if (rule->type->of_gains)
             return true;
     return false;
 }

@@ -10,8 +10,7 @@ void warn_wide_floor(const Judgement *judgement, Findings *findings);
 void warn_needless_override(const Judgement *judgement, Findings *findings);
 void warn_split_total(const Judgement *judgement, Findings *findings);
 void warn_faster_alternative(const Judgement *judgement, Findings *findings);
-void warn_recipe_block(const Judgement *judgement, Findings *findings);
-void warn_recipe_calibration(const Judgement *judgement, Findings *findings);
+void warn_recipe(const Judgement *judgement, Findings *findings);
 void warn_unused(const Judgement *judgement, Findings *findings);
 
 /* Whether the metric is one of time or throughput, where "faster" has a meaning. */

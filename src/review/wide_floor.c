@@ -6,7 +6,7 @@
 #include <math.h>
 
 static bool is_wide(const CellResult *cell) {
-    double slack = 1e-9 * fmax(fabs(cell->floor), fabs(cell->best_floor));
+    double slack = ROUNDING_SLACK * fmax(fabs(cell->floor), fabs(cell->best_floor));
     return fabs(cell->best_floor - cell->floor) > fabs(cell->allowance) + slack;
 }
 
@@ -29,6 +29,6 @@ void warn_wide_floor(const Judgement *judgement, Findings *findings) {
     EACH (candidate, judgement->candidates)
         EACH (rule, candidate->rules)
             EACH (cell, rule->cells)
-                if (rule->rule->kind == RULE_QUALITY && cell->gated && is_wide(cell))
+                if (cell->gated && is_wide(cell))
                     report(findings, cell);
 }

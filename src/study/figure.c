@@ -24,7 +24,8 @@ typedef struct {
 
 static const char *const range_signs[] = {"..", NULL};
 static const char *const margin_signs[] = {"\u00B1", "+-", "+/-", NULL};
-static const char *const bound_signs[] = {"<=", ">=", "<", ">", "\u2264", "\u2265", NULL};
+static const char *const below_signs[] = {"<=", "<", "\u2264", NULL};
+static const char *const above_signs[] = {">=", ">", "\u2265", NULL};
 static const char *const spaces[] = {" ", "\t", "\u00A0", "\u2009", "\u202F", NULL};
 
 bool figure_is_dash(const char *text) {
@@ -119,7 +120,7 @@ static bool convert(Parser *parser, Figure *figure, const Quantity *quantity, do
                 "the metric's own");
         }
         unit_convert(&step, quantity->unit, parser->unit);
-        decimals = step > 0 && isfinite(step) ? (int)ceil(-log10(step) - 1e-9) : decimals;
+        decimals = step > 0 && isfinite(step) ? (int)ceil(-log10(step) - ROUNDING_SLACK) : decimals;
     }
     figure->value.rounding = isfinite(step) ? fmax(figure->value.rounding, step / 2) : 0;
     figure->value.decimals = MAX(figure->value.decimals, decimals);
@@ -158,6 +159,7 @@ static bool read_word(Value *value, const char *text) {
     bool passed = g_ascii_strcasecmp(text, "pass") == 0;
     if (passed || g_ascii_strcasecmp(text, "fail") == 0) {
         value->form = VALUE_CHECK;
+        value->of_checks = true;
         value->centre = value->low = value->high = passed;
         return true;
     }
@@ -186,7 +188,8 @@ bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *un
         return converted;
     }
     Quantity first = {0}, second = {0};
-    value->form = take(&parser, bound_signs) ? VALUE_BOUND : VALUE_NUMBER;
+    value->is_below = take(&parser, below_signs);
+    value->form = value->is_below || take(&parser, above_signs) ? VALUE_BOUND : VALUE_NUMBER;
     if (!take_quantity(&parser, &first))
         return false;
     if (value->form == VALUE_NUMBER && take(&parser, range_signs))

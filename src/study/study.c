@@ -130,9 +130,14 @@ const Node *variant_recipe(const Study *study, const Variant *variant, const cha
     return own ? own : node_get(node_get(study->root, "recipe"), key);
 }
 
-const char *variant_waiver(const Study *study, const Variant *candidate, RuleKind kind) {
-    const char *own = node_get_text(candidate->waive, rule_kind_name(kind));
-    return own ? own : node_get_text(node_get(study->root, "waive"), rule_kind_name(kind));
+const char *waiver_reason(const Study *study, const Variant *candidate, const RuleType *type) {
+    const char *own = node_get_text(candidate->waive, type->name);
+    return own ? own : node_get_text(node_get(study->root, "waive"), type->name);
+}
+
+const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate) {
+    (void)candidate;
+    return &rule->thresholds;
 }
 
 bool word_is(const Node *node, const char *word) {

@@ -12,6 +12,9 @@ typedef enum { ROLE_NONE, ROLE_BASELINE, ROLE_CANDIDATE, ROLE_FLOOR, ROLE_REFERE
 typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
 typedef enum { RULE_SPEEDUP, RULE_QUALITY, RULE_DETERMINISM, RULE_KINDS } RuleKind;
 
+/* Figures that differ by less than this share of their size differ only by binary rounding. */
+#define ROUNDING_SLACK 1e-9
+
 /* The record's words for these; NULL for the NONE of each. */
 const char *verdict_name(Verdict verdict);
 const char *role_name(Role role);
@@ -113,7 +116,8 @@ typedef struct {
     const Variant *over;   /* set for a written gain */
     const double *samples; /* sorted */
     size_t sample_count;
-    bool of_checks;   /* every sample is pass or fail */
+    bool of_checks;   /* it is pass or fail, or every sample is */
+    bool is_below;    /* a bound: written with <, and not with > */
     const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
     int decimals;     /* that show the figure as finely as it was written */
     double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */
@@ -180,6 +184,14 @@ typedef struct {
     Rows rows;               /* in order of cell, variant, job, build */
 } Table;
 
+typedef enum {
+    THRESHOLD_MIN,
+    THRESHOLD_TOLERANCE,
+    THRESHOLD_LIMIT,
+    THRESHOLD_BUILDS,
+    THRESHOLD_KEYS
+} ThresholdKey;
+
 typedef enum { FROM_NOWHERE, FROM_RULE, FROM_POLICY, FROM_DEFAULT } Origin;
 typedef enum { AMOUNT_PLAIN, AMOUNT_PERCENT, AMOUNT_FACTOR } AmountKind;
 
@@ -188,6 +200,7 @@ typedef struct {
     AmountKind kind;
     double amount; /* 1 for 1% */
     int decimals;
+    bool is_check;    /* pass or fail */
     const char *text; /* as typed */
 } Threshold;
 
@@ -199,18 +212,53 @@ typedef struct {
 } Departure;
 
 typedef struct {
+    Threshold min, tolerance, limit, builds;
+    LIST_OF(Departure) departures;
+} Thresholds;
+
+typedef struct CellResult CellResult;
+typedef struct Trial Trial;
+
+/* A kind of rule. gate/rule_types.h has the table of them. */
+typedef struct {
+    const char *name;
+    bool takes[THRESHOLD_KEYS];
+    /* It judges gains of a speed metric. Else it reads a quality metric. */
+    bool of_gains;
+    /* It compares a variant's builds. So it can read text, a cell with too few builds is left out,
+     * and a tolerance that is not its own is only the last resort. */
+    bool across_builds;
+    /* Which way the judged figure is better; BETTER_NONE for the way of the metric. */
+    Better better;
+    /* A ship needs a rule of this kind, or a waiver. */
+    bool needed;
+    /* Fills in a cell that starts as unknown. The trial has no group where nothing was measured. */
+    void (*judge)(CellResult *cell, const Trial *trial);
+} RuleType;
+
+typedef LIST_OF(const RuleType *const) RuleTypes;
+
+typedef struct {
     const Node *node;
     size_t index;
-    RuleKind kind;
+    const RuleType *type;
+    RuleKind kind; /* the type's place in the table */
     const Metric *metric;
     const Variant *against; /* NULL: each candidate's own */
     Selection variants, hardware, workloads;
     const char *reason;
     bool any_cell;
-    /* A determinism rule's tolerance that is not FROM_RULE is only the last resort. */
-    Threshold min, tolerance, limit, builds;
-    LIST_OF(Departure) departures;
+    union {
+        Thresholds thresholds; /* for a candidate that the policy says nothing special of */
+        struct {
+            Threshold min, tolerance, limit, builds;
+            LIST_OF(Departure) departures;
+        };
+    };
 } Rule;
+
+/* What the rule asks of that candidate. */
+const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate);
 
 /* A file that rows or values were read from. */
 typedef struct {
@@ -247,4 +295,6 @@ typedef struct {
 const Node *variant_recipe(const Study *study, const Variant *variant, const char *key);
 
 /* The reason that the candidate needs no rule of this kind, or NULL. */
-const char *variant_waiver(const Study *study, const Variant *candidate, RuleKind kind);
+const char *waiver_reason(const Study *study, const Variant *candidate, const RuleType *type);
+#define variant_waiver(study, candidate, kind)                                                     \
+    waiver_reason(study, candidate, &(RuleType){.name = rule_kind_name(kind)})

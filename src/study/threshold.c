@@ -77,6 +77,7 @@ bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const
                                                       : AMOUNT_PLAIN;
     threshold->amount = figure.value.centre;
     threshold->decimals = figure.value.decimals;
+    threshold->is_check = is_check;
     threshold->text = text;
     if (key == THRESHOLD_MIN)
         return check_min(arena, threshold, times, fault);

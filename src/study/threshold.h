@@ -3,14 +3,6 @@
 
 #include "study/figure.h"
 
-typedef enum {
-    THRESHOLD_MIN,
-    THRESHOLD_TOLERANCE,
-    THRESHOLD_LIMIT,
-    THRESHOLD_BUILDS,
-    THRESHOLD_KEYS
-} ThresholdKey;
-
 const char *threshold_key_name(ThresholdKey key);
 
 /* Sets all but the origin. With NULL for `metric` only the form is checked. */

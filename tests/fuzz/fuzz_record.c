@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     GString *out = arena_string(arena);
     const Source *source =
         source_new(arena, "fuzz", arena_strndup(arena, (const char *)data, size), size);
-    const Study *study = study_load(source, record_schema, &default_policy,
+    const Study *study = study_load(source, record_schema, rule_types, &default_policy,
                                     &(StudyFiles){no_rows, two_values, arena}, &findings);
     if (findings_worst(&findings) != LEVEL_INVALID)
         report(study, &findings, out);

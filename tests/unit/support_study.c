@@ -31,7 +31,7 @@ const Judgement *judge_example(const Example *example, Findings *findings) {
     assert_non_null(policy);
     const Study *study =
         study_load(test_source(arena, text), schema_built_in(arena, "schemas/study.schema.json"),
-                   policy, &(StudyFiles){0}, findings);
+                   rule_types, policy, &(StudyFiles){0}, findings);
     const Judgement *judgement =
         findings_worst(findings) == LEVEL_INVALID ? NULL : gate_judge(study, findings);
     findings_sort(findings);

@@ -46,10 +46,10 @@ static double room_of_quality_rules(const Study *study, const CandidateResult *c
     double least = NAN;
     EACH (other, candidate->rules) {
         const Rule *rule = other->rule;
-        if (rule->kind != RULE_QUALITY || rule->metric != group->metric ||
+        if (!rule->type->takes[THRESHOLD_LIMIT] || rule->metric != group->metric ||
             !rule_covers(rule, group->cell))
             continue;
-        double floor = floor_or_best(study, group, other), bound = quality_bound(rule, floor);
+        double floor = floor_or_best(study, group, other), bound = quality_bound(other, floor);
         least = fmin(least, group->metric->better == BETTER_HIGHER ? floor - bound : bound - floor);
     }
     return least;
@@ -57,7 +57,7 @@ static double room_of_quality_rules(const Study *study, const CandidateResult *c
 
 static void judge_spread(CellResult *cell, const Study *study, const RuleResult *rule,
                          const CandidateResult *candidate, const Group *group) {
-    const Threshold *tolerance = &rule->rule->tolerance;
+    const Threshold *tolerance = &rule->thresholds->tolerance;
     Extremes own = find_extremes(group_series(group, rule->candidate), true);
     Extremes others = find_extremes(group_series(group, rule->against), true);
     double floor = floor_or_best(study, group, rule);
@@ -74,29 +74,36 @@ static void judge_spread(CellResult *cell, const Study *study, const RuleResult 
         cell->result = RESULT_FAIL;
 }
 
-CellResult judge_determinism(const Study *study, const RuleResult *rule,
-                             const CandidateResult *candidate, const Group *group) {
-    CellResult cell = cell_unknown(group->cell);
+static void judge(CellResult *cell, const Trial *trial) {
+    const RuleResult *rule = trial->rule;
+    const Group *group = trial->group;
     Series rows = group_series(group, rule->candidate);
-    cell.builds = count_builds(rows);
+    cell->builds = count_builds(rows);
     EACH (item, rows) {
         const Value *value = &(*item)->value;
         bool differs =
             value->form == VALUE_TEXT && strcmp(value->text, (*rows.items)->value.text) != 0;
         if (value->form == VALUE_NON_FINITE || differs) {
-            cell.own = *item;
-            cell.result = RESULT_FAIL;
-            cell.reason = differs ? REASON_BEYOND_BOUND : REASON_NON_FINITE;
-            return cell;
+            cell->own = *item;
+            cell->result = RESULT_FAIL;
+            cell->reason = differs ? REASON_BEYOND_BOUND : REASON_NON_FINITE;
+            return;
         }
-        if (!cell.own || value->decimals > cell.own->value.decimals)
-            cell.own = *item;
+        if (!cell->own || value->decimals > cell->own->value.decimals)
+            cell->own = *item;
     }
-    if (cell.own && group->metric->better != BETTER_SAME)
-        judge_spread(&cell, study, rule, candidate, group);
-    if (cell.result != RESULT_FAIL && cell.builds >= rule->rule->builds.amount)
-        cell.result = RESULT_PASS;
-    if (cell.result != RESULT_UNKNOWN)
-        cell.reason = reason_for(cell.result);
-    return cell;
+    if (cell->own && group->metric->better != BETTER_SAME)
+        judge_spread(cell, trial->study, rule, trial->candidate, group);
+    if (cell->result != RESULT_FAIL && cell->builds >= rule->thresholds->builds.amount)
+        cell->result = RESULT_PASS;
+    if (cell->result != RESULT_UNKNOWN)
+        cell->reason = reason_for(cell->result);
 }
+
+const RuleType determinism_rule = {
+    .name = "determinism",
+    .takes = {[THRESHOLD_TOLERANCE] = true, [THRESHOLD_BUILDS] = true},
+    .across_builds = true,
+    .better = BETTER_LOWER,
+    .needed = true,
+    .judge = judge};

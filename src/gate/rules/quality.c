@@ -56,15 +56,17 @@ double quality_allowance(const Threshold *tolerance, const Metric *metric, doubl
     return tolerance->amount;
 }
 
-static double tolerance_bound(const Rule *rule, double floor) {
-    double allowance = quality_allowance(&rule->tolerance, rule->metric, floor);
-    return rule->metric->better == BETTER_HIGHER ? floor - allowance : floor + allowance;
+static double tolerance_bound(const RuleResult *rule, double floor) {
+    double allowance = quality_allowance(&rule->thresholds->tolerance, rule->rule->metric, floor);
+    return rule->rule->metric->better == BETTER_HIGHER ? floor - allowance : floor + allowance;
 }
 
-double quality_bound(const Rule *rule, double floor) {
-    double limit = rule->limit.origin == FROM_NOWHERE ? NAN : rule->limit.amount;
+double quality_bound(const RuleResult *rule, double floor) {
+    double limit =
+        rule->thresholds->limit.origin == FROM_NOWHERE ? NAN : rule->thresholds->limit.amount;
     double tolerated = tolerance_bound(rule, floor);
-    return rule->metric->better == BETTER_HIGHER ? fmax(limit, tolerated) : fmin(limit, tolerated);
+    return rule->rule->metric->better == BETTER_HIGHER ? fmax(limit, tolerated)
+                                                       : fmin(limit, tolerated);
 }
 
 typedef struct {
@@ -73,55 +75,64 @@ typedef struct {
     bool by_limit;
 } RowResult;
 
-static RowResult judge_row(const Rule *rule, const Measurement *own, double floor) {
-    Better better = rule->metric->better;
+static RowResult judge_row(const RuleResult *rule, const Measurement *own, double floor) {
+    Better better = rule->rule->metric->better;
     RowResult row = {RESULT_PASS, REASON_WITHIN_BOUND, false};
     if (own->value.form == VALUE_NON_FINITE)
         return (RowResult){RESULT_FAIL, REASON_NON_FINITE, false};
-    if (rule->tolerance.origin != FROM_NOWHERE && isnan(floor)) {
+    if (rule->thresholds->tolerance.origin != FROM_NOWHERE && isnan(floor)) {
         row = (RowResult){RESULT_UNKNOWN, REASON_NOTHING_TO_COMPARE, false};
-    } else if (rule->tolerance.origin != FROM_NOWHERE) {
+    } else if (rule->thresholds->tolerance.origin != FROM_NOWHERE) {
         Estimate value = judged(own);
         row.result =
             judge_interval(value.low, value.high, tolerance_bound(rule, floor), better, floor);
         row.reason = reason_for(row.result);
     }
-    if (rule->limit.origin == FROM_NOWHERE)
+    if (rule->thresholds->limit.origin == FROM_NOWHERE)
         return row;
     /* No floor here: a huge one must not widen the rounding that a limit allows. */
     Estimate value = judged_for_limit(own);
-    Result result = judge_interval(value.low, value.high, rule->limit.amount, better, NAN);
+    Result result =
+        judge_interval(value.low, value.high, rule->thresholds->limit.amount, better, NAN);
     return result > row.result ? (RowResult){result, reason_for(result), true} : row;
 }
 
-CellResult judge_quality(const Study *study, const RuleResult *rule, const Group *group) {
-    Better better = group->metric->better;
-    CellResult cell = cell_unknown(group->cell);
-    quality_find_floor(&cell, study, group, rule->against);
-    cell.allowance = quality_allowance(&rule->rule->tolerance, group->metric, cell.floor);
-    cell.bound = quality_bound(rule->rule, cell.floor);
+static void judge(CellResult *cell, const Trial *trial) {
+    const RuleResult *rule = trial->rule;
+    const Group *group = trial->group;
+    Better better = rule->rule->metric->better;
+    quality_find_floor(cell, trial->study, group, rule->against);
+    cell->allowance =
+        quality_allowance(&rule->thresholds->tolerance, rule->rule->metric, cell->floor);
+    cell->bound = quality_bound(rule, cell->floor);
+    if (!group)
+        return;
     RowResult worst = {RESULT_UNKNOWN, REASON_NOT_MEASURED, false};
     Series rows = group_series(group, rule->candidate);
     EACH (own, rows) {
-        RowResult row = judge_row(rule->rule, *own, cell.floor);
+        RowResult row = judge_row(rule, *own, cell->floor);
         Estimate value = judged(*own);
-        if (!cell.own || row.result > worst.result || row.reason == REASON_NON_FINITE ||
+        if (!cell->own || row.result > worst.result || row.reason == REASON_NON_FINITE ||
             (row.result == worst.result &&
-             is_worse(value.centre, judged(cell.own).centre, better))) {
+             is_worse(value.centre, judged(cell->own).centre, better))) {
             worst = row;
-            cell.own = *own;
+            cell->own = *own;
         }
-        cell.value = (better == BETTER_HIGHER ? fmin : fmax)(cell.value, value.centre);
-        cell.low = fmin(cell.low, value.low);
-        cell.high = fmax(cell.high, value.high);
+        cell->value = (better == BETTER_HIGHER ? fmin : fmax)(cell->value, value.centre);
+        cell->low = fmin(cell->low, value.low);
+        cell->high = fmax(cell->high, value.high);
     }
     if (worst.reason == REASON_NON_FINITE)
-        cell.value = cell.low = cell.high = NAN;
-    cell.result = worst.result;
-    cell.reason = worst.reason;
-    cell.by_limit = worst.by_limit || (rule->rule->limit.origin != FROM_NOWHERE &&
-                                       cell.bound == rule->rule->limit.amount);
-    if (cell.own)
-        cell.judged = (cell.by_limit ? judged_for_limit : judged)(cell.own).centre;
-    return cell;
+        cell->value = cell->low = cell->high = NAN;
+    cell->result = worst.result;
+    cell->reason = worst.reason;
+    cell->by_limit = worst.by_limit || (rule->thresholds->limit.origin != FROM_NOWHERE &&
+                                        cell->bound == rule->thresholds->limit.amount);
+    if (cell->own)
+        cell->judged = (cell->by_limit ? judged_for_limit : judged)(cell->own).centre;
 }
+
+const RuleType quality_rule = {.name = "quality",
+                               .takes = {[THRESHOLD_TOLERANCE] = true, [THRESHOLD_LIMIT] = true},
+                               .needed = true,
+                               .judge = judge};

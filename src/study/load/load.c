@@ -46,8 +46,8 @@ static bool is_later_format(const Node *root, Findings *findings) {
     return true;
 }
 
-Study *study_load(const Source *source, const Schema *schema, const Policy *policy,
-                  const StudyFiles *files, Findings *findings) {
+Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_types,
+                  const Policy *policy, const StudyFiles *files, Findings *findings) {
     const Node *root = yaml_read(source, findings);
     if (!root || is_later_format(root, findings))
         return NULL;
@@ -55,6 +55,7 @@ Study *study_load(const Source *source, const Schema *schema, const Policy *poli
     Loader loader = {.arena = findings->arena,
                      .findings = findings,
                      .schema = schema,
+                     .rule_types = rule_types,
                      .files = files,
                      .study = ARENA_NEW(findings->arena, Study, 1),
                      .misshapen = findings_worst(findings) == LEVEL_INVALID};

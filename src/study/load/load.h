@@ -27,5 +27,5 @@ typedef struct {
 /* Reports every fault; NULL when the text is not YAML at all. After any finding of LEVEL_INVALID
  * only the study's `root` may be read. `schema` is that of schemas/study.schema.json. The study
  * lives in the findings' arena, and borrows the policy. */
-Study *study_load(const Source *source, const Schema *schema, const Policy *policy,
-                  const StudyFiles *files, Findings *findings);
+Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_types,
+                  const Policy *policy, const StudyFiles *files, Findings *findings);

@@ -18,6 +18,7 @@ typedef struct {
     Arena *arena;
     Findings *findings;
     const Schema *schema;
+    RuleTypes rule_types;
     const StudyFiles *files;
     Study *study;
     bool misshapen; /* the tree has faults already */

@@ -16,7 +16,7 @@ typedef struct {
     Words keys; /* that a row may have */
     const Node *columns;
     const Schema *schema; /* of one row */
-} RowReader;
+} RowSource;
 
 bool is_row_key(const Node *key) {
     return node_is_among(key, row_keys, G_N_ELEMENTS(row_keys));
@@ -42,7 +42,7 @@ static Named *use(Loader *loader, const Names *names, const Node *reference, boo
 }
 
 /* NULL for a row key, and for a key that is unknown. */
-static Metric *metric_of_key(const RowReader *reader, const Node *key) {
+static Metric *metric_of_key(const RowSource *reader, const Node *key) {
     Loader *loader = reader->loader;
     bool stray_part = !reader->is_split && node_has_text(key, "part", strlen("part"));
     if (is_row_key(key) && !stray_part)
@@ -62,7 +62,7 @@ static Metric *metric_of_key(const RowReader *reader, const Node *key) {
     return NULL;
 }
 
-static void read_values(const RowReader *reader, Row *row, const Node *map) {
+static void read_values(const RowSource *reader, Row *row, const Node *map) {
     Loader *loader = reader->loader;
     row->measurements.items =
         ARENA_NEW(loader->arena, Measurement, MIN(map->count, reader->table->metrics.count));
@@ -94,7 +94,7 @@ static const char *read_failure(Loader *loader, const Node *node) {
     return NULL;
 }
 
-static void read_row(const RowReader *reader, const Node *map) {
+static void read_row(const RowSource *reader, const Node *map) {
     Loader *loader = reader->loader;
     Study *study = loader->study;
     bool resolved = true;
@@ -134,7 +134,7 @@ static void read_row(const RowReader *reader, const Node *map) {
 }
 
 /* A row that the record's schema has not seen as a map. */
-static void read_unchecked_row(const RowReader *reader, const Node *row) {
+static void read_unchecked_row(const RowSource *reader, const Node *row) {
     Node *map = node_new(reader->loader->arena, NODE_MAP);
     map->span = row->span;
     map->pairs = ARENA_NEW(reader->loader->arena, Pair, row->count);
@@ -145,7 +145,7 @@ static void read_unchecked_row(const RowReader *reader, const Node *row) {
     read_row(reader, map);
 }
 
-static void read_list_row(const RowReader *reader, const Node *list) {
+static void read_list_row(const RowSource *reader, const Node *list) {
     Loader *loader = reader->loader;
     if (!reader->columns && !loader->misshapen) {
         LOADER_ERROR(loader, "bad-row", list->span, "a row written as a list needs \"columns\"");
@@ -182,7 +182,7 @@ static bool names_a_file(const Node *node) {
     return node_pair_count(node) == 1 && node_find(node, "file");
 }
 
-static void read_file(const RowReader *reader, const Node *reference) {
+static void read_file(const RowSource *reader, const Node *reference) {
     Loader *loader = reader->loader;
     if (!node_get_text(reference, "file") || reader->table->metrics.count == 0)
         return;
@@ -194,7 +194,7 @@ static void read_file(const RowReader *reader, const Node *reference) {
 }
 
 /* Returns the columns; or, when rows cannot follow them, a node that is no list. */
-static const Node *check_columns(const RowReader *reader, const Node *columns) {
+static const Node *check_columns(const RowSource *reader, const Node *columns) {
     static const Node broken = {.kind = NODE_NULL};
     Loader *loader = reader->loader;
     if (node_item_count(columns) == 0)
@@ -219,7 +219,7 @@ static const Node *check_columns(const RowReader *reader, const Node *columns) {
 static void read_rows(Loader *loader, const Table *table, const char *key, Rows *rows) {
     const Node *written = node_get(table->node, key);
     bool is_split = rows == &loader->study->split;
-    RowReader reader = {loader,
+    RowSource reader = {loader,
                         table,
                         rows,
                         is_split,

@@ -9,23 +9,21 @@
 static const char *const built_in_thresholds[THRESHOLD_KEYS] = {"1.10x", "1%", NULL, "2"};
 
 static bool same_threshold(const Threshold *a, const Threshold *b) {
-    return b->origin != FROM_NOWHERE && a->kind == b->kind &&
-           fabs(a->amount - b->amount) <= 1e-12 * fabs(b->amount);
+    return a->kind == b->kind && fabs(a->amount - b->amount) <= 1e-12 * fabs(b->amount);
 }
 
-/* One of the policy's maps, or with `or_built_in` the default. A fault is reported only where the
- * rule is going to use the threshold. */
-static Threshold usual_threshold(Loader *loader, const Rule *rule, ThresholdKey key,
-                                 const Node *map, bool or_built_in, bool needed) {
-    const Node *node = node_get(map, threshold_key_name(key));
-    const char *text = node ? node->text : or_built_in ? built_in_thresholds[key] : NULL;
+/* The policy's threshold at `node`, or without one the default. Its amount is NAN if it does not
+ * suit the rule's metric, which is a fault only if the rule `relies` on it. */
+static Threshold read_usual(Loader *loader, const Rule *rule, ThresholdKey key, const Node *node,
+                            bool relies) {
+    const char *text = node ? node->text : built_in_thresholds[key];
     Threshold threshold = {.origin = node ? FROM_POLICY : FROM_DEFAULT, .text = text};
     FigureFault fault;
     if (!text)
         return (Threshold){0};
     if (threshold_parse(loader->arena, &threshold, key, text, rule->metric, &fault))
         return threshold;
-    if (needed && node) {
+    if (relies && node) {
         fault.message = arena_printf(loader->arena, "%s (the rule takes it from %s:%u)",
                                      fault.message, node->span.source->path, node->span.line);
         figure_report(&fault, rule->node->span, loader->findings);
@@ -34,61 +32,62 @@ static Threshold usual_threshold(Loader *loader, const Rule *rule, ThresholdKey 
     return threshold;
 }
 
-static Threshold resolve_threshold(Loader *loader, Rule *rule, ThresholdKey key) {
-    const Policy *policy = loader->study->policy;
-    const Node *node = node_get(rule->node, threshold_key_name(key));
-    bool is_tolerance = key == THRESHOLD_TOLERANCE;
-    /* Determinism reaches the metric's tolerance only through the quality rules. */
-    bool last_resort = is_tolerance && rule->kind == RULE_DETERMINISM;
-    bool limit_alone = is_tolerance && rule->limit.origin != FROM_NOWHERE;
-    Threshold by_metric =
-        usual_threshold(loader, rule, key, node_get(policy->metrics, rule->metric->name.id), false,
-                        !node && !last_resort);
-    bool has_by_metric = by_metric.origin != FROM_NOWHERE;
-    Threshold general = usual_threshold(loader, rule, key, policy->thresholds, true,
-                                        !node && !last_resort && !has_by_metric && !limit_alone);
-    if (!node && last_resort)
-        return general;
-    if (!node)
-        return has_by_metric || limit_alone ? by_metric : general;
-
-    Threshold own = {.origin = FROM_RULE}, usual = has_by_metric ? by_metric : general;
+static Threshold read_own(Loader *loader, const Rule *rule, Thresholds *all, ThresholdKey key,
+                          const Node *node, Threshold usual) {
+    Threshold own = {.origin = FROM_RULE};
     FigureFault fault;
     if (!node->text || (key == THRESHOLD_BUILDS && node->kind != NODE_NUMBER))
         return own;
     if (!threshold_parse(loader->arena, &own, key, node->text, rule->metric, &fault))
         figure_report(&fault, node->span, loader->findings);
     else if (usual.origin != FROM_NOWHERE && !same_threshold(&own, &usual))
-        *LIST_PUSH(loader->arena, rule->departures) =
+        *LIST_PUSH(loader->arena, all->departures) =
             (Departure){threshold_key_name(key), node->span, own, usual};
     return own;
 }
 
-static void resolve_thresholds(Loader *loader, Rule *rule) {
-    if (rule->kind == RULE_SPEEDUP) {
-        rule->min = resolve_threshold(loader, rule, THRESHOLD_MIN);
-        return;
-    }
-    if (rule->kind == RULE_QUALITY)
-        rule->limit = resolve_threshold(loader, rule, THRESHOLD_LIMIT);
-    else
-        rule->builds = resolve_threshold(loader, rule, THRESHOLD_BUILDS);
-    rule->tolerance = resolve_threshold(loader, rule, THRESHOLD_TOLERANCE);
+/* The order of precedence. */
+static Threshold resolve(Loader *loader, const Rule *rule, Thresholds *all, ThresholdKey key) {
+    const Policy *policy = loader->study->policy;
+    const char *name = threshold_key_name(key);
+    if (!rule->type->takes[key])
+        return (Threshold){0};
+    const Node *own = node_get(rule->node, name);
+    const Node *by_metric = node_get(node_get(policy->metrics, rule->metric->name.id), name);
+    const Node *general = node_get(policy->thresholds, name);
+    if (own)
+        return read_own(loader, rule, all, key, own,
+                        read_usual(loader, rule, key, by_metric ? by_metric : general, false));
+    /* Builds reach the metric's tolerance only through the rules that judge its value. */
+    if (key == THRESHOLD_TOLERANCE && rule->type->across_builds)
+        return read_usual(loader, rule, key, general, false);
+    if (by_metric)
+        return read_usual(loader, rule, key, by_metric, true);
+    if (key == THRESHOLD_TOLERANCE && all->limit.origin != FROM_NOWHERE)
+        return (Threshold){0};
+    return read_usual(loader, rule, key, general, true);
+}
+
+static void resolve_thresholds(Loader *loader, const Rule *rule, Thresholds *all) {
+    all->min = resolve(loader, rule, all, THRESHOLD_MIN);
+    all->limit = resolve(loader, rule, all, THRESHOLD_LIMIT);
+    all->builds = resolve(loader, rule, all, THRESHOLD_BUILDS);
+    all->tolerance = resolve(loader, rule, all, THRESHOLD_TOLERANCE);
 }
 
 static bool check_metric(Loader *loader, const Rule *rule, const Node *reference) {
     const Metric *metric = rule->metric;
-    if (metric->is_speed != (rule->kind == RULE_SPEEDUP)) {
+    if (metric->is_speed != rule->type->of_gains) {
         if (loader->metrics.incomplete)
             return false;
         LOADER_ERROR(loader, "bad-rule", reference->span,
-                     "a %s rule reads a metric of %s, and \"%s\" is one of %s",
-                     rule_kind_name(rule->kind), metric->is_speed ? "quality" : "speed",
-                     metric->name.id, metric->is_speed ? "speed" : "quality");
+                     "a %s rule reads a metric of %s, and \"%s\" is one of %s", rule->type->name,
+                     metric->is_speed ? "quality" : "speed", metric->name.id,
+                     metric->is_speed ? "speed" : "quality");
         findings_help(loader->findings, "times and sizes go in speed, and get a speedup rule");
         return false;
     }
-    if (metric->better == BETTER_SAME && rule->kind != RULE_DETERMINISM) {
+    if (metric->better == BETTER_SAME && !rule->type->across_builds) {
         LOADER_ERROR(loader, "bad-rule", reference->span,
                      "\"%s\" is better: same, which only a determinism rule can read",
                      metric->name.id);
@@ -121,9 +120,10 @@ static void check_candidates(Loader *loader, const Rule *rule) {
 
 static void load_rule(Loader *loader, Rule *rule) {
     const Node *node = rule->node, *metric = NULL;
-    for (RuleKind kind = RULE_SPEEDUP; kind < RULE_KINDS && !metric; kind++) {
+    for (RuleKind kind = 0; kind < loader->rule_types.count && !metric; kind++) {
         rule->kind = kind;
-        metric = node_get(node, rule_kind_name(kind));
+        rule->type = loader->rule_types.items[kind];
+        metric = node_get(node, rule->type->name);
     }
     rule->metric = (const Metric *)names_resolve(loader, &loader->metrics, metric);
     rule->against =
@@ -135,7 +135,7 @@ static void load_rule(Loader *loader, Rule *rule) {
     rule->any_cell = word_is(node_get(node, "cells"), "any");
     check_candidates(loader, rule);
     if (metric && rule->metric && check_metric(loader, rule, metric))
-        resolve_thresholds(loader, rule);
+        resolve_thresholds(loader, rule, &rule->thresholds);
 }
 
 /* A short record can multiply into more results than any machine holds. */

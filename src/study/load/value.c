@@ -27,7 +27,7 @@ static bool check_extremes(Loader *loader, const Metric *metric, const Node *nod
                       "write - for not measured, and failed: REASON for a run that failed");
     double best = metric->better == BETTER_HIGHER ? most : least;
     double excess = metric->better == BETTER_HIGHER ? best - metric->ideal : metric->ideal - best;
-    if (metric->better == BETTER_NONE || !(excess > 1e-9 * fabs(metric->ideal)))
+    if (metric->better == BETTER_NONE || !(excess > ROUNDING_SLACK * fabs(metric->ideal)))
         return true;
     return refuse(loader, node,
                   arena_printf(loader->arena, "%s is beyond the ideal of \"%s\", which is %s",

@@ -1,9 +1,10 @@
-/* The microscaling formats fix their block size, so another is a slip or another format. */
+/* Slips in a recipe. */
 #include "review/warnings.h"
 
 #include <string.h>
 
-static void review_tensors(const Node *tensors, Findings *findings) {
+/* The microscaling formats fix their block size, so another is a slip or another format. */
+static void review_block(const Node *tensors, Findings *findings) {
     static const struct {
         const char *prefix;
         int block;
@@ -22,12 +23,23 @@ static void review_tensors(const Node *tensors, Findings *findings) {
     }
 }
 
-static void review_recipe(const Node *recipe, Findings *findings) {
-    review_tensors(node_get(recipe, "weights"), findings);
-    review_tensors(node_get(recipe, "activations"), findings);
+/* Static scales come from some data, and nobody can repeat the study without it. */
+static void review_calibration(const Node *activations, Findings *findings) {
+    const Node *mode = node_get(activations, "mode");
+    if (!word_is(mode, "static") || node_get(activations, "calibration"))
+        return;
+    findings_add(findings, LEVEL_WARNING, "recipe-calibration", mode->span,
+                 "the activations are static, but the recipe has no calibration");
+    findings_help(findings, "add \"calibration\": the data that the scales came from, and how");
 }
 
-void warn_recipe_block(const Judgement *judgement, Findings *findings) {
+static void review_recipe(const Node *recipe, Findings *findings) {
+    review_block(node_get(recipe, "weights"), findings);
+    review_block(node_get(recipe, "activations"), findings);
+    review_calibration(node_get(recipe, "activations"), findings);
+}
+
+void warn_recipe(const Judgement *judgement, Findings *findings) {
     review_recipe(node_get(judgement->study->root, "recipe"), findings);
     EACH (variant, judgement->study->variants)
         review_recipe(variant->recipe, findings);
