@@ -1,11 +1,14 @@
 #include "base/number.h"
-#include "cli/measure_progress.h"
 #include "cli/output.h"
 #include "cli/records.h"
+#include "measure/job.h"
 #include "report/wording/figures.h"
 
 #include <glib-unix.h>
+#include <math.h>
 #include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 extern const Command measure_command;
 
@@ -27,11 +30,113 @@ static void catch_signals(void) {
         g_unix_signal_add(SIGHUP, on_signal, GINT_TO_POINTER(SIGHUP));
 }
 
-/* A shell stops its loop only if the program died of the signal. */
+/* A shell loop that runs us stops on Ctrl-C only if we die of the signal. */
 static void die_of_interrupt(void) {
     fflush(stdout);
     signal(interrupt, SIG_DFL);
     raise(interrupt);
+}
+
+/* Progress on stderr: one live line on a terminal, else one line a round. */
+typedef struct {
+    const Plan *plan;
+    bool on_terminal;
+    bool drawn;          /* the live line is on the screen */
+    bool line_is_shared; /* the command's stderr stopped in the middle of a line */
+    Progress progress;
+    gint64 since; /* the start of that run */
+    guint ticker;
+} ProgressDisplay;
+
+static void erase(ProgressDisplay *display) {
+    if (display->drawn)
+        fputs("\r\033[K", stderr);
+    display->drawn = false;
+}
+
+static void start_line(ProgressDisplay *display) {
+    erase(display);
+    if (display->line_is_shared)
+        fputc('\n', stderr);
+    display->line_is_shared = false;
+}
+
+static const char *step_text(Arena *arena, const Plan *plan, size_t step) {
+    if (step < plan->warmup)
+        return arena_printf(arena, "warm-up %zu of %zu", step + 1, plan->warmup);
+    return arena_printf(arena, "round %zu of %zu", plan_round(plan, step), plan->rounds);
+}
+
+static const char *time_left_text(Arena *arena, const ProgressDisplay *display) {
+    double passed = (double)(g_get_monotonic_time() - display->since) / G_USEC_PER_SEC;
+    if (isnan(display->progress.seconds_left))
+        return "";
+    double seconds = fmax(1, ceil(display->progress.seconds_left - passed));
+    if (seconds < 100)
+        return arena_printf(arena, ", about %.0f s left", seconds);
+    double minutes = round(seconds / 60);
+    if (minutes < 100)
+        return arena_printf(arena, ", about %.0f min left", minutes);
+    return arena_printf(arena, ", about %.0f h %.0f min left", floor(minutes / 60),
+                        fmod(minutes, 60));
+}
+
+static gboolean draw(void *context) {
+    ProgressDisplay *display = context;
+    if (display->line_is_shared || !display->progress.subject)
+        return G_SOURCE_CONTINUE;
+    g_autoptr(Arena) arena = arena_new();
+    const char *line = arena_concat(arena, step_text(arena, display->plan, display->progress.step),
+                                    time_left_text(arena, display), ": ",
+                                    subject_name(arena, display->progress.subject), NULL);
+    /* Cut the line to the terminal's width: one that wraps cannot be erased. */
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : 80) - 1, line);
+    display->drawn = true;
+    return G_SOURCE_CONTINUE;
+}
+
+static void on_start(const Progress *progress, void *context) {
+    ProgressDisplay *display = context;
+    bool new_step = !display->progress.subject || display->progress.step != progress->step;
+    display->progress = *progress;
+    display->since = g_get_monotonic_time();
+    if (display->line_is_shared)
+        start_line(display);
+    if (display->on_terminal) {
+        draw(display);
+    } else if (new_step) {
+        g_autoptr(Arena) arena = arena_new();
+        fprintf(stderr, "%s\n", step_text(arena, display->plan, progress->step));
+    }
+}
+
+static void on_stderr(const char *bytes, size_t length, void *context) {
+    ProgressDisplay *display = context;
+    erase(display);
+    fwrite(bytes, 1, length, stderr);
+    display->line_is_shared = bytes[length - 1] != '\n';
+}
+
+static void on_failure(const Subject *subject, const char *cause, void *context) {
+    g_autoptr(Arena) arena = arena_new();
+    start_line(context);
+    fprintf(stderr, "%s failed: %s\n", subject_name(arena, subject), cause);
+}
+
+static JobWatcher progress_start(ProgressDisplay *display, const Plan *plan) {
+    bool on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    *display = (ProgressDisplay){.plan = plan, .on_terminal = on_terminal};
+    if (on_terminal)
+        display->ticker = g_timeout_add_seconds(1, draw, display);
+    return (JobWatcher){{&interrupt, on_stderr, display}, on_start, on_failure};
+}
+
+static void progress_stop(ProgressDisplay *display) {
+    start_line(display);
+    if (display->ticker)
+        g_source_remove(display->ticker);
 }
 
 static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
@@ -99,7 +204,7 @@ static ExitCode run_job(Arena *arena, const Plan *plan) {
     ProgressDisplay display;
     Results results;
     catch_signals();
-    JobWatcher watcher = progress_start(&display, plan, &interrupt);
+    JobWatcher watcher = progress_start(&display, plan);
     JobEnding ending = job_run(&results, plan, &watcher, &findings);
     progress_stop(&display);
     ExitCode code = output_findings(&findings, false);

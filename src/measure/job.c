@@ -13,7 +13,7 @@ typedef struct {
     double *last_seconds; /* by subject; 0 before its first run */
 } Job;
 
-/* Sorts by time, and is nothing that a spreadsheet would reformat. */
+/* Such names sort by time, and no spreadsheet mistakes one for a date or a number. */
 static const char *new_job_name(Arena *arena) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *time = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
@@ -49,7 +49,7 @@ static char **environment_for(Arena *arena, const Plan *plan, const Subject *sub
     return arena_adopt(arena, environment, (GDestroyNotify)g_strfreev);
 }
 
-/* Converting a unit, or halving a sum, leaves noise in a double's last digits. */
+/* Rounds away the noise that converting a unit or taking a median leaves in the last digits. */
 static double without_noise(double value) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", value), NULL);

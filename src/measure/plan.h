@@ -34,8 +34,7 @@ typedef struct {
  * findings; there may be warnings in any case. */
 const Plan *plan_new(const Record *record, const char *hardware, Findings *findings);
 
-/* Steps count the warm-up rounds too, from 0. This is STUDYGATE_ROUND: 0 in warm-up, then from 1.
- */
+/* A step is a warm-up or timed round, from 0. This gives its STUDYGATE_ROUND: 0 in warm-up. */
 size_t plan_round(const Plan *plan, size_t step);
 
 /* The index of the subject that runs at that position of the step. The variants of one workload

@@ -58,7 +58,7 @@ static bool guard_start(Guard *guard) {
         close(ends[1]);
         return false;
     }
-    setpgid(guard->group, guard->group); /* it may not have got that far yet */
+    setpgid(guard->group, guard->group); /* in case the child has not done so yet */
     return true;
 }
 
@@ -82,7 +82,7 @@ static void stream_close(Stream *stream) {
     stream->descriptor = -1;
 }
 
-/* Whether it got anything. */
+/* Returns whether any bytes were read. */
 static bool stream_read(Stream *stream) {
     Process *process = stream->process;
     char bytes[64 * 1024];
@@ -186,7 +186,7 @@ static ProcessResult supervise(Arena *arena, Process *process, GPid shell, const
         wait_for_event();
     stream_finish(&process->output);
     stream_finish(&process->errors);
-    /* A scheduler signals every process of a job at once, and that is no fault of the command. */
+    /* A scheduler signals us and the command at once. Notice ours, so as not to blame it. */
     g_main_context_iteration(NULL, FALSE);
     return describe_end(arena, process, cut_short);
 }

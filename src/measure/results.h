@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     const Plan *plan;
     const char *job;
-    size_t rounds;           /* that are finished; a later reading is not yet a result */
+    size_t rounds;           /* finished ones; only their readings are saved */
     SubjectResult *subjects; /* as the plan's */
 } Results;
 
