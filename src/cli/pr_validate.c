@@ -2,17 +2,18 @@
  * it replaces: see docs/pull-requests.md. */
 #include "base/limits.h"
 #include "cli/output.h"
-#include "cli/pr.h"
 #include "cli/records.h"
+#include "pr/description.h"
 #include "pr/event.h"
 #include "pr/generate.h"
 #include "pr/results.h"
-#include "pr/validate.h"
 #include "project/file.h"
 #include "report/check/findings.h"
 
 #include <errno.h>
 #include <string.h>
+
+extern const Command pr_validate_command;
 
 typedef struct {
     char *event, *body;

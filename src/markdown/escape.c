@@ -97,7 +97,7 @@ static void append_word(GString *out, const Label *label, Slice word) {
         bool escaped =
             has_markup && (is_markup(label, at) || inline_starts_bare_link(word.start, at));
         if (escaped && *at == '<' && at[1] == '!') {
-            g_string_append(out, "&lt;"); /* no search of the raw text may find a comment */
+            g_string_append(out, "&lt;"); /* a script would take "\<!--" for a comment */
             continue;
         }
         if (escaped)

@@ -10,7 +10,7 @@ void markdown_append_text(GString *out, const char *text);
 /* A code span; nothing for an empty text. */
 void markdown_append_code(GString *out, const char *text, bool in_table);
 
-/* The author's Markdown on one line. No code span, comment or tag in it reaches what follows. */
+/* The author's Markdown on one line. It leaves no code span, comment or tag open. */
 void markdown_append_inline_prose(GString *out, const char *prose, bool in_table);
 
 /* The author's Markdown as blocks, with no line break at the end; put blank lines around it. It

@@ -1,4 +1,5 @@
-/* The regions of a README between <!-- studygate:begin ID --> and <!-- studygate:end ID -->. */
+/* Finds and rewrites the regions between <!-- studygate:begin ID --> and <!-- studygate:end ID -->.
+ */
 #pragma once
 
 #include "base/finding.h"
@@ -23,3 +24,16 @@ bool marker_starts(const char *text);
 
 /* `word` is "begin" or "end". */
 void marker_append(GString *out, const char *word, const char *id);
+
+typedef struct {
+    const char *id;
+    const char *text; /* lines that end in LF */
+    /* Set by splice_sections. */
+    bool was_absent;
+    size_t first_change; /* the line of the old file, from 1, where it differs; 0 if nowhere */
+} Splice;
+
+/* Appends the whole new file, with the old one's line ends. No byte outside the sections' regions
+ * changes. A section whose markers are absent goes to the end. */
+void splice_sections(GString *out, const Outline *outline, Regions regions, Splice *sections,
+                     size_t count);

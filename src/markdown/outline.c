@@ -30,7 +30,7 @@ static void split_lines(Arena *arena, Outline *outline) {
 }
 
 /* cmark is quadratic in brackets, in "<!" and "<?" within a paragraph, and in blank lines times
- * nesting. Hides those that no sane document's blocks depend on. */
+ * nesting. Overwrites those characters where they do not decide what kind of block a line is in. */
 static void mask_line(char *at, const char *end) {
     for (size_t column = 0; at < end && strchr(" \t>-+*.)0123456789", *at); at++) {
         column += *at == '\t' ? CODE_INDENT : 1;
@@ -61,22 +61,22 @@ static uint32_t first_line(cmark_node *node) {
 }
 
 /* Sets where the text of a block's later line starts. False if the line lacks a quote mark. */
-static bool skip_containers(const OutlineScan *reader, size_t index) {
-    Line *line = &reader->outline->lines[index];
-    const char *at = reader->text + line->start;
+static bool skip_containers(const OutlineScan *scan, size_t index) {
+    Line *line = &scan->outline->lines[index];
+    const char *at = scan->text + line->start;
     size_t quotes = 0;
-    for (at += strspn(at, " \t"); *at == '>' && quotes < reader->quotes; at += strspn(at, " \t")) {
+    for (at += strspn(at, " \t"); *at == '>' && quotes < scan->quotes; at += strspn(at, " \t")) {
         at++;
         quotes++;
     }
-    line->content = (uint32_t)(at - reader->text);
-    return quotes == reader->quotes;
+    line->content = (uint32_t)(at - scan->text);
+    return quotes == scan->quotes;
 }
 
-static void add_block(OutlineScan *reader, cmark_node *node, Block block) {
+static void add_block(OutlineScan *scan, cmark_node *node, Block block) {
     block.nested = cmark_node_get_type(cmark_node_parent(node)) != CMARK_NODE_DOCUMENT;
-    Outline *outline = reader->outline;
-    *ARENA_PUSH(reader->arena, outline->blocks, outline->block_count) = block;
+    Outline *outline = scan->outline;
+    *ARENA_PUSH(scan->arena, outline->blocks, outline->block_count) = block;
 }
 
 static uint32_t count_lines(const char *literal) {
@@ -93,14 +93,14 @@ static bool starts_with_line(const char *literal, const char *line, size_t lengt
     return literal[length] == '\n';
 }
 
-static Block code_block(const OutlineScan *reader, cmark_node *node) {
+static Block code_block(const OutlineScan *scan, cmark_node *node) {
     uint32_t first = first_line(node);
     const char *literal = cmark_node_get_literal(node);
     const char *opener =
-        reader->text + reader->outline->lines[first].start + cmark_node_get_start_column(node) - 1;
+        scan->text + scan->outline->lines[first].start + cmark_node_get_start_column(node) - 1;
     uint32_t count = count_lines(literal);
-    /* cmark does not say which kind it is. A fence without an info string cannot hold a copy of
-     * its opening line, unless indented; indented code starts with its own. */
+    /* cmark does not say whether code is fenced or indented. The text of indented code includes
+     * the block's first line, and that of fenced code does not. */
     size_t length = strcspn(opener, "\r\n");
     bool fenced = *cmark_node_get_fence_info(node) || ((*opener == '`' || *opener == '~') &&
                                                        !starts_with_line(literal, opener, length));
@@ -131,103 +131,113 @@ static bool html_is_unclosed(const char *literal) {
     return opened && !closed;
 }
 
-static size_t content_column(const OutlineScan *reader, size_t index) {
-    const Line *line = &reader->outline->lines[index];
+static size_t content_column(const OutlineScan *scan, size_t index) {
+    const Line *line = &scan->outline->lines[index];
     size_t column = 0;
     for (size_t at = line->start; at < line->content; at++)
-        column += reader->text[at] == '\t' ? CODE_INDENT - column % CODE_INDENT : 1;
+        column += scan->text[at] == '\t' ? CODE_INDENT - column % CODE_INDENT : 1;
     return column;
 }
 
-/* A paragraph may go on in a line that is lazy, indented or numbered. A table may not. */
-static bool can_be_row(const OutlineScan *reader, cmark_node *node, size_t index, size_t column) {
+/* A table ends at a line that is indented, is numbered, or has left its quote or list item (a
+ * "lazy" line). A paragraph goes on there. */
+static bool can_be_row(const OutlineScan *scan, cmark_node *node, size_t index, size_t column) {
     cmark_node *parent = cmark_node_parent(node);
-    const char *text = outline_content(reader->outline, index).start;
-    size_t digits = strspn(text, "0123456789"), own_column = content_column(reader, index);
+    const char *text = outline_content(scan->outline, index).start;
+    size_t digits = strspn(text, "0123456789"), own_column = content_column(scan, index);
     bool numbered = digits > 0 && (text[digits] == '.' || text[digits] == ')') &&
                     g_ascii_isspace(text[digits + 1]);
     bool left_item = cmark_node_get_type(parent) == CMARK_NODE_ITEM &&
                      own_column <= (size_t)cmark_node_get_start_column(parent);
-    return skip_containers(reader, index) && !left_item && !numbered &&
+    return skip_containers(scan, index) && !left_item && !numbered &&
            own_column < column + CODE_INDENT;
 }
 
-static bool starts_table(const OutlineScan *reader, size_t delimiter) {
-    Slice row = outline_content(reader->outline, delimiter);
+static bool starts_table(const OutlineScan *scan, size_t delimiter) {
+    Slice row = outline_content(scan->outline, delimiter);
     return row_is_delimiter(row) && strspn(row.start, "- \t") < slice_length(row);
 }
 
 /* Adds the tables in these lines, and the paragraphs before them. Returns the first line
  * after the last table. */
-static uint32_t add_tables(OutlineScan *reader, cmark_node *node, uint32_t first, uint32_t last) {
-    size_t column = content_column(reader, first);
+static uint32_t add_tables(OutlineScan *scan, cmark_node *node, uint32_t first, uint32_t last) {
+    size_t column = content_column(scan, first);
     for (uint32_t i = first + 1; i <= last; i++) {
-        if (!starts_table(reader, i) || !can_be_row(reader, node, i, column))
+        if (!starts_table(scan, i) || !can_be_row(scan, node, i, column))
             continue;
         uint32_t header = i - 1;
         if (header > first)
-            add_block(reader, node, (Block){BLOCK_PARAGRAPH, first, header - 1, .level = 0});
-        while (i < last && can_be_row(reader, node, i + 1, column))
+            add_block(scan, node, (Block){BLOCK_PARAGRAPH, first, header - 1, .level = 0});
+        while (i < last && can_be_row(scan, node, i + 1, column))
             i++;
-        add_block(reader, node, (Block){BLOCK_TABLE, header, i, .level = 0});
+        add_block(scan, node, (Block){BLOCK_TABLE, header, i, .level = 0});
         first = ++i;
     }
     return first;
 }
 
-static void add_paragraph(OutlineScan *reader, cmark_node *node) {
+static void add_paragraph(OutlineScan *scan, cmark_node *node) {
     uint32_t last = (uint32_t)cmark_node_get_end_line(node) - 1;
     for (uint32_t i = first_line(node) + 1; i <= last; i++)
-        skip_containers(reader, i);
-    uint32_t first = add_tables(reader, node, first_line(node), last);
+        skip_containers(scan, i);
+    uint32_t first = add_tables(scan, node, first_line(node), last);
     if (first <= last)
-        add_block(reader, node, (Block){BLOCK_PARAGRAPH, first, last, .level = 0});
+        add_block(scan, node, (Block){BLOCK_PARAGRAPH, first, last, .level = 0});
 }
 
-static bool is_underline(const OutlineScan *reader, size_t index) {
-    Slice text = slice_trim(outline_content(reader->outline, index));
+static bool is_underline(const OutlineScan *scan, size_t index) {
+    Slice text = slice_trim(outline_content(scan->outline, index));
     size_t length = slice_length(text);
     return length > 0 && (strspn(text.start, "=") == length || strspn(text.start, "-") == length);
 }
 
-static void add_heading(OutlineScan *reader, cmark_node *node) {
-    uint32_t first = first_line(node), last = first;
-    const char *text = outline_content(reader->outline, first).start;
-    size_t hashes = strspn(text, "#");
-    bool setext = hashes == 0 || hashes > 6 || !strchr(" \t\r\n", text[hashes]);
-    if (setext) {
-        /* cmark's end is the line after the underline, except at the end of the document. */
-        last = (uint32_t)cmark_node_get_end_line(node) - 1;
-        for (uint32_t i = first + 1; i <= last; i++)
-            skip_containers(reader, i);
-        last -= last > first + 1 && is_underline(reader, last - 1) &&
-                (last + 1 < reader->outline->line_count || !is_underline(reader, last) ||
-                 can_be_row(reader, node, last - 1, content_column(reader, first)));
-        first = add_tables(reader, node, first, last - 1);
-    }
-    if (setext && first == last)
-        add_block(reader, node, (Block){BLOCK_RULE, last, last, .level = 0});
-    else
-        add_block(reader, node,
-                  (Block){BLOCK_HEADING, first, last, cmark_node_get_heading_level(node),
-                          .setext = setext});
+/* For an underlined heading, cmark's last line is the one after the underline. At the end of the
+ * document there is no such line, and it is the underline itself. */
+static uint32_t find_underline(const OutlineScan *scan, cmark_node *heading) {
+    uint32_t first = first_line(heading), last = (uint32_t)cmark_node_get_end_line(heading) - 1;
+    for (uint32_t i = first + 1; i <= last; i++)
+        skip_containers(scan, i);
+    uint32_t before = last - 1;
+    if (before == first || !is_underline(scan, before))
+        return last;
+    if (last + 1 < scan->outline->line_count || !is_underline(scan, last))
+        return before;
+    /* The document ends in two such lines. If the first is lazy or indented, it is only text. */
+    return can_be_row(scan, heading, before, content_column(scan, first)) ? before : last;
 }
 
-static void add_verbatim(OutlineScan *reader, cmark_node *node, Block block) {
+static void add_heading(OutlineScan *scan, cmark_node *node) {
+    uint32_t first = first_line(node);
+    int level = cmark_node_get_heading_level(node);
+    const char *text = outline_content(scan->outline, first).start;
+    size_t hashes = strspn(text, "#");
+    if (hashes >= 1 && hashes <= 6 && strchr(" \t\r\n", text[hashes])) {
+        add_block(scan, node, (Block){BLOCK_HEADING, first, first, .level = level});
+        return;
+    }
+    /* cmark takes a table with "---" below it for a heading. GitHub shows a table and a rule. */
+    uint32_t underline = find_underline(scan, node);
+    first = add_tables(scan, node, first, underline - 1);
+    if (first == underline)
+        add_block(scan, node, (Block){BLOCK_RULE, underline, underline, .level = 0});
+    else
+        add_block(scan, node, (Block){BLOCK_HEADING, first, underline, level, .setext = true});
+}
+
+static void add_verbatim(OutlineScan *scan, cmark_node *node, Block block) {
     for (uint32_t i = block.first + 1; i <= block.last; i++)
-        skip_containers(reader, i);
-    add_block(reader, node, block);
+        skip_containers(scan, i);
+    add_block(scan, node, block);
 }
 
 /* GitHub sees a box only where the item's bullet is the first mark on its line. */
-static void find_task_box(const OutlineScan *reader, cmark_node *paragraph) {
+static void find_task_box(const OutlineScan *scan, cmark_node *paragraph) {
     cmark_node *item = cmark_node_parent(paragraph);
     if (cmark_node_get_type(item) != CMARK_NODE_ITEM || first_line(item) != first_line(paragraph))
         return;
-    Line *line = &reader->outline->lines[first_line(item)];
-    const char *box = reader->text + line->content;
-    if (strspn(reader->text + line->start, " \t") + 1 !=
-            (size_t)cmark_node_get_start_column(item) ||
+    Line *line = &scan->outline->lines[first_line(item)];
+    const char *box = scan->text + line->content;
+    if (strspn(scan->text + line->start, " \t") + 1 != (size_t)cmark_node_get_start_column(item) ||
         box[0] != '[' || !box[1] || !strchr(" xX", box[1]) || box[2] != ']' ||
         (box[3] != ' ' && box[3] != '\t'))
         return;
@@ -235,44 +245,44 @@ static void find_task_box(const OutlineScan *reader, cmark_node *paragraph) {
     line->content += 3 + (uint32_t)strspn(box + 3, " \t");
 }
 
-static void add_leaf(OutlineScan *reader, cmark_node *node) {
+static void add_leaf(OutlineScan *scan, cmark_node *node) {
     uint32_t first = first_line(node);
-    Line *line = &reader->outline->lines[first];
+    Line *line = &scan->outline->lines[first];
     line->content = MIN(line->start + (uint32_t)cmark_node_get_start_column(node) - 1, line->end);
-    line->content += (uint32_t)strspn(reader->text + line->content, " \t");
+    line->content += (uint32_t)strspn(scan->text + line->content, " \t");
     switch (cmark_node_get_type(node)) {
     case CMARK_NODE_PARAGRAPH:
-        add_paragraph(reader, node);
-        find_task_box(reader, node);
+        add_paragraph(scan, node);
+        find_task_box(scan, node);
         break;
     case CMARK_NODE_HEADING:
-        add_heading(reader, node);
+        add_heading(scan, node);
         break;
     case CMARK_NODE_CODE_BLOCK:
-        add_verbatim(reader, node, code_block(reader, node));
+        add_verbatim(scan, node, code_block(scan, node));
         break;
     case CMARK_NODE_HTML_BLOCK: {
         const char *html = cmark_node_get_literal(node);
-        add_verbatim(reader, node,
+        add_verbatim(scan, node,
                      (Block){BLOCK_HTML, first, first + count_lines(html) - 1,
                              .unclosed = html_is_unclosed(html)});
         break;
     }
     default:
-        add_block(reader, node, (Block){BLOCK_RULE, first, first, .level = 0});
+        add_block(scan, node, (Block){BLOCK_RULE, first, first, .level = 0});
     }
 }
 
-static void walk(OutlineScan *reader, cmark_node *document) {
+static void walk(OutlineScan *scan, cmark_node *document) {
     cmark_iter *walker = cmark_iter_new(document);
     for (cmark_event_type event; (event = cmark_iter_next(walker)) != CMARK_EVENT_DONE;) {
         cmark_node *node = cmark_iter_get_node(walker);
         cmark_node_type type = cmark_node_get_type(node);
         if (type == CMARK_NODE_BLOCK_QUOTE)
-            reader->quotes = event == CMARK_EVENT_ENTER ? reader->quotes + 1 : reader->quotes - 1;
+            scan->quotes = event == CMARK_EVENT_ENTER ? scan->quotes + 1 : scan->quotes - 1;
         else if (event == CMARK_EVENT_ENTER && type >= CMARK_NODE_CODE_BLOCK &&
                  type <= CMARK_NODE_LAST_BLOCK)
-            add_leaf(reader, node);
+            add_leaf(scan, node);
     }
     cmark_iter_free(walker);
 }

@@ -36,7 +36,8 @@ static void append_safe_line(GString *out, char *line) {
     trim_end(out, " \t");
 }
 
-/* Clean lines that end in LF, the first of them not indented: a list before it would take it. */
+/* The prose with LF line ends and no control characters. It loses its first line's indentation,
+ * which would make it part of a list above it. */
 static GString *clean_lines(Arena *arena, const char *prose, bool as_item) {
     const Source *source = source_new(arena, "", prose, strlen(prose));
     GString *out = arena_string(arena);
@@ -94,7 +95,8 @@ static void mend_cell(Mender *mender, Slice cell) {
     inline_append(mender->out, (Slice){text->str, text->str + text->len}, true, &mender->html);
 }
 
-/* In a row that is too long, pipes in code and then the last pipes are text. */
+/* Gives the row `columns` cells. If it has too many, pipes in code are escaped, then the last ones.
+ */
 static void mend_row(Mender *mender, Slice row, size_t columns) {
     char *copy = arena_strndup(mender->arena, row.start, slice_length(row));
     if (row_cell_count(row) > columns)

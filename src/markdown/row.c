@@ -21,7 +21,7 @@ const char *slice_find(Slice slice, const char *needle) {
     return memmem(slice.start, slice_length(slice), needle, strlen(needle));
 }
 
-/* Backticks do not protect a pipe, and any backslash before it does. */
+/* A pipe splits cells even inside backticks, unless a backslash stands before it. */
 static bool splits(Slice slice, const char *at) {
     return *at == '|' && (at == slice.start || at[-1] != '\\');
 }

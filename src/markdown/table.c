@@ -1,11 +1,5 @@
 #include "markdown/table.h"
 
-#include "markdown/plain.h"
-
-#include <string.h>
-
-enum { COLUMN_GAP = 3 };
-
 void markdown_table_add_column(MarkdownTable *table, const char *header, Alignment alignment) {
     *ARENA_PUSH(table->arena, table->alignments, table->column_count) = alignment;
     markdown_table_add_cell(table, header);
@@ -34,21 +28,4 @@ void markdown_append_table(GString *out, const MarkdownTable *table) {
         g_string_append(out, delimiters[table->alignments[i]]);
     for (size_t i = table->column_count; i < table->cell_count; i += table->column_count)
         append_row(g_string_append_c(out, '\n'), table, i);
-}
-
-static size_t cell_width(Arena *arena, const char *cell) {
-    return text_width(strpbrk(cell, "\\`*_[<&") ? markdown_plain_inline(arena, cell) : cell);
-}
-
-size_t markdown_table_width(const MarkdownTable *table) {
-    size_t width = 0;
-    for (size_t column = 0; column < table->column_count; column++) {
-        size_t widest = 0;
-        for (size_t i = column; i < table->cell_count; i += table->column_count) {
-            size_t own = cell_width(table->arena, table->cells[i]);
-            widest = MAX(widest, own);
-        }
-        width += widest + (column > 0 ? COLUMN_GAP : 0);
-    }
-    return width;
 }

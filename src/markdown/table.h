@@ -22,6 +22,3 @@ void markdown_table_add_cell(MarkdownTable *table, const char *cell);
 
 /* With no line break at the end; put blank lines around it. A short last row is filled up. */
 void markdown_append_table(GString *out, const MarkdownTable *table);
-
-/* In characters as a reader sees it: each column's widest cell, and 3 between columns. */
-size_t markdown_table_width(const MarkdownTable *table);

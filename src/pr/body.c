@@ -1,7 +1,6 @@
 /* Renders each piece of the description on its own, so that it can be shortened, and then lays
  * them out under the template's headings. */
 #include "markdown/marker.h"
-#include "pr/boxes.h"
 #include "pr/generate.h"
 #include "pr/view.h"
 #include "report/layout1/section.h"
@@ -9,13 +8,92 @@
 
 #include <string.h>
 
+/* The risk, then the categories. */
+typedef LIST_OF(const Node *) Choices;
+
+static Choices choices_of(Arena *arena, const Study *study) {
+    const Node *pr = node_get(study->root, "pr");
+    Choices choices = {0};
+    const Node *risk = node_get(pr, "risk");
+    if (risk)
+        *LIST_PUSH(arena, choices) = risk;
+    NODE_EACH_ITEM (category, node_get(pr, "categories"))
+        *LIST_PUSH(arena, choices) = category;
+    return choices;
+}
+
+static bool check_choice(const PrTemplate *template, const Node *choice, Select usual_kind,
+                         Findings *findings) {
+    Words offered = {.arena = findings->arena};
+    EACH (part, template->parts) {
+        if ((*part)->select != SELECT_CONFIRMATION && part_option(*part, choice->text))
+            return true;
+        EACH (option, (*part)->options)
+            if ((*part)->select == usual_kind)
+                words_add(&offered, *option);
+    }
+    /* A template need not ask for a risk or a category at all. */
+    if (offered.count == 0)
+        return true;
+    findings_add(findings, LEVEL_INVALID, "bad-value", choice->span,
+                 "the pull-request template has no option \"%s\"",
+                 text_excerpt(findings->arena, choice->text));
+    findings_help(findings, "%s", words_suggest(&offered, choice->text));
+    return false;
+}
+
+/* False after a finding: pr.categories or pr.risk names an option that the template lacks. */
+static bool check_choices(const Study *study, const PrTemplate *template, Findings *findings) {
+    const Node *risk = node_get(node_get(study->root, "pr"), "risk");
+    Choices choices = choices_of(findings->arena, study);
+    bool known = true;
+    EACH (choice, choices)
+        known &= check_choice(template, *choice,
+                              risk && *choice == risk ? SELECT_EXACTLY_ONE : SELECT_AT_LEAST_ONE,
+                              findings);
+    return known;
+}
+
+static Words ticked_options(Arena *arena, const Judgement *judgement, const Part *part,
+                            bool self_reviewed) {
+    Words ticked = {.arena = arena};
+    if (part->select == SELECT_NOTHING || part->select == SELECT_CONFIRMATION)
+        return self_reviewed ? part->options : ticked;
+    Choices choices = choices_of(arena, judgement->study);
+    EACH (choice, choices) {
+        const char *option = part_option(part, node_text(*choice));
+        if (option && (part->select == SELECT_AT_LEAST_ONE || ticked.count == 0))
+            words_add_once(&ticked, option);
+    }
+    const char *usual = judgement->outcome == VERDICT_SHIP ? part->usual_shipped : part->usual;
+    if (ticked.count == 0)
+        words_add(&ticked, usual ? usual : part->options.items[0]);
+    return ticked;
+}
+
+/* The part's options, as a list of {mark, label}. */
+static Node *list_boxes(Arena *arena, const Judgement *judgement, const Part *part,
+                        bool self_reviewed) {
+    Words ticked = ticked_options(arena, judgement, part, self_reviewed);
+    Node *boxes = node_new(arena, NODE_LIST);
+    EACH (option, part->options) {
+        bool is_ticked = false;
+        EACH (chosen, ticked)
+            is_ticked |= *chosen == *option;
+        Node *box = node_append_new(arena, boxes, NODE_MAP);
+        node_put_text(arena, box, "mark", is_ticked ? "x" : " ");
+        node_put_text(arena, box, "label", *option);
+    }
+    return boxes;
+}
+
 enum {
     MOST_CHARACTERS = 65536,
     /* Left free when the description is shortened anyway, for what the author adds. */
     SPARE_CHARACTERS = 2048,
     MOST_ROWS = 512,
     FEWEST_ROWS = 4,
-    /* From here, tables are worth more than the rest of a long text. */
+    /* Before tables get shorter than this, long texts are cut. */
     FEW_ROWS = 32,
     LONG_TEXT_BYTES = 16384,
     FEWEST_BYTES = 512,
@@ -108,7 +186,7 @@ static void add_part(const Draft *draft, Node *parts, size_t index) {
     Node *view = node_append_new(arena, parts, NODE_MAP);
     node_put_text(arena, view, "hashes", part->section ? "###" : "##");
     node_put_text(arena, view, "heading", part->title);
-    node_put(arena, view, "boxes", pr_boxes(arena, draft->judgement, part, draft->self_reviewed));
+    node_put(arena, view, "boxes", list_boxes(arena, draft->judgement, part, draft->self_reviewed));
     markup_end_list(arena, view, "boxes");
     markup_put_list(arena, view, "texts", texts_of(draft, part));
     node_put_boolean(arena, view, "unfilled", part->needs_content && !is_filled(draft, index));
@@ -151,7 +229,7 @@ static const char *lay_out_shortened(Draft *draft) {
 
 const char *pr_body(const Judgement *judgement, const PrTemplate *template, bool self_reviewed,
                     Findings *findings) {
-    if (!pr_check_choices(judgement->study, template, findings))
+    if (!check_choices(judgement->study, template, findings))
         return NULL;
     Draft draft = {judgement, template, self_reviewed, findings, {0}, NULL};
     render_pieces(&draft, 0);

@@ -6,6 +6,13 @@
 
 enum { WHOLE, SECTION, SUBSECTION, DEPTHS };
 
+/* The whole description, a section or a subsection. Each includes those below it. */
+typedef struct {
+    GHashTable *subsections; /* by pr_title_key; of two equal titles, the last */
+    GHashTable *ticked;      /* labels */
+    bool has_content;
+} Passage;
+
 typedef struct {
     Arena *arena;
     const Outline *outline;
@@ -25,21 +32,20 @@ static void *get(GHashTable *table, const char *key) {
     return table ? g_hash_table_lookup(table, key) : NULL;
 }
 
-static bool open_passage(DescriptionScan *reader, const Block *block) {
+static bool open_passage(DescriptionScan *scan, const Block *block) {
     if (block->kind != BLOCK_HEADING || block->nested || block->level < 2 || block->level > 3)
         return false;
-    const char *key =
-        pr_title_key(reader->arena, markdown_plain_lines(reader->arena, reader->outline,
-                                                         block->first, block->last));
-    /* Whoever types "---" under a sentence means a rule. */
-    if (block->setext && !get(reader->section_titles, key))
+    const char *key = pr_title_key(
+        scan->arena, markdown_plain_lines(scan->arena, scan->outline, block->first, block->last));
+    /* "---" under a sentence is meant as a rule, unless the sentence is a title of the template. */
+    if (block->setext && !get(scan->section_titles, key))
         return false;
     int depth = block->level == 2 ? SECTION : SUBSECTION;
-    Passage *parent = reader->open[depth - 1];
-    reader->open[SUBSECTION] = NULL;
+    Passage *parent = scan->open[depth - 1];
+    scan->open[SUBSECTION] = NULL;
     if (parent) {
-        reader->open[depth] = ARENA_NEW(reader->arena, Passage, 1);
-        put(reader->arena, &parent->subsections, key, reader->open[depth]);
+        scan->open[depth] = ARENA_NEW(scan->arena, Passage, 1);
+        put(scan->arena, &parent->subsections, key, scan->open[depth]);
     }
     return true;
 }
@@ -60,58 +66,99 @@ static size_t last_line_of_label(Arena *arena, const Outline *outline, const Blo
 }
 
 /* Returns the first line of the block that is not a box's label. */
-static size_t read_box(DescriptionScan *reader, const Block *block) {
-    TaskBox box = reader->outline->lines[block->first].task;
+static size_t read_box(DescriptionScan *scan, const Block *block) {
+    TaskBox box = scan->outline->lines[block->first].task;
     if (box == TASK_NONE)
         return block->first;
-    size_t last = last_line_of_label(reader->arena, reader->outline, block);
+    size_t last = last_line_of_label(scan->arena, scan->outline, block);
     if (box == TASK_TICKED) {
-        const char *label =
-            markdown_plain_lines(reader->arena, reader->outline, block->first, last);
-        for (int depth = SECTION; depth < DEPTHS && reader->open[depth]; depth++)
-            put(reader->arena, &reader->open[depth]->ticked, label, reader->open[depth]);
+        const char *label = markdown_plain_lines(scan->arena, scan->outline, block->first, last);
+        for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
+            put(scan->arena, &scan->open[depth]->ticked, label, scan->open[depth]);
     }
     return last + 1;
 }
 
-static void read_text(DescriptionScan *reader, const Block *block) {
-    const Passage *innermost = reader->open[reader->open[SUBSECTION] ? SUBSECTION : SECTION];
-    size_t first = read_box(reader, block);
+static void read_text(DescriptionScan *scan, const Block *block) {
+    const Passage *innermost = scan->open[scan->open[SUBSECTION] ? SUBSECTION : SECTION];
+    size_t first = read_box(scan, block);
     if (!innermost || innermost->has_content || first > block->last ||
-        !markdown_has_words(reader->outline, first, block->last))
+        !markdown_has_words(scan->outline, first, block->last))
         return;
-    for (int depth = SECTION; depth < DEPTHS && reader->open[depth]; depth++)
-        reader->open[depth]->has_content = true;
+    for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
+        scan->open[depth]->has_content = true;
 }
 
-const Passage *description_read(Arena *arena, const Outline *outline, const PrTemplate *template) {
-    DescriptionScan reader = {
+static const Passage *description_read(Arena *arena, const Outline *outline,
+                                       const PrTemplate *template) {
+    DescriptionScan scan = {
         .arena = arena, .outline = outline, .open = {ARENA_NEW(arena, Passage, 1)}};
     EACH (part, template->parts)
         if (!(*part)->section && !(*part)->is_extra)
-            put(arena, &reader.section_titles, (*part)->key, (void *)*part);
+            put(arena, &scan.section_titles, (*part)->key, (void *)*part);
     for (size_t i = 0; i < outline->block_count; i++)
-        if (!open_passage(&reader, &outline->blocks[i]))
-            read_text(&reader, &outline->blocks[i]);
-    return reader.open[WHOLE];
+        if (!open_passage(&scan, &outline->blocks[i]))
+            read_text(&scan, &outline->blocks[i]);
+    return scan.open[WHOLE];
 }
 
-const Passage *description_find(const Passage *description, const Part *part) {
+/* NULL when the description lacks that section or subsection. */
+static const Passage *description_find(const Passage *description, const Part *part) {
     const Passage *parent =
         part->section ? description_find(description, part->section) : description;
     return parent ? get(parent->subsections, part->key) : NULL;
-}
-
-bool passage_has_ticked(const Passage *passage, const char *label) {
-    return passage && get(passage->ticked, label);
 }
 
 bool description_is_content(const char *markdown) {
     g_autoptr(Arena) arena = arena_new();
     const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
     Passage section = {0};
-    DescriptionScan reader = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
+    DescriptionScan scan = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
     for (size_t i = 0; i < outline->block_count && !section.has_content; i++)
-        read_text(&reader, &outline->blocks[i]);
+        read_text(&scan, &outline->blocks[i]);
     return section.has_content;
+}
+
+static void check_heading(Words *errors, const Part *part, const Passage *passage) {
+    Arena *arena = errors->arena;
+    const char *kind = part->section ? "subsection" : "section";
+    const char *name = part->section
+                           ? arena_printf(arena, "%s / %s", part->section->title, part->title)
+                           : part->title;
+    if (!passage)
+        words_add(errors, arena_printf(arena, "Missing required %s: %s", kind, name));
+    else if (part->needs_content && !passage->has_content)
+        words_add(errors, arena_printf(arena, "Required %s is empty: %s", kind, name));
+}
+
+static void check_boxes(Words *errors, const Part *part, const Passage *passage) {
+    Arena *arena = errors->arena;
+    size_t ticked = 0;
+    EACH (option, part->options)
+        ticked += passage && get(passage->ticked, markdown_plain_inline(arena, *option));
+    if (part->select == SELECT_AT_LEAST_ONE && ticked == 0)
+        words_add(errors, arena_printf(arena, "Select at least one %s option", part->title));
+    else if (part->select == SELECT_EXACTLY_ONE && ticked != 1)
+        words_add(errors, arena_printf(arena, "Select exactly one %s option", part->title));
+    else if (part->select == SELECT_CONFIRMATION && ticked < part->options.count)
+        words_add(errors, arena_printf(arena, "Select the %s confirmation", part->title));
+}
+
+void pr_validate(Words *errors, const PrTemplate *template, const Outline *body, bool draft) {
+    Arena *arena = errors->arena;
+    const Passage *description = description_read(arena, body, template);
+    Words sections = {.arena = arena}, subsections = sections, choices = sections,
+          confirmations = sections;
+    EACH (item, template->parts) {
+        const Part *part = *item;
+        if (part->is_extra || (draft && part->unless_draft))
+            continue;
+        const Passage *passage = description_find(description, part);
+        check_heading(part->section ? &subsections : &sections, part, passage);
+        check_boxes(part->select == SELECT_CONFIRMATION ? &confirmations : &choices, part, passage);
+    }
+    const Words in_order[] = {sections, subsections, choices, confirmations};
+    for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++)
+        EACH (message, in_order[i])
+            words_add(errors, *message);
 }

@@ -3,6 +3,5 @@
 
 #include "base/source.h"
 
-/* Nothing when they are the same. With `is_new`, the old side is /dev/null. Time is n log n, at the
- * price of a diff that is not always the shortest. */
-void report_diff(GString *out, const Source *old, const Source *new, bool is_new);
+/* With `is_new`, the old side is /dev/null. */
+void patch_append(GString *out, const Source *old, const Source *new, bool is_new);

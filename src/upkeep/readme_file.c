@@ -2,8 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "cli/output.h"
-#include "markdown/splice.h"
+#include "markdown/marker.h"
 #include "project/file.h"
 #include "upkeep/patch.h"
 
@@ -51,15 +50,16 @@ static bool is_sound(const Source *updated, size_t region_count, Findings *findi
     return false;
 }
 
-/* The file is left alone if even that much cannot be said. */
-static bool announce_and_write(const char *path, const char *text, Findings *findings) {
+/* No file changes without the user being told, so a failed print stops the write. */
+static bool announce_and_write(const char *path, const char *text, ReadmeMode mode,
+                               Findings *findings) {
     GString *line = g_string_append(arena_string(findings->arena), "writing ");
     text_append_safe(line, path);
-    output_result(g_string_append_c(line, '\n'));
-    return fflush(stdout) == 0 && !ferror(stdout) && file_write(path, text, strlen(text), findings);
+    return mode.print(g_string_append_c(line, '\n')) &&
+           file_write(path, text, strlen(text), findings);
 }
 
-static bool process_plot(const OwnedSection *section, bool check, Findings *findings) {
+static bool process_plot(const OwnedSection *section, ReadmeMode mode, Findings *findings) {
     const Source *old = read_or_empty(section->plot_path, LIMIT_EVIDENCE_BYTES, "a plot", findings);
     if (!old)
         return false;
@@ -70,13 +70,13 @@ static bool process_plot(const OwnedSection *section, bool check, Findings *find
         g_string_replace(text, "\r\n", "\n", 0);
     if (text->len == strlen(section->plot) && strcmp(text->str, section->plot) == 0)
         return false;
-    if (check) {
+    if (mode.check) {
         findings_add(findings, LEVEL_ERROR, "stale-readme", (Span){.source = old},
                      "the plot of %s is %s", section->record,
                      old->length ? "out of date" : "missing");
         findings_help(findings, REMEDY);
     } else {
-        announce_and_write(section->plot_path, section->plot, findings);
+        announce_and_write(section->plot_path, section->plot, mode, findings);
     }
     return true;
 }
@@ -93,12 +93,12 @@ static void report_stale(const Source *old, const Splice *splice, const char *re
 
 /* False when the file could not be brought up to date, or checked. */
 static bool process_sections(const ReadmeFile *file, const Outline *outline, Regions regions,
-                             bool check, bool *differs, Findings *findings) {
+                             ReadmeMode mode, bool *differs, Findings *findings) {
     Arena *arena = findings->arena;
     Splice *splices = ARENA_NEW(arena, Splice, file->sections.count);
     size_t count = 0, region_count = regions.count;
     EACH (section, file->sections)
-        if (check || !section->held_back)
+        if (mode.check || !section->held_back)
             splices[count++] = (Splice){.id = section->id, .text = section->text};
     GString *text = arena_string(arena);
     splice_sections(text, outline, regions, splices, count);
@@ -111,11 +111,11 @@ static bool process_sections(const ReadmeFile *file, const Outline *outline, Reg
         return true;
     if (!is_sound(updated, region_count, findings))
         return false;
-    if (!check)
-        return announce_and_write(file->path, text->str, findings);
+    if (!mode.check)
+        return announce_and_write(file->path, text->str, mode, findings);
     GString *diff = arena_string(arena);
-    report_diff(diff, outline->source, updated, !g_file_test(file->path, G_FILE_TEST_EXISTS));
-    output_result(diff);
+    patch_append(diff, outline->source, updated, !g_file_test(file->path, G_FILE_TEST_EXISTS));
+    mode.print(diff);
     for (size_t i = 0; i < count; i++)
         if (splices[i].first_change)
             report_stale(outline->source, &splices[i], file->sections.items[i].record, findings);
@@ -137,9 +137,9 @@ bool readme_file_process(const ReadmeFile *file, ReadmeMode mode, Findings *find
     if (mode.find_orphans)
         report_orphans(file, outline, regions, findings);
     bool differs = false;
-    if (process_sections(file, outline, regions, mode.check, &differs, findings))
+    if (process_sections(file, outline, regions, mode, &differs, findings))
         EACH (section, file->sections)
             if (section->plot && (mode.check || !section->held_back))
-                differs |= process_plot(section, mode.check, findings);
+                differs |= process_plot(section, mode, findings);
     return differs;
 }

@@ -3,9 +3,9 @@
 
 #include "base/finding.h"
 
-/* A study's claim on a README. */
+/* What one record wants in a README. */
 typedef struct {
-    const char *id, *record;
+    const char *id, *record, *readme;
     const char *text;
     const char *plot_path, *plot; /* or NULL */
     bool held_back;               /* its record has an error, so nothing of it is written */
@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     bool check;        /* write nothing, and print a diff */
     bool find_orphans; /* all of the project's records have been read */
+    /* Shows the user a diff, or which file is about to be written. False if it could not. */
+    bool (*print)(const GString *text);
 } ReadmeMode;
 
 /* Returns whether anything differed from the records. */

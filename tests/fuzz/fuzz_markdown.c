@@ -1,8 +1,8 @@
 /* An input is read as a README to splice a section into, and as the prose of that section. */
 #include "markdown/escape.h"
 #include "markdown/lint.h"
+#include "markdown/marker.h"
 #include "markdown/plain.h"
-#include "markdown/splice.h"
 #include "report/check/findings.h"
 #include "upkeep/patch.h"
 
@@ -67,6 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const GString *twice = spliced(outline_of(arena, once), section, &findings);
     if (!twice || !g_string_equal(once, twice))
         g_error("a second run changed the README:\n%s", once->str);
-    report_diff(arena_string(arena), source, source_new(arena, "new", once->str, once->len), false);
+    patch_append(arena_string(arena), source, source_new(arena, "new", once->str, once->len),
+                 false);
     return 0;
 }

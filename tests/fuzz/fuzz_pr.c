@@ -1,7 +1,7 @@
 /* An input is read both as an event and as a description. */
+#include "pr/description.h"
 #include "pr/event.h"
 #include "pr/results.h"
-#include "pr/validate.h"
 
 #include <string.h>
 

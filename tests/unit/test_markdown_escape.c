@@ -143,7 +143,6 @@ static void a_table_has_its_columns_and_width(void **state) {
     GString *out = arena_string(arena);
     markdown_append_table(out, &table);
     assert_string_equal(out->str, "| Name | µs |\n| --- | ---: |\n| **a\\|b** c | |\n| d | |");
-    assert_int_equal(markdown_table_width(&table), 5 + 3 + 2);
 }
 
 int main(void) {

@@ -1,9 +1,0 @@
-/* Does a description have what the template requires? */
-#pragma once
-
-#include "markdown/outline.h"
-#include "pr/template.h"
-
-/* Adds a message for each fault: those of sections, of subsections, then of checkboxes. No
- * message quotes the description. */
-void pr_validate(Words *errors, const PrTemplate *template, const Outline *body, bool draft);
