@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,22 +53,13 @@ double number_power_of_ten(int exponent) {
     return exponent < 0 ? 1 / exact[-exponent] : exact[exponent];
 }
 
-/* Up to 15 digits and their power of ten are exact doubles, so one division rounds as strtod does,
- * in a fifth of its time. */
-static double read_magnitude(const char *start, const char *end, int decimals) {
-    int64_t digits = 0;
-    const char *at = start;
-    for (; at < end && at - start < EXACT_DIGITS && (g_ascii_isdigit(*at) || *at == '.'); at++)
-        digits = *at == '.' ? digits : digits * 10 + (*at - '0');
-    return at == end ? (double)digits / number_power_of_ten(decimals) : g_ascii_strtod(start, NULL);
-}
-
 bool number_scan(Number *number, const char *text) {
     const char *start = skip_sign(text);
     const char *end = skip_magnitude(start, &number->decimals);
     if (!end)
         return false;
-    double magnitude = read_magnitude(start, end, number->decimals);
+    /* strtod would read on in "0x10", as a hexadecimal number. */
+    double magnitude = end == start + 1 ? *start - '0' : g_ascii_strtod(start, NULL);
     number->value = start > text && *text != '+' ? -magnitude : magnitude;
     number->length = (size_t)(end - text);
     return true;

@@ -131,7 +131,7 @@ INLINE Floats round_magnitudes(Floats magnitudes, const Rounding *to, bool full_
     return (clamped + shift) - shift;
 }
 
-/* A scale of zero restores every value as zero. So does the largest, which can be divided by. */
+/* Replaces a scale of zero with FLT_MAX, which also restores every value as zero but can divide. */
 INLINE Floats usable_scales(Floats scales) {
     return choose(scales > 0, scales, every_lane(FLT_MAX));
 }

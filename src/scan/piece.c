@@ -31,8 +31,8 @@ uint64_t piece_row_length(const Tensor *tensor, const Format *format) {
     return format->block && last_axis % format->block ? last_axis : tensor->count;
 }
 
-/* Of the two floats around a magnitude, the odd one rounds to a narrower type as the magnitude
- * itself does. The nearest one may be a tie that the magnitude is not. */
+/* Rounding a double to the nearest float, and then to a narrower type, can give a wrong tie. Taking
+ * the odd one of the two floats around it ("round to odd") cannot. */
 static float odd_neighbour(float nearest, double exact) {
     uint32_t bits;
     memcpy(&bits, &nearest, sizeof bits);

@@ -1,7 +1,6 @@
 /* A scan as a table, as JSON, and as lines of a recipe. */
 #pragma once
 
-#include "base/number.h"
 #include "scan/format.h"
 #include "scan/tensor.h"
 
@@ -15,14 +14,3 @@ typedef struct {
 void scan_report_text(const ScanReport *report);
 void scan_report_json(const ScanReport *report);
 void scan_report_recipe(const ScanReport *report);
-
-/* For the three above. */
-
-/* Writes the text, and empties it. */
-void scan_report_flush(const ScanReport *report, GString *text);
-
-/* "341 values", "1 value". */
-void scan_append_count(GString *out, uint64_t count, const char *noun);
-
-/* With three significant digits. */
-NumberText scan_figure(double value);

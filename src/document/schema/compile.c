@@ -29,30 +29,6 @@ const Schema *schema_definition(const Schema *root, const char *name) {
                            &(Node){.text = name, .count = (uint32_t)strlen(name)});
 }
 
-/* Fills the table if `text` starts with a class of plain characters and ranges; returns the rest.
- */
-static const char *read_class(bool *holds, const char *text) {
-    const char *end = text + 1 + strspn(text + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.+-");
-    if (*text != '[' || *end != ']')
-        return NULL;
-    for (text++; text < end; text++) {
-        int low = (unsigned char)*text;
-        text += text[1] == '-' && text + 2 < end ? 2 : 0;
-        for (int character = low; character <= *text; character++)
-            holds[character] = true;
-    }
-    return end + 1;
-}
-
-static void tabulate_classes(Pattern *pattern) {
-    const char *at = g_str_has_prefix(pattern->text, "^[")
-                         ? read_class(pattern->first, pattern->text + 1)
-                         : NULL;
-    at = at && *at ? read_class(pattern->rest, at) : NULL;
-    if (g_strcmp0(at, "*$") != 0)
-        memset(pattern->first, 0, sizeof pattern->first);
-}
-
 static const Pattern *compile_pattern(Compiler *compiler, const Pair *keyword, const char *text) {
     Arena *arena = compiler->findings->arena;
     Pattern *pattern = g_hash_table_lookup(compiler->patterns, text);
@@ -69,7 +45,6 @@ static const Pattern *compile_pattern(Compiler *compiler, const Pair *keyword, c
                                  (GDestroyNotify)g_regex_unref);
     if (!pattern->regex)
         refuse(compiler, keyword);
-    tabulate_classes(pattern);
     return pattern;
 }
 
@@ -198,7 +173,7 @@ static void compile_into(Compiler *compiler, Schema *schema, const Node *json) {
     *LIST_PUSH(compiler->findings->arena, compiler->schemas) = schema;
 }
 
-/* From what is known of its subschemas so far, which only grows. */
+/* Depends on the subschemas' own sure kinds, so it is repeated until none changes. */
 static unsigned find_sure_kinds(const Schema *schema) {
     unsigned kinds = schema->types & ((1U << NODE_LIST) - 1);
     if (schema->choices || schema->constant || schema->all_of.count || schema->min_length > 1)

@@ -1,4 +1,4 @@
-/* A compiled schema, shared by the compiler, the validator and its messages. */
+/* A compiled schema, shared by the compiler and the validator. */
 #pragma once
 
 #include "document/schema/schema.h"
@@ -8,11 +8,10 @@ enum { TYPE_INTEGER = NODE_MAP + 1, TYPE_COUNT, ANY_TYPE = (1 << TYPE_COUNT) - 1
 
 typedef struct {
     const char *text;
-    size_t prefix_length; /* when the pattern is only "^" and letters */
-    GRegex *regex;        /* else */
-    /* For "^[first][rest]*$": whether each class holds an ASCII character. Every id is matched, and
-     * a call of GRegex costs as much as validating a whole row. */
-    bool first[128], rest[128];
+    /* Every key is tried against "^x-", and GRegex would make `check` a quarter slower. So "^"
+     * followed by letters is compared as a prefix, and has no regex. */
+    size_t prefix_length;
+    GRegex *regex;
 } Pattern;
 
 typedef struct {
@@ -56,22 +55,3 @@ static inline const Schema *properties_find(Properties properties, const Node *k
             return property->schema;
     return NULL;
 }
-
-/* The value being checked, and the pair that it stands under (NULL at the root): it is the pair's
- * key, its value, or an item of that. Two words, so that it is passed in registers. */
-typedef struct {
-    const Node *node;
-    const Pair *under;
-} Place;
-
-/* The node is not of the type, among the choices, or of the form that `schema` asks for. */
-void schema_report_mismatch(const Schema *schema, Place place, Findings *findings);
-
-/* `fault` follows the value's name: "must be 2 or more". */
-void schema_report(const Schema *schema, Place place, Findings *findings, const char *fault);
-
-/* Returns the known key that was probably meant, or NULL. */
-const char *schema_report_unknown_key(const Schema *schema, const Node *map, const Pair *pair,
-                                      Findings *findings);
-void schema_report_missing_key(const Schema *schema, Place place, const Node *name,
-                               Findings *findings);

@@ -6,6 +6,129 @@
 #include <math.h>
 #include <string.h>
 
+/* The value being checked, and the pair that it stands under (NULL at the root): it is the pair's
+ * key, its value, or an item of that. */
+typedef struct {
+    const Node *node;
+    const Pair *under;
+} Place;
+
+static bool is_value(Place place) {
+    return place.under && place.node == place.under->value;
+}
+
+static const char *subject(Arena *arena, Place place) {
+    if (!place.under)
+        return "this";
+    if (place.node == place.under->key)
+        return "this key";
+    return arena_printf(arena, "%s\"%s\"", is_value(place) ? "" : "an item of ",
+                        text_excerpt(arena, place.under->key->text));
+}
+
+/* Points at the key when the value is empty, or starts on a later line. */
+static Span span_of(Place place) {
+    bool on_key = is_value(place) && (place.node->kind == NODE_NULL ||
+                                      place.node->span.line != place.under->key->span.line);
+    return on_key ? place.under->key->span : place.node->span;
+}
+
+static const char *found(Arena *arena, const Node *node) {
+    if (node->kind == NODE_MAP || node->kind == NODE_LIST)
+        return node->kind == NODE_MAP ? "a map" : "a list";
+    if (node->kind == NODE_NULL)
+        return "empty";
+    const char *text = node->text ? node->text : number_exact(node->number).text;
+    return arena_printf(arena, "\"%s\"", text_excerpt(arena, arena_strdup(arena, text)));
+}
+
+static void gather_choices(const Schema *schema, Words *choices) {
+    NODE_EACH_ITEM (choice, schema->choices)
+        if (node_text(choice))
+            words_add(choices, choice->text);
+    EACH (branch, schema->any_of)
+        gather_choices(branch->schema, choices);
+}
+
+static const char *expected(Arena *arena, const Schema *schema) {
+    static const char *const names[TYPE_COUNT] = {
+        NULL, "true or false", "a number", "text", "a list", "a map", "a whole number"};
+    if (schema->title)
+        return schema->title;
+    Words forms = {.arena = arena};
+    gather_choices(schema, &forms);
+    for (unsigned i = 1; !schema->choices && !schema->any_of.count && i < TYPE_COUNT; i++)
+        if (schema->types & (1U << i))
+            words_add(&forms, names[i]);
+    return forms.count ? words_join(&forms, ", ", " or ") : "something else";
+}
+
+static const char *hint(Arena *arena, const Schema *schema, const Node *node) {
+    Words choices = {.arena = arena};
+    gather_choices(schema, &choices);
+    bool wrong_type = !(schema->types & (1U << node->kind));
+    if (choices.count && node_text(node))
+        return words_suggest(&choices, node->text);
+    if (wrong_type && node->kind >= NODE_LIST && schema->types & (1U << NODE_STRING))
+        return "quote text that holds \": \" or starts with a bracket";
+    if (wrong_type && node_text(node) && schema->types & (1U << NODE_LIST))
+        return arena_printf(arena, "a list of one is written [%s]",
+                            text_excerpt(arena, node->text));
+
+    if (node->kind == NODE_NULL && !schema->description)
+        return "give it a value, and quote one that starts with #";
+    return schema->description;
+}
+
+static void add_help(Findings *findings, const char *help) {
+    findings_help(findings, "%s", help ? help : "`studygate schema` describes every key");
+}
+
+/* `fault` follows the value's name: "must be 2 or more". */
+static void report(const Schema *schema, Place place, Findings *findings, const char *fault) {
+    findings_add(findings, LEVEL_INVALID, "bad-value", span_of(place), "%s %s",
+                 subject(findings->arena, place), fault);
+    add_help(findings, schema->description);
+}
+
+static void report_mismatch(const Schema *schema, Place place, Findings *findings) {
+    Arena *arena = findings->arena;
+    bool map_is_no_fault = place.node->kind == NODE_MAP && schema->types & (1U << NODE_MAP);
+    report(schema, place, findings,
+           arena_printf(arena, "must be %s%s%s", expected(arena, schema),
+                        map_is_no_fault ? "" : ", not ",
+                        map_is_no_fault ? "" : found(arena, place.node)));
+    add_help(findings, hint(arena, schema, place.node));
+}
+
+/* Returns the known key that was probably meant, or NULL. */
+static const char *report_unknown_key(const Schema *schema, const Node *map, const Pair *pair,
+                                      Findings *findings) {
+    Words known = {.arena = findings->arena};
+    EACH (property, schema->properties)
+        words_add(&known, property->key->text);
+    const char *nearest = words_nearest(&known, pair->key->text);
+    findings_add(findings, LEVEL_INVALID, "unknown-key", pair->key->span, "unknown key \"%s\"",
+                 text_excerpt(findings->arena, pair->key->text));
+    bool follows_comma = pair > map->pairs && pair[-1].value->span.line == pair->key->span.line;
+    if (!nearest && follows_comma && pair->value->kind == NODE_NULL)
+        add_help(findings, "inside { } a comma ends the value: quote text that holds one");
+    else
+        add_help(findings, words_suggest(&known, pair->key->text));
+    return nearest;
+}
+
+static void report_missing_key(const Schema *schema, Place place, const Node *name,
+                               Findings *findings) {
+    const Schema *property = properties_find(schema->properties, name);
+    Span span = is_value(place) ? place.under->key->span : place.node->span;
+    findings_add(findings, LEVEL_INVALID, "missing-key", span, "%s lacks the key \"%s\"",
+                 place.under || !schema->title ? subject(findings->arena, place) : schema->title,
+                 name->text);
+    add_help(findings,
+             property && property->description ? property->description : schema->description);
+}
+
 static bool validate_fully(const Schema *schema, Place place, Findings *findings);
 
 static inline bool validate(const Schema *schema, Place place, Findings *findings) {
@@ -39,17 +162,9 @@ static bool nodes_equal(const Node *a, const Node *b) {
     return equal;
 }
 
-static bool fits_classes(const Pattern *pattern, const char *text) {
-    const unsigned char *at = (const unsigned char *)text;
-    for (const bool *holds = pattern->first; *at < sizeof pattern->first && holds[*at];
-         holds = pattern->rest)
-        at++;
-    return *text && !*at;
-}
-
 static bool pattern_matches(const Pattern *pattern, const char *text) {
     if (pattern->regex)
-        return fits_classes(pattern, text) || g_regex_match(pattern->regex, text, 0, NULL);
+        return g_regex_match(pattern->regex, text, 0, NULL);
     return *text == pattern->text[1] &&
            strncmp(text, pattern->text + 1, pattern->prefix_length) == 0;
 }
@@ -81,10 +196,10 @@ static bool check_count(const Schema *schema, Place place, Findings *findings, d
     if (count >= least && count <= most)
         return true;
     if (findings)
-        schema_report(schema, place, findings,
-                      arena_printf(findings->arena, "must %s at %s %s%s", *what ? "have" : "be",
-                                   count < least ? "least" : "most",
-                                   number_exact(count < least ? least : most).text, what));
+        report(schema, place, findings,
+               arena_printf(findings->arena, "must %s at %s %s%s", *what ? "have" : "be",
+                            count < least ? "least" : "most",
+                            number_exact(count < least ? least : most).text, what));
     return false;
 }
 
@@ -104,7 +219,7 @@ static bool validate_list(const Schema *schema, Place place, Findings *findings)
         valid &= validate(schema->items, (Place){list->items[i], place.under}, findings);
     const Node *repeat = schema->unique_items ? first_repeat(list) : NULL;
     if (repeat && findings)
-        schema_report(schema, (Place){repeat, place.under}, findings, "is repeated");
+        report(schema, (Place){repeat, place.under}, findings, "is repeated");
     return valid && !repeat;
 }
 
@@ -125,7 +240,7 @@ static bool validate_pair(const Schema *schema, const Node *map, const Pair *pai
         return valid;
     if (schema->additional_properties->types)
         return validate(schema->additional_properties, place, findings) && valid;
-    const char *nearest = findings ? schema_report_unknown_key(schema, map, pair, findings) : NULL;
+    const char *nearest = findings ? report_unknown_key(schema, map, pair, findings) : NULL;
     if (nearest)
         words_add_once(meant, nearest);
     return false;
@@ -156,7 +271,7 @@ static bool validate_map(const Schema *schema, Place place, Findings *findings) 
         if (node_find(map, name->text))
             continue;
         if (findings && !is_misspelt(schema, map, name->text, meant))
-            schema_report_missing_key(schema, place, name, findings);
+            report_missing_key(schema, place, name, findings);
         valid = false;
     }
     return valid;
@@ -192,7 +307,7 @@ static bool validate_fully(const Schema *schema, Place place, Findings *findings
     const Node *node = place.node;
     if (!has_form(schema, node)) {
         if (findings)
-            schema_report_mismatch(schema, place, findings);
+            report_mismatch(schema, place, findings);
         return false;
     }
     if (schema->reference && !validate(schema->reference, place, findings))
@@ -208,7 +323,7 @@ static bool validate_fully(const Schema *schema, Place place, Findings *findings
     /* After any other fault, "none of the forms fits" would only repeat it. */
     if (valid && !matches_any(schema, place)) {
         if (findings)
-            schema_report_mismatch(schema, place, findings);
+            report_mismatch(schema, place, findings);
         return false;
     }
     return valid;

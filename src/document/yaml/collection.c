@@ -1,7 +1,7 @@
-#include "document/yaml/collection.h"
+/* The children of a map or a list: repeated keys, `<<`, and numbers that a comma has split. */
+#include "document/yaml/private.h"
 
 #include "base/text.h"
-#include "document/yaml/error.h"
 
 #include <string.h>
 
@@ -37,7 +37,8 @@ static Node *report_comma(const Node *before, const Node *after, Findings *findi
     return yaml_faulty_node(findings->arena, span);
 }
 
-/* [10,12,14] is three numbers. [1,200, 1,210] is not four: its author spaces real commas. */
+/* Where some commas have a space after them, as in [1,200, 1,210], the others are inside numbers.
+ * [10,12,14] is three numbers. */
 static bool spaces_its_commas(Node **children, size_t count) {
     for (size_t i = 1; i < count; i++) {
         Span before = children[i - 1]->span, after = children[i]->span;
@@ -123,6 +124,50 @@ static size_t count_merged_pairs(Node **children, size_t count) {
     return pairs;
 }
 
+/* YAML reads {time: 1,200,300} as time: 1, and then the keys 200 and 300 without values. Returns
+ * how many such keys follow the pair at `children[0]`. */
+static size_t count_split_digits(Node **children, size_t count) {
+    const Node *digits = children[1];
+    size_t keys = 0;
+    for (size_t i = 2; i < count && !children[1]->faulty; i += 2, keys++) {
+        bool has_no_value = children[i + 1]->kind == NODE_NULL && children[i + 1]->count == 0;
+        if (!has_no_value || !comma_splits_number(digits, children[i]))
+            break;
+        digits = children[i];
+    }
+    return keys;
+}
+
+/* False for a key that is the user's own ("x-"), or that has a fault. */
+static bool is_usable_key(Pair pair, Findings *findings) {
+    const char *key = pair.key->text;
+    if (pair.key->faulty)
+        return false;
+    if (!key) {
+        findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,
+                     "a key must be text, not a list or a map");
+        findings_help(findings, "quote a value that starts with a bracket");
+        return false;
+    }
+    if (key[0] == 'x' && key[1] == '-')
+        return false;
+    /* A no-break space either starts the key, or follows the colon and makes the value part of it.
+     */
+    bool may_hold_no_break_space = key[0] == '\xC2' || pair.value->count == 0;
+    return !may_hold_no_break_space || !yaml_report_no_break_space(key, pair.key->span, findings);
+}
+
+static void add_or_merge(MapBuilder *builder, Pair pair) {
+    if (!is_merge_key(pair.key)) {
+        add_pair(builder, pair, false);
+    } else if (pair.value->kind == NODE_LIST) {
+        NODE_EACH_ITEM (item, pair.value)
+            merge(builder, pair.key, item);
+    } else {
+        merge(builder, pair.key, pair.value);
+    }
+}
+
 void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findings *findings) {
     size_t merged_pairs = count_merged_pairs(children, count), most = count / 2 + merged_pairs;
     g_autoptr(GHashTable) places =
@@ -132,31 +177,11 @@ void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findin
     map->pairs = ARENA_NEW(findings->arena, Pair, most);
     for (size_t i = 0; i < count; i += 2) {
         Pair pair = {children[i], children[i + 1]};
-        while (
-            flow && i + 3 < count && children[i + 3]->kind == NODE_NULL &&
-            children[i + 3]->count == 0 &&
-            comma_splits_number(pair.value->faulty ? children[i] : pair.value, children[i + 2])) {
-            if (!pair.value->faulty)
-                pair.value = report_comma(pair.value, children[i + 2], findings);
-            i += 2;
-        }
-        if (pair.key->faulty ||
-            (pair.key->text && pair.key->text[0] == 'x' && pair.key->text[1] == '-'))
-            continue;
-        if (pair.key->text && (pair.value->count == 0 || *pair.key->text == '\xC2') &&
-            yaml_report_no_break_space(pair.key->text, pair.key->span, findings))
-            continue;
-        if (!pair.key->text) {
-            findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,
-                         "a key must be text, not a list or a map");
-            findings_help(findings, "quote a value that starts with a bracket");
-        } else if (!is_merge_key(pair.key)) {
-            add_pair(&builder, pair, false);
-        } else if (pair.value->kind == NODE_LIST) {
-            NODE_EACH_ITEM (item, pair.value)
-                merge(&builder, pair.key, item);
-        } else {
-            merge(&builder, pair.key, pair.value);
-        }
+        size_t split = flow ? count_split_digits(children + i, count - i) : 0;
+        if (split > 0)
+            pair.value = report_comma(pair.value, children[i + 2], findings);
+        i += 2 * split;
+        if (is_usable_key(pair, findings))
+            add_or_merge(&builder, pair);
     }
 }

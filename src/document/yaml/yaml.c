@@ -3,13 +3,11 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/text.h"
-#include "document/yaml/collection.h"
-#include "document/yaml/error.h"
-#include "document/yaml/text.h"
+#include "document/yaml/private.h"
 
 #include <string.h>
 
-/* A node, and what it would add if an alias wrote it out again. */
+/* A node with its size and depth, which count against the limits each time an alias repeats it. */
 typedef struct {
     Node *node; /* NULL while an anchored collection is still open */
     size_t bytes;
@@ -140,7 +138,7 @@ static Node *scalar_node(YamlParse *reader, const yaml_event_t *event) {
     else if (tag ? strcmp(tag, YAML_STR_TAG) != 0 : plain)
         node->kind = yaml_plain_kind(node->text);
     else if (number_parse(NULL, node->text))
-        node->kind = NODE_NUMBER; /* its text is kept, so quotes need not matter */
+        node->kind = NODE_NUMBER; /* "1.5" in quotes is a number too */
     if (reader->may_cut_values && plain && !reader->open[reader->depth].flow &&
         (node->kind == NODE_STRING || length == 0))
         *LIST_PUSH(reader->arena, reader->word_ends) =

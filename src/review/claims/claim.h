@@ -3,7 +3,7 @@
 #pragma once
 
 #include "review/claims/comparison.h"
-#include "review/claims/vocabulary.h"
+#include "review/claims/words.h"
 
 typedef enum {
     COMPARATIVE_NONE, /* "1.08x" */
@@ -29,9 +29,10 @@ typedef struct {
 typedef struct {
     LIST_OF(const Name *) names;
     bool names_kind[NAME_KINDS];
-    bool sets_side_by_side[NAME_KINDS]; /* it may compare one such with another */
+    bool sets_side_by_side[NAME_KINDS]; /* it may compare two devices, stacks or workloads */
     bool looks_elsewhere;               /* "on the others": its names narrow nothing */
-    Cell home; /* of the row, hardware or workload whose note it is, where it names no other */
+    /* In a note: the cell of its owner, less the hardware or workload that the sentence names. */
+    Cell note_cell;
     bool speaks_of_error, speaks_of_demand;
 } Sentence;
 
@@ -48,13 +49,13 @@ struct Claim {
     Claim *range_start, *range_end; /* the other end of "1.13x to 1.15x" */
     /* Set by claims_match. */
     bool holds;
-    LIST_OF(Comparison) witnesses; /* some, where the stack is in question */
+    LIST_OF(Comparison) witnesses; /* that give it, if no stack is named and several exist */
     Span span;                     /* set by claims_place */
 };
 
 typedef LIST_OF(Claim *) Claims;
 
-/* A quick look, which is never wrongly false. */
+/* A quick test. False means that the text holds no claim. */
 bool prose_may_claim(const char *prose);
 
 /* Reads one figure, or the two of a range, at the start of lower-case text. Returns how many. */
@@ -69,9 +70,6 @@ const char *claim_restate(Arena *arena, const Claim *claim, double ratio);
 
 /* The claims of all prose that is not speculative, in order. */
 Claims claims_find(Arena *arena, const Study *study);
-
-/* The cells that notes are attached to, by the notes' nodes. */
-GHashTable *claim_find_homes(Arena *arena, const Study *study);
 
 /* Whether the claim may be about these two values, whatever their ratio. */
 bool claim_is_about(const Claim *claim, const Comparison *comparison);

@@ -6,8 +6,8 @@
 
 enum { LARGEST_PAIRED_POOL = 64 };
 
-/* The size of a value. Zero is no term of a ratio, since its rounding would yield any; nor is the
- * baseline's own "1x". */
+/* One side of a ratio. A zero cannot be one, since with its rounding it would give any ratio. Nor
+ * can the baseline's own "1x". */
 typedef struct {
     const Measurement *measurement;
     double centre;
@@ -71,7 +71,7 @@ static bool are_comparable(const Walk *walk, const Measurement *a, const Measure
         return cell_compare(a->row->cell, b->row->cell) != 0;
     if (a->row->variant == b->row->variant)
         return true;
-    /* As in a speedup rule, times from different jobs are never compared. */
+    /* As in the gate, times from different jobs are never compared. */
     return g_strcmp0(a->row->part, b->row->part) == 0 &&
            (!a->metric->is_speed || metric_is_size(a->metric) ||
             g_strcmp0(a->row->job, b->row->job) == 0);
@@ -144,7 +144,7 @@ static bool is_one_raw_pair(const CellResult *cell) {
 /* What the reports print: medians over jobs, and written gains set against raw figures. */
 static void compare_as_judged(const Walk *walk, const RuleResult *rule) {
     EACH (cell, rule->cells)
-        if (rule->rule->kind == RULE_SPEEDUP && !isnan(cell->value) && !is_one_raw_pair(cell))
+        if (rule->rule->type->of_gains && !isnan(cell->value) && !is_one_raw_pair(cell))
             emit(walk, (Comparison){rule->rule->metric,
                                     {rule->candidate, cell->cell, NULL},
                                     {rule->against, cell->cell, NULL},

@@ -8,7 +8,7 @@ typedef struct {
 } Range;
 
 static inline bool ranges_overlap(Range a, Range b) {
-    return a.low <= b.high * (1 + 1e-9) && b.low <= a.high * (1 + 1e-9);
+    return a.low <= b.high * (1 + ROUNDING_SLACK) && b.low <= a.high * (1 + ROUNDING_SLACK);
 }
 
 /* Two values compare when they are of one metric and one cell; or of one metric and one variant,
@@ -37,8 +37,8 @@ typedef struct {
     void *context;
 } ComparisonVisitor;
 
-/* Their number is linear in the values: a crowd of comparable values is one comparison, which
- * yields every ratio up to that of its extremes. */
+/* Visits each pair of comparable values. More than 64 of them count as one comparison, which yields
+ * every ratio up to that of the largest and the smallest. */
 void comparisons_visit(Arena *arena, const Judgement *judgement, const ComparisonVisitor *visitor);
 
 /* How many times better one variant is than another in a group; NAN when they do not compare. */

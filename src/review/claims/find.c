@@ -1,8 +1,8 @@
 /* Reads prose sentence by sentence, for its figures and for what they are about.
  *
- * A name narrows a figure only where it plainly belongs to it: it comes earlier in the clause, or
- * follows in the same phrase. The figure may then be about anything of that kind that the sentence
- * names. In doubt nothing is narrowed, since that can only hide a warning. */
+ * In "1.2x on B200", the name narrows the figure: only values of a device that the sentence names
+ * can bear it out. A name does that when it comes earlier in the clause, or later in the same
+ * phrase. In doubt nothing is narrowed, so doubt never causes a warning. */
 #include "review/claims/claim.h"
 
 #include "markdown/escape.h"
@@ -14,8 +14,8 @@ enum { MOST_NAMES = 16 };
 typedef struct {
     Arena *arena;
     const Study *study;
-    const Vocabulary *vocabulary; /* made for the first claim, as are the homes */
-    GHashTable *homes;
+    const Vocabulary *vocabulary; /* this and the next are made at the first claim */
+    GHashTable *note_cells;
     Claims claims;
     const Node *prose;
     const char *text;    /* in lower case */
@@ -29,6 +29,31 @@ typedef struct {
     bool in_force[NAME_KINDS];       /* named earlier in the clause */
     size_t first_in_phrase;          /* of the claims */
 } ClaimSearch;
+
+static void add_note(Arena *arena, GHashTable *note_cells, const Node *owner, Cell cell) {
+    const Node *note = node_get(owner, "note");
+    if (!note)
+        return;
+    /* An alias can give one note to several owners. It is then about no particular cell. */
+    cell = g_hash_table_contains(note_cells, note) ? (Cell){0} : cell;
+    g_hash_table_insert(note_cells, (void *)note, arena_copy(arena, &cell, sizeof cell));
+}
+
+/* Maps the node of each note to the cell of the row, hardware or workload that has it. */
+static GHashTable *find_note_cells(Arena *arena, const Study *study) {
+    GHashTable *note_cells =
+        arena_adopt(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    EACH (hardware, study->hardware)
+        add_note(arena, note_cells, hardware->name.node, (Cell){hardware, NULL});
+    EACH (workload, study->workloads)
+        add_note(arena, note_cells, workload->name.node, (Cell){NULL, workload});
+    const Rows tables[] = {study->speed.rows, study->split, study->quality.rows};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        EACH (row, tables[i])
+            if (row->note)
+                add_note(arena, note_cells, row->node, row->cell);
+    return note_cells;
+}
 
 static size_t figures_at(const Finder *finder, Token token, StatedFigure figures[2]) {
     const char *at = finder->outside + (token.text - finder->text);
@@ -142,17 +167,18 @@ static void read_cues(Sentence *sentence, Token word) {
                        "would should may if unless not never ");
 }
 
-static void set_home(Sentence *sentence, const Cell *home) {
+static void set_note_cell(Sentence *sentence, const Cell *note_cell) {
     const bool *names = sentence->names_kind;
-    if (home && !sentence->looks_elsewhere)
-        sentence->home = (Cell){names[NAME_DEVICE] || names[NAME_STACK] ? NULL : home->hardware,
-                                names[NAME_WORKLOAD] ? NULL : home->workload};
+    if (note_cell && !sentence->looks_elsewhere)
+        sentence->note_cell =
+            (Cell){names[NAME_DEVICE] || names[NAME_STACK] ? NULL : note_cell->hardware,
+                   names[NAME_WORKLOAD] ? NULL : note_cell->workload};
 }
 
 static void read_sentence(Finder *finder, const char *rest) {
     if (!finder->vocabulary) {
         finder->vocabulary = vocabulary_new(finder->arena, finder->study);
-        finder->homes = claim_find_homes(finder->arena, finder->study);
+        finder->note_cells = find_note_cells(finder->arena, finder->study);
     }
     ClaimSearch reader = {ARENA_NEW(finder->arena, Sentence, 1),
                           .first_in_phrase = finder->claims.count};
@@ -170,7 +196,7 @@ static void read_sentence(Finder *finder, const char *rest) {
             reader.previous = token;
         }
     }
-    set_home(reader.sentence, g_hash_table_lookup(finder->homes, finder->prose));
+    set_note_cell(reader.sentence, g_hash_table_lookup(finder->note_cells, finder->prose));
 }
 
 static void read_prose(Finder *finder, const Node *prose) {

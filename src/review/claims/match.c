@@ -1,14 +1,15 @@
-/* Offers each comparison to the claims that its ratio fits.
+/* Finds, for each claim, whether some comparison or threshold gives its figure.
  *
- * The readings of all claims are an interval tree, and a claim leaves it once it is settled, so
- * the work is never comparisons times claims. */
+ * The ratios that the claims may mean are kept in an interval tree. A claim leaves the tree once it
+ * is settled, so the work is never comparisons times claims. */
 #include "review/claims/claim.h"
 
 #include "base/number.h"
+#include "review/warnings.h"
 
 #include <math.h>
 
-/* A ratio that so many comparisons yield is given the benefit of the doubt. */
+/* A claim that this many ratios fit is taken to hold, whatever they are about. */
 enum { MOST_OFFERS = 100, MOST_WITNESSES = 8 };
 
 typedef struct {
@@ -27,6 +28,53 @@ typedef struct {
     const Comparison *comparison; /* NULL when the ratio is a threshold */
 } Matcher;
 
+/* A value without hardware, or without a workload, fits whichever the sentence names. */
+static bool reaches(const Claim *claim, NameKind kind, const Named *named) {
+    if (!named || !claim->narrowed[kind] || claim->sentence->looks_elsewhere)
+        return true;
+    EACH (name, claim->sentence->names)
+        if ((*name)->meanings[kind].count > 0 && selection_has((*name)->meanings[kind], named))
+            return true;
+    return false;
+}
+
+static bool differ(const Named *a, const Named *b) {
+    return a && b && a != b;
+}
+
+static bool claim_reaches(const Claim *claim, Cell cell) {
+    Cell note_cell = claim->sentence->note_cell;
+    return !differ(NAMED(note_cell.hardware), NAMED(cell.hardware)) &&
+           !differ(NAMED(note_cell.workload), NAMED(cell.workload)) &&
+           reaches(claim, NAME_DEVICE, NAMED(cell.hardware)) &&
+           reaches(claim, NAME_STACK, NAMED(cell.hardware)) &&
+           reaches(claim, NAME_WORKLOAD, NAMED(cell.workload));
+}
+
+static bool may_compare(const Sentence *sentence, Across across) {
+    const bool *side_by_side = sentence->sets_side_by_side;
+    if (across == ACROSS_HARDWARE)
+        return side_by_side[NAME_DEVICE] || side_by_side[NAME_STACK];
+    return across == WITHIN_CELL || side_by_side[NAME_WORKLOAD];
+}
+
+bool claim_is_about(const Claim *claim, const Comparison *comparison) {
+    Comparative word = claim->figure.comparative;
+    if ((word == COMPARATIVE_FASTER || word == COMPARATIVE_SLOWER) &&
+        !metric_is_timed(comparison->metric))
+        return false;
+    return (!comparison->from_ideal || claim->sentence->speaks_of_error) &&
+           may_compare(claim->sentence, comparison->across) &&
+           (claim_reaches(claim, comparison->better.cell) ||
+            claim_reaches(claim, comparison->worse.cell));
+}
+
+void claim_add_needs(const Claim *claim, ComparisonVisitor *visitor) {
+    visitor->across_hardware |= may_compare(claim->sentence, ACROSS_HARDWARE);
+    visitor->across_workloads |= may_compare(claim->sentence, ACROSS_WORKLOADS);
+    visitor->from_ideal |= claim->sentence->speaks_of_error;
+}
+
 static bool states_threshold(const Claim *claim, Range threshold) {
     /* A bare "1.10x" is the threshold. "1.10x faster" says that it was reached. */
     if (claim->figure.comparative && !claim->sentence->speaks_of_demand)
@@ -39,20 +87,30 @@ static bool states_threshold(const Claim *claim, Range threshold) {
     return false;
 }
 
-/* Returns whether the claim needs no more. */
+/* The warning claim-unscoped asks on which stacks a claim holds, if its sentence names none. */
+static bool needs_witnesses(const Matcher *matcher, const Sentence *sentence) {
+    return matcher->has_stacks && !sentence->names_kind[NAME_STACK] &&
+           !sentence->note_cell.hardware;
+}
+
+/* Tries a ratio that fits the reading. Returns whether the claim is settled. */
 static bool offer(const Matcher *matcher, Reading *reading) {
     Claim *claim = reading->claim;
-    const Sentence *sentence = claim->sentence;
-    if (++reading->offers > MOST_OFFERS)
-        return claim->holds = true;
-    if (!matcher->comparison)
-        return claim->holds |= states_threshold(claim, matcher->ratio);
-    if (claim->holds && claim->witnesses.count == 0)
+    if (++reading->offers > MOST_OFFERS) {
+        claim->holds = true;
+        return true;
+    }
+    if (!matcher->comparison) {
+        claim->holds |= states_threshold(claim, matcher->ratio);
+        return claim->holds;
+    }
+    bool settled_by_other_reading = claim->holds && claim->witnesses.count == 0;
+    if (settled_by_other_reading)
         return true;
     if (!claim_is_about(claim, matcher->comparison))
         return false;
     claim->holds = true;
-    if (!matcher->has_stacks || sentence->names_kind[NAME_STACK] || sentence->home.hardware)
+    if (!needs_witnesses(matcher, claim->sentence))
         return true;
     *LIST_PUSH(matcher->arena, claim->witnesses) = *matcher->comparison;
     return claim->witnesses.count >= MOST_WITNESSES;
@@ -98,13 +156,11 @@ static void offer_threshold(Matcher *matcher, const Threshold *threshold, bool i
     }
 }
 
-static void offer_thresholds(Matcher *matcher, const Study *study) {
-    EACH (rule, study->rules) {
-        offer_threshold(matcher, &rule->min, true);
-        offer_threshold(matcher, &rule->tolerance, false);
-        EACH (departure, rule->departures)
-            offer_threshold(matcher, &departure->usual, rule->kind == RULE_SPEEDUP);
-    }
+static void offer_thresholds(Matcher *matcher, const Rule *rule, const Thresholds *thresholds) {
+    offer_threshold(matcher, &thresholds->min, true);
+    offer_threshold(matcher, &thresholds->tolerance, false);
+    EACH (departure, thresholds->departures)
+        offer_threshold(matcher, &departure->usual, rule->type->of_gains);
 }
 
 static bool has_two_stacks(const Study *study) {
@@ -126,13 +182,18 @@ void claims_match(Arena *arena, const Judgement *judgement, Claims claims) {
     ComparisonVisitor visitor = {.visit = offer_comparison, .context = &matcher};
     EACH (claim, claims) {
         claim_add_needs(*claim, &visitor);
-        /* A search tightens the reach of whatever it visits. */
+        /* Each reach starts too high, and a search corrects those that it visits. */
         for (size_t i = 0; i < (*claim)->reading_count; i++)
             *LIST_PUSH(arena, matcher.readings) =
                 (Reading){(*claim)->readings[i], *claim, 0, INFINITY};
     }
     if (matcher.readings.count > 1)
         qsort(matcher.readings.items, matcher.readings.count, sizeof(Reading), compare_readings);
-    offer_thresholds(&matcher, judgement->study);
+    EACH (rule, judgement->study->rules)
+        offer_thresholds(&matcher, rule, &rule->thresholds);
+    EACH (candidate, judgement->candidates)
+        EACH (result, candidate->rules)
+            if (result->thresholds != &result->rule->thresholds)
+                offer_thresholds(&matcher, result->rule, result->thresholds);
     comparisons_visit(arena, judgement, &visitor);
 }

@@ -1,7 +1,7 @@
 /* A figure that holds on one software stack and not on another, in a sentence that names neither.
  *
- * Only like is set against like: the same metric, workload and two variants. A stack where that was
- * not measured says nothing. */
+ * Stacks are compared on the same metric, workload and two variants. A stack on which that was not
+ * measured is ignored. */
 #include "review/claims/claim.h"
 
 #include <math.h>
@@ -93,7 +93,7 @@ static bool holds_on_both(const Claim *claim, const char *stack) {
     return false;
 }
 
-/* Once a sentence names a device, another device's stack is beside its point. */
+/* If the sentence names a device, only other stacks on that device count. */
 static bool is_rival(const Claim *claim, const Hardware *own, const Hardware *other) {
     return other->stack && strcmp(own->stack, other->stack) != 0 &&
            (!claim->sentence->names_kind[NAME_DEVICE] || strcmp(own->device, other->device) == 0);

@@ -19,7 +19,7 @@ static double distance_of(const Claim *claim, const Comparison *comparison) {
         distance = fmin(distance, fabs(log(comparison->ratio /
                                            CLAMP(comparison->ratio, reading.low, reading.high))));
     }
-    /* Whatever is plainly meant comes before whatever is only possible. */
+    /* Prefer whole values of one cell, of the sort of metric that the sentence speaks of. */
     Comparative word = claim->figure.comparative;
     bool of_size = word == COMPARATIVE_SMALLER || word == COMPARATIVE_LARGER;
     bool is_plain =
@@ -56,7 +56,7 @@ static const char *describe_scope(Arena *arena, const Claim *claim) {
     if ((by[NAME_DEVICE] || by[NAME_STACK] || by[NAME_WORKLOAD]) &&
         !claim->sentence->looks_elsewhere)
         return " for what this sentence names";
-    return cell_phrase(arena, claim->sentence->home);
+    return cell_phrase(arena, claim->sentence->note_cell);
 }
 
 void warn_claim_unsupported(const Judgement *judgement, Claims claims, Findings *findings) {
