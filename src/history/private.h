@@ -22,10 +22,3 @@ const char *history_last_error(Arena *arena);
 
 /* The answer when an object that should be there cannot be read. */
 Unknown history_unreadable(Arena *arena);
-
-/* If the repository has remotes on a host and none of them is `wanted`, the first as
- * "owner/name"; else NULL. */
-const char *history_other_remote(Arena *arena, git_repository *repository, const char *wanted);
-
-/* Fills `uncommitted` or `status_error`. `path` is normal, and empty for the root. */
-void history_list_uncommitted(const Comparison *comparison, const char *path, PathChanges *changes);
