@@ -94,6 +94,12 @@ void discover_matches(Words *paths, const char *base, const char *pattern, Findi
     sort_from(paths, first);
 }
 
+Words discover_files(const Folder *folder, const char *pattern, Findings *findings) {
+    Words paths = {.arena = findings->arena};
+    discover_matches(&paths, folder->path, pattern, findings);
+    return paths;
+}
+
 static bool is_record_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml")) &&
@@ -132,7 +138,7 @@ static void add_pattern(Words *paths, const Folder *here, const Node *pattern, F
     discover_matches(&matches, path_relative(paths->arena, here->current, here->project->root),
                      pattern->text, findings);
     EACH (match, matches) {
-        /* What a pattern takes in by chance is a record only if it is named like one. */
+        /* A wildcard also matches other files, so only those named like a record count. */
         bool named_outright = strpbrk(pattern->text, "*?[") == NULL;
         if (g_file_test(*match, G_FILE_TEST_IS_DIR))
             add_records_under(paths, *match, findings);

@@ -50,14 +50,37 @@ static Source *read_descriptor(int descriptor, Source *source, size_t limit, con
     return source;
 }
 
-Source *file_read(const char *path, size_t limit, const char *what, Findings *findings) {
-    Source *source = source_new(findings->arena, arena_strdup(findings->arena, path), NULL, 0);
+FileInfo file_info(const Snapshot *at G_GNUC_UNUSED, const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (FileInfo){FILE_MISSING, 0};
+    return (FileInfo){S_ISREG(status.st_mode)   ? FILE_REGULAR
+                      : S_ISDIR(status.st_mode) ? FILE_FOLDER
+                                                : FILE_OTHER,
+                      (size_t)status.st_size};
+}
+
+int file_open(const Snapshot *at G_GNUC_UNUSED, const char *path, Findings *findings) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return cannot_read(source, findings);
+        cannot_read(source_new(findings->arena, arena_strdup(findings->arena, path), NULL, 0),
+                    findings);
+    return descriptor;
+}
+
+Source *file_read_at(const Snapshot *at, const char *path, size_t limit, const char *what,
+                     Findings *findings) {
+    int descriptor = file_open(at, path, findings);
+    if (descriptor < 0)
+        return NULL;
+    Source *source = source_new(findings->arena, arena_strdup(findings->arena, path), NULL, 0);
     source = read_descriptor(descriptor, source, limit, what, findings);
     close(descriptor);
     return source;
+}
+
+Source *file_read(const char *path, size_t limit, const char *what, Findings *findings) {
+    return file_read_at(NULL, path, limit, what, findings);
 }
 
 Source *file_read_standard_input(size_t limit, const char *what, Findings *findings) {

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* What stands at or above a folder. */
+/* The nearest folders, at or above one, that hold .git and a policy. Each may be NULL. */
 typedef struct {
     const char *git_top, *policy_folder;
 } Surroundings;
@@ -92,7 +92,7 @@ static Folder *describe_folder(Workspace *workspace, const char *path) {
                        : nearest         ? nearest
                                          : path;
     Folder *folder = ARENA_NEW(workspace->arena, Folder, 1);
-    *folder = (Folder){path, project_at(workspace, root), NULL, workspace->current};
+    *folder = (Folder){path, project_at(workspace, root), NULL, workspace->current, NULL};
     if (nearest && strcmp(nearest, root) != 0 && path_is_within(root, nearest)) {
         const char *ignored = shown_policy_path(workspace, nearest);
         if (!workspace->policy_path ||

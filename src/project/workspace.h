@@ -1,6 +1,7 @@
 /* Which project a folder belongs to, and that project's policy. */
 #pragma once
 
+#include "project/file.h"
 #include "study/policy.h"
 
 #define POLICY_FILE_NAME "studygate.yaml"
@@ -11,12 +12,13 @@ typedef struct {
     Findings findings;    /* about its studygate.yaml; whoever prints them empties the list */
 } Project;
 
-/* A folder, and where it stands. */
+/* A folder, and the project that it belongs to. */
 typedef struct {
     const char *path; /* absolute, with symbolic links resolved */
     Project *project;
     const char *ignored_policy; /* a studygate.yaml between here and the root, or NULL */
     const char *current;        /* the process's folder, which shown paths start from */
+    const Snapshot *snapshot;   /* where its files are read from */
 } Folder;
 
 /* Remembers folders and policies for one run. Any number of threads may use it. */
