@@ -3,7 +3,7 @@
 #include "pr/description.h"
 #include "report/layout1/section.h"
 #include "report/markup.h"
-#include "report/wording/reasons.h"
+#include "report/wording/wording.h"
 
 /* The README's one list of the method is spread over the description's sections. */
 static void spread_method(Arena *arena, Node *view) {

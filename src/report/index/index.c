@@ -3,13 +3,132 @@
 #include "document/csv/write.h"
 #include "document/json/json.h"
 #include "markdown/table.h"
-#include "report/index/summary.h"
 #include "report/markup.h"
-#include "report/wording/figures.h"
-#include "report/wording/reasons.h"
+#include "report/wording/wording.h"
 
 #include <math.h>
 #include <string.h>
+
+/* A study in one line. All text is plain. */
+typedef struct {
+    /* The candidate that stands for the study: of those with its outcome, the nearest to ship. */
+    const CandidateResult *candidate;
+    size_t sharing_outcome; /* how many candidates have the study's outcome */
+    /* Its first rule on gains that failed, else its first; and the gains in the gated cells. */
+    const RuleResult *speed;
+    double lowest_gain, highest_gain;
+    LIST_OF(const RuleResult *) deciding; /* failed for no-ship, unknown for inconclusive */
+    const char *gain;                     /* "1.08x to 1.09x", or NULL */
+    const char *decided_by;
+    Words tolerances, exceptions; /* each once: "1%", and "waived" */
+} IndexSummary;
+
+enum { MOST_TOLERANCES = 8, MOST_METRICS = 3 };
+
+static IndexSummary read_candidate(const CandidateResult *candidate) {
+    IndexSummary summary = {candidate, .lowest_gain = NAN, .highest_gain = NAN};
+    EACH (rule, candidate->rules)
+        if (rule->rule->type->of_gains &&
+            (!summary.speed ||
+             (rule->result == RESULT_FAIL && summary.speed->result != RESULT_FAIL)))
+            summary.speed = rule;
+    if (!summary.speed)
+        return summary;
+    EACH (cell, summary.speed->cells)
+        if (cell->gated) {
+            summary.lowest_gain = fmin(summary.lowest_gain, cell->value);
+            summary.highest_gain = fmax(summary.highest_gain, cell->value);
+        }
+    return summary;
+}
+
+static size_t count_obstacles(const CandidateResult *candidate) {
+    size_t count = candidate->failures.count;
+    EACH (rule, candidate->rules)
+        count += rule->result != RESULT_PASS;
+    return count;
+}
+
+/* One that was timed says more than one that was not. */
+static bool stands_before(const IndexSummary *a, const IndexSummary *b) {
+    if (!isnan(a->lowest_gain) != !isnan(b->lowest_gain))
+        return !isnan(a->lowest_gain);
+    size_t own = count_obstacles(a->candidate), other = count_obstacles(b->candidate);
+    return own != other ? own < other : a->lowest_gain > b->lowest_gain;
+}
+
+static IndexSummary choose_candidate(const Judgement *judgement) {
+    IndexSummary best = read_candidate(judgement->candidates.items);
+    size_t count = 0;
+    EACH (candidate, judgement->candidates) {
+        if (candidate->outcome != judgement->outcome)
+            continue;
+        IndexSummary summary = read_candidate(candidate);
+        if (count++ == 0 || stands_before(&summary, &best))
+            best = summary;
+    }
+    best.sharing_outcome = count;
+    return best;
+}
+
+/* It says what the gain is in, and over what, unless that is time and the baseline. */
+static const char *describe_gain(Arena *arena, const RuleResult *rule) {
+    const char *gain = rule ? figure_rule_gains(arena, rule) : NULL;
+    if (gain && metric_is_size(rule->rule->metric))
+        gain = arena_concat(arena, gain, " in ", rule->rule->metric->name.label, NULL);
+    if (gain && rule->against->role != ROLE_BASELINE)
+        gain = arena_concat(arena, gain, " over ", rule->against->name.label, NULL);
+    return gain;
+}
+
+/* The name of one kind, and the metrics of its deciding rules in brackets. */
+static void describe_kind(Words *kinds, const IndexSummary *summary, const RuleType *type) {
+    Words metrics = {.arena = kinds->arena};
+    EACH (rule, summary->deciding)
+        if ((*rule)->rule->type == type && metrics.count <= MOST_METRICS)
+            words_add_once(&metrics, (*rule)->rule->metric->name.label);
+    if (metrics.count > MOST_METRICS)
+        metrics.items[MOST_METRICS] = "...";
+    if (metrics.count > 0)
+        words_add(kinds, arena_printf(kinds->arena, "%s (%s)", type->name,
+                                      words_join(&metrics, ", ", ", ")));
+}
+
+static const char *describe_decision(Arena *arena, const IndexSummary *summary) {
+    const CandidateResult *candidate = summary->candidate;
+    if (candidate->verdict == VERDICT_SHIP)
+        return "every rule passes";
+    Words kinds = {.arena = arena};
+    EACH (type, rule_types)
+        describe_kind(&kinds, summary, *type);
+    bool failed = candidate->verdict == VERDICT_NO_SHIP;
+    if (kinds.count == 0)
+        return *(failed ? candidate->failures : candidate->gaps).items;
+    return arena_concat(arena, failed ? "fails " : "unknown: ", words_join(&kinds, ", ", ", "),
+                        NULL);
+}
+
+static void read_rule(Arena *arena, IndexSummary *summary, const RuleResult *rule) {
+    bool failed = summary->candidate->verdict == VERDICT_NO_SHIP;
+    if (rule->result == (failed ? RESULT_FAIL : RESULT_UNKNOWN))
+        *LIST_PUSH(arena, summary->deciding) = rule;
+    const Threshold *tolerance = &rule->thresholds->tolerance;
+    if (rule->rule->type->takes[THRESHOLD_LIMIT] && summary->tolerances.count < MOST_TOLERANCES)
+        words_add_once(&summary->tolerances,
+                       tolerance->origin == FROM_NOWHERE ? "limit" : tolerance->text);
+}
+
+static IndexSummary summarise(Arena *arena, const Judgement *judgement) {
+    IndexSummary summary = choose_candidate(judgement);
+    summary.tolerances = summary.exceptions = (Words){.arena = arena};
+    EACH (rule, summary.candidate->rules)
+        read_rule(arena, &summary, rule);
+    EACH (exception, judgement->exceptions)
+        words_add_once(&summary.exceptions, exception->code);
+    summary.gain = describe_gain(arena, summary.speed);
+    summary.decided_by = describe_decision(arena, &summary);
+    return summary;
+}
 
 struct Index {
     IndexFormat format;
@@ -53,14 +172,14 @@ static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *reco
     const char *targets[G_N_ELEMENTS(headers)] = {record->readme,
                                                   record->is_file ? record->path : NULL};
     if (judgement) {
-        IndexSummary summary = index_summarise(scratch, judgement);
+        IndexSummary summary = summarise(scratch, judgement);
         const char *known[G_N_ELEMENTS(headers)] = {
             judgement->study->family,
             judgement->study->title,
             describe_outcome(scratch, judgement, &summary),
             summary.candidate->variant->name.label,
             summary.gain,
-            summary.speedup ? figure_min(scratch, summary.speedup->rule) : NULL,
+            summary.speed ? figure_min(scratch, summary.speed->thresholds) : NULL,
             words_join(&summary.tolerances, ", ", ", "),
             summary.decided_by,
             words_join(&summary.exceptions, ", ", ", ")};
@@ -71,12 +190,12 @@ static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *reco
 }
 
 static void put_gain(Arena *arena, Node *json, const IndexSummary *summary) {
-    const RuleResult *rule = summary->speedup;
+    const RuleResult *rule = summary->speed;
     node_put_text(arena, json, "metric", rule ? rule->rule->metric->name.id : NULL);
     node_put_text(arena, json, "against", rule ? rule->against->name.id : NULL);
     node_put_number(arena, json, "gain_low", summary->lowest_gain);
     node_put_number(arena, json, "gain_high", summary->highest_gain);
-    node_put_number(arena, json, "min", rule ? rule->rule->min.amount : NAN);
+    node_put_number(arena, json, "min", rule ? rule->thresholds->min.amount : NAN);
 }
 
 static void put_details(Arena *arena, Node *json, const Judgement *judgement,
@@ -86,7 +205,7 @@ static void put_details(Arena *arena, Node *json, const Judgement *judgement,
         const Rule *rule = (*deciding)->rule;
         Node *item = node_append_new(arena, rules, NODE_MAP);
         node_put_number(arena, item, "index", (double)rule->index);
-        node_put_text(arena, item, "rule", rule_kind_name(rule->kind));
+        node_put_text(arena, item, "rule", rule->type->name);
         node_put_text(arena, item, "metric", rule->metric->name.id);
         node_put_text(arena, item, "result", result_name((*deciding)->result));
         node_put_text(arena, item, "message", reason_of_rule(arena, judgement->study, *deciding));
@@ -113,7 +232,7 @@ static const Node *view_of(Arena *arena, const IndexedRecord *record, bool flat)
     if (!judgement)
         return json;
     const Study *study = judgement->study;
-    IndexSummary summary = index_summarise(arena, judgement);
+    IndexSummary summary = summarise(arena, judgement);
     node_put_text(arena, json, "family", study->family);
     node_put_text(arena, json, "id", study->id);
     node_put_text(arena, json, "title", study->title);

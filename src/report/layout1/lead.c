@@ -1,90 +1,69 @@
-/* The first lines: each candidate's outcome, and the rules that led to it with their figures. */
+/* What is said of each candidate: its outcome, the rules that led to it, and what would change it.
+ */
 #include "report/layout1/parts.h"
-#include "report/layout1/scope.h"
 #include "report/markup.h"
-#include "report/wording/figures.h"
-#include "report/wording/reasons.h"
+#include "report/wording/wording.h"
 
-#include <string.h>
+#include <math.h>
 
-static const char *speedup_sentence(const Section *section, const RuleResult *rule) {
-    Arena *arena = section->arena;
-    const CellResult *deciding = rule->deciding;
-    Scope scope = {.arena = arena};
-    size_t count = 0, short_of_it = 0;
-    EACH (cell, rule->cells)
-        if (cell->gated && cell->own) {
-            scope_add(&scope, cell->cell);
-            count++;
-            short_of_it += cell->result == RESULT_FAIL;
+const char *section_outcome_name(Verdict outcome) {
+    static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
+    return names[outcome];
+}
+
+/* A gain this far outside the gated range is news even without a threshold between them. */
+#define NOTABLE_FACTOR 1.05
+
+static const char *as_story(Arena *arena, const char *story) {
+    return arena_concat(arena, "Outside the gate the story differs: ", story, ".", NULL);
+}
+
+const char *section_other_gains(Arena *arena, const Metric *metric, CellResults cells,
+                                Result result, double bound) {
+    double gated_low = NAN, gated_high = NAN, low = NAN, high = NAN;
+    EACH (cell, cells)
+        if (cell->gated) {
+            gated_low = fmin(gated_low, cell->value);
+            gated_high = fmax(gated_high, cell->value);
         }
-    const char *interval = figure_cell(arena, rule, deciding).interval, *ending = "";
-    if (deciding->reason == REASON_STRADDLES_BOUND)
-        ending = arena_printf(arena, "; the interval%s, %s, straddles that",
-                              cell_phrase(arena, deciding->cell), interval);
-    else if (rule->result == RESULT_UNKNOWN)
-        ending = arena_concat(arena, "; it ", reason_missing(arena, rule), NULL);
-    else if (rule->result == RESULT_FAIL && short_of_it < count)
-        ending = arena_printf(arena, "; %zu of %zu cells fall%s short", short_of_it, count,
-                              short_of_it == 1 ? "s" : "");
-    else if (interval)
-        ending = arena_printf(arena, "; the interval%s is %s", cell_phrase(arena, deciding->cell),
-                              interval);
-    return arena_printf(arena, "the gain in %s over %s is %s %s, where %s is required%s%s",
-                        rule->rule->metric->name.label, rule->against->name.label,
-                        figure_rule_gains(arena, rule), scope_hardware(&scope),
-                        figure_min(arena, rule->rule), rule->rule->any_cell ? " in one cell" : "",
-                        ending);
+    Scope scope = {.arena = arena};
+    EACH (cell, cells) {
+        bool contradicts =
+            cell->result != RESULT_UNKNOWN && result != RESULT_UNKNOWN && cell->result != result;
+        double factor = contradicts ? 1 : NOTABLE_FACTOR;
+        if (cell->gated || !(cell->value * factor < gated_low || cell->value > gated_high * factor))
+            continue;
+        low = fmin(low, cell->value);
+        high = fmax(high, cell->value);
+        scope_add(&scope, cell->cell);
+    }
+    if (isnan(low))
+        return NULL;
+    return as_story(arena, arena_printf(arena, "the gain in %s is %s %s%s", metric->name.label,
+                                        figure_gain_range(arena, low, high, bound),
+                                        scope_hardware(&scope), scope_workloads(&scope)));
 }
 
-static const char *quality_sentence(Arena *arena, const RuleResult *rule) {
-    const CellResult *cell = rule->deciding;
-    CellFigures figures = figure_cell(arena, rule, cell);
-    const char *floor = "", *ending = "";
-    if (!cell->by_limit && figures.floor)
-        floor = arena_printf(arena, "the floor is %s (%s) and ", figures.floor,
-                             cell->other->row->variant->name.label);
-    size_t count = 0;
-    EACH (other, rule->cells)
-        count += other->gated;
-    if (cell->reason == REASON_STRADDLES_BOUND)
-        ending = arena_printf(arena, "; its interval, %s, straddles that", figures.interval);
-    else if (rule->result == RESULT_PASS && count > 1)
-        ending = arena_printf(arena, "; none of the %zu cells is closer", count);
-    return arena_printf(arena, "%s is %s%s, where %s%s is required%s",
-                        rule->rule->metric->name.label, figures.value,
-                        cell_phrase(arena, cell->cell), floor,
-                        figure_requirement(arena, rule->rule, figures.bound), ending);
-}
-
-static const char *determinism_sentence(Arena *arena, const RuleResult *rule) {
-    CellFigures figures = figure_cell(arena, rule, rule->deciding);
-    return arena_printf(arena, "%s differs by %s between %d builds%s, where %s is allowed",
-                        rule->rule->metric->name.label, figures.value, rule->deciding->builds,
-                        cell_phrase(arena, rule->deciding->cell), figures.bound);
-}
-
-static const char *rule_sentence(const Section *section, const RuleResult *rule) {
-    Arena *arena = section->arena;
-    const CellResult *cell = rule->deciding;
-    RuleKind kind = rule->rule->kind;
-    bool finite = !cell || cell->reason != REASON_NON_FINITE;
-    bool judged = cell && cell->reason <= REASON_STRADDLES_BOUND;
-    if (kind == RULE_SPEEDUP && cell && finite && figure_rule_gains(arena, rule))
-        return speedup_sentence(section, rule);
-    if (kind == RULE_QUALITY && judged)
-        return quality_sentence(arena, rule);
-    if (kind == RULE_DETERMINISM && judged && rule->rule->metric->better != BETTER_SAME)
-        return determinism_sentence(arena, rule);
-    if (kind != RULE_DETERMINISM && finite)
-        return arena_concat(arena, rule->rule->metric->name.label, " ", reason_missing(arena, rule),
-                            NULL);
-    return reason_of_rule(arena, section->study, rule);
+const char *section_other_story(Arena *arena, const RuleResult *rule) {
+    const Rule *written = rule->rule;
+    const char *gains = written->type->of_gains
+                            ? section_other_gains(arena, written->metric, rule->cells, rule->result,
+                                                  rule->thresholds->min.amount)
+                            : NULL;
+    Scope scope = {.arena = arena};
+    EACH (cell, rule->cells)
+        if (!cell->gated && cell->result == RESULT_FAIL && rule->result != RESULT_FAIL)
+            scope_add(&scope, cell->cell);
+    const char *where = scope_hardware(&scope);
+    if (gains || !where)
+        return gains;
+    return as_story(arena,
+                    arena_printf(arena, "the %s rule on %s would fail %s%s", written->type->name,
+                                 written->metric->name.label, where, scope_workloads(&scope)));
 }
 
 bool section_leads_with(const CandidateResult *candidate, const RuleResult *rule) {
-    return rule->rule->node &&
-           (candidate->verdict != VERDICT_NO_SHIP || rule->result == RESULT_FAIL);
+    return candidate->verdict != VERDICT_NO_SHIP || rule->result == RESULT_FAIL;
 }
 
 static const char *bullet(Arena *arena, const char *name, const char *text, const char *more) {
@@ -93,18 +72,17 @@ static const char *bullet(Arena *arena, const char *name, const char *text, cons
 }
 
 static Words gather_reasons(const Section *section, const CandidateResult *candidate) {
-    static const char *const kinds[] = {"Speedup", "Quality", "Determinism"};
     static const char *const results[] = {" passes", " is unknown", " fails"};
     Arena *arena = section->arena;
     Words reasons = {.arena = arena};
     for (int result = RESULT_FAIL; result >= RESULT_PASS; result--) {
         EACH (rule, candidate->rules)
             if ((int)rule->result == result && section_leads_with(candidate, rule))
-                words_add(
-                    &reasons,
-                    bullet(arena,
-                           arena_concat(arena, kinds[rule->rule->kind], results[result], NULL),
-                           rule_sentence(section, rule), section_other_story(section, rule)));
+                words_add(&reasons,
+                          bullet(arena,
+                                 arena_concat(arena, kind_title(arena, rule->rule), results[result],
+                                              NULL),
+                                 kind_sentence(section, rule), section_other_story(arena, rule)));
         EACH (failure, candidate->failures)
             if (result == RESULT_FAIL)
                 words_add(&reasons, bullet(arena, "A run rules it out", *failure, NULL));
@@ -114,12 +92,12 @@ static Words gather_reasons(const Section *section, const CandidateResult *candi
                       bullet(arena, "Not covered", words_join(&candidate->gaps, "; ", "; "), NULL));
     }
     Words waived = {.arena = arena};
-    for (RuleKind kind = RULE_SPEEDUP; kind < RULE_KINDS; kind++) {
+    EACH (type, rule_types) {
         bool written = false;
         EACH (rule, candidate->rules)
-            written |= rule->rule->kind == kind;
-        if (!written && variant_waiver(section->study, candidate->variant, kind))
-            words_add(&waived, rule_kind_name(kind));
+            written |= rule->rule->type == *type;
+        if (!written && waiver_reason(section->study, candidate->variant, *type))
+            words_add(&waived, (*type)->name);
     }
     if (waived.count && candidate->verdict == VERDICT_SHIP)
         words_add(&reasons, bullet(arena, "Waived, and so not checked",
@@ -175,4 +153,44 @@ void section_put_lead(const Section *section, Node *view) {
         words_add(&current.labels, candidate->variant->name.label);
     }
     put_statement(arena, list, &current);
+}
+
+static void add_step(Words *lines, const char *opening, const char *text) {
+    Arena *arena = lines->arena;
+    words_add(lines, arena_concat(arena, lines->count == 1 ? "\n- " : "- ", opening,
+                                  markup_sentence(arena, markup_text(arena, text)), NULL));
+}
+
+static const char *opening_sentence(Arena *arena, const CandidateResult *candidate) {
+    if (candidate->outcome != candidate->verdict)
+        return arena_printf(arena, "That is the author's decision; the rules say %s.",
+                            verdict_name(candidate->verdict));
+    size_t failed = 0;
+    EACH (rule, candidate->rules)
+        failed += rule->result == RESULT_FAIL;
+    if (failed > 0)
+        return arena_printf(arena, "It fails %zu of %zu rule%s.", failed, candidate->rules.count,
+                            candidate->rules.count > 1 ? "s" : "");
+    return candidate->verdict == VERDICT_SHIP ? "Every rule passes."
+           : candidate->verdict == VERDICT_NO_SHIP
+               ? "No rule fails, but a run did."
+               : "No rule fails, but the evidence is incomplete.";
+}
+
+const char *section_decision(const Section *section, const CandidateResult *candidate) {
+    Arena *arena = section->arena;
+    Words lines = {.arena = arena};
+    words_add(&lines, opening_sentence(arena, candidate));
+    EACH (rule, candidate->rules)
+        if (rule->result == RESULT_FAIL)
+            add_step(&lines, arena_concat(arena, kind_title(arena, rule->rule), " needs ", NULL),
+                     kind_need(section, rule));
+    EACH (failure, candidate->failures)
+        add_step(&lines, "A run rules it out: ", *failure);
+    EACH (rule, candidate->rules)
+        if (rule->result == RESULT_UNKNOWN)
+            add_step(&lines, "Open: ", reason_open_question(arena, section->study, rule));
+    EACH (gap, candidate->gaps)
+        add_step(&lines, "Open: ", *gap);
+    return words_join(&lines, "\n", "\n");
 }

@@ -1,6 +1,7 @@
 /* The parts of the section's view. Each adds its variables to `view`. */
 #pragma once
 
+#include "report/layout1/grid.h"
 #include "report/layout1/section.h"
 
 typedef struct {
@@ -27,5 +28,59 @@ bool section_leads_with(const CandidateResult *candidate, const RuleResult *rule
 const char *section_decision(const Section *section, const CandidateResult *candidate);
 
 /* Plain text, as sentences: where cells that are not gated disagree with the gated ones; or NULL.
- * `rule` may be made up for a metric that has none, and then has no threshold. */
-const char *section_other_story(const Section *section, const RuleResult *rule);
+ */
+const char *section_other_story(Arena *arena, const RuleResult *rule);
+const char *section_other_gains(Arena *arena, const Metric *metric, CellResults cells,
+                                Result result, double bound);
+
+/* The columns of a summary table. */
+enum { METRIC, AGAINST, CANDIDATE, RATIO, REQUIRED, RESULT };
+
+/* Plain text that differs by the kind of rule: its name to open a sentence, how it came out, what a
+ * failed one needed, what it asks, and its cells in a summary table. */
+const char *kind_title(Arena *arena, const Rule *rule);
+const char *kind_sentence(const Section *section, const RuleResult *rule);
+const char *kind_need(const Section *section, const RuleResult *rule);
+const char *kind_demand(Arena *arena, const Rule *rule);
+void kind_fill_row(Arena *arena, const RuleResult *rule, const char **cells);
+
+/* The cells that a claim covers. Starts as {.arena = arena}. */
+typedef struct {
+    Arena *arena;
+    Selection hardware, workloads;
+    bool untied; /* has a cell without hardware */
+} Scope;
+
+void scope_add(Scope *scope, Cell cell);
+
+/* "on B200 and B300 (TensorRT 11.4)", or NULL for an empty scope. */
+const char *scope_hardware(Scope *scope);
+
+/* " for Batch 1 and Batch 8", or "". */
+const char *scope_workloads(Scope *scope);
+
+/* The device, with its software unless that is `stack`, which a caption gives. */
+const char *scope_device(Arena *arena, const Hardware *hardware, const char *stack);
+
+/* A grid whose rows are runs. Its caption gives the software. */
+typedef struct {
+    Grid grid;
+    const char *stack; /* of the first hardware */
+    bool has_hardware, has_other_stack, has_ungated;
+} RowTable;
+
+/* A table with the columns Hardware, Workload and Job. */
+RowTable row_table_new(Arena *arena);
+
+/* A new row with those three filled in. */
+const char **row_table_add(RowTable *table, const Row *row);
+
+/* Appends {title, caption, table} to a list. `legend` ends the caption, and may be NULL. */
+void row_table_put(const Section *section, Node *tables, const RowTable *table, const char *title,
+                   const char *legend);
+
+/* "GPU time (ms)". */
+const char *row_table_metric(Arena *arena, const Metric *metric);
+
+/* Jobs and builds in the order that people count them: none, 2, 10. */
+int row_table_compare_texts(const char *a, const char *b);

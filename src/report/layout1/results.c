@@ -1,7 +1,6 @@
 /* Every measurement, in as few and as narrow tables as will hold them. */
 #include "base/number.h"
-#include "report/layout1/row_table.h"
-#include "report/layout1/scope.h"
+#include "report/layout1/parts.h"
 #include "report/markup.h"
 #include "report/wording/figures.h"
 
@@ -47,30 +46,12 @@ static Series gather(Arena *arena, Metrics metrics, int (*order)(const void *, c
     return all;
 }
 
-static void add_job(Arena *arena, Group *part, const Group *group, const Variant *variant,
-                    const char *job) {
-    Series rows = series_in_job(group_series(group, variant), job);
-    EACH (measurement, rows)
-        *LIST_PUSH(arena, part->all) = *measurement;
-}
-
 /* The gain of this one row over its variant's `against`; NULL where there is none to work out. */
 static const char *row_gain(const Section *section, const Measurement *own, bool with_interval) {
     const Variant *variant = own->row->variant, *baseline = section->study->baseline;
     if (!own->metric->is_speed || variant == baseline || own->value.over == variant->against)
         return NULL;
-    g_autoptr(Arena) scratch = arena_new();
-    const Group *group = metric_group(own->metric, own->row->cell);
-    Group part = {.metric = own->metric, .cell = own->row->cell};
-    Selection involved = {
-        (const Named *[]){&variant->name, &variant->against->name, &baseline->name}, 3};
-    involved = selection_distinct(scratch, involved);
-    EACH (named, involved)
-        if (*named == &variant->name)
-            *LIST_PUSH(scratch, part.all) = own;
-        else
-            add_job(scratch, &part, group, (const Variant *)*named, own->row->job);
-    CellResult gain = gate_gain(section->study, &part, variant, variant->against);
+    CellResult gain = gate_row_gain(section->study, own);
     if (isnan(gain.value))
         return NULL;
     double bound = NAN;
@@ -78,7 +59,7 @@ static const char *row_gain(const Section *section, const Measurement *own, bool
     for (size_t i = 0; candidate && i < candidate->rules.count; i++)
         if (candidate->rules.items[i].rule->metric == own->metric &&
             candidate->rules.items[i].against == variant->against)
-            bound = fmax(bound, candidate->rules.items[i].rule->min.amount);
+            bound = fmax(bound, candidate->rules.items[i].thresholds->min.amount);
     const char *text = figure_gain(section->arena, gain.value, bound);
     if (!with_interval || gain.low == gain.high)
         return text;
@@ -304,8 +285,10 @@ static void add_part(const Section *section, Node *results, const char *name, co
 
 void section_put_results(const Section *section, Node *view) {
     bool has_sizes = false, has_others = false;
-    EACH (metric, section->study->speed.metrics)
-        *(metric_is_size(metric) ? &has_sizes : &has_others) |= metric->groups.count > 0;
+    EACH (metric, section->study->speed.metrics) {
+        has_sizes |= metric->groups.count > 0 && metric_is_size(metric);
+        has_others |= metric->groups.count > 0 && !metric_is_size(metric);
+    }
     Node *results = markup_begin_list(section->arena, view, "results");
     add_part(section, results, "Time split", NULL);
     add_part(section, results,

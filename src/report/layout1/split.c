@@ -1,6 +1,6 @@
 /* Where the time goes: the parts of each total, with their shares. */
 #include "base/number.h"
-#include "report/layout1/row_table.h"
+#include "report/layout1/parts.h"
 #include "report/wording/figures.h"
 
 #include <math.h>

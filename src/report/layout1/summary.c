@@ -1,13 +1,9 @@
 /* The summary tables: baseline, candidate and ratio side by side, over the gated cells. */
-#include "base/number.h"
-#include "report/layout1/row_table.h"
-#include "report/layout1/scope.h"
+#include "report/layout1/parts.h"
 #include "report/markup.h"
 #include "report/wording/figures.h"
 
 #include <math.h>
-
-enum { METRIC, AGAINST, CANDIDATE, RATIO, REQUIRED, RESULT };
 
 /* The least and the most of some values. */
 typedef struct {
@@ -60,14 +56,18 @@ static const char *extent_text(Arena *arena, const Extent *extent) {
         figure_of(arena, extent->low == extent->high ? extent->least : extent->most, extent->high));
 }
 
-static void fill_values(Arena *arena, const RuleResult *rule, const char **cells) {
+/* A new row, with both variants' values in the gated ones of those cells. */
+static const char **begin_row(Summary *summary, const Metric *metric, CellResults judged) {
+    Arena *arena = summary->section->arena;
+    const char **cells = grid_add_row(&summary->grid);
+    cells[METRIC] = row_table_metric(arena, metric);
     Extent own = {0}, other = {0}, unpaired = {0};
-    EACH (cell, rule->cells) {
-        const Group *group = cell->gated ? metric_group(rule->rule->metric, cell->cell) : NULL;
-        Series rows = group_series(group, rule->candidate),
-               partners = group_series(group, rule->against);
+    EACH (cell, judged) {
+        const Group *group = cell->gated ? metric_group(metric, cell->cell) : NULL;
+        Series rows = group_series(group, summary->candidate->variant),
+               partners = group_series(group, summary->against);
         extend(&own, rows);
-        if (rule->rule->kind != RULE_SPEEDUP || rows.count == 0) {
+        if (!metric->is_speed || rows.count == 0) {
             extend(rows.count ? &other : &unpaired, partners);
             continue;
         }
@@ -77,120 +77,52 @@ static void fill_values(Arena *arena, const RuleResult *rule, const char **cells
     }
     cells[CANDIDATE] = extent_text(arena, &own);
     cells[AGAINST] = extent_text(arena, cells[CANDIDATE] || other.least ? &other : &unpaired);
+    return cells;
 }
 
-static const char *quality_requirement(Arena *arena, const Rule *rule) {
-    const Threshold *tolerance = &rule->tolerance, *limit = &rule->limit;
-    bool higher = rule->metric->better == BETTER_HIGHER;
-    const char *sign = higher ? "\u2265" : "\u2264";
-    NumberText size = number_fixed(fabs(tolerance->amount), tolerance->decimals);
-    Words parts = {.arena = arena};
-    if (tolerance->origin != FROM_NOWHERE && tolerance->kind == AMOUNT_FACTOR)
-        words_add(&parts, arena_printf(arena, "\u2264 %sx floor's error", size.text));
-    else if (tolerance->origin != FROM_NOWHERE)
-        words_add(&parts, arena_printf(arena, "%s floor %s %s%s", sign,
-                                       higher == (tolerance->amount >= 0) ? "\u2212" : "+",
-                                       size.text, tolerance->kind == AMOUNT_PERCENT ? "%" : ""));
-    if (limit->origin != FROM_NOWHERE)
-        words_add(&parts, g_ascii_isalpha(*limit->text)
-                              ? figure_limit(arena, rule)
-                              : arena_concat(arena, sign, " ", figure_limit(arena, rule), NULL));
-    return words_join(&parts, ", ", ", ");
-}
-
-/* The candidate's distance from the ideal, in multiples of the floor's. */
-static const char *error_ratios(Arena *arena, const RuleResult *rule) {
-    double ideal = rule->rule->metric->ideal, low = NAN, high = NAN;
-    EACH (cell, rule->cells) {
-        double ratio = fabs(cell->value - ideal) / fabs(cell->floor - ideal);
-        if (cell->gated && isfinite(ratio)) {
-            low = fmin(low, ratio);
-            high = fmax(high, ratio);
-        }
-    }
-    if (rule->rule->tolerance.kind != AMOUNT_FACTOR || isnan(low))
-        return NULL;
-    return arena_concat(arena, figure_gain_range(arena, low, high, rule->rule->tolerance.amount),
-                        " error", NULL);
-}
-
-static void fill_determinism(Arena *arena, const RuleResult *rule, const char **cells) {
-    const CellResult *cell = rule->deciding;
-    bool same = rule->rule->metric->better == BETTER_SAME;
-    cells[METRIC] = arena_concat(arena, rule->rule->metric->name.label,
-                                 same ? " across builds" : " spread across builds", NULL);
-    if (!cell) {
-        int most = 0;
-        EACH (short_cell, rule->left_out)
-            most = short_cell->gated ? MAX(most, short_cell->builds) : most;
-        cells[CANDIDATE] =
-            most ? arena_printf(arena, "%d build%s", most, most > 1 ? "s" : "") : NULL;
-        cells[REQUIRED] = arena_printf(arena, "%d builds", (int)rule->rule->builds.amount);
-    } else if (same) {
-        cells[CANDIDATE] = cell->result == RESULT_PASS ? "same" : "differs";
-        cells[REQUIRED] = "same";
-    } else {
-        CellFigures figures = figure_cell(arena, rule, cell);
-        cells[CANDIDATE] = figures.value ? figures.value : "not finite";
-        cells[REQUIRED] =
-            figures.bound ? arena_concat(arena, "\u2264 ", figures.bound, NULL) : NULL;
-    }
+static void end_row(Summary *summary, const char **cells, CellResults gains, const char *story) {
+    EACH (cell, gains)
+        if (cell->gated && !isnan(cell->value))
+            scope_add(&summary->scope, cell->cell);
+    if (!cells[CANDIDATE] && !cells[RATIO])
+        cells[CANDIDATE] = "not measured";
+    if (story)
+        words_add(&summary->remarks, story);
 }
 
 static void add_row(Summary *summary, const RuleResult *rule) {
     static const char *const results[] = {"pass", "unknown", "**fail**"};
     Arena *arena = summary->section->arena;
-    const Rule *written = rule->rule;
-    const char **cells = grid_add_row(&summary->grid);
-    cells[METRIC] = row_table_metric(arena, written->metric);
-    cells[RESULT] = written->node ? results[rule->result] : NULL;
-    if (written->kind == RULE_DETERMINISM)
-        fill_determinism(arena, rule, cells);
-    else
-        fill_values(arena, rule, cells);
-    if (written->kind == RULE_QUALITY) {
-        cells[RATIO] = error_ratios(arena, rule);
-        cells[REQUIRED] = quality_requirement(arena, written);
-    } else if (written->kind == RULE_SPEEDUP) {
-        cells[RATIO] = figure_rule_gains(arena, rule);
-        if (written->node)
-            cells[REQUIRED] = arena_concat(arena, written->any_cell ? "any \u2265 " : "\u2265 ",
-                                           figure_min(arena, written), NULL);
-        EACH (cell, rule->cells)
-            if (cell->gated && !isnan(cell->value) &&
-                (written->node || !metric_is_size(written->metric)))
-                scope_add(&summary->scope, cell->cell);
-    }
-    if (!cells[CANDIDATE] && !cells[RATIO])
-        cells[CANDIDATE] = "not measured";
-    /* The lead has told that of the rules which decide. */
-    const char *story = section_other_story(summary->section, rule);
-    if (story && !section_leads_with(summary->candidate, rule))
-        words_add(&summary->remarks, story);
+    const RuleType *type = rule->rule->type;
+    const CellResults none = {0};
+    const char **cells =
+        begin_row(summary, rule->rule->metric, type->across_builds ? none : rule->cells);
+    cells[RESULT] = results[rule->result];
+    kind_fill_row(arena, rule, cells);
+    end_row(summary, cells, type->of_gains ? rule->cells : none,
+            section_leads_with(summary->candidate, rule) ? NULL : section_other_story(arena, rule));
 }
 
-/* A speed metric without a rule is shown as if it had one with no threshold. */
 static void add_unruled_metric(Summary *summary, const Metric *metric) {
     Arena *arena = summary->section->arena;
-    const Variant *variant = summary->candidate->variant;
-    Rule made_up = {.kind = RULE_SPEEDUP, .metric = metric, .min.amount = NAN};
-    RuleResult rule = {.rule = &made_up, .candidate = variant, .against = summary->against};
+    CellResults gains = gate_gains(arena, summary->section->study, metric,
+                                   summary->candidate->variant, summary->against);
     bool gated = false;
-    EACH (group, metric->groups)
-        if (variant_runs_in(variant, group->cell) && group_series(group, variant).count) {
-            *LIST_PUSH(arena, rule.cells) =
-                gate_gain(summary->section->study, group, variant, summary->against);
-            gated |= cell_is_gated(group->cell);
-        }
-    if (gated)
-        add_row(summary, &rule);
+    EACH (cell, gains)
+        gated |= cell->gated;
+    if (!gated)
+        return;
+    const char **cells = begin_row(summary, metric, gains);
+    cells[RATIO] = figure_gains(arena, gains, NAN);
+    end_row(summary, cells, metric_is_size(metric) ? (CellResults){0} : gains,
+            section_other_gains(arena, metric, gains, RESULT_UNKNOWN, NAN));
 }
 
 static void add_rows(Summary *summary) {
     const Study *study = summary->section->study;
     g_autofree bool *ruled = g_new0(bool, study->metrics.count + 1);
     EACH (rule, summary->candidate->rules)
-        if (rule->against == summary->against && rule->rule->kind == RULE_SPEEDUP) {
+        if (rule->against == summary->against && rule->rule->type->of_gains) {
             ruled[rule->rule->metric->name.index] = true;
             add_row(summary, rule);
         }
@@ -198,7 +130,7 @@ static void add_rows(Summary *summary) {
         if (!ruled[metric->name.index] && summary->against == summary->candidate->variant->against)
             add_unruled_metric(summary, metric);
     EACH (rule, summary->candidate->rules)
-        if (rule->against == summary->against && rule->rule->kind != RULE_SPEEDUP)
+        if (rule->against == summary->against && !rule->rule->type->of_gains)
             add_row(summary, rule);
 }
 

@@ -6,11 +6,6 @@
 /* A longer mix of outcomes is counted, not named. */
 enum { LONGEST_NAMED_MIX = 72 };
 
-const char *section_outcome_name(Verdict outcome) {
-    static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
-    return names[outcome];
-}
-
 static const char *describe_outcomes(Arena *arena, const Judgement *judgement) {
     Words named = {.arena = arena}, counted = {.arena = arena};
     for (Verdict outcome = VERDICT_SHIP; outcome <= VERDICT_INCONCLUSIVE; outcome++) {
@@ -33,7 +28,7 @@ static const char *describe_outcomes(Arena *arena, const Judgement *judgement) {
 static bool speed_failed(const Judgement *judgement) {
     EACH (candidate, judgement->candidates)
         EACH (rule, candidate->rules)
-            if (rule->rule->kind == RULE_SPEEDUP && rule->result == RESULT_FAIL)
+            if (rule->rule->type->of_gains && rule->result == RESULT_FAIL)
                 return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "report/plot/svg.h"
+#include "report/wording/wording.h"
 
 #include <math.h>
 
@@ -20,7 +21,7 @@ const char *plot_cell_label(Arena *arena, Cell cell) {
 }
 
 double plot_entry_value(const Entry *entry) {
-    return entry->rule->rule->kind == RULE_QUALITY ? entry->cell->judged : entry->cell->value;
+    return isnan(entry->cell->judged) ? entry->cell->value : entry->cell->judged;
 }
 
 static int compare_places(const CandidateResult *a, Cell a_cell, const CandidateResult *b,
@@ -63,21 +64,8 @@ static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candi
 /* Spreads, checks, and counts that all sit on their limit gain nothing from an axis. */
 static bool is_worth_a_chart(const Entry *entry) {
     const CellResult *cell = entry->cell;
-    RuleKind kind = entry->rule->rule->kind;
-    if (kind == RULE_DETERMINISM || isnan(plot_entry_value(entry)))
-        return false;
-    return kind == RULE_SPEEDUP ||
-           (cell->own->value.form != VALUE_CHECK && !cell->own->value.of_checks &&
-            !(cell->by_limit && cell->judged == cell->bound));
-}
-
-static const char *describe_metric(Arena *arena, const Rule *rule) {
-    const Metric *metric = rule->metric;
-    const char *label = metric->name.label;
-    if (rule->kind == RULE_SPEEDUP)
-        return arena_printf(arena, "%s gain", label);
-    label = rule->kind == RULE_DETERMINISM ? arena_printf(arena, "%s spread", label) : label;
-    return metric->unit ? arena_printf(arena, "%s (%s)", label, metric->unit) : label;
+    return wording_of(entry->rule->rule)->origin && !isnan(plot_entry_value(entry)) &&
+           !cell->own->value.of_checks && !(cell->by_limit && cell->judged == cell->bound);
 }
 
 /* By the rules' indexes. */
@@ -90,7 +78,7 @@ static Panel *gather_panels(Arena *arena, const Judgement *judgement) {
     EACH (rule, study->rules) {
         Panel *panel = &panels[rule->index];
         panel->rule = rule;
-        panel->heading = describe_metric(arena, rule);
+        panel->heading = wording_of(rule)->heading(arena, rule->metric);
         if (panel->entries.count > 1)
             qsort(panel->entries.items, panel->entries.count, sizeof(Entry), compare_entries);
         EACH (entry, panel->entries)
@@ -222,9 +210,9 @@ PlotLayout plot_lay_out(Arena *arena, const Judgement *judgement) {
     size_t count = judgement->study->rules.count;
     const Panel *panels = gather_panels(arena, judgement);
     PlotLayout layout = {.label_width = measure_labels(arena, panels, count)};
-    for (RuleKind kind = 0; kind < RULE_KINDS; kind++)
+    EACH (type, rule_types)
         for (size_t i = 0; i < count; i++)
-            if (panels[i].rule->kind == kind && panels[i].entries.count > 0)
+            if (panels[i].rule->type == *type && panels[i].entries.count > 0)
                 add_panel(arena, &layout, &panels[i]);
     EACH (band, layout.bands) {
         place_panels(&layout, band);

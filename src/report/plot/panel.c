@@ -1,7 +1,7 @@
 #include "report/plot/panel.h"
 
 #include "report/plot/svg.h"
-#include "report/wording/figures.h"
+#include "report/wording/wording.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,38 +10,26 @@ enum { WIDEST_FIGURE = 87, FIGURE_GAP = 8, MARK_RADIUS = 5, MARK_WIDTH = 17 };
 
 /* What the candidate is measured from: the floor, or no gain. */
 static double floor_of(const Entry *entry) {
-    const Rule *rule = entry->rule->rule;
-    if (rule->kind == RULE_SPEEDUP)
-        return 1;
-    return rule->tolerance.origin == FROM_NOWHERE ? NAN : entry->cell->floor;
+    const Wording *wording = wording_of(entry->rule->rule);
+    return wording->origin ? wording->origin(entry->rule, entry->cell) : NAN;
 }
 
-/* The heading has the unit. */
-static const char *without_unit(Arena *arena, const Rule *rule, const char *figure) {
-    const char *unit = figure_with_unit(arena, rule->metric, "");
-    return rule->kind != RULE_SPEEDUP && g_str_has_suffix(figure, unit)
-               ? arena_strndup(arena, figure, strlen(figure) - strlen(unit))
-               : figure;
-}
-
+/* Without its unit, which the heading has. */
 static const char *entry_text(Arena *arena, const Entry *entry) {
     const CellResult *cell = entry->cell;
-    const Rule *rule = entry->rule->rule;
     if (cell->reason == REASON_NON_FINITE)
         return "not finite";
-    if (rule->kind == RULE_DETERMINISM && cell->result == RESULT_UNKNOWN && cell->builds > 0)
-        return arena_printf(arena, "%d build%s", cell->builds, cell->builds == 1 ? "" : "s");
-    if (rule->metric->better == BETTER_SAME && cell->result != RESULT_UNKNOWN)
-        return cell->result == RESULT_PASS ? "the same" : "differs";
-    if (isnan(plot_entry_value(entry)))
+    CellFigures figures = figure_cell(arena, entry->rule, cell);
+    if (figures.instead)
+        return figures.instead;
+    if (!figures.number)
         return cell->reason == REASON_NOTHING_TO_COMPARE ? "no partner" : "not measured";
-    const char *figure = without_unit(arena, rule, figure_cell(arena, entry->rule, cell).value);
-    if (svg_text_width(figure, SVG_NORMAL) <= WIDEST_FIGURE)
-        return figure;
+    if (svg_text_width(figures.number, SVG_NORMAL) <= WIDEST_FIGURE)
+        return figures.number;
     /* A figure that lost its middle would be another figure. */
     char rounded[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(rounded, sizeof rounded, "%.4g", plot_entry_value(entry));
-    return arena_concat(arena, "\u2248", rounded, rule->kind == RULE_SPEEDUP ? "x" : "", NULL);
+    return arena_concat(arena, "\u2248", rounded, wording_of(entry->rule->rule)->suffix, NULL);
 }
 
 static void take_in(PanelPainter *painter, const Entry *entry) {
@@ -57,55 +45,28 @@ static void take_in(PanelPainter *painter, const Entry *entry) {
 
 PanelPainter panel_painter_new(Arena *arena, GString *out, const Band *band, size_t index) {
     const Panel *panel = &band->panels.items[index];
-    PanelPainter painter = {arena, out, panel, .against = panel->entries.items->rule->against,
-                            .axis = axis_new(panel->left, 0)};
+    const RuleResult *first = panel->entries.items->rule;
+    PanelPainter painter = {arena, out, panel, .axis = axis_new(panel->left, 0)};
+    Demand demand = {panel->rule, first->thresholds, .against = first->against};
     bool bounds_differ = false;
     EACH (row, band->rows) {
         const Entry *entry = row->entries[index];
         if (!entry)
             continue;
         take_in(&painter, entry);
-        painter.against = entry->rule->against == painter.against ? painter.against : NULL;
-        const char *bound = figure_cell(arena, entry->rule, entry->cell).bound;
-        if (!bound ||
-            (panel->rule->kind == RULE_DETERMINISM && entry->cell->result == RESULT_UNKNOWN))
+        demand.against = entry->rule->against == demand.against ? demand.against : NULL;
+        CellFigures figures = figure_cell(arena, entry->rule, entry->cell);
+        if (!figures.bound)
             continue;
-        bounds_differ |= painter.bound && strcmp(painter.bound, bound) != 0;
-        painter.bound = bound;
+        bounds_differ |= demand.common.bound && strcmp(demand.common.bound, figures.bound) != 0;
+        demand.common = figures;
     }
-    painter.bound = bounds_differ ? NULL : painter.bound;
+    demand.common.bound = bounds_differ ? NULL : demand.common.bound;
+    painter.requirement = wording_of(panel->rule)->requirement(arena, &demand);
     painter.figure_width = ceil(fmin(painter.figure_width, WIDEST_FIGURE));
     painter.axis.width = panel->width - painter.figure_width - FIGURE_GAP;
     axis_settle(&painter.axis);
     return painter;
-}
-
-static const char *describe_tolerance(Arena *arena, const Rule *rule) {
-    const char *amount = rule->tolerance.text;
-    if (rule->tolerance.kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "within %s the floor's error", amount);
-    if (rule->tolerance.amount < 0)
-        return arena_printf(arena, "needs to beat the floor by %s",
-                            amount + strcspn(amount, "0123456789."));
-    return arena_printf(arena, "within %s of the floor", amount);
-}
-
-static const char *describe_bound(const PanelPainter *painter) {
-    Arena *arena = painter->arena;
-    const Rule *rule = painter->panel->rule;
-    if (rule->kind == RULE_SPEEDUP)
-        return arena_printf(arena, "needs %s%s%s%s", figure_min(arena, rule),
-                            painter->against ? " over " : "",
-                            painter->against ? painter->against->name.label : "",
-                            rule->any_cell ? " in one cell" : "");
-    if (rule->kind == RULE_DETERMINISM)
-        return painter->bound ? arena_printf(arena, "at most %s", painter->bound)
-                              : arena_printf(arena, "needs %s builds", rule->builds.text);
-    if (!painter->bound && rule->tolerance.origin != FROM_NOWHERE)
-        return describe_tolerance(arena, rule);
-    const char *bound = painter->bound ? painter->bound : rule->limit.text;
-    const char *demand = rule->metric->better == BETTER_HIGHER ? "at least" : "at most";
-    return arena_printf(arena, "%s %s", g_ascii_isalpha(*bound) ? "needs" : demand, bound);
 }
 
 void panel_paint_heading(const PanelPainter *painter, double top) {
@@ -115,7 +76,7 @@ void panel_paint_heading(const PanelPainter *painter, double top) {
     svg_text(painter->out, "bold", panel->left, top + 10,
              svg_fit(arena, panel->heading, SVG_BOLD, room));
     svg_text(painter->out, "small quiet", panel->left, top + 25,
-             svg_fit(arena, describe_bound(painter), SVG_SMALL, room));
+             svg_fit(arena, painter->requirement, SVG_SMALL, room));
 }
 
 static void paint_bounds(const PanelPainter *painter, const Entry *entry, double top) {
@@ -123,7 +84,7 @@ static void paint_bounds(const PanelPainter *painter, const Entry *entry, double
     const Rule *rule = painter->panel->rule;
     double right = axis->left + axis->width, middle = top + PLOT_ROW / 2.0, bottom = top + PLOT_ROW;
     double bound = round(axis_x(axis, entry->cell->bound) * 10) / 10;
-    if (rule->kind == RULE_SPEEDUP || rule->metric->better == BETTER_HIGHER)
+    if (rule_better(rule) == BETTER_HIGHER)
         svg_box(painter->out, "room", bound, top, right - bound, PLOT_ROW);
     else
         svg_box(painter->out, "room", axis->left, top, bound - axis->left, PLOT_ROW);
@@ -180,7 +141,7 @@ void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double t
         return;
     }
     /* A cell with too few builds matters only while the rule has no other. */
-    bool matters = cell->gated && (panel->rule->kind != RULE_DETERMINISM ||
+    bool matters = cell->gated && (!panel->rule->type->across_builds ||
                                    cell->result != RESULT_UNKNOWN || !entry->rule->deciding);
     svg_mark(painter->out, cell->result, matters, panel->left + 6, middle);
     svg_text(painter->out, style, panel->left + MARK_WIDTH, middle, text);
@@ -191,8 +152,7 @@ void panel_paint_axis(const PanelPainter *painter, double top) {
     if (!painter->panel->has_chart)
         return;
     svg_line(painter->out, "rule", axis->left, top + 0.5, axis->left + axis->width, top + 0.5);
-    Ticks ticks =
-        axis_ticks(painter->arena, axis, painter->panel->rule->kind == RULE_SPEEDUP ? "x" : "");
+    Ticks ticks = axis_ticks(painter->arena, axis, wording_of(painter->panel->rule)->suffix);
     EACH (tick, ticks) {
         svg_line(painter->out, "rule", tick->x, top, tick->x, top + 4);
         svg_text(painter->out, "small quiet middle", tick->x, top + 12, tick->text);

@@ -10,8 +10,7 @@ typedef struct {
     Arena *arena;
     GString *out;
     const Panel *panel;
-    const char *bound;      /* when it reads the same in every row */
-    const Variant *against; /* when it is the same in every row */
+    const char *requirement;
     double figure_width;
     Axis axis;
 } PanelPainter;

@@ -7,13 +7,12 @@
 
 enum { GAIN_DECIMALS = 2 };
 
-/* What the rules take as on the bound prints as the bound. */
-static int decimals_apart(double a, double b, int decimals) {
-    bool same = fabs(a - b) <= 1e-9 * fmax(fabs(a), fabs(b));
+int figure_decimals_apart(double a, double b, int decimals) {
+    bool same = fabs(a - b) <= ROUNDING_SLACK * fmax(fabs(a), fabs(b));
     return same ? decimals : number_decimals_apart(a, b, decimals);
 }
 
-static const char *fixed(Arena *arena, double number, int decimals) {
+const char *figure_fixed(Arena *arena, double number, int decimals) {
     return arena_strdup(arena, number_fixed(number, decimals).text);
 }
 
@@ -23,8 +22,8 @@ const char *figure_range(Arena *arena, const char *low, const char *high) {
 
 const char *figure_gain(Arena *arena, double gain, double bound) {
     int decimals = gain < 0.1 ? number_decimals_for(gain, 2) : GAIN_DECIMALS;
-    return arena_concat(arena, number_fixed(gain, decimals_apart(gain, bound, decimals)).text, "x",
-                        NULL);
+    return arena_concat(
+        arena, number_fixed(gain, figure_decimals_apart(gain, bound, decimals)).text, "x", NULL);
 }
 
 const char *figure_gain_range(Arena *arena, double low, double high, double bound) {
@@ -32,33 +31,34 @@ const char *figure_gain_range(Arena *arena, double low, double high, double boun
     return low == high ? first : figure_range(arena, first, figure_gain(arena, high, bound));
 }
 
-const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
+const char *figure_gains(Arena *arena, CellResults cells, double bound) {
     double low = NAN, high = NAN;
-    EACH (cell, rule->cells)
+    EACH (cell, cells)
         if (cell->gated) {
             low = fmin(low, cell->value);
             high = fmax(high, cell->value);
         }
-    return isnan(low) ? NULL : figure_gain_range(arena, low, high, rule->rule->min.amount);
+    return isnan(low) ? NULL : figure_gain_range(arena, low, high, bound);
 }
 
-const char *figure_min(Arena *arena, const Rule *rule) {
-    return arena_concat(arena,
-                        number_fixed(rule->min.amount, MAX(rule->min.decimals, GAIN_DECIMALS)).text,
+const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
+    return figure_gains(arena, rule->cells, rule->thresholds->min.amount);
+}
+
+const char *figure_min(Arena *arena, const Thresholds *thresholds) {
+    const Threshold *min = &thresholds->min;
+    return arena_concat(arena, number_fixed(min->amount, MAX(min->decimals, GAIN_DECIMALS)).text,
                         "x", NULL);
 }
 
-const char *figure_limit(Arena *arena, const Rule *rule) {
-    if (g_ascii_isalpha(*rule->limit.text))
-        return rule->limit.amount == 1 ? "pass" : "fail";
-    return fixed(arena, rule->limit.amount, rule->limit.decimals);
+const char *figure_limit(Arena *arena, const Threshold *limit) {
+    if (limit->is_check)
+        return limit->amount == 1 ? "pass" : "fail";
+    return figure_fixed(arena, limit->amount, limit->decimals);
 }
 
-const char *figure_requirement(Arena *arena, const Rule *rule, const char *bound) {
-    if (g_ascii_isalpha(*bound))
-        return bound;
-    return arena_concat(arena, rule->metric->better == BETTER_HIGHER ? "at least " : "at most ",
-                        bound, NULL);
+const char *figure_heading(Arena *arena, const char *label, const Metric *metric) {
+    return metric->unit ? arena_concat(arena, label, " (", metric->unit, ")", NULL) : label;
 }
 
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure) {
@@ -68,18 +68,12 @@ const char *figure_with_unit(Arena *arena, const Metric *metric, const char *fig
                         NULL);
 }
 
-static bool is_of_checks(const Value *value) {
-    return value->form == VALUE_CHECK || value->of_checks;
-}
-
 const char *figure_of(Arena *arena, const Value *value, double number) {
-    if (is_of_checks(value) && (number == 0 || number == 1))
+    if (value->of_checks && (number == 0 || number == 1))
         return number == 1 ? "pass" : "fail";
     if (value->form == VALUE_NUMBER && value->text && number_parse(NULL, value->text))
         return value->text;
-    const char *sign = "";
-    if (value->form == VALUE_BOUND)
-        sign = strchr(value->text, '<') || strstr(value->text, "\u2264") ? "<" : ">";
+    const char *sign = value->form != VALUE_BOUND ? "" : value->is_below ? "<" : ">";
     /* The middle of two samples or of a range has one digit more. */
     int decimals = value->decimals;
     double scaled = number * number_power_of_ten(decimals);
@@ -140,77 +134,6 @@ const char *figure_value(Arena *arena, const Measurement *measurement) {
                         figure_of(arena, value, value->high));
 }
 
-static CellFigures speedup_figures(Arena *arena, const Rule *rule, const CellResult *cell) {
-    CellFigures figures = {.bound = figure_min(arena, rule)};
-    if (!isnan(cell->value))
-        figures.value = figure_gain(arena, cell->value, cell->bound);
-    if (cell->low < cell->high)
-        figures.interval = figure_gain_range(arena, cell->low, cell->high, cell->bound);
-    return figures;
-}
-
-/* As written, unless more digits are needed to keep it apart from the bound. */
-static const char *beside_bound(Arena *arena, const Measurement *measurement, double number,
-                                double bound) {
-    const Value *value = &measurement->value;
-    int apart = decimals_apart(number, bound, value->decimals);
-    double scaled = number * number_power_of_ten(value->decimals);
-    bool exact = fabs(scaled - round(scaled)) < 1e-6;
-    return exact || apart == value->decimals ? figure_of(arena, value, number)
-                                             : fixed(arena, number, apart);
-}
-
-static const char *quality_bound_text(Arena *arena, const Rule *rule, const CellResult *cell,
-                                      double shown) {
-    if (cell->by_limit || isnan(cell->floor)) {
-        const char *limit = figure_limit(arena, rule);
-        return g_ascii_isalpha(*limit) ? limit : figure_with_unit(arena, rule->metric, limit);
-    }
-    int decimals = MAX(cell->other->value.decimals, cell->own ? cell->own->value.decimals : 0);
-    const double neighbours[] = {cell->floor, shown, cell->low, cell->high};
-    for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++)
-        decimals = decimals_apart(cell->bound, neighbours[i], decimals);
-    return figure_with_unit(arena, rule->metric, fixed(arena, cell->bound, decimals));
-}
-
-static CellFigures quality_figures(Arena *arena, const Rule *rule, const CellResult *cell) {
-    const Metric *metric = rule->metric;
-    CellFigures figures = {0};
-    double shown = cell->judged;
-    if (!isnan(shown))
-        figures.value =
-            figure_with_unit(arena, metric, beside_bound(arena, cell->own, shown, cell->bound));
-    if (!isnan(cell->bound))
-        figures.bound = quality_bound_text(arena, rule, cell, shown);
-    if (cell->other)
-        figures.floor =
-            figure_with_unit(arena, metric, figure_of(arena, &cell->other->value, cell->floor));
-    const Value *value = cell->own ? &cell->own->value : NULL;
-    if (value && value->form != VALUE_RANGE && value->low < value->high && !value->of_checks)
-        figures.interval = figure_with_unit(
-            arena, metric,
-            figure_range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
-                         beside_bound(arena, cell->own, value->high, cell->bound)));
-    return figures;
-}
-
-static CellFigures determinism_figures(Arena *arena, const Rule *rule, const CellResult *cell) {
-    if (isnan(cell->value))
-        return (CellFigures){0};
-    int decimals = decimals_apart(cell->value, cell->bound, cell->own->value.decimals);
-    decimals = decimals_apart(cell->bound, 0, decimals);
-    return (CellFigures){
-        .value = figure_with_unit(arena, rule->metric, fixed(arena, cell->value, decimals)),
-        .bound = figure_with_unit(arena, rule->metric, fixed(arena, cell->bound, decimals))};
-}
-
-CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell) {
-    RuleKind kind = rule->rule->kind;
-    return kind == RULE_SPEEDUP   ? speedup_figures(arena, rule->rule, cell)
-           : kind == RULE_QUALITY ? quality_figures(arena, rule->rule, cell)
-                                  : determinism_figures(arena, rule->rule, cell);
-}
-
 const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult *cell) {
     if (!cell->other || cell->other->value.over)
         return NULL;
@@ -222,5 +145,5 @@ const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult
     double scale = number_power_of_ten(decimals);
     needed =
         (lower ? floor(needed * scale * (1 + 1e-12)) : ceil(needed * scale * (1 - 1e-12))) / scale;
-    return figure_with_unit(arena, rule->rule->metric, fixed(arena, needed, decimals));
+    return figure_with_unit(arena, rule->rule->metric, figure_fixed(arena, needed, decimals));
 }

@@ -12,17 +12,24 @@ const char *figure_gain(Arena *arena, double gain, double bound);
 /* "1.08x to 1.09x", or one gain when both ends print alike. */
 const char *figure_gain_range(Arena *arena, double low, double high, double bound);
 
-/* The range of a speedup rule's gains over its gated cells; NULL when none has one. */
+/* The range of the gains in the gated cells; NULL when none has one. */
+const char *figure_gains(Arena *arena, CellResults cells, double bound);
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule);
 
-/* A speedup rule's threshold: "1.10x". */
-const char *figure_min(Arena *arena, const Rule *rule);
+/* The required gain: "1.10x". */
+const char *figure_min(Arena *arena, const Thresholds *thresholds);
 
-/* A quality rule's limit, without its unit: "0.005" or "pass". */
-const char *figure_limit(Arena *arena, const Rule *rule);
+/* Without its unit: "0.005" or "pass". */
+const char *figure_limit(Arena *arena, const Threshold *limit);
 
-/* A quality bound with its direction: "at least 0.988", but "pass". */
-const char *figure_requirement(Arena *arena, const Rule *rule, const char *bound);
+const char *figure_fixed(Arena *arena, double number, int decimals);
+
+/* The fewest decimals, from `decimals` up, that tell two figures apart. What the rules take as on
+ * the bound prints as the bound. */
+int figure_decimals_apart(double a, double b, int decimals);
+
+/* "GPU time (ms)": the label, with the metric's unit if it has one. */
+const char *figure_heading(Arena *arena, const char *label, const Metric *metric);
 
 /* "a to b", or one of them when they are the same. */
 const char *figure_range(Arena *arena, const char *low, const char *high);
@@ -37,13 +44,6 @@ const char *figure_of(Arena *arena, const Value *value, double number);
  * only if it was written with one other than its metric's. */
 const char *figure_value(Arena *arena, const Measurement *measurement);
 
-/* A cell's figures with their units, each NULL when not known. */
-typedef struct {
-    const char *value, *bound, *floor;
-    const char *interval; /* NULL also when it is a point */
-} CellFigures;
-
-CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell);
-
-/* The value that would have passed a speedup cell, "522 ms"; NULL where only a gain is known. */
+/* The value that would have given a cell its required gain, "522 ms"; NULL where only a gain is
+ * known. */
 const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult *cell);

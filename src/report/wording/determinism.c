@@ -1,0 +1,90 @@
+#include "report/wording/wording.h"
+
+#include <math.h>
+
+static const char *heading(Arena *arena, const Metric *metric) {
+    return figure_heading(arena, arena_concat(arena, metric->name.label, " spread", NULL), metric);
+}
+
+static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    const Metric *metric = rule->rule->metric;
+    CellFigures shown = {0};
+    if (cell->result == RESULT_UNKNOWN && cell->builds > 0)
+        shown.instead =
+            arena_printf(arena, "%d build%s", cell->builds, cell->builds == 1 ? "" : "s");
+    else if (cell->result != RESULT_UNKNOWN && metric->better == BETTER_SAME)
+        shown.instead = cell->result == RESULT_PASS ? "the same" : "differs";
+    if (isnan(cell->value) || cell->result == RESULT_UNKNOWN)
+        return shown;
+    int decimals = figure_decimals_apart(cell->value, cell->bound, cell->own->value.decimals);
+    decimals = figure_decimals_apart(cell->bound, 0, decimals);
+    shown.number = figure_fixed(arena, cell->value, decimals);
+    shown.value = figure_with_unit(arena, metric, shown.number);
+    shown.bound = figure_with_unit(arena, metric, figure_fixed(arena, cell->bound, decimals));
+    return shown;
+}
+
+static const char *requirement(Arena *arena, const Demand *demand) {
+    return demand->common.bound
+               ? arena_concat(arena, "at most ", demand->common.bound, NULL)
+               : arena_printf(arena, "needs %s builds", demand->thresholds->builds.text);
+}
+
+static const char *too_few_builds(Arena *arena, const Study *study, const RuleResult *rule) {
+    int most = 0, wanted = (int)rule->thresholds->builds.amount;
+    EACH (cell, rule->left_out)
+        most = cell->gated ? MAX(most, cell->builds) : most;
+    Words places = {.arena = arena};
+    size_t total = 0;
+    EACH (cell, rule->left_out)
+        if (most > 0 && cell->gated && cell->builds == most && cell_label(arena, cell->cell) &&
+            total++ < REASON_MOST_LISTED)
+            words_add(&places, cell_label(arena, cell->cell));
+    EACH (hardware, study->hardware)
+        if (most == 0 && hardware->gated && selection_has(rule->rule->hardware, &hardware->name) &&
+            total++ < REASON_MOST_LISTED)
+            words_add(&places, hardware->name.label);
+    const char *where =
+        total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
+    const char *needs =
+        arena_printf(arena, "%s%d", reason_origin(rule->thresholds->builds.origin), wanted);
+    if (most == 0)
+        return arena_printf(arena, "has no build; measure %s builds%s", needs, where);
+    return arena_printf(
+        arena, "has %d build%s of %s; measure %s%s", most, most == 1 ? "" : "s", needs,
+        wanted == 2 ? "a second" : arena_printf(arena, "%d more", wanted - most), where);
+}
+
+static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
+    const CellResult *cell = rule->deciding;
+    if (!cell)
+        return too_few_builds(arena, study, rule);
+    const char *where = cell_phrase(arena, cell->cell);
+    if (rule->rule->metric->better == BETTER_SAME)
+        return cell->result == RESULT_PASS
+                   ? arena_printf(arena, "is the same in %d builds%s", cell->builds, where)
+                   : arena_printf(arena, "differs between builds%s, needs to be the same", where);
+    CellFigures shown = figures(arena, rule, cell);
+    const char *why = "";
+    if (cell->against_spread > cell->allowance)
+        why = arena_concat(arena, " (the spread of ", rule->against->name.label, ")", NULL);
+    else if (cell->by_quality_rule)
+        why = " (the quality allowance)";
+    else if (rule->thresholds->tolerance.origin != FROM_RULE)
+        why = arena_concat(arena, " (", reason_origin(rule->thresholds->tolerance.origin),
+                           rule->thresholds->tolerance.text, ")", NULL);
+    return arena_printf(arena, "differs by %s between %d builds%s, allowed %s%s", shown.value,
+                        cell->builds, where, shown.bound, why);
+}
+
+static void put_details(Arena *arena, Node *json, const CellResult *cell) {
+    node_put_number(arena, json, "builds", cell->builds);
+}
+
+const Wording determinism_wording = {.heading = heading,
+                                     .figures = figures,
+                                     .requirement = requirement,
+                                     .reason = reason,
+                                     .remedy = too_few_builds,
+                                     .suffix = "",
+                                     .put_details = put_details};

@@ -1,0 +1,32 @@
+#include "report/wording/wording.h"
+
+#include <string.h>
+
+#define DECLARE(name) extern const Wording name##_wording;
+#define ADDRESS(name) &name##_wording,
+RULE_TYPES(DECLARE)
+
+const Wording *wording_of(const Rule *rule) {
+    static const Wording *const wordings[] = {RULE_TYPES(ADDRESS)};
+    return wordings[rule->kind];
+}
+
+CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    return wording_of(rule->rule)->figures(arena, rule, cell);
+}
+
+const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
+    return arena_concat(arena, rule->rule->metric->name.label, " ",
+                        wording_of(rule->rule)->remedy(arena, study, rule), NULL);
+}
+
+const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {
+    const char *reason =
+        rule->deciding && rule->deciding->reason == REASON_NON_FINITE
+            ? arena_concat(arena, "is not finite", cell_phrase(arena, rule->deciding->cell),
+                           ", needs a finite value", NULL)
+            : wording_of(rule->rule)->reason(arena, study, rule);
+    const char *label = rule->rule->metric->name.label;
+    bool digits_meet = g_ascii_isdigit(label[strlen(label) - 1]) && g_ascii_isdigit(*reason);
+    return arena_concat(arena, label, digits_meet ? ": " : " ", reason, NULL);
+}

@@ -1,0 +1,51 @@
+/* How each kind of rule is put into words. A kind has one file here, which fills one Wording. The
+ * views only place its text, all of which is plain. */
+#pragma once
+
+#include "report/wording/figures.h"
+#include "report/wording/reasons.h"
+
+/* A cell's figures, each NULL when not known. */
+typedef struct {
+    const char *value, *bound, *floor; /* with their units */
+    const char *interval;              /* NULL also when it is a point */
+    const char *number;                /* the value without its unit */
+    const char *instead;               /* words that say more than the value: "1 build" */
+    bool is_check;                     /* the bound is pass or fail */
+} CellFigures;
+
+/* What a rule asks in several cells at once. */
+typedef struct {
+    const Rule *rule;
+    const Thresholds *thresholds;
+    const Variant *against; /* NULL unless it is the same in all */
+    CellFigures common;     /* its bound is NULL unless it reads the same in all */
+} Demand;
+
+typedef struct {
+    /* Over a column of its values: "GPU time gain". */
+    const char *(*heading)(Arena *arena, const Metric *metric);
+    CellFigures (*figures)(Arena *arena, const RuleResult *rule, const CellResult *cell);
+    /* "needs 1.10x over fp16". */
+    const char *(*requirement)(Arena *arena, const Demand *demand);
+    /* After the metric's label: why the rule came out as it did. */
+    const char *(*reason)(Arena *arena, const Study *study, const RuleResult *rule);
+    /* After the metric's label: what an unknown rule still needs. */
+    const char *(*remedy)(Arena *arena, const Study *study, const RuleResult *rule);
+    /* What a chart measures the value from, or NAN. A kind without this gets no chart. */
+    double (*origin)(const RuleResult *rule, const CellResult *cell);
+    const char *suffix; /* after a bare number, as on an axis: "x" */
+    /* Adds the kind's own keys to a cell's JSON. May be NULL. */
+    void (*put_details)(Arena *arena, Node *json, const CellResult *cell);
+} Wording;
+
+const Wording *wording_of(const Rule *rule);
+
+CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell);
+
+/* The value, the bound and where it comes from, the cell that decided, and what would change the
+ * answer: "lDDT 0.785 on B300, needs 0.988 (floor 0.998, less the default 1%)". */
+const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule);
+
+/* What an unknown rule still needs: "lDDT is not measured on B300". */
+const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule);
