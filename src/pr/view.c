@@ -5,26 +5,6 @@
 #include "report/markup.h"
 #include "report/wording/wording.h"
 
-/* The README's one list of the method is spread over the description's sections. */
-static void spread_method(Arena *arena, Node *view) {
-    static const char *const of_environment[] = {"Date", "Source", "Hardware", "Evidence", NULL};
-    static const char *const shown_elsewhere[] = {"Subject", "Code", NULL};
-    Node *environment = node_put_new(arena, view, "environment", NODE_LIST);
-    Node *procedure = node_put_new(arena, view, "procedure", NODE_LIST);
-    Words rules = {.arena = arena};
-    NODE_EACH_ITEM (entry, node_get(view, "method_entries")) {
-        const char *name = node_get_text(entry, "name");
-        if (g_str_equal(name, "Rules")) {
-            NODE_EACH_ITEM (rule, node_get(entry, "items"))
-                words_add(&rules, rule->text);
-        } else if (!g_strv_contains(shown_elsewhere, name)) {
-            node_append(arena, g_strv_contains(of_environment, name) ? environment : procedure,
-                        entry);
-        }
-    }
-    markup_put_list(arena, view, "rules", rules);
-}
-
 static Words list_open_questions(Arena *arena, const Judgement *judgement) {
     Words lines = {.arena = arena};
     EACH (candidate, judgement->candidates) {
@@ -55,7 +35,7 @@ Node *pr_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
     node_put_boolean(arena, view, "has_commit", node_get(source, "commit"));
     node_put_boolean(arena, view, "shipped", judgement->outcome == VERDICT_SHIP);
     markup_put_list(arena, view, "open", list_open_questions(arena, judgement));
-    spread_method(arena, view);
+    section_put_method_by_topic(arena, judgement->study, view);
     return view;
 }
 

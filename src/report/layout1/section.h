@@ -20,3 +20,6 @@ bool report_section(GString *out, const Judgement *judgement, const Source *temp
 
 /* "shipped", "not shipped" or "inconclusive". */
 const char *section_outcome_name(Verdict outcome);
+
+/* The method as a description shows it: the lists `environment`, `procedure` and `rules`. */
+void section_put_method_by_topic(Arena *arena, const Study *study, Node *view);
