@@ -14,15 +14,15 @@ COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-CLI_SOURCES := $(sort $(wildcard src/cli/*.c))
-LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(wildcard src/*/*.c src/*/*/*.c)))
+CLI_SOURCES := $(sort $(shell find src/cli -name '*.c'))
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(shell find src -name '*.c')))
 ASSETS := $(sort $(wildcard schemas/*.json templates/* docs/findings.md))
 LIBRARY := $(BUILD)/libstudygate.a
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(sort $(wildcard tests/unit/test_*.c)))
 UNIT_SUPPORT := $(call objects_of,$(wildcard tests/unit/support*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 
 .PHONY: all test test-sanitize test-threads golden lint format bench fuzzers fuzz oracle \
 	mutants coverage install deb clean
@@ -67,7 +67,8 @@ $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
 # ONLY=word runs the tests whose name holds the word.
-test: all $(UNIT_TESTS)
+is_chosen = $(if $(ONLY),$(findstring $(ONLY),unit/$(notdir $(1))),yes)
+test: all $(foreach program,$(UNIT_TESTS),$(if $(call is_chosen,$(program)),$(program)))
 	@tests/run.sh $(BUILD) $(ONLY)
 
 test-sanitize:
@@ -132,4 +133,4 @@ deb: all
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

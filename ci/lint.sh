@@ -11,8 +11,8 @@ if grep -rnE 'GMutex|GRecMutex|GRWLock|GCond\b|G_LOCK' src; then
     echo "lint: use POSIX locks; ThreadSanitizer cannot see into GLib's" >&2
     exit 1
 fi
-for compiler in gcc clang; do
-    echo "$code" | grep '\.c$' | xargs -P "$(nproc)" -n 16 "$compiler" "$@" -Werror -fsyntax-only
-done
-echo "$code" | grep '\.c$' | xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- "$@" -fno-caret-diagnostics
+sources=$(echo "$code" | grep '\.c$')
+echo "$sources" | xargs -P "$(nproc)" -n 16 gcc "$@" -Werror -fsyntax-only
+# clang-tidy also reports clang's own warnings, as errors.
+echo "$sources" | xargs -P "$(nproc)" -I {} clang-tidy --quiet {} -- "$@" -fno-caret-diagnostics
 echo "lint: clean"

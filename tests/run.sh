@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the unit tests, the command-line cases and the scripts (see docs/development.md).
-# usage: tests/run.sh [--refresh] BUILD [WORD]
+# usage: [JOBS=N] tests/run.sh [--refresh] BUILD [WORD]
 set -u
 refresh=false
 if [ "$1" = --refresh ]; then
@@ -18,8 +18,9 @@ export ROOT BUILD SHARED PATH="$BUILD:$PATH" LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTEC
 export G_SLICE=always-malloc G_DEBUG=fatal-warnings ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
-unset GITHUB_STEP_SUMMARY NO_COLOR
-passed=0 failed=0 skipped=0
+unset GITHUB_STEP_SUMMARY NO_COLOR CC CFLAGS
+most_at_once=${JOBS:-$(nproc)}
+names=()
 
 # Each line of a case's `cmd` is one command. Lines that it writes to stderr start with "! ".
 transcript() {
@@ -28,53 +29,69 @@ transcript() {
         '' | '#'*) printf '%s\n' "$line" && continue ;;
         esac
         printf '$ %s\n' "$line"
-        eval "$line" </dev/null 2>"$scratch/stderr"
+        eval "$line" </dev/null 2>"$own.stderr"
         status=$?
-        sed -e 's/^/! /' -e 's/^! $/!/' "$scratch/stderr"
+        sed -e 's/^/! /' -e 's/^! $/!/' "$own.stderr"
         [ "$status" = 0 ] || echo "[exit $status]"
     done <cmd
 }
 
 run_case() {
     cp -R "$1/." . || return
-    (transcript) >"$scratch/actual"
-    if $refresh; then cp "$scratch/actual" "$1/expected"; fi
-    diff -au "$1/expected" "$scratch/actual"
+    (transcript) >"$own.actual"
+    if $refresh; then cp "$own.actual" "$1/expected"; fi
+    diff -au "$1/expected" "$own.actual"
 }
 
-# Runs one test in an empty folder. Status 77 means skipped.
-run_test() {
-    local name=$1 status
+# Starts one test in an empty folder, $own, as soon as a processor is free.
+start() {
+    local own=$scratch/$1
+    [[ $1 == *"$only"* ]] || return 0
+    names+=("$1")
     shift
-    [[ $name == *"$only"* ]] || return 0
-    mkdir -p "$scratch/$name"
-    (cd "$scratch/$name" && "$@") >"$scratch/log" 2>&1
-    status=$?
+    mkdir -p "$own"
+    while [ "$(jobs -rp | wc -l)" -ge "$most_at_once" ]; do wait -n; done
+    {
+        # Bash has a background job ignore Ctrl-C, and the tests of interrupts need it.
+        trap - INT QUIT
+        SECONDS=0
+        (cd "$own" && "$@") >"$own.log" 2>&1
+        echo "$? $SECONDS" >"$own.status"
+    } &
+}
+
+# The scripts take longest, so they start first.
+shopt -s nullglob
+if ! $refresh; then
+    for script in "$ROOT"/tests/scripts/test_*; do
+        start "scripts/$(basename "$script")" "$script"
+    done
+    for source in "$ROOT"/tests/unit/test_*.c; do
+        program=unit/$(basename "$source" .c)
+        start "$program" "$BUILD/$program"
+    done
+fi
+for folder in "$ROOT"/tests/cli/*/; do
+    start "cli/$(basename "$folder")" run_case "$folder"
+done
+wait
+
+# Status 77 means skipped.
+passed=0 failed=0 skipped=0
+for name in "${names[@]}"; do
+    read -r status seconds <"$scratch/$name.status" || status=1 seconds=0
     case $status in
     0) passed=$((passed + 1)) ;;
     77) skipped=$((skipped + 1)) ;;
     *) failed=$((failed + 1)) ;;
     esac
     if [ "$status" = 0 ] || [ "$status" = 77 ]; then
-        sed -nE "s,^(skipped|note): ,\1: $name: ,p" "$scratch/log"
+        sed -nE "s,^(skipped|note): ,\1: $name: ,p" "$scratch/$name.log"
     else
         echo "FAILED: $name"
-        cat "$scratch/log"
+        cat "$scratch/$name.log"
     fi
-}
-
-shopt -s nullglob
-for folder in "$ROOT"/tests/cli/*/; do
-    run_test "cli/$(basename "$folder")" run_case "$folder"
+    [ "$seconds" -lt "${SLOW_SECONDS:-20}" ] || echo "slow: $name: $seconds s"
 done
-if ! $refresh; then
-    for source in "$ROOT"/tests/unit/test_*.c; do
-        program=unit/$(basename "$source" .c)
-        run_test "$program" "$BUILD/$program"
-    done
-    for script in "$ROOT"/tests/scripts/test_*; do
-        run_test "scripts/$(basename "$script")" "$script"
-    done
-fi
 echo "$passed passed, $failed failed, $skipped skipped"
 [ "$failed" = 0 ] && [ $((passed + skipped)) -gt 0 ]
