@@ -28,9 +28,11 @@ static const char *subject(Arena *arena, Place place) {
 
 /* Points at the key when the value is empty, or starts on a later line. */
 static Span span_of(Place place) {
-    bool on_key = is_value(place) && (place.node->kind == NODE_NULL ||
-                                      place.node->span.line != place.under->key->span.line);
-    return on_key ? place.under->key->span : place.node->span;
+    const Node *node = place.node;
+    const Pair *pair = place.under;
+    bool on_key = pair && node == pair->value &&
+                  (node->kind == NODE_NULL || node->span.line != pair->key->span.line);
+    return on_key ? pair->key->span : node->span;
 }
 
 static const char *found(Arena *arena, const Node *node) {
