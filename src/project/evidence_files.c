@@ -146,7 +146,8 @@ static bool read_values(void *context, Study *study, const Node *reference, cons
         if (files->count > 1)
             values->values[values->count++] = samples_centre(samples);
         else
-            *values = (FileValues){samples.values, samples.count, samples.is_single};
+            *values = (FileValues){
+                .values = samples.values, .count = samples.count, .is_single = samples.is_single};
     }
     return true;
 }

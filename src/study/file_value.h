@@ -1,0 +1,41 @@
+/* What a `{file: ...}` value holds. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Something that a file says of the work that was measured: {"number of examples", "1200"}. */
+typedef struct {
+    const char *name, *text;
+    double amount; /* above 0 for a count that sound runs only nearly share, such as of tokens */
+} WorkFact;
+
+/* For two facts of one name. A model that stops by itself writes a few tokens more or less. */
+static inline bool work_facts_differ(const WorkFact *a, const WorkFact *b) {
+    if (a->amount > 0 && b->amount > 0)
+        return fabs(a->amount - b->amount) > 0.01 * fmax(a->amount, b->amount);
+    return strcmp(a->text, b->text) != 0;
+}
+
+typedef struct {
+    double *values; /* in the metric's unit and the file's order; may be non-finite */
+    size_t count;   /* 1 or more, unless there is `text` or `set_aside` */
+    bool is_single; /* one figure, and not a list of samples */
+
+    /* A pattern of files gives one sample a file: these are all the files' values. Else NULL. */
+    const double *every;
+    size_t every_count;
+
+    bool are_examples;         /* the values are the scores of examples */
+    double full_score;         /* what a right answer scores: 1, or 100 in % */
+    const char *const *ids;    /* NULL, or a distinct one for each example */
+    const char *const *hashes; /* NULL, or a digest of each example's question */
+
+    const char *text;      /* for a metric with `better: same`, in place of values */
+    const char *set_aside; /* why it is not used, as a short clause, after a warning; or NULL */
+    const char *origin;    /* equal for the same places in the same files, however selected */
+    const char *taken_as; /* "samples", "mean", ...; NULL for a plain figure, which goes with any */
+    LIST_OF(WorkFact) work;
+} FileValues;
