@@ -2,25 +2,28 @@
 # Holds src/ to the one-way layering of docs/architecture.md.
 set -eu
 
+# What a folder may include besides base/ and its own files. A name stands for its subfolders too.
 allowed() {
     case $1 in
     base | stats) echo ;;
     document) echo yaml.h cJSON.h csv.h ;;
     markdown) echo document cmark.h ;;
-    study | evidence) echo document stats ;;
-    gate) echo study stats ;;
-    review) echo gate study markdown ;;
-    project) echo study evidence document ;;
+    study) echo document stats ;;
+    evidence | gate) echo study "$(allowed study)" ;;
+    review) echo gate study markdown stats ;;
     history) echo git2.h ;;
-    report) echo gate study markdown document ;;
+    project) echo gate study evidence history document ;;
+    report) echo gate study markdown document stats ;;
     pr) echo report "$(allowed report)" ;;
+    upkeep) echo project history review git2.h "$(allowed pr)" ;;
     measure | scan) echo project "$(allowed project)" ;;
     cli) basename -a src/* | xargs ;;
     esac
 }
 
-faults=$(for file in src/*/*.[ch]; do
-    folder=$(basename "$(dirname "$file")")
+faults=$(find src -name '*.[ch]' | sort | while read -r file; do
+    folder=${file#src/}
+    folder=${folder%%/*}
     permitted=" base $folder $(allowed "$folder") "
     sed -nE -e 's|^#include "([a-z]+)/.*|\1|p' \
         -e 's@^#include <([a-z]+/)?((yaml|cJSON|csv|cmark|git2)\.h)>@\2@p' "$file" |
@@ -33,7 +36,8 @@ faults=$(for file in src/*/*.[ch]; do
     [ "$folder" = cli ] ||
         grep -HnE '(^|[^_[:alnum:]])(printf|puts|exit|signal|sigaction)\(|[(,] ?std(out|err)[,)]' "$file" |
         sed 's|$|  <- only cli/ touches streams, signals and exit|'
-done)
+done
+find src -type f | sed 's|/[^/]*$||' | sort | uniq -c | awk '$1 > 35 { print $2 ": more than 35 files" }')
 [ -z "$faults" ] || {
     echo "$faults" >&2
     exit 1

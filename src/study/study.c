@@ -18,11 +18,6 @@ const char *better_name(Better better) {
     return names[better];
 }
 
-const char *rule_kind_name(RuleKind kind) {
-    static const char *const names[] = {"speedup", "quality", "determinism", NULL};
-    return names[kind];
-}
-
 int named_compare(const void *left, const void *right) {
     return COMPARE((*(const Named *const *)left)->index, (*(const Named *const *)right)->index);
 }

@@ -10,7 +10,6 @@
 typedef enum { VERDICT_NONE, VERDICT_SHIP, VERDICT_NO_SHIP, VERDICT_INCONCLUSIVE } Verdict;
 typedef enum { ROLE_NONE, ROLE_BASELINE, ROLE_CANDIDATE, ROLE_FLOOR, ROLE_REFERENCE } Role;
 typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
-typedef enum { RULE_SPEEDUP, RULE_QUALITY, RULE_DETERMINISM, RULE_KINDS } RuleKind;
 
 /* Figures that differ by less than this share of their size differ only by binary rounding. */
 #define ROUNDING_SLACK 1e-9
@@ -19,7 +18,6 @@ typedef enum { RULE_SPEEDUP, RULE_QUALITY, RULE_DETERMINISM, RULE_KINDS } RuleKi
 const char *verdict_name(Verdict verdict);
 const char *role_name(Role role);
 const char *better_name(Better better);
-const char *rule_kind_name(RuleKind kind);
 
 /* Fixed words match in any letter case, and yes, no, on and off are booleans too. */
 bool word_is(const Node *node, const char *word);
@@ -242,19 +240,13 @@ typedef struct {
     const Node *node;
     size_t index;
     const RuleType *type;
-    RuleKind kind; /* the type's place in the table */
+    size_t kind; /* the type's place in the table */
     const Metric *metric;
     const Variant *against; /* NULL: each candidate's own */
     Selection variants, hardware, workloads;
     const char *reason;
     bool any_cell;
-    union {
-        Thresholds thresholds; /* for a candidate that the policy says nothing special of */
-        struct {
-            Threshold min, tolerance, limit, builds;
-            LIST_OF(Departure) departures;
-        };
-    };
+    Thresholds thresholds; /* for a candidate that the policy says nothing special of */
 } Rule;
 
 /* What the rule asks of that candidate. */
@@ -296,5 +288,3 @@ const Node *variant_recipe(const Study *study, const Variant *variant, const cha
 
 /* The reason that the candidate needs no rule of this kind, or NULL. */
 const char *waiver_reason(const Study *study, const Variant *candidate, const RuleType *type);
-#define variant_waiver(study, candidate, kind)                                                     \
-    waiver_reason(study, candidate, &(RuleType){.name = rule_kind_name(kind)})

@@ -120,7 +120,7 @@ static void check_candidates(Loader *loader, const Rule *rule) {
 
 static void load_rule(Loader *loader, Rule *rule) {
     const Node *node = rule->node, *metric = NULL;
-    for (RuleKind kind = 0; kind < loader->rule_types.count && !metric; kind++) {
+    for (size_t kind = 0; kind < loader->rule_types.count && !metric; kind++) {
         rule->kind = kind;
         rule->type = loader->rule_types.items[kind];
         metric = node_get(node, rule->type->name);
