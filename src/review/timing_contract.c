@@ -1,7 +1,7 @@
 /* A gain means little until the record says how the time was taken. */
 #include "review/warnings.h"
 
-static bool has_speedup_rule(const Study *study) {
+static bool judges_gains(const Study *study) {
     EACH (rule, study->rules)
         if (rule->type->of_gains)
             return true;
@@ -15,7 +15,7 @@ void warn_timing_contract(const Judgement *judgement, Findings *findings) {
         {"synchronized", "whether the device had finished when the clock stopped"},
         {"interleaved", "whether the variants took turns"}};
     const Study *study = judgement->study;
-    if (!has_speedup_rule(study))
+    if (!judges_gains(study))
         return;
     Words missing = {.arena = findings->arena}, meanings = {.arena = findings->arena};
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)

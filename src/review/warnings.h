@@ -1,4 +1,4 @@
-/* A file a warning. Private to review/. */
+/* The warnings. Private to review/. */
 #pragma once
 
 #include "gate/judgement.h"

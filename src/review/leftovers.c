@@ -1,5 +1,21 @@
-/* A declaration without rows is a forgotten measurement or a leftover. */
+/* What a record declares and does not use. */
 #include "review/warnings.h"
+
+/* An override that is left behind would silently excuse the next change of verdict. */
+void warn_needless_override(const Judgement *judgement, Findings *findings) {
+    EACH (candidate, judgement->candidates) {
+        const Variant *variant = candidate->variant;
+        if (!variant->override || candidate->outcome != candidate->verdict)
+            continue;
+        findings_add(findings, LEVEL_WARNING, "needless-override",
+                     node_find(variant->name.node, "override")->key->span,
+                     variant->decision ? "%s has an override, but decision and verdict are both %s"
+                                       : "%s has an override, but no decision; the verdict is %s",
+                     variant->name.label, verdict_name(candidate->verdict));
+        findings_help(findings, "remove it, or keep its words as a \"note\": it would excuse a "
+                                "later mismatch");
+    }
+}
 
 static void review_name(const Named *named, const char *kind, Findings *findings) {
     if (named->used)
@@ -22,6 +38,7 @@ static void review_variants(const Study *study, Findings *findings) {
             review_name(&variant->name, "variant", findings);
 }
 
+/* A declaration without rows is a forgotten measurement or a leftover. */
 void warn_unused(const Judgement *judgement, Findings *findings) {
     const Study *study = judgement->study;
     if (study->speed.rows.count + study->quality.rows.count + study->split.count == 0)
