@@ -23,7 +23,7 @@ static History *history_for(Run *run, const Record *record) {
         g_clear_pointer(&run->history_arena, arena_free);
         run->history_arena = arena_new();
         run->history_folder = arena_strdup(run->history_arena, folder);
-        run->history = history_open(run->history_arena, folder);
+        run->history = history_open(run->history_arena, folder, "name it with --repo DIR");
     }
     return run->history;
 }
@@ -57,6 +57,12 @@ static ExitCode deliver(Visit *visit, void *context) {
     return staleness.changed ? EXIT_NO : EXIT_WELL;
 }
 
+static bool is_this_repository(const char *folder) {
+    g_autoptr(Arena) arena = arena_new();
+    return g_strcmp0(history_work_tree(history_open(arena, folder, "")),
+                     history_work_tree(history_open(arena, ".", ""))) == 0;
+}
+
 static ExitCode run_stale(int argc, char **argv) {
     static const char *const formats[] = {"text", "github", NULL};
     static const Visitor visitor = {.deliver = deliver, .deliver_findings = deliver_findings};
@@ -66,12 +72,14 @@ static ExitCode run_stale(int argc, char **argv) {
     Run run = {.rows = rows};
     g_auto(RecordOptions) options;
     record_options_init(&options);
+    options.about = ABOUT_SOURCES;
     const GOptionEntry flags[] = {
         {"repo", 0, 0, G_OPTION_ARG_FILENAME, &repository,
          "The clone that holds the source (default: the record's own)", "DIR"},
         {"allow-unknown", 0, 0, G_OPTION_ARG_NONE, &run.allow_unknown,
          "Report an unknown answer without failing", NULL},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "text (default) or github", "FORMAT"},
+        SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands operands;
     if (!command_parse(&stale_command, argc, argv, flags, options.flags, &operands))
@@ -81,6 +89,9 @@ static ExitCode run_stale(int argc, char **argv) {
         return EXIT_NO_ANSWER;
     if (repository && !g_file_test(repository, G_FILE_TEST_IS_DIR))
         return command_usage_error(&stale_command, "--repo %s is not a folder", repository);
+    if (repository && options.revision && !is_this_repository(repository))
+        return command_usage_error(
+            &stale_command, "--since cannot tell what changed in another repository; leave it out");
     run.github = strcmp(formats[choice], "github") == 0;
     run.repository = repository;
     ExitCode code = records_visit(&options, operands, &visitor, &run);

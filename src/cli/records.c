@@ -8,7 +8,7 @@
 enum { MOST_JOBS = 256 };
 
 typedef struct {
-    Workspace *workspace;
+    const RecordOptions *options;
     Words paths;
     const Visitor *visitor;
     void *context;
@@ -30,29 +30,53 @@ void record_options_init(RecordOptions *options) {
 void record_options_clear(RecordOptions *options) {
     g_free(options->policy);
     g_free(options->root);
+    g_free(options->revision);
     arena_free(options->arena);
 }
 
-static void settle_findings(Record *record, bool advice) {
-    if (record->folder && record->folder->project->policy)
-        policy_apply_severity(record->folder->project->policy, &record->findings);
-    EACH (finding, record->findings)
+static void settle_findings(Findings *findings, const Folder *folder, bool advice) {
+    if (folder && folder->project->policy)
+        policy_apply_severity(folder->project->policy, findings);
+    EACH (finding, *findings)
         if (!advice && finding->level < LEVEL_ERROR)
             finding->level = LEVEL_OFF;
-    findings_sort(&record->findings);
+    findings_sort(findings);
+}
+
+/* A policy that was meant to apply matters only where something ships. */
+static void warn_of_misnamed_policy(Record *record, const Judgement *judgement) {
+    if (!record->folder->misnamed_policy || judgement->verdict != VERDICT_SHIP)
+        return;
+    findings_add(&record->findings, LEVEL_WARNING, "policy-ignored",
+                 (Span){.source = record->study->root->span.source},
+                 "%s is never read: a policy must be named " POLICY_FILE_NAME,
+                 record->folder->misnamed_policy);
+    findings_help(&record->findings, "rename it, and keep it in the project's root");
+}
+
+static bool is_touched(const Pass *pass, const Record *record) {
+    const Since *since = pass->options->since;
+    return !since || since_touches_policy(since, record) || since_touches_study(since, record) ||
+           (pass->options->about == ABOUT_SOURCES && since_touches_source(since, record)) ||
+           (pass->options->about == ABOUT_CHANGES && pass->options->policy);
 }
 
 static void *prepare_visit(size_t index, void *shared) {
     const Pass *pass = shared;
     Arena *arena = arena_new();
     Visit *visit = ARENA_NEW(arena, Visit, 1);
-    Record *record = visit->record = record_load(arena, pass->workspace, pass->paths.items[index]);
+    Record *record = visit->record =
+        record_load(arena, pass->options->workspace, pass->paths.items[index]);
+    visit->untouched = !is_touched(pass, record);
+    if (visit->untouched)
+        return visit;
     if (record->study) {
         visit->judgement = gate_judge(record->study, &record->findings);
+        warn_of_misnamed_policy(record, visit->judgement);
         if (pass->visitor->advice || record->study->policy->severity)
             review_study(visit->judgement, &record->findings);
     }
-    settle_findings(record, pass->visitor->advice);
+    settle_findings(&record->findings, record->folder, pass->visitor->advice);
     if (pass->visitor->prepare)
         pass->visitor->prepare(visit, pass->context);
     return visit;
@@ -75,9 +99,62 @@ static void deliver_visit(void *made, void *shared) {
     Record *record = visit->record;
     if (record->folder)
         deliver_findings(pass, &record->folder->project->findings);
-    ExitCode code = pass->visitor->deliver(visit, pass->context);
-    pass->code = MAX(pass->code, record->study ? code : EXIT_NO_ANSWER);
-    arena_free(record->arena);
+    if (pass->options->since && pass->options->about == ABOUT_SECTIONS)
+        since_note_section(pass->options->since, record, !visit->untouched);
+    if (!visit->untouched) {
+        ExitCode code = pass->visitor->deliver(visit, pass->context);
+        pass->code = MAX(pass->code, record->study ? code : EXIT_NO_ANSWER);
+    }
+    if (pass->options->keep)
+        arena_adopt(pass->options->arena, record->arena, (GDestroyNotify)arena_free);
+    else
+        arena_free(record->arena);
+}
+
+static void warn_of_strays(const Pass *pass, Findings *findings) {
+    const RecordOptions *options = pass->options;
+    const Folder *here = workspace_folder(options->workspace, ".");
+    Findings strays = {.arena = findings->arena};
+    discover_strays(options->workspace, pass->paths, &strays);
+    EACH (stray, strays)
+        if (options->since && !since_touches_file(options->since, stray->span.source->path) &&
+            !since_touches_policy(options->since, &(Record){.folder = here}))
+            stray->level = LEVEL_OFF;
+    settle_findings(&strays, here, true);
+    findings_append(findings, &strays);
+}
+
+/* To a comparison, a record that is gone is an answer and no fault. */
+static void forgive_gone_records(Pass *pass, Findings *findings) {
+    const Since *since = pass->options->since;
+    EACH (finding, *findings)
+        if (since->gone.count && strcmp(finding->code, "no-records") == 0)
+            finding->level = LEVEL_OFF;
+    size_t kept = 0;
+    EACH (path, pass->paths)
+        if (file_kind(NULL, *path) != FILE_MISSING ||
+            file_kind(since->snapshot, *path) == FILE_MISSING)
+            pass->paths.items[kept++] = *path;
+    pass->paths.count = kept;
+}
+
+static void find_records(Pass *pass, RecordOptions *options, Operands operands,
+                         Findings *findings) {
+    bool compares = pass->options->about == ABOUT_CHANGES;
+    pass->paths = discover_records(options->workspace, operands.items, operands.count, findings);
+    if (options->revision) {
+        SinceRequest request = {options->revision, !compares, operands.items, operands.count,
+                                pass->paths};
+        options->since = since_open(options->workspace, request, findings);
+        if (!options->since) {
+            pass->paths.count = 0;
+            return;
+        }
+    }
+    if (compares)
+        forgive_gone_records(pass, findings);
+    else if (operands.count == 0 && pass->visitor->advice)
+        warn_of_strays(pass, findings);
 }
 
 ExitCode records_visit(RecordOptions *options, Operands operands, const Visitor *visitor,
@@ -86,9 +163,9 @@ ExitCode records_visit(RecordOptions *options, Operands operands, const Visitor 
         return output_error("--jobs must be 1 or more");
     Findings findings = {.arena = options->arena};
     options->workspace = workspace_new(options->root, options->policy, &findings);
-    Pass pass = {options->workspace, {0}, visitor, context, EXIT_WELL};
-    if (pass.workspace)
-        pass.paths = discover_records(pass.workspace, operands.items, operands.count, &findings);
+    Pass pass = {options, {0}, visitor, context, EXIT_WELL};
+    if (options->workspace)
+        find_records(&pass, options, operands, &findings);
     deliver_findings(&pass, &findings);
     ordered_run(&(OrderedWork){pass.paths.count, prepare_visit, deliver_visit, &pass},
                 (size_t)MIN(options->jobs, MOST_JOBS));

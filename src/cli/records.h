@@ -3,16 +3,33 @@
 
 #include "cli/command.h"
 #include "gate/judgement.h"
-#include "project/record.h"
+#include "upkeep/since.h"
 
 typedef struct {
     char *policy, *root;
     int jobs;
     GOptionEntry flags[4]; /* for command_parse */
+    char *revision;        /* of --since */
+    bool keep;             /* each visit lives until the options are cleared */
+    /* What the command is about, when it has a revision. */
+    enum {
+        ABOUT_STUDIES,
+        ABOUT_SECTIONS, /* the Since learns who owns each README section */
+        ABOUT_SOURCES,  /* a change under source.paths touches a study too */
+        ABOUT_CHANGES,  /* the revision itself is the base, and a record may be gone */
+    } about;
     /* Set by records_visit, and good until the options are cleared. */
     Arena *arena;
     Workspace *workspace;
+    Since *since; /* NULL without a revision */
 } RecordOptions;
+
+/* For the flags of a command that can keep to the studies that were touched. */
+#define SINCE_FLAG(options)                                                                        \
+    {                                                                                              \
+        "since", 0, 0, G_OPTION_ARG_FILENAME, &(options).revision,                                 \
+            "Take only the studies that were touched since branching off REV", "REV"               \
+    }
 
 /* Declare with `g_auto(RecordOptions) options;` and call this at once. */
 void record_options_init(RecordOptions *options);
@@ -23,6 +40,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordOptions, record_options_clear)
 typedef struct {
     Record *record;             /* its findings are sorted, and have the policy's severities */
     const Judgement *judgement; /* NULL when the record is invalid */
+    bool untouched;             /* under --since; it is then neither judged nor delivered */
     void *prepared;             /* from `prepare` to `deliver` */
 } Visit;
 

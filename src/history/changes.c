@@ -162,12 +162,6 @@ static Unknown locate(const Comparison *comparison, const char *path, Difference
     return (Unknown){0};
 }
 
-/* libgit2 reports a file as deleted when a sparse checkout leaves it out. */
-static bool is_left_out(git_index *index, const char *path) {
-    const git_index_entry *entry = git_index_get_bypath(index, path, 0);
-    return entry && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
-}
-
 /* Uncommitted edits are mentioned, and never change the answer. `path` is empty for the root. */
 static void list_uncommitted(const Comparison *comparison, const char *path, PathChanges *changes) {
     if (git_repository_is_bare(comparison->repository))
@@ -190,7 +184,8 @@ static void list_uncommitted(const Comparison *comparison, const char *path, Pat
         const git_status_entry *entry = git_status_byindex(list, i);
         const git_diff_delta *delta =
             entry->index_to_workdir ? entry->index_to_workdir : entry->head_to_index;
-        if (entry->status != GIT_STATUS_WT_DELETED || !is_left_out(index, delta->new_file.path))
+        if (entry->status != GIT_STATUS_WT_DELETED ||
+            !history_is_left_out(index, delta->new_file.path))
             words_add(&changes->uncommitted, arena_strdup(comparison->arena, delta->new_file.path));
     }
 }

@@ -26,8 +26,9 @@ typedef struct {
 /* A repository, or the reason that it could not be opened. For one thread at a time. */
 typedef struct History History;
 
-/* Opens the repository that holds `folder`, and starts libgit2. Both end with the arena. */
-History *history_open(Arena *arena, const char *folder);
+/* Opens the repository that holds `folder`, and starts libgit2. Both end with the arena.
+ * `how_to_choose` ends the advice to take another clone: "name it with --repo DIR". */
+History *history_open(Arena *arena, const char *folder, const char *how_to_choose);
 
 /* The absolute path of the work tree, ending in "/"; NULL if there is none. */
 const char *history_work_tree(const History *history);

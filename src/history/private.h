@@ -22,3 +22,10 @@ const char *history_last_error(Arena *arena);
 
 /* The answer when an object that should be there cannot be read. */
 Unknown history_unreadable(Arena *arena);
+
+/* Whether a sparse checkout leaves the file out. libgit2 reports such a file as deleted. */
+bool history_is_left_out(git_index *index, const char *path);
+
+/* The commit that `revision` names, or with `merge_base` the one where HEAD branched off it. */
+Unknown history_find_revision(git_commit **commit, const History *history, Arena *arena,
+                              const char *revision, bool merge_base);

@@ -1,4 +1,4 @@
-/* Opening a repository, and finding the two commits in it. */
+/* Opening a repository, and finding commits in it. */
 #include "history/private.h"
 
 #include <string.h>
@@ -17,9 +17,19 @@ const char *history_last_error(Arena *arena) {
 }
 
 Unknown history_unreadable(Arena *arena) {
+    const git_error *error = git_error_last();
+    if (error && error->klass == GIT_ERROR_INDEX)
+        return (Unknown){arena_printf(arena, "git's index cannot be read: %s", error->message),
+                         "set index.sparse, core.splitIndex and index.skipHash to false with git "
+                         "config, then run: git update-index --force-write-index"};
     return (Unknown){
         arena_printf(arena, "git's objects cannot be read: %s", history_last_error(arena)),
         "clone without --filter=tree:0, or look for damage with: git fsck"};
+}
+
+bool history_is_left_out(git_index *index, const char *path) {
+    const git_index_entry *entry = git_index_get_bypath(index, path, 0);
+    return entry && (entry->flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE);
 }
 
 static Unknown owned_by_another(Arena *arena, const char *folder) {
@@ -38,16 +48,21 @@ static Unknown owned_by_another(Arena *arena, const char *folder) {
                                   quoted)};
 }
 
-static Unknown explain_open_failure(Arena *arena, const char *folder, int status) {
+static Unknown explain_open_failure(Arena *arena, const char *folder, int status,
+                                    const char *how_to_choose) {
     const char *cause = history_last_error(arena);
     /* With safe.directory unset, libgit2 reports the missing setting as GIT_ENOTFOUND. */
     if (status == GIT_EOWNER || strstr(cause, "safe.directory"))
         return owned_by_another(arena, folder);
     if (status == GIT_ENOTFOUND)
         return (Unknown){arena_printf(arena, "%s is not in a git repository", folder),
-                         "name a clone of the source with --repo DIR"};
+                         arena_printf(arena, "take a clone, and %s", how_to_choose)};
+    if (strstr(cause, "extensions.refstorage"))
+        return (Unknown){
+            "the repository keeps its branches as a reftable, which libgit2 cannot read",
+            "run: git refs migrate --ref-format=files"};
     return (Unknown){arena_printf(arena, "the repository cannot be opened: %s", cause),
-                     "name an ordinary SHA-1 clone of it with --repo DIR"};
+                     arena_printf(arena, "take an ordinary SHA-1 clone, and %s", how_to_choose)};
 }
 
 static void close_history(void *object) {
@@ -56,9 +71,10 @@ static void close_history(void *object) {
     git_libgit2_shutdown();
 }
 
-History *history_open(Arena *arena, const char *folder) {
-    /* Sparse and partial clones set these, and neither changes how a tree is read. */
-    const char *harmless_extensions[] = {"worktreeconfig", "partialclone"};
+History *history_open(Arena *arena, const char *folder, const char *how_to_choose) {
+    /* None of these changes how a tree is read. */
+    const char *harmless_extensions[] = {"worktreeconfig", "partialclone", "relativeworktrees",
+                                         "preciousobjects"};
     History *history = ARENA_NEW(arena, History, 1);
     if (git_libgit2_init() < 0) {
         history->unknown =
@@ -70,7 +86,7 @@ History *history_open(Arena *arena, const char *folder) {
                      G_N_ELEMENTS(harmless_extensions));
     int status = git_repository_open_ext(&history->repository, folder, 0, NULL);
     if (status != 0)
-        history->unknown = explain_open_failure(arena, folder, status);
+        history->unknown = explain_open_failure(arena, folder, status, how_to_choose);
     return arena_adopt(arena, history, close_history);
 }
 
@@ -221,4 +237,52 @@ Comparison *history_since(History *history, Arena *arena, const char *repository
     comparison->repository = history->repository;
     *unknown = find_trees(comparison, repository, commit);
     return unknown->reason ? NULL : comparison;
+}
+
+static int find_named(git_commit **commit, git_repository *repository, const char *revision) {
+    git_object *object = NULL;
+    int status = git_revparse_single(&object, repository, revision);
+    if (status == 0)
+        status = git_object_peel((git_object **)commit, object, GIT_OBJECT_COMMIT);
+    git_object_free(object);
+    return status;
+}
+
+/* libgit2 walks past the end of a shallow clone and fails, so the near cases come first. */
+static bool find_merge_base(git_oid *base, const git_commit *head, const git_oid *other) {
+    *base = *other;
+    for (unsigned i = 0; i < git_commit_parentcount(head); i++)
+        if (git_oid_equal(git_commit_parent_id(head, i), other))
+            return true;
+    return git_oid_equal(git_commit_id(head), other) ||
+           git_merge_base(base, git_commit_owner(head), git_commit_id(head), other) == 0;
+}
+
+Unknown history_find_revision(git_commit **commit, const History *history, Arena *arena,
+                              const char *revision, bool merge_base) {
+    static const char *const deepen =
+        "run: git fetch --unshallow (or check out with fetch-depth: 0)";
+    git_repository *repository = history->repository;
+    if (!repository)
+        return history->unknown;
+    if (!history_work_tree(history))
+        return (Unknown){"the repository has no work tree", "run studygate in a checkout"};
+    const char *shown = text_excerpt(arena, revision);
+    bool shallow = is_shallow(repository);
+    g_autoptr(git_commit) named = NULL, head = NULL;
+    if (find_named(&head, repository, "HEAD") != 0)
+        return (Unknown){"HEAD names no commit", "make the first commit, or check one out"};
+    if (find_named(&named, repository, revision) != 0)
+        return (Unknown){
+            arena_printf(arena, "the revision \"%s\" is unknown in this %s", shown,
+                         shallow ? "shallow clone" : "repository"),
+            shallow ? deepen
+                    : "name a branch, a tag or a commit, such as origin/main; or run git fetch"};
+    git_oid id = *git_commit_id(named);
+    if (merge_base && !find_merge_base(&id, head, git_commit_id(named)))
+        return (Unknown){arena_printf(arena, "HEAD and \"%s\" have no commit in common%s", shown,
+                                      shallow ? " in this shallow clone" : ""),
+                         shallow ? deepen : "name the branch that this one started from"};
+    return git_commit_lookup(commit, repository, &id) == 0 ? (Unknown){0}
+                                                           : history_unreadable(arena);
 }

@@ -1,19 +1,19 @@
 #include "project/discover.h"
 
+#include "base/limits.h"
+#include "document/yaml/yaml.h"
 #include "project/path.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
-    const char *name, *path;
-    bool is_folder;
-} Entry;
-
-typedef LIST_OF(Entry) Entries;
+    const Snapshot *at;
+    bool with_links;
+    Words *paths; /* what is found */
+    Findings *findings;
+} Search;
 
 static Span whole(Arena *arena, const char *path) {
     return (Span){.source = source_new(arena, path, NULL, 0)};
@@ -25,28 +25,6 @@ static const char *join(Arena *arena, const char *folder, const char *name) {
     return arena_adopt(arena, g_build_filename(folder, name, NULL), g_free);
 }
 
-/* The regular files and the folders that are not hidden. GDir would cost a stat for each. */
-static Entries list_folder(const char *folder, Findings *findings) {
-    Entries entries = {0};
-    DIR *stream = opendir(folder);
-    if (!stream) {
-        findings_add(findings, LEVEL_INVALID, "unreadable", whole(findings->arena, folder),
-                     "cannot read the folder: %s", g_strerror(errno));
-        return entries;
-    }
-    for (const struct dirent *entry = NULL; (entry = readdir(stream));) {
-        const char *path = join(findings->arena, folder, entry->d_name);
-        struct stat status = {.st_mode = (mode_t)DTTOIF(entry->d_type)};
-        if (entry->d_type == DT_UNKNOWN)
-            lstat(path, &status);
-        if (S_ISREG(status.st_mode) || (S_ISDIR(status.st_mode) && entry->d_name[0] != '.'))
-            *LIST_PUSH(findings->arena, entries) =
-                (Entry){path + strlen(path) - strlen(entry->d_name), path, S_ISDIR(status.st_mode)};
-    }
-    closedir(stream);
-    return entries;
-}
-
 static int compare_paths(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
@@ -56,73 +34,95 @@ static void sort_from(Words *paths, size_t first) {
         qsort(paths->items + first, paths->count - first, sizeof(char *), compare_paths);
 }
 
-static void match_segments(Words *paths, const char *path, char **segments, Findings *findings) {
+/* Hidden folders are passed over. */
+static bool is_open_folder(const FolderEntry *entry) {
+    return entry->kind == FILE_FOLDER && entry->name[0] != '.';
+}
+
+static void match_segments(const Search *search, const char *path, char **segments) {
     const char *segment = *segments;
+    Arena *arena = search->paths->arena;
     if (!segment) {
-        if (g_file_test(path, G_FILE_TEST_EXISTS))
-            words_add(paths, path);
-        return;
-    }
-    if (!*segment || strcmp(segment, ".") == 0) {
-        match_segments(paths, path, segments + 1, findings);
+        if (file_info(search->at, path).kind != FILE_MISSING)
+            words_add(search->paths, path);
         return;
     }
     if (!strpbrk(segment, "*?[")) {
-        match_segments(paths, join(paths->arena, path, segment), segments + 1, findings);
+        bool stays = !*segment || strcmp(segment, ".") == 0;
+        match_segments(search, stays ? path : join(arena, path, segment), segments + 1);
         return;
     }
-    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (file_info(search->at, path).kind != FILE_FOLDER)
         return;
     bool any_depth = strcmp(segment, "**") == 0 && segments[1];
     if (any_depth)
-        match_segments(paths, path, segments + 1, findings);
-    Entries entries = list_folder(path, findings);
+        match_segments(search, path, segments + 1);
+    FolderEntries entries = file_list(search->at, path, search->findings);
     EACH (entry, entries) {
-        if (segments[1] && !entry->is_folder)
+        if (any_depth) {
+            if (is_open_folder(entry))
+                match_segments(search, join(arena, path, entry->name), segments);
+        } else if (fnmatch(segment, entry->name, FNM_PERIOD) != 0) {
             continue;
-        if (any_depth)
-            match_segments(paths, entry->path, segments, findings);
-        else if (fnmatch(segment, entry->name, FNM_PERIOD) == 0)
-            match_segments(paths, entry->path, segments + 1, findings);
+        } else if (entry->kind == FILE_REGULAR && !segments[1]) {
+            words_add(search->paths, join(arena, path, entry->name));
+        } else if (is_open_folder(entry) || (entry->kind == FILE_LINK && search->with_links)) {
+            match_segments(search, join(arena, path, entry->name), segments + 1);
+        }
     }
 }
 
-void discover_matches(Words *paths, const char *base, const char *pattern, Findings *findings) {
-    size_t first = paths->count;
+static void add_matches(const Search *search, const char *base, const char *pattern) {
+    size_t first = search->paths->count;
     g_auto(GStrv) segments = g_strsplit(pattern, "/", -1);
-    match_segments(paths, *pattern == '/' ? "/" : base, segments, findings);
-    sort_from(paths, first);
+    match_segments(search, *pattern == '/' ? "/" : base, segments);
+    sort_from(search->paths, first);
+}
+
+void discover_matches(Words *paths, const char *base, const char *pattern, Findings *findings) {
+    add_matches(&(Search){NULL, false, paths, findings}, base, pattern);
 }
 
 Words discover_files(const Folder *folder, const char *pattern, Findings *findings) {
     Words paths = {.arena = findings->arena};
-    discover_matches(&paths, folder->path, pattern, findings);
+    add_matches(&(Search){folder->snapshot, false, &paths, findings}, folder->path, pattern);
+    if (folder->inputs) {
+        g_autofree char *joined =
+            g_build_filename(*pattern == '/' ? "/" : folder->path, pattern, NULL);
+        char *resolved = file_resolve(folder->snapshot, joined, folder->inputs);
+        words_add(folder->inputs,
+                  arena_adopt(folder->inputs->arena,
+                              resolved ? resolved : g_canonicalize_filename(joined, "/"), g_free));
+    }
     return paths;
 }
 
 static bool is_record_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml")) &&
-           strcmp(slash ? slash + 1 : path, POLICY_FILE_NAME) != 0;
+           !workspace_is_policy_name(slash ? slash + 1 : path);
 }
 
-static void add_records_under(Words *paths, const char *folder, Findings *findings) {
-    Entries entries = list_folder(folder, findings);
+static void add_records_under(const Search *search, const char *folder) {
+    FolderEntries entries = file_list(search->at, folder, search->findings);
     EACH (entry, entries) {
-        if (entry->is_folder)
-            add_records_under(paths, entry->path, findings);
-        else if (is_record_name(entry->name))
-            words_add(paths, entry->path);
+        const char *path = join(search->paths->arena, folder, entry->name);
+        if (is_open_folder(entry))
+            add_records_under(search, path);
+        else if (entry->kind == FILE_REGULAR && is_record_name(path))
+            words_add(search->paths, path);
     }
 }
 
-static void add_operand(Words *paths, const char *path, Findings *findings) {
-    if (strcmp(path, "-") == 0 || !g_file_test(path, G_FILE_TEST_IS_DIR)) {
+static void add_operand(const Search *search, const char *path) {
+    Words *paths = search->paths;
+    Findings *findings = search->findings;
+    if (strcmp(path, "-") == 0 || file_info(search->at, path).kind != FILE_FOLDER) {
         words_add(paths, path);
         return;
     }
     size_t first = paths->count;
-    add_records_under(paths, path, findings);
+    add_records_under(search, path);
     sort_from(paths, first);
     if (paths->count == first) {
         findings_add(findings, LEVEL_INVALID, "no-records", whole(findings->arena, path),
@@ -132,20 +132,23 @@ static void add_operand(Words *paths, const char *path, Findings *findings) {
     }
 }
 
-static void add_pattern(Words *paths, const Folder *here, const Node *pattern, Findings *findings) {
-    Words matches = {.arena = paths->arena};
+/* A wildcard also matches other files, so only those named like a record count. */
+static bool counts_as_record(const char *match, const char *pattern) {
+    return is_record_name(match) ||
+           (g_str_has_suffix(pattern, ".json") && g_str_has_suffix(match, ".json"));
+}
+
+static void add_pattern(const Search *search, const Folder *here, const Node *pattern) {
+    Words *paths = search->paths, matches = {.arena = paths->arena};
+    Findings *findings = search->findings;
     size_t first = paths->count;
-    discover_matches(&matches, path_relative(paths->arena, here->current, here->project->root),
-                     pattern->text, findings);
-    EACH (match, matches) {
-        /* A wildcard also matches other files, so only those named like a record count. */
-        bool named_outright = strpbrk(pattern->text, "*?[") == NULL;
-        if (g_file_test(*match, G_FILE_TEST_IS_DIR))
-            add_records_under(paths, *match, findings);
-        else if (named_outright || is_record_name(*match) ||
-                 g_str_has_suffix(pattern->text, ".json"))
+    add_matches(&(Search){search->at, false, &matches, findings},
+                path_relative(paths->arena, here->current, here->project->root), pattern->text);
+    EACH (match, matches)
+        if (file_info(search->at, *match).kind == FILE_FOLDER)
+            add_records_under(search, *match);
+        else if (!strpbrk(pattern->text, "*?[") || counts_as_record(*match, pattern->text))
             words_add(paths, *match);
-    }
     sort_from(paths, first);
     if (paths->count == first) {
         findings_add(findings, LEVEL_INVALID, "no-records", pattern->span,
@@ -154,15 +157,15 @@ static void add_pattern(Words *paths, const Folder *here, const Node *pattern, F
     }
 }
 
-static void add_policy_records(Words *paths, Workspace *workspace, Findings *findings) {
-    const Folder *here = workspace_folder(workspace, ".");
+static void add_policy_records(const Search *search, const Folder *here) {
+    Findings *findings = search->findings;
     findings_append(findings, &here->project->findings);
     here->project->findings.count = 0;
     if (!here->project->policy)
         return;
-    NODE_EACH_ITEM (pattern, here->project->policy->records)
-        add_pattern(paths, here, pattern, findings);
-    if (node_item_count(here->project->policy->records) == 0) {
+    NODE_EACH_ITEM (pattern, here->project->records)
+        add_pattern(search, here, pattern);
+    if (node_item_count(here->project->records) == 0) {
         findings_add(findings, LEVEL_INVALID, "no-records", whole(findings->arena, "."),
                      "no record is named, and the project's policy lists none");
         findings_help(findings, "give a PATH, or add records: [studies/*.yaml] to " POLICY_FILE_NAME
@@ -172,14 +175,79 @@ static void add_policy_records(Words *paths, Workspace *workspace, Findings *fin
 
 Words discover_records(Workspace *workspace, char *const *paths, size_t count, Findings *findings) {
     Words found = {.arena = findings->arena}, distinct = {.arena = findings->arena};
+    const Snapshot *at = workspace_snapshot(workspace);
+    Search search = {at, false, &found, findings};
     if (count == 0)
-        add_policy_records(&found, workspace, findings);
+        add_policy_records(&search, workspace_folder(workspace, "."));
     for (size_t i = 0; i < count; i++)
-        add_operand(&found, paths[i], findings);
+        add_operand(&search, paths[i]);
     g_autofree char *current = g_get_current_dir();
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (path, found)
         if (g_hash_table_add(seen, g_canonicalize_filename(*path, current)))
             words_add(&distinct, *path);
     return distinct;
+}
+
+bool discover_lists(const Project *project, const char *path) {
+    NODE_EACH_ITEM (pattern, project->records) {
+        g_autofree char *from_root = g_canonicalize_filename(pattern->text, project->root);
+        if (counts_as_record(path, pattern->text) && path_meets_pattern(path, from_root))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_a_study(const char *path) {
+    g_autoptr(Arena) arena = arena_new();
+    Findings ignored = {.arena = arena};
+    const Source *source = file_info(NULL, path).kind == FILE_REGULAR
+                               ? file_read(path, LIMIT_RECORD_BYTES, "a record", &ignored)
+                               : NULL;
+    const Node *root =
+        source && strstr(source->text, "family") ? yaml_read(source, &ignored) : NULL;
+    return node_get(root, "family") && node_get(root, "variants");
+}
+
+/* The files beside what the pattern matches, and under the folders that it matches. */
+static Words list_neighbours(Arena *arena, const Folder *here, const char *pattern) {
+    Words paths = {.arena = arena};
+    Search search = {NULL, true, &paths, &(Findings){.arena = arena}};
+    const char *root = path_relative(arena, here->current, here->project->root);
+    g_autofree char *folder = g_path_get_dirname(pattern);
+    if (file_info(NULL, join(arena, root, pattern)).kind != FILE_FOLDER)
+        add_matches(&search, root, join(arena, folder, "*"));
+    if (!counts_as_record(pattern, pattern))
+        add_matches(&search, root, join(arena, pattern, "**/*"));
+    return paths;
+}
+
+void discover_strays(Workspace *workspace, Words records, Findings *findings) {
+    const Folder *here = workspace_folder(workspace, ".");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (path, records)
+        g_hash_table_add(seen, g_canonicalize_filename(*path, here->current));
+    NODE_EACH_ITEM (pattern, here->project->records) {
+        Words neighbours = list_neighbours(findings->arena, here, pattern->text);
+        EACH (path, neighbours) {
+            g_autofree char *lower = g_ascii_strdown(*path, -1);
+            if (!counts_as_record(lower, pattern->text) ||
+                !g_hash_table_add(seen, g_canonicalize_filename(*path, here->current)))
+                continue;
+            Words links = {.arena = findings->arena};
+            g_autofree char *target = file_resolve(NULL, *path, &links);
+            /* A link to a record that is read is only its second name. */
+            if (!target || (links.count && g_hash_table_contains(seen, target)) ||
+                !holds_a_study(*path))
+                continue;
+            findings_add(findings, LEVEL_WARNING, "stray-record", whole(findings->arena, *path),
+                         "this record is never checked: the policy's \"%s\" misses it",
+                         text_excerpt(findings->arena, pattern->text));
+            findings_help(findings, "%s",
+                          links.count
+                              ? "patterns pass over symbolic links: add the file that it leads to "
+                                "under records"
+                              : "rename it, add it under records, or move it out of this folder");
+        }
+    }
 }

@@ -3,8 +3,8 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool path_is_within(const char *folder, const char *path) {
     size_t length = strlen(folder);
@@ -27,20 +27,23 @@ const char *path_relative(Arena *arena, const char *from, const char *to) {
     return steps.count ? words_join(&steps, "/", "/") : ".";
 }
 
-/* Like realpath, but the end of the path need not exist yet. NULL with errno set. */
-static char *resolve_future_path(const char *path) {
-    char *resolved = realpath(path, NULL);
-    if (resolved || errno != ENOENT)
-        return resolved;
-    struct stat status;
-    g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    /* A dangling link, or ".." after a missing folder, would lead where no check has looked. */
-    if (lstat(path, &status) == 0 || strcmp(name, "..") == 0 || strcmp(parent, path) == 0) {
-        errno = ENOENT;
-        return NULL;
-    }
-    g_autofree char *folder = resolve_future_path(parent);
-    return folder ? g_canonicalize_filename(name, folder) : NULL;
+static bool matches_names(char **pattern, char **names) {
+    if (!*pattern || !*names)
+        return true;
+    if (strcmp(*pattern, "**") == 0 && pattern[1])
+        return (names[1] && matches_names(pattern, names + 1)) || matches_names(pattern + 1, names);
+    /* A wildcard for a folder does not match a file. */
+    bool matches = strcmp(*pattern, *names) == 0 ||
+                   ((names[1] || !pattern[1]) && fnmatch(*pattern, *names, FNM_PERIOD) == 0);
+    return matches && matches_names(pattern + 1, names + 1);
+}
+
+bool path_meets_pattern(const char *path, const char *pattern) {
+    size_t fixed = strcspn(pattern, "*?[\\");
+    if (strncmp(path, pattern, MIN(fixed, strlen(path))) != 0)
+        return false;
+    g_auto(GStrv) pattern_names = g_strsplit(pattern, "/", -1), names = g_strsplit(path, "/", -1);
+    return matches_names(pattern_names, names);
 }
 
 static bool is_inside_git_folder(const char *path) {
@@ -53,8 +56,10 @@ const char *path_confine(const Folder *folder, const char *base, const char *nam
     const char *root = folder->project->root, *shown = text_excerpt(findings->arena, name);
     g_autofree char *joined =
         g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(base, name, NULL);
-    g_autofree char *path = resolve_future_path(joined);
-    struct stat status;
+    g_autofree char *path = file_resolve(folder->snapshot, joined, folder->inputs);
+    if (path && folder->inputs)
+        words_add(folder->inputs, arena_strdup(folder->inputs->arena, path));
+    FileKind kind = path ? file_info(folder->snapshot, path).kind : FILE_MISSING;
     if (!path) {
         findings_add(findings, LEVEL_INVALID, "unreadable", span, "cannot reach \"%s\": %s", shown,
                      g_strerror(errno));
@@ -66,7 +71,7 @@ const char *path_confine(const Folder *folder, const char *base, const char *nam
                       "the project's root is %s, and symbolic links count as where they "
                       "lead; --root names another root",
                       path_relative(findings->arena, folder->current, root));
-    } else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    } else if (kind != FILE_MISSING && kind != FILE_REGULAR) {
         findings_add(findings, LEVEL_INVALID, "unreadable", span, "\"%s\" is not a regular file",
                      shown);
         findings_help(findings, "name a file, not a folder or a device");

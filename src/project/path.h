@@ -15,3 +15,7 @@ const char *path_relative(Arena *arena, const char *from, const char *to);
 
 /* Whether absolute `path` is `folder` or lies under it. */
 bool path_is_within(const char *folder, const char *path);
+
+/* Whether the pattern matches `path` or a folder above it, or leads through it as through a
+ * submodule. Both are absolute and normal. */
+bool path_meets_pattern(const char *path, const char *pattern);

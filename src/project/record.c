@@ -16,29 +16,46 @@ static const char *confine(Record *record, const Node *name) {
                         &record->findings);
 }
 
+/* A copy for one record, which gathers what the record names. */
+static const Folder *own_folder(Arena *arena, const Folder *shared) {
+    if (!shared)
+        return NULL;
+    Folder *folder = arena_copy(arena, shared, sizeof *shared);
+    folder->inputs = arena_copy(arena, &(Words){.arena = arena}, sizeof(Words));
+    return folder;
+}
+
 Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
+    return record_load_under(arena, workspace, path, NULL);
+}
+
+Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
+                          const Project *judge) {
     Record *record = ARENA_NEW(arena, Record, 1);
     bool from_input = strcmp(path, "-") == 0;
     g_autofree char *folder = g_path_get_dirname(path);
     *record = (Record){.arena = arena,
                        .path = from_input ? "<stdin>" : path,
-                       .folder = workspace_folder(workspace, folder),
+                       .folder = own_folder(arena, workspace_folder(workspace, folder)),
                        .findings.arena = arena};
     Findings *findings = &record->findings;
     const Source *source = from_input
                                ? file_read_standard_input(LIMIT_RECORD_BYTES, "a record", findings)
-                               : file_read(path, LIMIT_RECORD_BYTES, "a record", findings);
+                               : file_read_at(workspace_snapshot(workspace), path,
+                                              LIMIT_RECORD_BYTES, "a record", findings);
     if (!source || !record->folder)
         return record;
 
     /* Under a broken policy the record gets no verdict, but its own faults are still told. */
-    const Policy *policy = record->folder->project->policy;
+    const Policy *policy = (judge ? judge : record->folder->project)->policy;
     StudyFiles files = evidence_files_new(record->folder, findings);
     const Study *study = study_load(source, workspace_record_schema(workspace), rule_types,
                                     policy ? policy : &default_policy, &files, findings);
     if (study) {
         record->readme = confine(record, node_get(study->root, "readme"));
-        confine(record, node_get(node_get(study->root, "measure"), "output"));
+        const Node *measure = node_get(study->root, "measure");
+        confine(record, node_get(measure, "output"));
+        confine(record, node_get(node_get(measure, "quality"), "output"));
     }
     if (record->folder->ignored_policy) {
         findings_add(findings, LEVEL_WARNING, "policy-ignored", (Span){.source = source},

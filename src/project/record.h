@@ -14,3 +14,7 @@ typedef struct {
 
 /* Never NULL. `path` may be "-". */
 Record *record_load(Arena *arena, Workspace *workspace, const char *path);
+
+/* The same, with the policy of `judge` in place of its own project's. */
+Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
+                          const Project *judge);

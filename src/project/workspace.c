@@ -7,17 +7,25 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* The nearest folders, at or above one, that hold .git and a policy. Each may be NULL. */
 typedef struct {
     const char *git_top, *policy_folder;
+    const char *misnamed_policy; /* the nearest such file */
 } Surroundings;
+
+static const char *const wrong_policy_names[] = {"studygate.yml", ".studygate.yaml",
+                                                 ".studygate.yml", NULL};
+
+bool workspace_is_policy_name(const char *name) {
+    return strcmp(name, POLICY_FILE_NAME) == 0 || g_strv_contains(wrong_policy_names, name);
+}
 
 struct Workspace {
     Arena *arena; /* like the maps, used only under the lock */
     pthread_mutex_t lock;
     const char *current, *root, *policy_path;
+    const Snapshot *snapshot;
     const Schema *record_schema, *policy_schema;
     Project *given_policy;
     GHashTable *folders, *surroundings, *projects;
@@ -28,10 +36,13 @@ static GHashTable *new_map(Arena *arena) {
                        (GDestroyNotify)g_hash_table_unref);
 }
 
-static bool has_entry(const char *folder, const char *name) {
+static bool has_entry(const Snapshot *at, const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct stat status;
-    return lstat(path, &status) == 0;
+    return file_kind(at, path) != FILE_MISSING;
+}
+
+static const char *join(Workspace *workspace, const char *folder, const char *name) {
+    return arena_adopt(workspace->arena, g_build_filename(folder, name, NULL), g_free);
 }
 
 static const Surroundings *surroundings_of(Workspace *workspace, const char *folder) {
@@ -43,16 +54,20 @@ static const Surroundings *surroundings_of(Workspace *workspace, const char *fol
     if (strcmp(parent, folder) != 0)
         *found = *surroundings_of(workspace, parent);
     char *kept = arena_strdup(workspace->arena, folder);
-    if (has_entry(folder, ".git"))
+    if (has_entry(NULL, folder, ".git"))
         found->git_top = kept;
-    if (has_entry(folder, POLICY_FILE_NAME))
+    if (has_entry(workspace->snapshot, folder, POLICY_FILE_NAME))
         found->policy_folder = kept;
+    for (const char *const *name = wrong_policy_names; *name; name++)
+        if (has_entry(NULL, folder, *name))
+            found->misnamed_policy = join(workspace, folder, *name);
     g_hash_table_insert(workspace->surroundings, kept, found);
     return found;
 }
 
 static void load_policy(Workspace *workspace, Project *project, const char *path) {
-    const Source *source = file_read(path, LIMIT_RECORD_BYTES, "a policy", &project->findings);
+    const Source *source =
+        file_read_at(workspace->snapshot, path, LIMIT_RECORD_BYTES, "a policy", &project->findings);
     if (source && !workspace->policy_schema)
         workspace->policy_schema = schema_built_in(workspace->arena, "schemas/policy.schema.json");
     project->policy =
@@ -62,8 +77,8 @@ static void load_policy(Workspace *workspace, Project *project, const char *path
 }
 
 static const char *shown_policy_path(Workspace *workspace, const char *folder) {
-    g_autofree char *path = g_build_filename(folder, POLICY_FILE_NAME, NULL);
-    return path_relative(workspace->arena, workspace->current, path);
+    return path_relative(workspace->arena, workspace->current,
+                         join(workspace, folder, POLICY_FILE_NAME));
 }
 
 static Project *project_at(Workspace *workspace, const char *root) {
@@ -71,11 +86,22 @@ static Project *project_at(Workspace *workspace, const char *root) {
     if (project)
         return project;
     project = ARENA_NEW(workspace->arena, Project, 1);
-    *project = (Project){root, &default_policy, {.arena = workspace->arena}};
-    if (workspace->given_policy)
-        project->policy = workspace->given_policy->policy;
-    else if (has_entry(root, POLICY_FILE_NAME))
+    *project = (Project){.root = root,
+                         .policy = &default_policy,
+                         .policy_path = join(workspace, root, POLICY_FILE_NAME),
+                         .findings.arena = workspace->arena};
+    const Project *given = workspace->given_policy;
+    const Node *given_records = given && given->policy ? given->policy->records : NULL;
+    if (!given_records && has_entry(workspace->snapshot, root, POLICY_FILE_NAME))
         load_policy(workspace, project, shown_policy_path(workspace, root));
+    project->records = given_records     ? given_records
+                       : project->policy ? project->policy->records
+                                         : NULL;
+    if (given) {
+        project->policy = given->policy;
+        project->policy_path = workspace->policy_path;
+        project->findings.count = 0;
+    }
     g_hash_table_insert(workspace->projects, (char *)root, project);
     return project;
 }
@@ -92,7 +118,16 @@ static Folder *describe_folder(Workspace *workspace, const char *path) {
                        : nearest         ? nearest
                                          : path;
     Folder *folder = ARENA_NEW(workspace->arena, Folder, 1);
-    *folder = (Folder){path, project_at(workspace, root), NULL, workspace->current, NULL};
+    *folder = (Folder){.path = path,
+                       .project = project_at(workspace, root),
+                       .current = workspace->current,
+                       .snapshot = workspace->snapshot};
+    /* With nothing to mark the root, the misnamed file was meant to. */
+    bool has_root = workspace->root || around->git_top || nearest;
+    if (around->misnamed_policy && !workspace->given_policy &&
+        (!has_root || path_is_within(root, around->misnamed_policy)))
+        folder->misnamed_policy =
+            path_relative(workspace->arena, workspace->current, around->misnamed_policy);
     if (nearest && strcmp(nearest, root) != 0 && path_is_within(root, nearest)) {
         const char *ignored = shown_policy_path(workspace, nearest);
         if (!workspace->policy_path ||
@@ -105,7 +140,12 @@ static Folder *describe_folder(Workspace *workspace, const char *path) {
 const Folder *workspace_folder(Workspace *workspace, const char *path) {
     pthread_mutex_lock(&workspace->lock);
     Folder *folder = g_hash_table_lookup(workspace->folders, path);
-    const char *resolved = folder ? NULL : resolve(workspace->arena, path);
+    const Snapshot *at = workspace->snapshot;
+    /* In a commit any folder will do, since the current one may be newer. */
+    const char *resolved =
+        folder || (!at && file_info(NULL, path).kind == FILE_MISSING)
+            ? NULL
+            : arena_adopt(workspace->arena, file_resolve(at, path, NULL), g_free);
     int cause = errno;
     if (resolved) {
         folder = describe_folder(workspace, resolved);
@@ -118,6 +158,10 @@ const Folder *workspace_folder(Workspace *workspace, const char *path) {
 
 const Schema *workspace_record_schema(Workspace *workspace) {
     return workspace->record_schema;
+}
+
+const Snapshot *workspace_snapshot(const Workspace *workspace) {
+    return workspace->snapshot;
 }
 
 static const char *require_folder(const char *path, const char *what, Findings *findings) {
@@ -151,4 +195,19 @@ Workspace *workspace_new(const char *root, const char *policy, Findings *finding
         findings_append(findings, &workspace->given_policy->findings);
     }
     return workspace;
+}
+
+Workspace *workspace_at(const Workspace *workspace, const Snapshot *snapshot) {
+    Arena *arena = arena_adopt(workspace->arena, arena_new(), (GDestroyNotify)arena_free);
+    Workspace *old = ARENA_NEW(arena, Workspace, 1);
+    *old = (Workspace){.arena = arena,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .current = workspace->current,
+                       .root = workspace->root,
+                       .snapshot = snapshot,
+                       .record_schema = workspace->record_schema,
+                       .folders = new_map(arena),
+                       .surroundings = new_map(arena),
+                       .projects = new_map(arena)};
+    return old;
 }

@@ -1,0 +1,205 @@
+#include "history/snapshot.h"
+
+#include "history/private.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb_object, git_odb_object_free)
+
+enum { MOST_POINTER_BYTES = 1024, SHA256_DIGITS = 64 };
+
+typedef struct {
+    OldFile file;
+    git_oid id;
+    char lfs_hash[SHA256_DIGITS + 1]; /* empty unless the blob is a Git LFS pointer */
+} Entry;
+
+struct Snapshot {
+    Arena *arena;
+    git_odb *objects; /* it has a lock of its own */
+    const char *commit, *top, *git_folder;
+    GHashTable *entries; /* by path */
+    OldFiles changes;
+};
+
+/* Fills in the size, a link's target and a pointer's hash. */
+static void describe_blob(const Snapshot *snapshot, Entry *entry) {
+    git_object_t type;
+    g_autoptr(git_odb_object) blob = NULL;
+    /* A blob that is missing must not pass for an empty file. */
+    entry->file.size = 1;
+    if (git_odb_read_header(&entry->file.size, &type, snapshot->objects, &entry->id) != 0 ||
+        (entry->file.type == S_IFREG && entry->file.size > MOST_POINTER_BYTES) ||
+        git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
+        return;
+    g_autofree char *text = g_strndup(git_odb_object_data(blob), entry->file.size);
+    const char *hash = strstr(text, "\noid sha256:"), *size = strstr(text, "\nsize ");
+    if (entry->file.type == S_IFLNK)
+        entry->file.target = arena_strdup(snapshot->arena, text);
+    else if (g_str_has_prefix(text, "version https://git-lfs.github.com/spec/") && hash && size &&
+             sscanf(hash, " oid sha256:%64[0-9a-f]", entry->lfs_hash) == 1)
+        entry->file.size = g_ascii_strtoull(size + strlen("\nsize "), NULL, 10);
+}
+
+static bool has_sha256(const char *path, const char *hash) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guchar piece[64 * 1024];
+    for (size_t got = 0; (got = fread(piece, 1, sizeof piece, file)) > 0;)
+        g_checksum_update(checksum, piece, (gssize)got);
+    fclose(file);
+    return strcmp(g_checksum_get_string(checksum), hash) == 0;
+}
+
+/* libgit2 also lists a change that the work tree takes back, and it does not know Git LFS. */
+static bool is_same_on_disk(const Entry *entry) {
+    const OldFile *file = &entry->file;
+    struct stat status;
+    git_oid id;
+    if (file->type != S_IFREG || lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (size_t)status.st_size != file->size)
+        return false;
+    if (*entry->lfs_hash)
+        return has_sha256(file->path, entry->lfs_hash);
+    return git_odb_hashfile(&id, file->path, GIT_OBJECT_BLOB) == 0 &&
+           git_oid_equal(&id, &entry->id);
+}
+
+static Entry *entry_at(Snapshot *snapshot, const char *path) {
+    Entry *entry = g_hash_table_lookup(snapshot->entries, path);
+    if (entry)
+        return entry;
+    Arena *arena = snapshot->arena;
+    entry = ARENA_NEW(arena, Entry, 1);
+    entry->file = (OldFile){.path = arena_strdup(arena, path), .children.arena = arena};
+    g_hash_table_insert(snapshot->entries, (char *)entry->file.path, entry);
+    return entry;
+}
+
+/* Its folders were there too, though the disk may have lost them. */
+static void add_to_folders(Snapshot *snapshot, const OldFile *file) {
+    g_autofree char *path = g_path_get_dirname(file->path);
+    OldFile *folder = &entry_at(snapshot, path)->file;
+    words_add(&folder->children, strrchr(file->path, '/') + 1);
+    if (folder->type != S_IFDIR && strcmp(path, snapshot->top) != 0)
+        add_to_folders(snapshot, folder);
+    folder->type = S_IFDIR;
+}
+
+static void add_change(Snapshot *snapshot, const git_diff_file *old, bool left_out) {
+    g_autofree char *path = g_canonicalize_filename(old->path, snapshot->top);
+    mode_t type = old->mode == GIT_FILEMODE_COMMIT || S_ISDIR(old->mode) ? 0 : old->mode & S_IFMT;
+    Entry found = {.file = {.path = path, .type = type}, .id = old->id};
+    if (type)
+        describe_blob(snapshot, &found);
+    if (is_same_on_disk(&found))
+        return;
+    Entry *entry = entry_at(snapshot, path);
+    *LIST_PUSH(snapshot->arena, snapshot->changes) = &entry->file;
+    if (type) {
+        found.file.path = entry->file.path;
+        *entry = found;
+        add_to_folders(snapshot, &entry->file);
+    }
+    entry->file.left_out = left_out;
+}
+
+static bool list_changes(Snapshot *snapshot, git_repository *repository, git_tree *tree) {
+    git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
+                                .flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_INCLUDE_UNTRACKED |
+                                         GIT_DIFF_RECURSE_UNTRACKED_DIRS,
+                                .ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED};
+    g_autoptr(git_index) index = NULL;
+    g_autoptr(git_diff) staged = NULL, unstaged = NULL;
+    if (git_repository_index(&index, repository) != 0 ||
+        git_diff_tree_to_index(&staged, repository, tree, index, &options) != 0 ||
+        git_diff_index_to_workdir(&unstaged, repository, index, &options) != 0)
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < git_diff_num_deltas(staged); i++) {
+        const git_diff_file *old = &git_diff_get_delta(staged, i)->old_file;
+        if (g_hash_table_add(seen, (char *)old->path))
+            add_change(snapshot, old, history_is_left_out(index, old->path));
+    }
+    /* Of the rest, the index has what the commit has. */
+    for (size_t i = 0; i < git_diff_num_deltas(unstaged); i++) {
+        const git_diff_file *old = &git_diff_get_delta(unstaged, i)->old_file;
+        if (!history_is_left_out(index, old->path) && g_hash_table_add(seen, (char *)old->path))
+            add_change(snapshot, old, false);
+    }
+    return true;
+}
+
+const Snapshot *snapshot_open(Arena *arena, const char *folder, const char *revision,
+                              bool merge_base, Unknown *unknown) {
+    History *history = history_open(arena, folder, "run studygate in it");
+    g_autoptr(git_commit) commit = NULL;
+    *unknown = history_find_revision(&commit, history, arena, revision, merge_base);
+    if (unknown->reason)
+        return NULL;
+    git_repository *repository = git_commit_owner(commit);
+    Snapshot *snapshot = ARENA_NEW(arena, Snapshot, 1);
+    *snapshot = (Snapshot){
+        .arena = arena,
+        .commit = arena_printf(arena, "%.7s", git_oid_tostr_s(git_commit_id(commit))),
+        .top = arena_adopt(arena, g_canonicalize_filename(history_work_tree(history), "/"), g_free),
+        .git_folder = git_repository_commondir(repository),
+        .entries = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                               (GDestroyNotify)g_hash_table_unref)};
+    g_autoptr(git_tree) tree = NULL;
+    if (git_repository_odb(&snapshot->objects, repository) == 0)
+        arena_adopt(arena, snapshot->objects, (GDestroyNotify)git_odb_free);
+    if (snapshot->objects && git_commit_tree(&tree, commit) == 0 &&
+        list_changes(snapshot, repository, tree))
+        return snapshot;
+    *unknown = history_unreadable(arena);
+    return NULL;
+}
+
+const char *snapshot_commit(const Snapshot *snapshot) {
+    return snapshot->commit;
+}
+
+const char *snapshot_top(const Snapshot *snapshot) {
+    return snapshot->top;
+}
+
+OldFiles snapshot_changes(const Snapshot *snapshot) {
+    return snapshot->changes;
+}
+
+const OldFile *snapshot_find(const Snapshot *snapshot, const char *path) {
+    return g_hash_table_lookup(snapshot->entries, path);
+}
+
+int snapshot_read(const Snapshot *snapshot, const OldFile *file, Unknown *unknown) {
+    const Entry *entry = (const Entry *)file;
+    const char *hash = entry->lfs_hash;
+    if (*hash) {
+        g_autofree char *path = g_strdup_printf("%slfs/objects/%.2s/%.2s/%s", snapshot->git_folder,
+                                                hash, hash + 2, hash);
+        *unknown = (Unknown){"it is in Git LFS, and its old content was not fetched",
+                             "run git lfs fetch origin with the base commit"};
+        return open(path, O_RDONLY | O_CLOEXEC);
+    }
+    g_autoptr(git_odb_object) blob = NULL;
+    *unknown = (Unknown){"its old content is not in this clone",
+                         "a partial clone leaves it out: clone without --filter"};
+    if (git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
+        return -1;
+    int descriptor = memfd_create("blob", MFD_CLOEXEC);
+    size_t size = git_odb_object_size(blob);
+    if (descriptor >= 0 && pwrite(descriptor, git_odb_object_data(blob), size, 0) == (ssize_t)size)
+        return descriptor;
+    *unknown = (Unknown){"its old content does not fit in memory", "keep large files in Git LFS"};
+    close(descriptor);
+    return -1;
+}

@@ -1,0 +1,266 @@
+#include "upkeep/since.h"
+
+#include "base/limits.h"
+#include "document/yaml/yaml.h"
+#include "project/discover.h"
+#include "project/path.h"
+#include "project/readme_path.h"
+
+static GHashTable *new_set(Arena *arena) {
+    return arena_adopt(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       (GDestroyNotify)g_hash_table_unref);
+}
+
+static char *absolute(const Since *since, const char *path) {
+    return g_canonicalize_filename(path, workspace_folder(since->now, ".")->current);
+}
+
+/* The record's YAML alone, which needs no evidence. NULL if even that cannot be read. */
+static const Node *read_root(Arena *arena, const Folder *folder, const char *path) {
+    Findings ignored = {.arena = arena};
+    const Source *source =
+        folder ? file_read_at(folder->snapshot, path, LIMIT_RECORD_BYTES, "a record", &ignored)
+               : NULL;
+    return source ? yaml_read(source, &ignored) : NULL;
+}
+
+static const Node *root_of(const Record *record) {
+    return record->study ? record->study->root
+                         : read_root(record->arena, record->folder, record->path);
+}
+
+static Identity identify(Arena *arena, const Folder *folder, const char *path, const Node *root) {
+    const char *family = node_get_text(root, "family"), *id = node_get_text(root, "id");
+    Identity identity = {path, family, id ? id : family, NULL};
+    if (!family)
+        return identity;
+    const Project *project = folder->project;
+    const char *own = node_get_text(root, "readme");
+    Findings ignored = {.arena = arena};
+    if (own)
+        identity.readme = path_confine(folder, folder->path, own, root->span, &ignored);
+    else if (project->policy && project->policy->readme)
+        identity.readme = path_confine(folder, project->root,
+                                       readme_for_family(arena, project->policy->readme, family),
+                                       root->span, &ignored);
+    return identity;
+}
+
+static Identity identify_old(const Since *since, const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    const Folder *folder = workspace_folder(since->then, parent);
+    g_autoptr(Arena) scratch = arena_new();
+    Identity old = identify(scratch, folder, path, read_root(scratch, folder, path));
+    const char **texts[] = {&old.family, &old.id, &old.readme};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        *texts[i] = *texts[i] ? arena_strdup(since->arena, *texts[i]) : NULL;
+    return old;
+}
+
+static bool meets_a_change(const Since *since, const char *pattern) {
+    OldFiles changes = snapshot_changes(since->snapshot);
+    EACH (change, changes)
+        if (path_meets_pattern((*change)->path, pattern))
+            return true;
+    return false;
+}
+
+bool since_touches_file(const Since *since, const char *path) {
+    g_autoptr(Arena) arena = arena_new();
+    Words way = {.arena = arena};
+    g_autofree char *resolved = file_resolve(NULL, path, &way);
+    EACH (link, way)
+        if (meets_a_change(since, *link))
+            return true;
+    return !resolved || meets_a_change(since, resolved);
+}
+
+bool since_touches_study(const Since *since, const Record *record) {
+    /* Nothing is known of a record that git does not see, and that must not hide it. */
+    if (!record->folder || !path_is_within(snapshot_top(since->snapshot), record->folder->path) ||
+        file_info(NULL, record->path).kind != FILE_REGULAR ||
+        since_touches_file(since, record->path))
+        return true;
+    EACH (input, *record->folder->inputs)
+        if (meets_a_change(since, *input))
+            return true;
+    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
+    if (!identity.readme)
+        return false;
+    if (since_touches_file(since, identity.readme))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(identity.readme);
+    return record->study && record->study->policy->plot &&
+           since_touches_file(since,
+                              arena_concat(record->arena, folder, "/",
+                                           readme_plot_name(record->arena, record->study), NULL));
+}
+
+static bool touches_project(const Since *since, const Project *project) {
+    return project->policy_path && since_touches_file(since, project->policy_path);
+}
+
+bool since_touches_policy(const Since *since, const Record *record) {
+    return record->folder && touches_project(since, record->folder->project);
+}
+
+bool since_touches_source(const Since *since, const Record *record) {
+    const Node *paths = node_get(node_get(root_of(record), "source"), "paths");
+    NODE_EACH_ITEM (item, paths) {
+        g_autofree char *joined =
+            g_build_filename(snapshot_top(since->snapshot), node_text(item), NULL);
+        g_autofree char *path = absolute(since, joined);
+        if (meets_a_change(since, path))
+            return true;
+    }
+    return false;
+}
+
+static bool was_a_record(const Since *since, const char *path) {
+    g_autofree char *key = absolute(since, path);
+    if (g_hash_table_contains(since->old_records, key))
+        return true;
+    /* An older file is a new study only when the project's policy has begun to list it. */
+    const Project *project = workspace_folder(since->now, ".")->project;
+    return file_info(since->snapshot, path).kind == FILE_REGULAR &&
+           (g_hash_table_size(since->old_records) == 0 || !touches_project(since, project));
+}
+
+const char *since_old_path(const Since *since, const Record *record) {
+    if (was_a_record(since, record->path))
+        return record->path;
+    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
+    const char *found = NULL;
+    EACH (old, since->gone) {
+        if (!old->family || g_strcmp0(old->family, identity.family) != 0 ||
+            g_strcmp0(old->id, identity.id) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = old->path;
+    }
+    return found;
+}
+
+static char *section_key(const char *readme, const char *id) {
+    return g_strconcat(id, " ", readme, NULL);
+}
+
+static void note_old_section(Since *since, Identity old) {
+    if (!old.readme || file_info(NULL, old.readme).kind != FILE_REGULAR)
+        return;
+    g_hash_table_add(since->old_sections, section_key(old.readme, old.id));
+    words_add(&since->readmes, old.readme);
+}
+
+void since_note_section(Since *since, const Record *record, bool touched) {
+    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
+    if (identity.readme)
+        g_hash_table_add(since->sections, section_key(identity.readme, identity.id));
+    if (touched)
+        note_old_section(since, identify_old(since, record->path));
+}
+
+bool since_is_orphan(const Since *since, const char *readme, const char *id) {
+    g_autofree char *key = section_key(readme, id);
+    return !g_hash_table_contains(since->sections, key) &&
+           (since->whole_project || g_hash_table_contains(since->old_sections, key));
+}
+
+/* A section may also have been pasted into a README that no record names. */
+static void list_changed_readmes(Since *since, const Folder *here) {
+    const Project *project = here->project;
+    if (!since->whole_project || !project->policy || !project->policy->readme)
+        return;
+    Findings ignored = {.arena = since->arena};
+    const Node *pattern = project->policy->readme;
+    Words matches = {.arena = since->arena};
+    discover_matches(&matches, project->root, readme_for_family(since->arena, pattern, "*"),
+                     &ignored);
+    bool all = touches_project(since, project);
+    EACH (match, matches) {
+        const char *path = all || since_touches_file(since, *match)
+                               ? path_confine(here, project->root, *match, pattern->span, &ignored)
+                               : NULL;
+        if (path)
+            words_add(&since->readmes, path);
+    }
+}
+
+static void list_old_records(Since *since, const SinceRequest *request) {
+    Findings ignored = {.arena = since->arena};
+    Words old = discover_records(since->then, request->operands, request->operand_count, &ignored);
+    g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (path, request->records)
+        if (file_kind(NULL, *path) != FILE_MISSING)
+            g_hash_table_add(present, absolute(since, *path));
+    bool new_policy = touches_project(since, workspace_folder(since->now, ".")->project);
+    EACH (path, old) {
+        if (file_info(since->snapshot, *path).kind != FILE_REGULAR)
+            continue;
+        char *key = absolute(since, *path);
+        g_hash_table_add(since->old_records, key);
+        if (g_hash_table_contains(present, key) ||
+            !(new_policy || since_touches_file(since, *path)))
+            continue;
+        Identity gone = *LIST_PUSH(since->arena, since->gone) = identify_old(since, *path);
+        note_old_section(since, gone);
+    }
+}
+
+/* Such a record would pass unread, or seem deleted. */
+static bool report_left_out_records(const Since *since, const Folder *here, Findings *findings) {
+    size_t before = findings->count;
+    OldFiles changes = snapshot_changes(since->snapshot);
+    EACH (change, changes) {
+        const char *path = (*change)->path;
+        if (!(*change)->left_out || !(discover_lists(here->project, path) ||
+                                      g_strcmp0(path, here->project->policy_path) == 0))
+            continue;
+        const char *shown = path_relative(since->arena, here->current, path);
+        findings_add(findings, LEVEL_INVALID, "unreadable",
+                     (Span){.source = source_new(since->arena, shown, NULL, 0)},
+                     "this file has changed, but the sparse checkout leaves it out");
+        findings_help(
+            findings,
+            "add its folder with git sparse-checkout add, or to sparse-checkout in the workflow");
+    }
+    return findings->count > before;
+}
+
+/* The nearest folder that is there, at or above the first operand. */
+static const char *starting_folder(Arena *arena, const Folder *here, const SinceRequest *request) {
+    const char *path = request->operand_count ? request->operands[0] : here->project->root;
+    while (file_info(NULL, path).kind != FILE_FOLDER)
+        path = arena_adopt(arena, g_path_get_dirname(path), g_free);
+    return path;
+}
+
+Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings) {
+    Arena *arena = findings->arena;
+    const Folder *here = workspace_folder(workspace, ".");
+    Unknown unknown;
+    const Snapshot *snapshot = snapshot_open(arena, starting_folder(arena, here, &request),
+                                             request.revision, request.merge_base, &unknown);
+    if (!snapshot) {
+        findings_add(findings, LEVEL_INVALID, "no-base",
+                     (Span){.source = source_new(arena, ".", NULL, 0)}, "%s", unknown.reason);
+        findings_help(findings, "%s", unknown.remedy);
+        return NULL;
+    }
+    Since *since = ARENA_NEW(arena, Since, 1);
+    *since = (Since){.snapshot = snapshot,
+                     .now = workspace,
+                     .then = workspace_at(workspace, snapshot),
+                     .readmes.arena = arena,
+                     .arena = arena,
+                     .whole_project = request.operand_count == 0,
+                     .old_records = new_set(arena),
+                     .old_sections = new_set(arena),
+                     .sections = new_set(arena)};
+    if (since->whole_project && report_left_out_records(since, here, findings))
+        return NULL;
+    list_old_records(since, &request);
+    list_changed_readmes(since, here);
+    return since;
+}

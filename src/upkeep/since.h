@@ -1,0 +1,58 @@
+/* The project beside an earlier commit: which studies were touched since, and which are gone. */
+#pragma once
+
+#include "project/record.h"
+
+/* What tells a study from the others. It is known even for most invalid records. */
+typedef struct {
+    const char *path;
+    const char *family, *id, *readme; /* each may be NULL */
+} Identity;
+
+typedef struct {
+    const Snapshot *snapshot;
+    Workspace *now, *then;
+    LIST_OF(Identity) gone; /* records that were there, and no longer are */
+    Words readmes;          /* those that may have an orphan; see since_note_section */
+
+    /* The rest is private. */
+    Arena *arena;
+    bool whole_project;
+    GHashTable *old_records, *old_sections, *sections;
+} Since;
+
+typedef struct {
+    const char *revision;
+    bool merge_base; /* take the commit where HEAD branched off the revision */
+    char *const *operands;
+    size_t operand_count;
+    Words records; /* what the operands stand for now */
+} SinceRequest;
+
+/* NULL after a finding. It lives in the findings' arena. */
+Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings);
+
+/* The functions that take a const Since may run on any thread. */
+
+/* Whether the file, or a link on the way to it, differs from the commit's. */
+bool since_touches_file(const Since *since, const char *path);
+
+/* Whether the record, its evidence or its README does. */
+bool since_touches_study(const Since *since, const Record *record);
+
+/* Whether the policy that judges the record does. */
+bool since_touches_policy(const Since *since, const Record *record);
+
+/* Whether anything under its source.paths does. */
+bool since_touches_source(const Since *since, const Record *record);
+
+/* The path that the record had in the commit, which differs if it was renamed; NULL if it is new.
+ */
+const char *since_old_path(const Since *since, const Record *record);
+
+/* Learns which section the record owns, and which it owned. Call it for every record, touched or
+ * not, before since_is_orphan. */
+void since_note_section(Since *since, const Record *record, bool touched);
+
+/* Whether no record owns that section of a README, as far as the records that were read tell. */
+bool since_is_orphan(const Since *since, const char *readme, const char *id);
