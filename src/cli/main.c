@@ -5,16 +5,13 @@
 #include <string.h>
 
 extern const Command check_command, render_command, readme_command, lint_command, index_command,
-    plot_command, pr_command, stale_command, measure_command, scan_command, init_command,
-    schema_command, explain_command;
+    plot_command, pr_command, diff_command, stale_command, measure_command, scan_command,
+    init_command, schema_command, explain_command;
 
-static const Command *const commands[] = {&check_command,   &render_command,
-                                          &readme_command,  &lint_command,
-                                          &index_command,   &plot_command,
-                                          &pr_command,      &stale_command,
-                                          &measure_command, &scan_command,
-                                          &init_command,    &schema_command,
-                                          &explain_command, NULL};
+static const Command *const commands[] = {
+    &check_command, &render_command, &readme_command, &lint_command,    &index_command,
+    &plot_command,  &pr_command,     &diff_command,   &stale_command,   &measure_command,
+    &scan_command,  &init_command,   &schema_command, &explain_command, NULL};
 
 static void print_overview(FILE *stream) {
     fputs("studygate decides from a study record whether a reduced-precision model ships,\n"
@@ -23,10 +20,11 @@ static void print_overview(FILE *stream) {
           stream);
     for (const Command *const *command = commands; *command; command++)
         fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
-    fputs("  help      Print this, or with a command's name its options\n\n"
-          "Exit status: 0 all is well, 1 the answer is no, 2 there is no answer.\n"
-          "Start with: studygate init FAMILY > study.yaml && studygate check study.yaml\n",
-          stream);
+    fputs(
+        "  help      Print this, or a command's options and an example\n\n"
+        "Exit status: 0 all is well, 1 the answer is no, 2 there is no answer.\n"
+        "Start with: studygate init --policy > studygate.yaml; the tutorial is docs/tutorial.md\n",
+        stream);
 }
 
 static ExitCode run_command(int argc, char **argv) {

@@ -16,12 +16,20 @@ const char *history_last_error(Arena *arena) {
     return arena_strdup(arena, error ? error->message : "no cause given");
 }
 
+/* libgit2 does not read a split or a sparse index, nor one without a checksum. */
+static const char *remedy_for_index(const char *cause) {
+    if (strstr(cause, "'link'"))
+        return "run: git update-index --no-split-index";
+    if (strstr(cause, "'sdir'"))
+        return "run: git sparse-checkout reapply --no-sparse-index";
+    return "run: git config index.skipHash false && git update-index --force-write-index";
+}
+
 Unknown history_unreadable(Arena *arena) {
     const git_error *error = git_error_last();
     if (error && error->klass == GIT_ERROR_INDEX)
         return (Unknown){arena_printf(arena, "git's index cannot be read: %s", error->message),
-                         "set index.sparse, core.splitIndex and index.skipHash to false with git "
-                         "config, then run: git update-index --force-write-index"};
+                         remedy_for_index(error->message)};
     return (Unknown){
         arena_printf(arena, "git's objects cannot be read: %s", history_last_error(arena)),
         "clone without --filter=tree:0, or look for damage with: git fsck"};

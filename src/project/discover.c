@@ -160,7 +160,9 @@ static void add_pattern(const Search *search, const Folder *here, const Node *pa
 static void add_policy_records(const Search *search, const Folder *here) {
     Findings *findings = search->findings;
     findings_append(findings, &here->project->findings);
-    here->project->findings.count = 0;
+    /* In a commit they are never printed, and stay as the reason for each record. */
+    if (!search->at)
+        here->project->findings.count = 0;
     if (!here->project->policy)
         return;
     NODE_EACH_ITEM (pattern, here->project->records)

@@ -1,5 +1,6 @@
 """A small study and real git repositories, for the tests of `pr`, `stale` and the Action."""
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -57,6 +58,17 @@ def commit():
     git("add", "-A")
     git("commit", "--allow-empty", "-m", "A change")
     return git("rev-parse", "HEAD")
+
+
+def use_lfs(test, pattern):
+    """Moves the files that match into Git LFS, and commits."""
+    if not shutil.which("git-lfs"):
+        print("skipped: git-lfs is not on PATH")
+        test.skipTest("git-lfs is not on PATH")
+    git("lfs", "install", "--local")
+    git("lfs", "track", pattern)
+    git("add", "--renormalize", ".")
+    commit()
 
 
 class InScratch(unittest.TestCase):

@@ -203,6 +203,19 @@ class Stale(InScratch):
         self.unknown("cannot be opened")
         self.stale(2, "--allow-unknown", "--repo", "absent", "study.yaml")
 
+    def test_extensions(self):
+        git("config", "core.repositoryFormatVersion", "1")
+        for name in ("preciousObjects", "relativeWorktrees"):
+            git("config", "--file", ".git/config", f"extensions.{name}", "true")
+            self.stale(0)
+        write("../linked/.git", "gitdir: ../work/.git/worktrees/linked\n")
+        for name, text in (("gitdir", "../../../../linked/.git"), ("commondir", "../.."), ("HEAD", self.measured)):
+            write(f".git/worktrees/linked/{name}", text + "\n")
+        self.record(at="../linked/study.yaml")
+        self.assertIn("uncommitted  kettle/model.py", self.stale(0, "../linked/study.yaml"))
+        write(".git/config", Path(".git/config").read_text() + "[extensions]\nrefStorage = reftable\n")
+        self.unknown("reftable", "git refs migrate --ref-format=files")
+
     def test_a_bare_repository(self):
         git("clone", "--bare", ".", "../bare.git")
         self.stale(0, "--repo", "../bare.git", "study.yaml")

@@ -1,0 +1,224 @@
+#include "upkeep/diff.h"
+
+#include "report/wording/wording.h"
+#include "review/review.h"
+
+typedef struct {
+    Record *record;
+    const Judgement *judgement; /* NULL when there is no record, or an invalid one */
+} Side;
+
+static Side judge(Record *record) {
+    return (Side){record, record->study ? gate_judge(record->study, &record->findings) : NULL};
+}
+
+static void add_note(Arena *arena, StudyDiff *diff, const char *code, const char *message) {
+    *LIST_PUSH(arena, diff->notes) = (DiffNote){code, message};
+}
+
+/* The first thing that makes the record invalid, with its place. */
+static const char *first_fault(const Record *record, const Findings *findings, bool with_help) {
+    EACH (finding, *findings) {
+        if (finding->level != LEVEL_INVALID)
+            continue;
+        Span at = finding->span;
+        const char *line = at.line ? arena_printf(record->arena, ":%u", at.line) : "";
+        const char *help =
+            with_help && finding->help ? arena_printf(record->arena, " (%s)", finding->help) : "";
+        return arena_printf(record->arena, "%s%s: %s%s", at.source ? at.source->path : record->path,
+                            line, finding->message, help);
+    }
+    return "its policy is invalid, or cannot be read";
+}
+
+static Side load_old(Arena *arena, const Since *since, const char *path, StudyDiff *diff) {
+    Side old = judge(record_load(arena, since->then, path));
+    if (old.judgement)
+        return old;
+    const Folder *folder = old.record->folder;
+    const Findings *faults =
+        folder && !folder->project->policy ? &folder->project->findings : &old.record->findings;
+    add_note(arena, diff, "unreadable-base",
+             arena_concat(arena, "its verdicts at the base are unknown: ",
+                          first_fault(old.record, faults, true), NULL));
+    return old;
+}
+
+/* Pairs candidates by id, without a search for each while they keep their order. */
+static const CandidateResult *same_candidate(const Judgement *in, const Judgement *of,
+                                             const CandidateResult *wanted) {
+    size_t count = in ? in->candidates.count : 0, start = (size_t)(wanted - of->candidates.items);
+    for (size_t i = 0; i < count; i++) {
+        const CandidateResult *candidate = &in->candidates.items[(start + i) % count];
+        if (strcmp(candidate->variant->name.id, wanted->variant->name.id) == 0)
+            return candidate;
+    }
+    return NULL;
+}
+
+static bool was_in_the_way(const CandidateResult *before, const Rule *rule) {
+    EACH (old, before->rules)
+        if (old->result != RESULT_PASS && old->rule->type == rule->type &&
+            strcmp(old->rule->metric->name.id, rule->metric->name.id) == 0)
+            return true;
+    return false;
+}
+
+/* What now stands in the candidate's way, or no longer does. */
+static const char *explain_flip(Arena *arena, const Study *study, const CandidateResult *before,
+                                const CandidateResult *after) {
+    Result deciding = after->verdict == VERDICT_NO_SHIP ? RESULT_FAIL
+                      : after->verdict == VERDICT_SHIP  ? RESULT_PASS
+                                                        : RESULT_UNKNOWN;
+    EACH (rule, after->rules)
+        if (rule->result == deciding &&
+            (deciding != RESULT_PASS || was_in_the_way(before, rule->rule)))
+            return reason_of_rule(arena, study, rule);
+    if (after->failures.count || after->gaps.count)
+        return after->failures.count ? after->failures.items[0] : after->gaps.items[0];
+    if (before->failures.count || before->gaps.count)
+        return arena_concat(
+            arena, "before, ",
+            before->failures.count ? before->failures.items[0] : before->gaps.items[0], NULL);
+    return "the rule that held it back no longer applies";
+}
+
+static void pair_candidates(Arena *arena, StudyDiff *diff, const Judgement *before,
+                            const Judgement *after) {
+    for (size_t i = 0; after && i < after->candidates.count; i++) {
+        const CandidateResult *now = &after->candidates.items[i],
+                              *old = same_candidate(before, after, now);
+        bool flips = old && old->verdict != now->verdict;
+        diff->flips += flips;
+        if (flips || !diff->by_policy)
+            *LIST_PUSH(arena, diff->candidates) =
+                (CandidateDiff){now->variant, old ? old->verdict : VERDICT_NONE, now->verdict,
+                                flips ? explain_flip(arena, after->study, old, now) : NULL};
+    }
+    for (size_t i = 0; before && i < before->candidates.count; i++) {
+        const CandidateResult *old = &before->candidates.items[i];
+        if (!same_candidate(after, before, old))
+            *LIST_PUSH(arena, diff->candidates) =
+                (CandidateDiff){old->variant, old->verdict, VERDICT_NONE, NULL};
+    }
+}
+
+static bool has_same_verdicts(Arena *arena, const Judgement *before, const Judgement *after) {
+    StudyDiff diff = {.by_policy = true};
+    pair_candidates(arena, &diff, before, after);
+    return diff.candidates.count == 0 && before->candidates.count == after->candidates.count;
+}
+
+static bool was_measured_again(Changes changes, const Hardware *hardware) {
+    EACH (change, changes) {
+        const Fact *fact = change->after;
+        if (fact && fact->kind == FACT_MEASUREMENT &&
+            (!fact->cell.hardware || fact->cell.hardware == hardware))
+            return true;
+    }
+    return false;
+}
+
+static void note_old_figures(Arena *arena, StudyDiff *diff) {
+    Words devices = {.arena = arena};
+    EACH (change, diff->changes)
+        if (change->before && change->after && change->after->kind == FACT_SOFTWARE &&
+            !was_measured_again(diff->changes, change->after->cell.hardware))
+            words_add_once(&devices, change->after->cell.hardware->device);
+    if (devices.count)
+        add_note(arena, diff, "not-remeasured",
+                 arena_printf(arena, "the software changed on %s, but no figure did: measure again",
+                              words_join(&devices, ", ", " and ")));
+}
+
+static bool has_error(const Findings *findings, const char *code) {
+    EACH (finding, *findings)
+        if (finding->level >= LEVEL_ERROR && strcmp(finding->code, code) == 0)
+            return true;
+    return false;
+}
+
+/* Why the old policy would stop what the new one lets through, or NULL. Decisions follow the new
+ * policy, so a mismatch is no reason. */
+static const char *find_loosening(Side now, Side by_old_policy) {
+    Record *record = by_old_policy.record;
+    if (!by_old_policy.judgement)
+        return first_fault(record, &record->findings, false);
+    EACH (candidate, now.judgement->candidates) {
+        const CandidateResult *old =
+            same_candidate(by_old_policy.judgement, now.judgement, candidate);
+        if (candidate->verdict == VERDICT_SHIP && old && old->verdict != VERDICT_SHIP)
+            return arena_printf(record->arena, "%s is %s", old->variant->name.label,
+                                verdict_name(old->verdict));
+    }
+    review_study(by_old_policy.judgement, &record->findings);
+    policy_apply_severity(record->study->policy, &record->findings);
+    EACH (finding, record->findings)
+        if (finding->level >= LEVEL_ERROR && strcmp(finding->code, "decision-mismatch") != 0 &&
+            !has_error(&now.record->findings, finding->code))
+            return finding->message;
+    return NULL;
+}
+
+/* Sets what the study's own files changed, given the two sides under one policy. */
+static void weigh_own_changes(Arena *arena, StudyDiff *diff, const Judgement *before,
+                              const Judgement *after, Changes changes) {
+    diff->is_brought = !before || !after || !has_same_verdicts(arena, before, after);
+    diff->by_policy = !diff->is_brought && changes.count == 0;
+    EACH (change, changes)
+        diff->is_brought |= !change_fact(change)->is_decision;
+}
+
+static Changes changes_between(Arena *arena, Side before, Side after) {
+    return before.judgement && after.judgement
+               ? diff_judgements(arena, before.judgement, after.judgement)
+               : (Changes){0};
+}
+
+static void hold_to_old_policy(const Since *since, StudyDiff *diff, Side before, Side now) {
+    Arena *arena = now.record->arena;
+    const Project *old = workspace_folder(since->then, now.record->folder->path)->project;
+    Side by_old_policy = judge(record_load_under(arena, since->now, now.record->path, old));
+    weigh_own_changes(arena, diff, before.judgement, by_old_policy.judgement,
+                      changes_between(arena, before, by_old_policy));
+    /* A project's first policy loosens nothing. */
+    const char *reason = diff->is_brought && old->policy != &default_policy
+                             ? find_loosening(now, by_old_policy)
+                             : NULL;
+    diff->is_loosened = reason != NULL;
+    if (reason)
+        add_note(arena, diff, "loosened",
+                 arena_concat(arena, "it needs the new policy; under the old one, ", reason, NULL));
+}
+
+StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if) {
+    Arena *arena = record->arena;
+    const char *old_path = since_old_path(since, record);
+    StudyDiff diff = {old_path ? STUDY_CHANGED : STUDY_ADDED, record->path,
+                      .old_path = old_path == record->path ? NULL : old_path};
+    Side before = old_path ? load_old(arena, since, old_path, &diff) : (Side){0},
+         now = {record, judgement};
+    diff.changes = changes_between(arena, before, now);
+    diff.is_invalid = !judgement;
+    if (!judgement)
+        add_note(arena, &diff, "invalid",
+                 arena_concat(arena, "it has no verdict now: ",
+                              first_fault(record, &record->findings, false), NULL));
+    if (!judgement || !(what_if || since_touches_policy(since, record)))
+        weigh_own_changes(arena, &diff, before.judgement, judgement, diff.changes);
+    else if (!old_path || since_touches_study(since, record))
+        hold_to_old_policy(since, &diff, before, now);
+    else
+        diff.by_policy = before.judgement != NULL;
+    pair_candidates(arena, &diff, before.judgement, judgement);
+    note_old_figures(arena, &diff);
+    if (diff.by_policy && !diff.flips && !diff.old_path && (what_if || diff.changes.count == 0))
+        diff.status = STUDY_SAME;
+    return diff;
+}
+
+StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path) {
+    StudyDiff diff = {.status = STUDY_REMOVED, .path = path};
+    pair_candidates(arena, &diff, load_old(arena, since, path, &diff).judgement, NULL);
+    return diff;
+}
