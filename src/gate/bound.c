@@ -9,8 +9,10 @@ const char *result_name(Result result) {
 }
 
 const char *reason_name(Reason reason) {
-    static const char *const names[] = {"within-bound", "beyond-bound", "straddles-bound",
-                                        "non-finite",   "not-measured", "nothing-to-compare"};
+    static const char *const names[] = {
+        "within-bound",       "beyond-bound",  "straddles-bound", "non-finite",  "not-measured",
+        "nothing-to-compare", "failed-check",  "set-aside",       "unlike-runs", "only-a-bound",
+        "median-hides",       "single-number", "too-few-samples", "no-origin"};
     return names[reason];
 }
 
@@ -27,6 +29,7 @@ CellResult cell_unknown(Cell cell) {
                         .best_floor = NAN,
                         .allowance = NAN,
                         .judged = NAN,
+                        .origin = NAN,
                         .against_spread = NAN};
 }
 
@@ -47,10 +50,47 @@ Result judge_interval(double low, double high, double bound, Better better, doub
     return low_meets ? RESULT_PASS : RESULT_FAIL;
 }
 
-Reason reason_for(Result result) {
+bool cell_is_judged(const CellResult *cell) {
+    return cell->result != RESULT_UNKNOWN || cell->reason == REASON_STRADDLES_BOUND;
+}
+
+bool cell_lacks_value(const CellResult *cell) {
+    return cell->reason == REASON_NOT_MEASURED || cell->reason == REASON_NOTHING_TO_COMPARE;
+}
+
+void cell_doubt(CellResult *cell, Reason reason) {
+    if (cell->result == RESULT_FAIL)
+        return;
+    cell->result = RESULT_UNKNOWN;
+    cell->reason = reason;
+    cell->within_noise = false;
+}
+
+unsigned round_count(double count) {
+    double step = pow(10, fmax(0, floor(log10(count)) - 1));
+    return count < 1e9 ? (unsigned)(ceil(count / step) * step) : 0;
+}
+
+Outcome judge_one_sided(double value, bool may_equal, double bound, Better better, double floor) {
+    Better opposite = better == BETTER_HIGHER ? BETTER_LOWER : BETTER_HIGHER;
+    bool fails = may_equal ? !meets_bound(value, bound, better, floor)
+                           : meets_bound(value, bound, opposite, floor);
+    return fails ? outcome_of(RESULT_FAIL) : (Outcome){RESULT_UNKNOWN, REASON_ONLY_A_BOUND};
+}
+
+Outcome judge_limit(const Measurement *own, double limit) {
+    Better better = own->metric->better;
+    Estimate value = value_against_limit(own);
+    /* No floor here: a huge one must not widen the rounding that a limit allows. */
+    if (value_may_be_worse(&own->value, better))
+        return judge_one_sided(value.centre, own->value.may_equal, limit, better, NAN);
+    return outcome_of(judge_interval(value.low, value.high, limit, better, NAN));
+}
+
+Outcome outcome_of(Result result) {
     static const Reason reasons[] = {REASON_WITHIN_BOUND, REASON_STRADDLES_BOUND,
                                      REASON_BEYOND_BOUND};
-    return reasons[result];
+    return (Outcome){result, reasons[result]};
 }
 
 bool rule_covers(const Rule *rule, Cell cell) {

@@ -1,63 +1,124 @@
-/* Failed builds and non-finite values, which stop a candidate whatever its rules say. */
+/* What stops a candidate whatever its rules say: a failed run or check, a value that is not finite,
+ * and one beyond a limit of the policy. */
 #include "gate/rules.h"
 
 #include "base/number.h"
+#include "study/policy.h"
+
+#include <math.h>
+
+bool row_counts(const Row *row) {
+    return cell_is_gated(row->cell) && variant_runs_in(row->variant, row->cell);
+}
+
+/* Rows are in order of cell, so a repeat comes soon after what it repeats. */
+static void add_sentence(Words *sentences, const char *sentence) {
+    for (size_t i = sentences->count - MIN(sentences->count, 8); i < sentences->count; i++)
+        if (strcmp(sentences->items[i], sentence) == 0)
+            return;
+    words_add(sentences, sentence);
+}
+
+static int compare_failed_rows(const void *left, const void *right) {
+    const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
+    int order = cell_compare(a->cell, b->cell);
+    order = order ? order : COMPARE(a->variant->name.index, b->variant->name.index);
+    return order ? order : COMPARE(a, b);
+}
 
 typedef LIST_OF(const Row *) FailedRows;
 
-static int compare_rows(const void *left, const void *right) {
-    const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
-    int order = cell_compare(a->cell, b->cell);
-    return order ? order : COMPARE(a->variant->name.index, b->variant->name.index);
-}
-
-static CandidateResult *judged_candidate(const Row *row, CandidateResult **by_variant) {
-    bool counts = cell_is_gated(row->cell) && variant_runs_in(row->variant, row->cell);
-    return counts ? by_variant[row->variant->name.index] : NULL;
-}
-
-/* Rows are in order of cell, so a repeat follows what it repeats. */
-static void add_sentence(Words *sentences, const char *sentence) {
-    if (sentences->count == 0 || g_strcmp0(sentences->items[sentences->count - 1], sentence) != 0)
-        words_add(sentences, sentence);
-}
-
-static void report_failed_row(Arena *arena, const Row *row, FailedRows failed,
-                              CandidateResult *candidate) {
-    const Row twin = {.cell = row->cell, .variant = row->variant->against}, *key = &twin;
-    const char *where = cell_phrase(arena, row->cell);
-    if (bsearch(&key, failed.items, failed.count, sizeof key, compare_rows))
-        add_sentence(&candidate->gaps, arena_printf(arena, "both it and %s failed%s",
-                                                    twin.variant->name.label, where));
-    else
-        add_sentence(&candidate->failures, arena_printf(arena, "failed%s: %s", where, row->failed));
-}
-
-static void report_non_finite(Arena *arena, const Row *row, CandidateResult *candidate) {
-    EACH (measurement, row->measurements)
-        if (measurement->value.form == VALUE_NON_FINITE)
-            add_sentence(&candidate->failures,
-                         arena_printf(arena, "%s is not finite%s", measurement->metric->name.label,
-                                      cell_phrase(arena, row->cell)));
-}
-
-void find_failures(Arena *arena, const Study *study, CandidateResult **by_variant) {
-    const Rows tables[] = {study->speed.rows, study->quality.rows};
+static FailedRows failed_rows(Arena *arena, const Variant *variant) {
     FailedRows failed = {0};
-    for (size_t i = 0; i != G_N_ELEMENTS(tables); i++)
-        EACH (row, tables[i]) {
-            CandidateResult *candidate = judged_candidate(row, by_variant);
-            if (row->failed)
-                *LIST_PUSH(arena, failed) = row;
-            else if (candidate)
-                report_non_finite(arena, row, candidate);
-        }
-    if (!failed.items)
-        return;
-    qsort(failed.items, failed.count, sizeof(Row *), compare_rows);
-    EACH (row, failed) {
-        CandidateResult *candidate = judged_candidate(*row, by_variant);
-        if (candidate)
-            report_failed_row(arena, *row, failed, candidate);
+    EACH (row, variant->rows)
+        if ((*row)->failed)
+            *LIST_PUSH(arena, failed) = *row;
+    if (failed.count > 1)
+        qsort(failed.items, failed.count, sizeof(Row *), compare_failed_rows);
+    return failed;
+}
+
+static void find_failed_runs(Arena *arena, CandidateResult *candidate) {
+    const Variant *against = candidate->variant->against;
+    FailedRows own = failed_rows(arena, candidate->variant);
+    FailedRows others = own.count ? failed_rows(arena, against) : (FailedRows){0};
+    size_t next = 0;
+    EACH (item, own) {
+        const Row *row = *item;
+        if (!row_counts(row))
+            continue;
+        while (next < others.count && cell_compare(others.items[next]->cell, row->cell) < 0)
+            next++;
+        const char *where = cell_phrase(arena, row->cell);
+        if (row->set_aside)
+            add_sentence(
+                &candidate->gaps,
+                arena_printf(arena, "a run that failed%s is set aside: %s", where, row->set_aside));
+        else if (next < others.count && cell_compare(others.items[next]->cell, row->cell) == 0)
+            add_sentence(&candidate->gaps, arena_printf(arena, "both it and %s failed%s",
+                                                        against->name.label, where));
+        else
+            add_sentence(&candidate->failures,
+                         arena_printf(arena, "failed%s: %s", where, row->failed));
     }
+}
+
+static void report(Words *sentences, const Measurement *own, const char *what, const char *more) {
+    add_sentence(sentences,
+                 arena_concat(sentences->arena, own->metric->name.label, what,
+                              cell_phrase(sentences->arena, own->row->cell), more, NULL));
+}
+
+/* Where no rule judges it. A check that `against` fails too says nothing of the candidate. */
+static bool is_failed_check(const CandidateResult *candidate, const Measurement *own) {
+    if (!own->value.has_fail || rule_reading(candidate, own, false))
+        return false;
+    Series others =
+        group_series(metric_group(own->metric, own->row->cell), candidate->variant->against);
+    return has_rule_on(candidate, own->metric) || floor_of_rows(others).worst_mean >= 1;
+}
+
+static void apply_limit(const Gate *gate, CandidateResult *candidate, const Pair *format,
+                        const Measurement *own) {
+    const Policy *policy = gate->study->policy;
+    Setting setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, false);
+    if (!setting.node)
+        setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, true);
+    if (!setting.node || own->value.over || own->metric->better == BETTER_SAME ||
+        rule_reading(candidate, own, true))
+        return;
+    Threshold limit =
+        policy_threshold(gate->arena, setting, THRESHOLD_LIMIT, own->metric, &(FigureFault){0});
+    Result result = isnan(limit.amount) || own->value.set_aside
+                        ? RESULT_UNKNOWN
+                        : judge_limit(own, limit.amount).result;
+    if (result == RESULT_PASS)
+        return;
+    const char *what = result == RESULT_FAIL ? " is beyond"
+                       : isnan(limit.amount) ? " has a unit that does not suit"
+                                             : " may be beyond";
+    report(result == RESULT_FAIL ? &candidate->failures : &candidate->gaps, own,
+           arena_concat(gate->arena, what, " the policy's limit of ", limit.text, NULL), NULL);
+}
+
+void find_failures(const Gate *gate, CandidateResult *candidate) {
+    const Variant *variant = candidate->variant;
+    const Policy *policy = gate->study->policy;
+    const Pair *format = policy_format(policy, variant, variant->against);
+    EACH (row, variant->rows)
+        EACH (own, (*row)->measurements) {
+            if (!row_counts(*row))
+                break;
+            if (own->value.form == VALUE_NON_FINITE)
+                report(&candidate->failures, own, " is not finite", NULL);
+            else if (is_failed_check(candidate, own))
+                report(&candidate->failures, own, " fails", NULL);
+            else if (own->value.set_aside && !has_rule_on(candidate, own->metric) &&
+                     !own->metric->is_speed)
+                report(&candidate->gaps, own, " is set aside",
+                       arena_concat(gate->arena, ": ", own->value.set_aside, NULL));
+            else if (policy->metrics || format)
+                apply_limit(gate, candidate, format, own);
+        }
+    find_failed_runs(gate->arena, candidate);
 }

@@ -3,10 +3,14 @@
 
 #include "study/policy.h"
 
-static void find_missing_kinds(Arena *arena, const Study *study, CandidateResult *candidate) {
+static void find_missing_kinds(const Gate *gate, CandidateResult *candidate) {
+    const Study *study = gate->study;
+    Arena *arena = gate->arena;
     bool said = false;
     EACH (type, rule_types) {
-        bool missing = (*type)->needed && !waiver_reason(study, candidate->variant, *type);
+        bool missing = (*type)->needed &&
+                       policy_coverage(study->policy, *type) != COVERAGE_OPTIONAL &&
+                       !waiver_reason(study, candidate->variant, *type);
         EACH (rule, candidate->rules)
             missing &= rule->rule->type != *type;
         if (missing)
@@ -14,7 +18,9 @@ static void find_missing_kinds(Arena *arena, const Study *study, CandidateResult
                                                      " rule is written or waived", NULL));
         said |= missing;
     }
-    if (candidate->rules.count == 0 && !said)
+    EACH (rule, candidate->rules)
+        said |= !rule->excused;
+    if (!said)
         words_add(&candidate->gaps, "every kind of rule is waived, so nothing is checked");
 }
 
@@ -25,11 +31,13 @@ static bool could_judge(const CandidateResult *candidate, const Workload *worklo
     return false;
 }
 
-static void find_unjudged_workloads(Arena *arena, const Study *study, CandidateResult *candidate) {
+static void find_unjudged_workloads(const Gate *gate, CandidateResult *candidate) {
+    const Study *study = gate->study;
+    Arena *arena = gate->arena;
     g_autofree bool *judged = g_new0(bool, study->workloads.count + 1);
     EACH (rule, candidate->rules)
         EACH (cell, rule->cells)
-            if (cell->gated && cell->cell.workload)
+            if ((cell->gated || cell->in_mean) && cell->cell.workload)
                 judged[cell->cell.workload->name.index] = true;
     EACH (workload, study->workloads)
         if (workload->gated && !judged[workload->name.index] &&
@@ -47,12 +55,24 @@ static bool has_gated_device(const Study *study, const char *device) {
     return false;
 }
 
-void find_gaps(Arena *arena, const Study *study, CandidateResult *candidate) {
-    find_missing_kinds(arena, study, candidate);
-    find_unjudged_workloads(arena, study, candidate);
-    NODE_EACH_ITEM (device, study->policy->devices)
-        if (!has_gated_device(study, device->text))
-            words_add(&candidate->gaps,
-                      arena_printf(arena, "the policy requires %s, and no gated hardware is one",
-                                   device->text));
+static bool is_judged_on(const CandidateResult *candidate, const char *device) {
+    EACH (rule, candidate->rules)
+        EACH (cell, rule->cells)
+            if (cell->gated && cell_is_judged(cell) && cell->cell.hardware &&
+                g_ascii_strcasecmp(cell->cell.hardware->device, device) == 0)
+                return true;
+    return false;
+}
+
+void find_gaps(const Gate *gate, CandidateResult *candidate) {
+    find_missing_kinds(gate, candidate);
+    find_unjudged_workloads(gate, candidate);
+    NODE_EACH_ITEM (device, gate->study->policy->devices) {
+        const char *lack = !has_gated_device(gate->study, device->text) ? "no gated hardware is one"
+                           : !is_judged_on(candidate, device->text)     ? "it has no result on one"
+                                                                        : NULL;
+        if (lack)
+            words_add(&candidate->gaps, arena_printf(gate->arena, "the policy requires %s, and %s",
+                                                     device->text, lack));
+    }
 }

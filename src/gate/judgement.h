@@ -14,6 +14,14 @@ typedef enum {
     REASON_NON_FINITE,
     REASON_NOT_MEASURED,
     REASON_NOTHING_TO_COMPARE,
+    REASON_FAILED_CHECK,    /* it fails, though the floor is no better */
+    REASON_SET_ASIDE,       /* `doubted` is */
+    REASON_UNLIKE_RUNS,     /* `doubted` and `other`: see value_unlikeness */
+    REASON_ONLY_A_BOUND,    /* the truth may be any worse than the figure */
+    REASON_MEDIAN_HIDES,    /* the median passes, and the mean does not */
+    REASON_SINGLE_NUMBER,   /* under `proof: interval` */
+    REASON_TOO_FEW_SAMPLES, /* for the wider interval of `cells: any` */
+    REASON_NO_ORIGIN,       /* under `from: baseline`, the baseline has no value here */
 } Reason;
 
 const char *result_name(Result result);
@@ -22,28 +30,37 @@ const char *reason_name(Reason reason);
 /* One rule, for one candidate, in one cell. A figure that is not known is NAN. */
 struct CellResult {
     Cell cell;
-    bool gated;
     Result result;
     Reason reason;
+    bool gated;
+    bool excused;         /* a value is missing, and the policy's coverage does not mind */
+    bool is_mean;         /* `cells: mean`; `own` and `other` are those of the worst workload */
+    bool in_mean;         /* it would be gated, but counts through its hardware's mean */
+    bool within_noise;    /* it passes by its value, and its interval straddles the bound */
+    bool single_numbers;  /* speedup: no pair had an interval */
+    bool by_limit;        /* quality: the bound is the limit */
+    bool by_quality_rule; /* determinism: the allowance is the room that one leaves */
     /* A gain, a quality value or a spread; its interval; and what it had to meet. */
     double value, low, high, bound;
     /* The candidate's value that came nearest to deciding, or NULL. */
     const Measurement *own;
     /* speedup: its partner. quality: the value that set the floor. Or NULL. */
     const Measurement *other;
+    const Measurement *doubted; /* see Reason */
+    /* About how many samples or examples would settle it, in a fresh run; 0 when not known. */
+    unsigned settled_by;
+    /* Of paired right and wrong answers; else 0. */
+    unsigned examples, lost, gained;
 
-    /* speedup */
-    bool single_numbers; /* no pair had an interval */
     /* quality */
     double floor;
     double best_floor; /* the best of the values whose worst is the floor */
     double allowance;  /* between floor and bound, by the tolerance; determinism has it too */
     double judged;     /* what `own` counted as: its centre, its worse end or its worst sample */
-    bool by_limit;     /* the bound is the limit */
+    double origin;     /* what a factor measures from: the ideal, or the baseline's best */
     /* determinism */
     int builds;
     double against_spread;
-    bool by_quality_rule; /* the allowance is the room that one leaves */
 };
 
 typedef LIST_OF(CellResult) CellResults;
@@ -53,6 +70,7 @@ typedef struct {
     const Variant *candidate, *against;
     const Thresholds *thresholds;
     Result result;
+    bool excused;         /* it is unknown, and the policy's coverage makes it optional */
     CellResults cells;    /* in order of cell */
     CellResults left_out; /* determinism: cells with too few builds */
     /* The gated cell that is furthest from the bound on the side of the result; for a pass, the
@@ -63,16 +81,24 @@ typedef struct {
 typedef struct {
     const Variant *variant;
     Verdict verdict, outcome;
+    bool not_chosen;           /* it passes, and only for that is its outcome no-ship */
     LIST_OF(RuleResult) rules; /* those that apply to it, in written order */
     Words gaps, failures;      /* plain text, without a full stop */
 } CandidateResult;
 
 /* A departure from the usual gate. Each is a finding, and is printed in every report. */
 typedef struct {
-    const char *code; /* overridden, waived, relaxed, narrowed, ungated */
+    const char *code;
     Span span;
     const char *what;   /* plain text, without a full stop */
     const char *reason; /* the author's Markdown, or NULL */
+    /* `what` without the candidate's label, in a reader's words. NULL for the exceptions of release
+     * 1.0: overridden, waived, relaxed, narrowed and ungated. */
+    const char *clause;
+    /* What it is about; each may be NULL. */
+    const Variant *candidate;
+    const Rule *rule;
+    const Departure *departure;
 } Exception;
 
 typedef struct {
@@ -85,6 +111,9 @@ typedef struct {
 /* Adds the exceptions, decision-mismatch and policy-override to the findings, in whose arena the
  * result lives. */
 const Judgement *gate_judge(const Study *study, Findings *findings);
+
+/* Whether the cell had a value, and something to hold it against. */
+bool cell_is_judged(const CellResult *cell);
 
 /* Which way the figures of the rule's cells are better. */
 Better rule_better(const Rule *rule);

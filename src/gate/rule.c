@@ -1,6 +1,8 @@
 /* What all rules share: which cells they look at, and how the cells add up. */
 #include "gate/rules.h"
 
+#include "study/policy.h"
+
 #include <math.h>
 
 #define DECLARE(name) extern const RuleType name##_rule;
@@ -9,53 +11,150 @@ RULE_TYPES(DECLARE)
 static const RuleType *const types[] = {RULE_TYPES(ADDRESS)};
 const RuleTypes rule_types = {types, G_N_ELEMENTS(types)};
 
-static CellResult judge_cell(Trial trial, Cell place, const Group *group) {
-    CellResult cell = cell_unknown(place);
-    trial.group = group;
-    trial.rule->rule->type->judge(&cell, &trial);
-    return cell;
-}
-
 static int compare_cells(const void *left, const void *right) {
     return cell_compare(((const CellResult *)left)->cell, ((const CellResult *)right)->cell);
 }
 
+static void sort_cells(CellResults cells) {
+    if (cells.count > 1)
+        qsort(cells.items, cells.count, sizeof(CellResult), compare_cells);
+}
+
+static bool looks_at(const RuleResult *rule, const Group *group) {
+    return rule_covers(rule->rule, group->cell) && variant_runs_in(rule->candidate, group->cell) &&
+           (group_series(group, rule->candidate).count ||
+            group_series(group, rule->against).count || group_set_aside(group, rule->candidate) ||
+            group_set_aside(group, rule->against));
+}
+
+static void judge_cell(CellResult *cell, Trial trial) {
+    const RuleResult *rule = trial.rule;
+    const Group *group = trial.group = metric_group(rule->rule->metric, cell->cell);
+    trial.group = group && looks_at(rule, group) ? group : NULL;
+    rule->rule->type->judge(cell, &trial);
+    const Variant *const used[] = {trial.gate->study->baseline, rule->against, rule->candidate};
+    for (size_t i = 0; i < G_N_ELEMENTS(used); i++) {
+        const Measurement *doubted = group_set_aside(trial.group, used[i]);
+        if (doubted) {
+            cell->doubted = doubted;
+            cell_doubt(cell, REASON_SET_ASIDE);
+        }
+    }
+}
+
 /* Nothing passes by being left out. */
-static void add_unmeasured_hardware(Arena *arena, Trial trial, RuleResult *rule) {
-    const Study *study = trial.study;
-    g_autofree bool *judged = g_new0(bool, study->hardware.count);
-    EACH (cell, rule->cells) {
+static void add_unmeasured_hardware(const Gate *gate, const RuleResult *rule, GArray *cells) {
+    const Study *study = gate->study;
+    g_autofree bool *measured = g_new0(bool, study->hardware.count);
+    CellResults all = {(CellResult *)cells->data, cells->len};
+    EACH (cell, all) {
         if (cell->gated && !cell->cell.hardware)
             return;
         if (cell->gated)
-            judged[cell->cell.hardware->name.index] = true;
+            measured[cell->cell.hardware->name.index] = true;
     }
-    size_t before = rule->cells.count;
-    EACH (hardware, study->hardware)
-        if (hardware->gated && !judged[hardware->name.index] &&
-            selection_has(rule->rule->hardware, &hardware->name))
-            *LIST_PUSH(arena, rule->cells) = judge_cell(trial, (Cell){hardware, NULL}, NULL);
-    if (rule->cells.count != before)
-        qsort(rule->cells.items, rule->cells.count, sizeof(CellResult), compare_cells);
+    EACH (hardware, study->hardware) {
+        CellResult cell = cell_unknown((Cell){hardware, NULL});
+        if (hardware->gated && !measured[hardware->name.index] &&
+            selection_has(rule->rule->hardware, &hardware->name) &&
+            variant_runs_in(rule->candidate, cell.cell))
+            g_array_append_val(cells, cell);
+    }
 }
 
-static void judge_cells(Arena *arena, const Study *study, const CandidateResult *candidate,
-                        RuleResult *rule) {
-    Trial trial = {study, candidate, rule, NULL};
-    bool across_builds = rule->rule->type->across_builds;
-    EACH (group, rule->rule->metric->groups) {
-        if (!rule_covers(rule->rule, group->cell) ||
-            !variant_runs_in(rule->candidate, group->cell) ||
-            group_series(group, rule->candidate).count + group_series(group, rule->against).count ==
-                0)
-            continue;
-        CellResult cell = judge_cell(trial, group->cell, group);
-        bool left_out = across_builds && cell.result == RESULT_UNKNOWN;
-        CellResults *list = left_out ? &rule->left_out : &rule->cells;
-        *LIST_PUSH(arena, *list) = cell;
+static CellResults keep_cells(Arena *arena, GArray *cells) {
+    CellResults kept = {arena_copy(arena, cells->data, cells->len * sizeof(CellResult)),
+                        cells->len};
+    sort_cells(kept);
+    return kept;
+}
+
+/* Keeps the cells that have too few builds apart from the others. */
+static void leave_out_cells(Trial trial, RuleResult *rule, GArray *cells) {
+    g_autoptr(GArray) left_out = g_array_new(FALSE, FALSE, sizeof(CellResult));
+    CellResults all = {(CellResult *)cells->data, cells->len};
+    guint kept = 0;
+    EACH (cell, all) {
+        judge_cell(cell, trial);
+        if (cell->reason == REASON_NOT_MEASURED)
+            g_array_append_vals(left_out, cell, 1);
+        else
+            all.items[kept++] = *cell;
     }
-    if (!across_builds)
-        add_unmeasured_hardware(arena, trial, rule);
+    g_array_set_size(cells, kept);
+    rule->left_out = keep_cells(trial.gate->arena, left_out);
+}
+
+/* Adds each hardware's mean over its gated workloads. A workload that any hardware has, or that the
+ * rule names, is missing from those that lack it. */
+static void add_means(Trial trial, GArray *cells) {
+    const Study *study = trial.gate->study;
+    const Rule *rule = trial.rule->rule;
+    CellResults all = {(CellResult *)cells->data, cells->len};
+    g_autofree bool *wanted = g_new0(bool, study->workloads.count + 1);
+    size_t wanted_count = 0;
+    EACH (cell, all)
+        if (cell->gated && cell->cell.workload)
+            wanted[cell->cell.workload->name.index] = cell->in_mean = true;
+    EACH (workload, study->workloads)
+        wanted_count += wanted[workload->name.index] ||
+                        (rule->workloads.count && workload->gated &&
+                         selection_has(rule->workloads, &workload->name) &&
+                         variant_runs_in(trial.rule->candidate, (Cell){NULL, workload}));
+    g_autoptr(GArray) means = g_array_new(FALSE, FALSE, sizeof(CellResult));
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(CellResult));
+    EACH (cell, all) {
+        if (cell->in_mean)
+            g_array_append_vals(members, cell, 1);
+        cell->gated &= !cell->in_mean;
+        if (members->len == 0 ||
+            (cell + 1 < all.items + all.count && cell[1].cell.hardware == cell->cell.hardware))
+            continue;
+        CellResult mean = cell_unknown((Cell){cell->cell.hardware, NULL});
+        rule->type->judge_mean(&mean, (CellResult *)members->data, members->len, &trial);
+        if (members->len < wanted_count && mean.reason <= REASON_STRADDLES_BOUND && !mean.by_limit)
+            mean = cell_unknown(mean.cell);
+        else if (members->len < wanted_count && mean.result == RESULT_PASS)
+            cell_doubt(&mean, REASON_NOT_MEASURED);
+        mean.is_mean = true;
+        mean.in_mean = false;
+        /* A row without a workload has the mean's place, so the worse of the two keeps it. */
+        if (cell->cell.workload)
+            g_array_append_val(means, mean);
+        else if (mean.result >= cell->result)
+            *cell = mean;
+        g_array_set_size(members, 0);
+    }
+    g_array_append_vals(cells, means->data, means->len);
+}
+
+static void judge_cells(Trial trial, RuleResult *rule, Coverage coverage) {
+    bool across_builds = rule->rule->type->across_builds;
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(CellResult));
+    EACH (group, rule->rule->metric->groups)
+        if (looks_at(rule, group)) {
+            CellResult cell = cell_unknown(group->cell);
+            g_array_append_val(cells, cell);
+        }
+    if (across_builds)
+        leave_out_cells(trial, rule, cells);
+    if (coverage == COVERAGE_EVERY)
+        add_unmeasured_hardware(trial.gate, rule, cells);
+    CellResults all = {(CellResult *)cells->data, cells->len};
+    sort_cells(all);
+    /* The best of many cells is often good by luck, so they share one chance of a false pass. */
+    double gated = 0;
+    EACH (cell, all)
+        gated += cell->gated;
+    trial.tail /= rule->rule->any_cell ? fmax(gated, 1) : 1;
+    EACH (cell, all)
+        if (!across_builds)
+            judge_cell(cell, trial);
+    if (rule->rule->mean_cell)
+        add_means(trial, cells);
+    rule->cells = keep_cells(trial.gate->arena, cells);
+    EACH (cell, rule->cells)
+        cell->excused = coverage != COVERAGE_EVERY && cell->gated && cell_lacks_value(cell);
 }
 
 /* How far the value is on the bad side of the bound. */
@@ -68,25 +167,56 @@ static double shortfall(const Rule *rule, const CellResult *cell) {
 static bool decides_before(const Rule *rule, const CellResult *cell, const CellResult *other) {
     const CellResult *worse = rule->any_cell ? other : cell,
                      *better = rule->any_cell ? cell : other;
+    if (cell->excused != other->excused)
+        return other->excused;
     if (worse->result != better->result)
         return worse->result > better->result;
     return shortfall(rule, worse) > shortfall(rule, better);
 }
 
-void judge_rules(Arena *arena, const Study *study, CandidateResult *candidate) {
+static void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleResult *rule) {
+    Coverage coverage = policy_coverage(gate->study->policy, rule->rule->type);
+    judge_cells((Trial){gate, candidate, rule, NULL, USUAL_TAIL}, rule, coverage);
+    EACH (cell, rule->cells)
+        if (cell->gated && (!rule->deciding || decides_before(rule->rule, cell, rule->deciding)))
+            rule->deciding = cell;
+    rule->result = rule->deciding ? rule->deciding->result : RESULT_UNKNOWN;
+    rule->excused = coverage == COVERAGE_OPTIONAL && rule->result == RESULT_UNKNOWN;
+    EACH (cell, rule->cells)
+        rule->excused &= !cell->gated || cell->reason != REASON_SET_ASIDE;
+}
+
+void judge_rules(const Gate *gate, CandidateResult *candidate) {
+    const Study *study = gate->study;
+    const Variant *variant = candidate->variant;
+    size_t count = 0;
     EACH (rule, study->rules)
-        if (selection_has(rule->variants, &candidate->variant->name))
-            *LIST_PUSH(arena, candidate->rules) =
+        count += rule_judges(rule, variant);
+    candidate->rules.items = ARENA_NEW(gate->arena, RuleResult, count);
+    EACH (rule, study->rules)
+        if (rule_judges(rule, variant))
+            candidate->rules.items[candidate->rules.count++] =
                 (RuleResult){.rule = rule,
-                             .candidate = candidate->variant,
-                             .against = rule->against ? rule->against : candidate->variant->against,
-                             .thresholds = rule_thresholds(rule, candidate->variant)};
-    EACH (rule, candidate->rules) {
-        judge_cells(arena, study, candidate, rule);
-        EACH (cell, rule->cells)
-            if (cell->gated &&
-                (!rule->deciding || decides_before(rule->rule, cell, rule->deciding)))
-                rule->deciding = cell;
-        rule->result = rule->deciding ? rule->deciding->result : RESULT_UNKNOWN;
-    }
+                             .candidate = variant,
+                             .against = rule_against(rule, variant),
+                             .thresholds = policy_thresholds_for(study->policy, rule, variant)};
+    EACH (rule, candidate->rules)
+        judge_rule(gate, candidate, rule);
+}
+
+bool has_rule_on(const CandidateResult *candidate, const Metric *metric) {
+    EACH (rule, candidate->rules)
+        if (rule->rule->metric == metric)
+            return true;
+    return false;
+}
+
+const RuleResult *rule_reading(const CandidateResult *candidate, const Measurement *own,
+                               bool by_limit) {
+    EACH (rule, candidate->rules)
+        if (rule->rule->metric == own->metric && !rule->rule->type->across_builds &&
+            rule_covers(rule->rule, own->row->cell) &&
+            (!by_limit || rule->thresholds->limit.origin != FROM_NOWHERE))
+            return rule;
+    return NULL;
 }

@@ -43,11 +43,17 @@ void warn_unused(const Judgement *judgement, Findings *findings) {
     const Study *study = judgement->study;
     if (study->speed.rows.count + study->quality.rows.count + study->split.count == 0)
         return;
+    const Node *measure = node_get(study->root, "measure");
+    EACH (metric, study->metrics)
+        if (!node_find(node_get(measure, "metrics"), metric->name.id) &&
+            !node_find(node_get(node_get(measure, "quality"), "metrics"), metric->name.id))
+            review_name(&metric->name, "metric", findings);
+    /* `measure` runs every variant, on any hardware and workload. */
+    if (measure)
+        return;
     EACH (hardware, study->hardware)
         review_name(&hardware->name, "hardware", findings);
     EACH (workload, study->workloads)
         review_name(&workload->name, "workload", findings);
     review_variants(study, findings);
-    EACH (metric, study->metrics)
-        review_name(&metric->name, "metric", findings);
 }

@@ -2,8 +2,9 @@
 #include "review/warnings.h"
 
 #include "base/number.h"
+#include "stats/stats.h"
 
-enum { ENOUGH_SAMPLES = 6 };
+enum { ENOUGH_EXAMPLES = 200 };
 
 /* The judged lists of one metric that are too short. */
 typedef struct {
@@ -46,7 +47,7 @@ static void gather_rule(GHashTable *seen, ShortLists *lists, const RuleResult *r
     }
 }
 
-static void report(Findings *findings, const ShortLists *lists) {
+static void report(const Study *study, Findings *findings, const ShortLists *lists) {
     const Measurement *first = lists->first;
     size_t samples = first->value.sample_count, more = lists->count - 1;
     findings_add(findings, LEVEL_WARNING, "few-samples", first->node->span,
@@ -56,8 +57,11 @@ static void report(Findings *findings, const ShortLists *lists) {
                  more ? arena_printf(findings->arena, "; %zu more of its lists %s under 6", more,
                                      more == 1 ? "is" : "are")
                       : "");
-    findings_help(findings, "take 6 or more: with fewer, the interval is only the least and the "
-                            "most that were seen");
+    findings_help(findings,
+                  "take 6 or more: with fewer, the interval is only the least and the "
+                  "most that were seen%s",
+                  node_get(study->root, "measure") ? "; run studygate measure --replace --rounds 10"
+                                                   : "");
 }
 
 /* Under six samples there is no 95% interval of a median, and the extremes stand in for it. */
@@ -75,7 +79,33 @@ void warn_few_samples(const Judgement *judgement, Findings *findings) {
             gather_rule(seen, &by_metric[rule->rule->metric - study->metrics.items], rule);
     for (size_t i = 0; i < study->metrics.count; i++)
         if (by_metric[i].first)
-            report(findings, &by_metric[i]);
+            report(study, findings, &by_metric[i]);
+}
+
+/* The mean of a few skewed scores is less sure than its interval says. */
+void warn_few_examples(const Judgement *judgement, Findings *findings) {
+    EACH (candidate, judgement->candidates)
+        EACH (rule, candidate->rules) {
+            const CellResult *cell = rule->deciding;
+            if (!cell || !cell->own || !cell->other || !cell->own->value.examples ||
+                !cell->other->value.examples ||
+                (cell->own->value.full_score > 0 && cell->other->value.full_score > 0))
+                continue;
+            size_t fewest = cell->is_mean ? 0 : SIZE_MAX;
+            EACH (other, rule->cells)
+                if (other->own && other->own->value.examples &&
+                    (cell->is_mean ? other->in_mean && other->cell.hardware == cell->cell.hardware
+                                   : other->gated))
+                    fewest = cell->is_mean ? fewest + other->own->value.total
+                                           : MIN(fewest, other->own->value.total);
+            if (fewest >= ENOUGH_EXAMPLES)
+                continue;
+            findings_add(findings, LEVEL_WARNING, "few-samples", cell->own->node->span,
+                         "%s of %s is judged on %zu example%s", rule->rule->metric->name.label,
+                         rule->candidate->name.label, fewest, fewest == 1 ? "" : "s");
+            findings_help(findings,
+                          "take 200 or more: a few examples seldom hold the rare bad ones");
+        }
 }
 
 #define SAFE_MARGIN (0.03 - ROUNDING_SLACK)

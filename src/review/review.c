@@ -23,6 +23,10 @@ void review_study(const Judgement *judgement, Findings *findings) {
         warn_faster_alternative,
         warn_recipe,
         warn_unused,
+        warn_doubts,
+        warn_implausible,
+        warn_few_examples,
+        drop_idle_warnings,
         review_claims,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++)

@@ -1,11 +1,42 @@
 /* A gain means little until the record says how the time was taken. */
 #include "review/warnings.h"
 
-static bool judges_gains(const Study *study) {
+static bool has_timings(const Study *study) {
+    bool judged = false, timed = false;
     EACH (rule, study->rules)
-        if (rule->type->of_gains)
+        judged |= rule->type->of_gains;
+    EACH (metric, study->speed.metrics)
+        timed |= metric_is_timed(metric) && metric->groups.count > 0;
+    return judged && timed;
+}
+
+static bool is_cpu(const Hardware *hardware) {
+    static const char *const names[] = {"cpu",          "xeon",   "epyc",     "ryzen",
+                                        "threadripper", "core i", "core(tm)", "graviton",
+                                        "neoverse",     "cortex"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strcasestr(hardware->device, names[i]))
             return true;
     return false;
+}
+
+/* A GPU runs on after its call has returned. Its own events know when it is done. */
+static void review_synchronization(const Judgement *judgement, Findings *findings) {
+    const Node *method = judgement->study->speed.method, *answer = node_get(method, "synchronized");
+    const char *timer = node_get_text(method, "timer");
+    if (judgement->verdict != VERDICT_SHIP || !word_is_false(answer) ||
+        (timer && strcasestr(timer, "event")))
+        return;
+    EACH (hardware, judgement->study->hardware)
+        if (hardware->gated && !is_cpu(hardware)) {
+            findings_add(findings, LEVEL_WARNING, "timing-contract", answer->span,
+                         "the clock stopped before %s had finished, so the times may be those of "
+                         "launching the work",
+                         hardware->device);
+            findings_help(findings,
+                          "synchronize before the clock stops, or time with the device's events");
+            return;
+        }
 }
 
 void warn_timing_contract(const Judgement *judgement, Findings *findings) {
@@ -15,8 +46,9 @@ void warn_timing_contract(const Judgement *judgement, Findings *findings) {
         {"synchronized", "whether the device had finished when the clock stopped"},
         {"interleaved", "whether the variants took turns"}};
     const Study *study = judgement->study;
-    if (!judges_gains(study))
+    if (!has_timings(study))
         return;
+    review_synchronization(judgement, findings);
     Words missing = {.arena = findings->arena}, meanings = {.arena = findings->arena};
     for (size_t i = 0; i < G_N_ELEMENTS(terms); i++)
         if (!node_get(study->speed.method, terms[i][0])) {

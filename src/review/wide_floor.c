@@ -5,14 +5,23 @@
 
 #include <math.h>
 
-static bool is_wide(const CellResult *cell) {
-    double slack = ROUNDING_SLACK * fmax(fabs(cell->floor), fabs(cell->best_floor));
-    return fabs(cell->best_floor - cell->floor) > fabs(cell->allowance) + slack;
+/* A range of the row that set the floor counts from its better end. */
+static double width_of(const CellResult *cell, bool with_range) {
+    const Value *value = cell->other ? &cell->other->value : NULL;
+    double width = fabs(cell->best_floor - cell->floor);
+    return with_range && value && value->form == VALUE_RANGE && !isnan(width)
+               ? fmax(width, value->high - value->low)
+               : width;
 }
 
-static void report(Findings *findings, const CellResult *cell) {
+static bool is_wide(const CellResult *cell, double width) {
+    double slack = ROUNDING_SLACK * fmax(fabs(cell->floor), fabs(cell->best_floor));
+    return width > fabs(cell->allowance) + slack;
+}
+
+static void report(Findings *findings, const CellResult *cell, double spread) {
     const Measurement *worst = cell->other;
-    double spread = fabs(cell->best_floor - cell->floor), allowance = fabs(cell->allowance);
+    double allowance = fabs(cell->allowance);
     int decimals = number_decimals_apart(spread, allowance, worst->value.decimals);
     decimals = number_decimals_apart(allowance, 0, decimals);
     findings_add(findings, LEVEL_WARNING, "wide-floor", worst->node->span,
@@ -28,7 +37,9 @@ static void report(Findings *findings, const CellResult *cell) {
 void warn_wide_floor(const Judgement *judgement, Findings *findings) {
     EACH (candidate, judgement->candidates)
         EACH (rule, candidate->rules)
-            EACH (cell, rule->cells)
-                if (cell->gated && is_wide(cell))
-                    report(findings, cell);
+            EACH (cell, rule->cells) {
+                double width = width_of(cell, candidate->verdict == VERDICT_SHIP);
+                if ((cell->gated || cell->in_mean) && !cell->is_mean && is_wide(cell, width))
+                    report(findings, cell, width);
+            }
 }

@@ -72,11 +72,15 @@ static double ratio_of_rank(const Ratios *ratios, uint64_t rank, double guess) {
 }
 
 Estimate stats_ratio_estimate(const double *numerators, size_t n, const double *denominators,
-                              size_t m) {
+                              size_t m, double tail, const Estimate *known) {
     Ratios ratios = {numerators, denominators, n, m};
     double centre = stats_median(numerators, n) / stats_median(denominators, m);
-    uint64_t rank = rank_for_ratio(n, m);
-    double low = ratio_of_rank(&ratios, rank, centre);
-    double high = ratio_of_rank(&ratios, (uint64_t)n * m + 1 - rank, centre);
+    uint64_t first = rank_for_ratio(n, m, tail), last = (uint64_t)n * m + 1 - first;
+    double low = known && cut_at(&ratios, nextafter(known->low, 0)).count < first
+                     ? known->low
+                     : ratio_of_rank(&ratios, first, centre);
+    double high = known && cut_at(&ratios, known->high).count >= last
+                      ? known->high
+                      : ratio_of_rank(&ratios, last, centre);
     return (Estimate){centre, fmin(low, centre), fmax(high, centre)};
 }

@@ -26,6 +26,7 @@ static const char *const range_signs[] = {"..", NULL};
 static const char *const margin_signs[] = {"\u00B1", "+-", "+/-", NULL};
 static const char *const below_signs[] = {"<=", "<", "\u2264", NULL};
 static const char *const above_signs[] = {">=", ">", "\u2265", NULL};
+static const char *const equal_signs[] = {"<=", ">=", "\u2264", "\u2265", NULL};
 static const char *const spaces[] = {" ", "\t", "\u00A0", "\u2009", "\u202F", NULL};
 
 bool figure_is_dash(const char *text) {
@@ -68,6 +69,7 @@ static bool refuse_form(Parser *parser) {
                       "use a decimal point and no thousands separator; put samples in [ ]");
     return refuse(parser, "bad-value", "is not a value",
                   "write 0.433, 433 us, <0.001, 525..531, 0.433 +- 0.004, [0.431, 0.433], 1.04x, "
+                  "35% less, 379/400, "
                   "pass, fail, nan, or - for not measured");
 }
 
@@ -155,11 +157,63 @@ static bool read_margin(Parser *parser, Figure *figure, Quantity first, Quantity
                   "write 0.433 +- 0.004, or 0.433 +- 1%");
 }
 
+static bool is_count(const Parser *parser, const Quantity *quantity) {
+    const char *rest = quantity->unit;
+    return rest && *rest == '/' && g_ascii_isdigit(rest[1 + strspn(rest + 1, " ")]) &&
+           g_strcmp0(rest, parser->unit) != 0;
+}
+
+static bool read_count(Parser *parser, Value *value, Quantity quantity) {
+    const char *rest = quantity.unit + 1;
+    double right = quantity.number.value, total = 0;
+    if (!number_parse(&total, rest + strspn(rest, " ")) || total != floor(total) || total < 1 ||
+        total > 1e15 || right != floor(right) || right < 0 || right > total)
+        return refuse(parser, "bad-value", "is not a count",
+                      "write two whole numbers, the smaller first: 379/400");
+    value->form = VALUE_COUNT;
+    value->right = (size_t)right;
+    value->total = (size_t)total;
+    value->full_score = g_strcmp0(parser->unit, "%") == 0 ? 100 : 1;
+    value->centre = value->low = value->high = value->full_score * right / total;
+    value->decimals = MAX(0, (int)ceil(log10(total / value->full_score) - ROUNDING_SLACK));
+    return true;
+}
+
+/* -1 for "35% less", 1 for "12% more", and else 0. */
+static int change_direction(const Parser *parser, const Quantity *quantity) {
+    const char *unit = quantity->unit;
+    if (!unit || *unit != '%' || g_strcmp0(unit, parser->unit) == 0)
+        return 0;
+    const char *word = unit + 1 + strspn(unit + 1, " ");
+    return g_ascii_strcasecmp(word, "less") == 0 ? -1 : g_ascii_strcasecmp(word, "more") == 0;
+}
+
+/* Leaves the ratio of the figure to the other's, which is the gain only where higher is better. */
+static bool read_change(Parser *parser, Figure *figure, int direction, Quantity first,
+                        Quantity last) {
+    Value *value = &figure->value;
+    double from = 1 + direction * first.number.value / 100;
+    double to = 1 + direction * last.number.value / 100;
+    if (value->form == VALUE_MARGIN || first.number.value < 0 ||
+        first.number.value > last.number.value || to <= 0 || (first.unit && *first.unit != '%'))
+        return refuse(parser, "bad-value", "is not a change that a figure can have",
+                      "write 35% less, 12% more or 30..35% less; less is under 100%");
+    figure->is_gain = value->is_change = true;
+    value->is_below = value->form == VALUE_BOUND && value->is_below == (direction > 0);
+    value->low = fmin(from, to);
+    value->high = fmax(from, to);
+    value->centre = (from + to) / 2;
+    value->decimals = MAX(first.number.decimals, last.number.decimals) + 2;
+    value->rounding = number_power_of_ten(-value->decimals) / 2;
+    return true;
+}
+
 static bool read_word(Value *value, const char *text) {
     bool passed = g_ascii_strcasecmp(text, "pass") == 0;
     if (passed || g_ascii_strcasecmp(text, "fail") == 0) {
         value->form = VALUE_CHECK;
         value->of_checks = true;
+        value->has_fail = !passed;
         value->centre = value->low = value->high = passed;
         return true;
     }
@@ -188,6 +242,7 @@ bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *un
         return converted;
     }
     Quantity first = {0}, second = {0};
+    value->may_equal = sign_length(parser.at, equal_signs) > 0;
     value->is_below = take(&parser, below_signs);
     value->form = value->is_below || take(&parser, above_signs) ? VALUE_BOUND : VALUE_NUMBER;
     if (!take_quantity(&parser, &first))
@@ -206,6 +261,13 @@ bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *un
         return refuse_form(&parser);
     if (*parser.at)
         figure->over = g_strstrip(arena_strdup(arena, parser.at + strlen(" over ")));
+
+    if (value->form == VALUE_NUMBER && !figure->over && is_count(&parser, &first))
+        return read_count(&parser, value, first);
+    int direction = change_direction(&parser, value->form == VALUE_RANGE ? &second : &first);
+    if (direction)
+        return read_change(&parser, figure, direction, first,
+                           value->form == VALUE_RANGE ? second : first);
 
     /* One written unit serves both numbers. */
     bool relative = value->form == VALUE_MARGIN && g_strcmp0(second.unit, "%") == 0;

@@ -1,4 +1,5 @@
-/* The grammar of a written figure: 0.433, 433 us, <1e-4, 2.6..3.4 s, 1 ± 2%, 1.05x over fp8. */
+/* The grammar of a written figure: 0.433, 433 us, <1e-4, 2.6..3.4 s, 1 ± 2%, 1.05x over fp8,
+ * 35% less, 379/400. */
 #pragma once
 
 #include "study/study.h"

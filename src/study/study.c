@@ -42,7 +42,8 @@ bool cell_is_gated(Cell cell) {
 }
 
 bool variant_runs_in(const Variant *variant, Cell cell) {
-    return !cell.workload || selection_has(variant->workloads, &cell.workload->name);
+    return (!cell.hardware || selection_has(variant->hardware, &cell.hardware->name)) &&
+           (!cell.workload || selection_has(variant->workloads, &cell.workload->name));
 }
 
 static size_t index_or_last(const Named *named) {
@@ -101,6 +102,11 @@ Series group_series(const Group *group, const Variant *variant) {
     return group ? equal_range(group->all, order_by_variant, variant) : (Series){0};
 }
 
+const Measurement *group_set_aside(const Group *group, const Variant *variant) {
+    Series found = group ? equal_range(group->set_aside, order_by_variant, variant) : (Series){0};
+    return found.count ? found.items[0] : NULL;
+}
+
 Series series_in_job(Series series, const char *job) {
     return equal_range(series, order_by_job, job);
 }
@@ -130,9 +136,13 @@ const char *waiver_reason(const Study *study, const Variant *candidate, const Ru
     return own ? own : node_get_text(node_get(study->root, "waive"), type->name);
 }
 
-const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate) {
-    (void)candidate;
-    return &rule->thresholds;
+bool rule_judges(const Rule *rule, const Variant *candidate) {
+    return candidate->role == ROLE_CANDIDATE && !rule->judges_nobody &&
+           selection_has(rule->variants, &candidate->name);
+}
+
+const Variant *rule_against(const Rule *rule, const Variant *candidate) {
+    return rule->against ? rule->against : candidate->against;
 }
 
 bool word_is(const Node *node, const char *word) {

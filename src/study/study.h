@@ -6,10 +6,10 @@
 
 #include "base/finding.h"
 #include "document/node.h"
+#include "study/value.h"
 
 typedef enum { VERDICT_NONE, VERDICT_SHIP, VERDICT_NO_SHIP, VERDICT_INCONCLUSIVE } Verdict;
 typedef enum { ROLE_NONE, ROLE_BASELINE, ROLE_CANDIDATE, ROLE_FLOOR, ROLE_REFERENCE } Role;
-typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
 
 /* Figures that differ by less than this share of their size differ only by binary rounding. */
 #define ROUNDING_SLACK 1e-9
@@ -64,16 +64,20 @@ typedef struct {
     bool gated;
 } Workload;
 
-typedef struct Variant Variant;
+typedef struct Row Row;
+
 struct Variant {
     Named name;
     Role role;
     const Variant *against; /* the baseline unless a candidate names another */
     const Node *recipe;     /* its own keys only: see variant_recipe */
-    Selection workloads;
+    const char *format;     /* of its weights; only a candidate inherits the study's */
+    Selection hardware, workloads;
     const Node *waive;
     Verdict decision;
     const char *override;
+    const Node *chosen;        /* its place in the record's `chosen`, or NULL */
+    LIST_OF(const Row *) rows; /* of speed, then of quality */
 };
 
 /* Either may be NULL: tied to none. */
@@ -84,7 +88,7 @@ typedef struct {
 
 bool cell_is_gated(Cell cell);
 
-/* Whether the cell is of the variant's workloads, or tied to none. */
+/* Whether the cell is of the variant's hardware and workloads, or tied to none. */
 bool variant_runs_in(const Variant *variant, Cell cell);
 
 /* Declared order of hardware, then of workloads; none comes last. */
@@ -96,33 +100,7 @@ const char *cell_label(Arena *arena, Cell cell);
 /* The same to end a sentence with: " on B200 / Batch 8", " for Batch 8" or "". */
 const char *cell_phrase(Arena *arena, Cell cell);
 
-typedef enum {
-    VALUE_NUMBER,
-    VALUE_BOUND,
-    VALUE_RANGE,
-    VALUE_MARGIN,
-    VALUE_SAMPLES,
-    VALUE_CHECK,
-    VALUE_NON_FINITE,
-    VALUE_TEXT, /* of a `better: same` metric */
-} ValueForm;
-
-/* Figures are in the metric's unit, or are gains where `over` is set. */
-typedef struct {
-    ValueForm form;
-    double centre, low, high;
-    const Variant *over;   /* set for a written gain */
-    const double *samples; /* sorted */
-    size_t sample_count;
-    bool of_checks;   /* it is pass or fail, or every sample is */
-    bool is_below;    /* a bound: written with <, and not with > */
-    const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
-    int decimals;     /* that show the figure as finely as it was written */
-    double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */
-} Value;
-
 typedef struct Metric Metric;
-typedef struct Row Row;
 
 typedef struct {
     const Row *row;
@@ -136,6 +114,14 @@ struct Row {
     Cell cell;
     const char *job, *build, *note, *failed, *part;
     int builds; /* 0 when not given */
+    bool is_speed;
+    bool paired;           /* its samples are in the order of interleaved rounds */
+    const char *retired;   /* why it no longer counts; such a row is in Study.retired alone */
+    const char *set_aside; /* why none of it is used, or NULL */
+    /* A row that lists several hardware or workloads is here once for each cell, with one `index`.
+     * All but the first have `is_repeat`. */
+    Selection pooled_hardware, pooled_workloads;
+    bool is_repeat;
     LIST_OF(Measurement) measurements;
     const Node *node; /* as a map */
     Span span;
@@ -150,10 +136,15 @@ typedef struct {
     const Metric *metric;
     Cell cell;
     Series all;
+    Series set_aside; /* none of these is in `all`, which may be empty */
+    size_t index;     /* among the groups of all metrics */
 } Group;
 
 /* `group` may be NULL. */
 Series group_series(const Group *group, const Variant *variant);
+
+/* The variant's first value that is set aside, or NULL. */
+const Measurement *group_set_aside(const Group *group, const Variant *variant);
 
 /* The part of one variant's series that is from that job (NULL: from none). */
 Series series_in_job(Series series, const char *job);
@@ -163,6 +154,7 @@ struct Metric {
     bool is_speed;
     Better better;
     const char *unit;
+    bool has_baseline;     /* the baseline has a value of it somewhere */
     double ideal;          /* or NAN */
     LIST_OF(Group) groups; /* in order of cell */
 };
@@ -187,6 +179,8 @@ typedef enum {
     THRESHOLD_TOLERANCE,
     THRESHOLD_LIMIT,
     THRESHOLD_BUILDS,
+    THRESHOLD_FROM,
+    THRESHOLD_PROOF,
     THRESHOLD_KEYS
 } ThresholdKey;
 
@@ -198,8 +192,9 @@ typedef struct {
     AmountKind kind;
     double amount; /* 1 for 1% */
     int decimals;
-    bool is_check;    /* pass or fail */
-    const char *text; /* as typed */
+    bool is_check;      /* pass or fail */
+    const char *text;   /* as typed */
+    const char *format; /* FROM_POLICY: the entry of its `formats` that this is from, or NULL */
 } Threshold;
 
 /* A threshold that a rule sets to something other than the policy's. */
@@ -212,7 +207,13 @@ typedef struct {
 typedef struct {
     Threshold min, tolerance, limit, builds;
     LIST_OF(Departure) departures;
+    bool from_baseline; /* a factor measures from the baseline, and not from the ideal */
+    bool needs_proof;   /* the whole interval must meet the bound */
+    bool in_use;        /* some candidate is held to these */
 } Thresholds;
+
+/* How much must be measured: on each gated hardware, in one cell, or not at all. */
+typedef enum { COVERAGE_EVERY, COVERAGE_ONE, COVERAGE_OPTIONAL } Coverage;
 
 typedef struct CellResult CellResult;
 typedef struct Trial Trial;
@@ -220,6 +221,7 @@ typedef struct Trial Trial;
 /* A kind of rule. gate/rule_types.h has the table of them. */
 typedef struct {
     const char *name;
+    const char *subject; /* what it checks, in a reader's words */
     bool takes[THRESHOLD_KEYS];
     /* It judges gains of a speed metric. Else it reads a quality metric. */
     bool of_gains;
@@ -230,8 +232,12 @@ typedef struct {
     Better better;
     /* A ship needs a rule of this kind, or a waiver. */
     bool needed;
+    Coverage coverage; /* unless the policy says otherwise */
     /* Fills in a cell that starts as unknown. The trial has no group where nothing was measured. */
     void (*judge)(CellResult *cell, const Trial *trial);
+    /* For `cells: mean`: the same, from one hardware's judged cells. NULL if the kind has none. */
+    void (*judge_mean)(CellResult *mean, const CellResult *members, size_t count,
+                       const Trial *trial);
 } RuleType;
 
 typedef LIST_OF(const RuleType *const) RuleTypes;
@@ -245,12 +251,14 @@ typedef struct {
     const Variant *against; /* NULL: each candidate's own */
     Selection variants, hardware, workloads;
     const char *reason;
-    bool any_cell;
-    Thresholds thresholds; /* for a candidate that the policy says nothing special of */
+    bool any_cell, mean_cell;
+    bool judges_nobody; /* its `formats` match no candidate; else `variants` has those they do */
+    const Thresholds **by_format; /* indexed as the policy's formats; NULL where none is needed */
+    Thresholds thresholds; /* for a candidate that no entry of the policy's formats matches */
 } Rule;
 
-/* What the rule asks of that candidate. */
-const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate);
+bool rule_judges(const Rule *rule, const Variant *candidate);
+const Variant *rule_against(const Rule *rule, const Variant *candidate);
 
 /* A file that rows or values were read from. */
 typedef struct {
@@ -278,6 +286,10 @@ typedef struct {
     Selection floors; /* here empty means none */
     Table speed, quality;
     Rows split; /* in order of cell, variant and job, then as written */
+    Rows retired;
+    size_t group_count;
+    bool has_chosen;    /* the record lists the candidates that it picks */
+    bool uses_new_keys; /* the record or its policy has what release 1.0 could not read */
     LIST_OF(Rule) rules;
     LIST_OF(Prose) prose;
     LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */

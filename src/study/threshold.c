@@ -7,7 +7,7 @@
 #include <string.h>
 
 const char *threshold_key_name(ThresholdKey key) {
-    static const char *const names[] = {"min", "tolerance", "limit", "builds"};
+    static const char *const names[] = {"min", "tolerance", "limit", "builds", "from", "proof"};
     return names[key];
 }
 
@@ -53,6 +53,12 @@ static bool check_for_metric(Arena *arena, const Threshold *threshold, const Val
 
 bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const char *text,
                      const Metric *metric, FigureFault *fault) {
+    if (key == THRESHOLD_FROM || key == THRESHOLD_PROOF) {
+        threshold->amount =
+            !g_ascii_strcasecmp(text, key == THRESHOLD_FROM ? "baseline" : "interval");
+        threshold->text = text;
+        return true;
+    }
     const char *written = written_unit(text), *unit = metric ? metric->unit : written;
     bool percent = key != THRESHOLD_LIMIT && g_strcmp0(written, "%") == 0;
     bool times = key != THRESHOLD_LIMIT && figure_is_times_sign(written);

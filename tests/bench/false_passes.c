@@ -45,7 +45,8 @@ static double pass_rate(double gain, size_t count, Noise *baseline_noise, Noise 
         }
         stats_sort(baseline, count);
         stats_sort(candidate, count);
-        passes += stats_ratio_estimate(baseline, count, candidate, count).low >= THRESHOLD;
+        passes += stats_ratio_estimate(baseline, count, candidate, count, USUAL_TAIL, NULL).low >=
+                  THRESHOLD;
     }
     return passes / TRIALS;
 }

@@ -53,7 +53,8 @@ int main(int argc, char **argv) {
         stats_sort(slow.values, slow.count);
         stats_sort(fast.values, fast.count);
         double sorted = seconds_now();
-        gain = stats_ratio_estimate(slow.values, slow.count, fast.values, fast.count);
+        gain = stats_ratio_estimate(slow.values, slow.count, fast.values, fast.count, USUAL_TAIL,
+                                    NULL);
         interval = fmin(interval, seconds_now() - sorted);
         sorting = fmin(sorting, sorted - read);
         reading = fmin(reading, read - start);

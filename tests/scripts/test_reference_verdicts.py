@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 records = Path(os.environ["SHARED"], "records")
+studies = Path(os.environ["SHARED"], "studies")
 if not records.exists():
     print("skipped: ../shared/records is not there")
     sys.exit(77)
@@ -41,16 +42,19 @@ def compare(expected, actual, where):
             yield f"{where}: {key} {found}, not {wanted}"
 
 
-cases = [json.loads(line) for name in ("expected.jsonl", "generated.jsonl")
-         for line in (records / name).read_text().splitlines()]
-faults = []
-for case in cases:
-    text = case.get("record") or (records / case["file"]).read_text()
-    run = subprocess.run(["studygate", "check", "--format", "json", "-"], input=text, text=True,
-                         capture_output=True)
+def cases(folder, name):
+    return [(folder, json.loads(line)) for line in (folder / name).read_text().splitlines()]
+
+
+faults, all_cases = [], cases(records, "corrected.jsonl") + cases(studies, "expected.jsonl")
+for folder, case in all_cases:
+    text = case.get("record") or (folder / case["file"]).read_text()
+    policy = ["--policy", studies / "upstream-policy.yaml"] if folder == studies else []
+    run = subprocess.run(["studygate", "check", "--format", "json", *policy, "-"], input=text,
+                         text=True, capture_output=True)
     study = dict(json.loads(run.stdout)["studies"][0], exit=run.returncode)
     name = case["expected"]["family"]
     faults += [f"{name}: {run.stdout}"] if run.returncode == 2 else compare(case["expected"], study, name)
 print("\n".join(faults))
-print(f"note: {len(cases)} records and {figures} figures compared, {len(faults)} differences")
-sys.exit(bool(faults) or not cases)
+print(f"note: {len(all_cases)} records and {figures} figures compared, {len(faults)} differences")
+sys.exit(bool(faults) or not all_cases)

@@ -15,16 +15,16 @@ static void median_ranks_are_the_sign_test_s(void **state) {
     const size_t ranks[][2] = {{1, 1},  {5, 1},   {6, 1},    {8, 1},      {9, 2},
                                {12, 3}, {30, 10}, {100, 40}, {1000, 469}, {1000000, 499020}};
     for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++)
-        assert_int_equal(rank_for_median(ranks[i][0]), ranks[i][1]);
+        assert_int_equal(rank_for_median(ranks[i][0], USUAL_TAIL), ranks[i][1]);
 }
 
 static void few_samples_span_their_range(void **state) {
     (void)state;
     double values[] = {9, 1, 8, 2, 7, 3, 6, 4, 5};
     stats_sort(values, G_N_ELEMENTS(values));
-    assert_estimate(stats_median_estimate(values, 1), 1, 1, 1);
-    assert_estimate(stats_median_estimate(values, 4), 2.5, 1, 4);
-    assert_estimate(stats_median_estimate(values, 9), 5, 2, 8);
+    assert_estimate(stats_median_estimate(values, 1, USUAL_TAIL), 1, 1, 1);
+    assert_estimate(stats_median_estimate(values, 4, USUAL_TAIL), 2.5, 1, 4);
+    assert_estimate(stats_median_estimate(values, 9, USUAL_TAIL), 5, 2, 8);
     assert_near(stats_median((double[]){1.5e308, 1.5e308}, 2), 1.5e308, 0);
 }
 
@@ -45,11 +45,11 @@ static void exact_ratio_ranks_agree_with_the_recurrence(void **state) {
             size_t rank = 0;
             while ((below += ways[rank]) * 40 <= total)
                 rank++;
-            assert_int_equal(rank_for_ratio(n, m), MAX(rank, 1));
+            assert_int_equal(rank_for_ratio(n, m, USUAL_TAIL), MAX(rank, 1));
         }
-    assert_int_equal(rank_for_ratio(10, 10), 24);
-    assert_int_equal(rank_for_ratio(100, 100), 4198);
-    assert_int_equal(rank_for_ratio(1, 51), 1);
+    assert_int_equal(rank_for_ratio(10, 10, USUAL_TAIL), 24);
+    assert_int_equal(rank_for_ratio(100, 100, USUAL_TAIL), 4198);
+    assert_int_equal(rank_for_ratio(1, 51, USUAL_TAIL), 1);
 }
 
 static void fill(double *values, size_t count, GRand *random, int shape) {
@@ -74,9 +74,9 @@ static void the_interval_is_that_of_all_the_ratios_sorted(void **state) {
         for (size_t i = 0; i < n * m; i++)
             all[i] = top[i / m] / bottom[i % m];
         stats_sort(all, n * m);
-        uint64_t rank = rank_for_ratio(n, m);
+        uint64_t rank = rank_for_ratio(n, m, USUAL_TAIL);
         double centre = stats_median(top, n) / stats_median(bottom, m);
-        Estimate estimate = stats_ratio_estimate(top, n, bottom, m);
+        Estimate estimate = stats_ratio_estimate(top, n, bottom, m, USUAL_TAIL, NULL);
         assert_true(estimate.centre == centre);
         assert_true(estimate.low == fmin(centre, all[rank - 1]));
         assert_true(estimate.high == fmax(centre, all[n * m - rank]));
@@ -85,8 +85,9 @@ static void the_interval_is_that_of_all_the_ratios_sorted(void **state) {
 
 static void equal_samples_give_a_point(void **state) {
     (void)state;
-    assert_estimate(stats_ratio_estimate((double[]){5, 5, 5}, 3, (double[]){4}, 1), 1.25, 1.25,
-                    1.25);
+    assert_estimate(
+        stats_ratio_estimate((double[]){5, 5, 5}, 3, (double[]){4}, 1, USUAL_TAIL, NULL), 1.25,
+        1.25, 1.25);
 }
 
 int main(void) {

@@ -20,64 +20,88 @@ typedef struct {
     double least, most; /* NAN without a finite value */
 } Extremes;
 
-static Extremes find_extremes(Series rows, bool with_range_ends) {
+static bool lists_builds(const Measurement *row) {
+    return row->value.form == VALUE_SAMPLES && row->row->builds > 1;
+}
+
+static Extremes find_extremes(Series rows, bool within_lists) {
     Extremes extremes = {NAN, NAN};
     EACH (item, rows) {
         const Value *value = &(*item)->value;
-        bool ends = with_range_ends && value->form == VALUE_RANGE && (*item)->row->builds > 0;
-        extremes.least = fmin(extremes.least, ends ? value->low : value->centre);
-        extremes.most = fmax(extremes.most, ends ? value->high : value->centre);
+        Extremes row = {value->centre, value->centre};
+        if (value->form == VALUE_RANGE && (*item)->row->builds > 0)
+            row = (Extremes){value->low, value->high};
+        else if (within_lists && lists_builds(*item))
+            row = (Extremes){value->samples[0], value->samples[value->sample_count - 1]};
+        extremes = (Extremes){fmin(extremes.least, row.least), fmax(extremes.most, row.most)};
     }
     return extremes;
 }
 
-static double floor_or_best(const Study *study, const Group *group, const RuleResult *rule) {
-    CellResult cell = cell_unknown(group->cell);
-    quality_find_floor(&cell, study, group, rule->against);
-    if (cell.other)
-        return cell.floor;
-    Extremes own = find_extremes(group_series(group, rule->candidate), false);
-    return group->metric->better == BETTER_HIGHER ? own.most : own.least;
+static Floor floor_or_best(const Trial *trial, const RuleResult *rule) {
+    Floor floor = floor_find(trial->gate, rule, trial->group);
+    Series rows = group_series(trial->group, rule->candidate);
+    bool higher = rule->rule->metric->better == BETTER_HIGHER;
+    EACH (item, rows)
+        if (!floor.row)
+            floor.worst = (higher ? fmax : fmin)(floor.worst, (*item)->value.centre);
+    return floor;
 }
 
-/* The least room that the candidate's quality rules leave here, or NAN when none does. */
-static double room_of_quality_rules(const Study *study, const CandidateResult *candidate,
-                                    const Group *group) {
+/* The least room that the candidate's rules on the value itself leave here; NAN without one. */
+static double room_of_other_rules(const Trial *trial) {
+    const Group *group = trial->group;
     double least = NAN;
-    EACH (other, candidate->rules) {
+    EACH (other, trial->candidate->rules) {
         const Rule *rule = other->rule;
-        if (!rule->type->takes[THRESHOLD_LIMIT] || rule->metric != group->metric ||
+        if (rule->type->across_builds || rule->metric != group->metric ||
             !rule_covers(rule, group->cell))
             continue;
-        double floor = floor_or_best(study, group, other), bound = quality_bound(other, floor);
-        least = fmin(least, group->metric->better == BETTER_HIGHER ? floor - bound : bound - floor);
+        Floor floor = floor_or_best(trial, other);
+        double room = floor.worst - floor_strictest_bound(other, floor.worst, floor.origin);
+        least = fmin(least, group->metric->better == BETTER_HIGHER ? room : -room);
     }
     return least;
 }
 
-static void judge_spread(CellResult *cell, const Study *study, const RuleResult *rule,
-                         const CandidateResult *candidate, const Group *group) {
+static void judge_spread(CellResult *cell, const Trial *trial, Series rows) {
+    const RuleResult *rule = trial->rule;
     const Threshold *tolerance = &rule->thresholds->tolerance;
-    Extremes own = find_extremes(group_series(group, rule->candidate), true);
-    Extremes others = find_extremes(group_series(group, rule->against), true);
-    double floor = floor_or_best(study, group, rule);
-    double room =
-        tolerance->origin == FROM_RULE ? NAN : room_of_quality_rules(study, candidate, group);
+    /* A list of the other's builds excuses only a spread that is given in the same way. */
+    bool own_lists = false;
+    EACH (item, rows)
+        own_lists |= lists_builds(*item);
+    Extremes own = find_extremes(rows, true);
+    Extremes others = find_extremes(group_series(trial->group, rule->against), own_lists);
+    Floor floor = floor_or_best(trial, rule);
+    double room = tolerance->origin == FROM_RULE ? NAN : room_of_other_rules(trial);
     cell->by_quality_rule = !isnan(room);
     if (isnan(room))
-        room = quality_allowance(tolerance, group->metric, floor);
+        room = floor_allowance(tolerance, rule->rule->metric->better, floor.worst, floor.origin);
     cell->allowance = fmax(room, 0);
     cell->against_spread = others.most - others.least;
     cell->value = cell->low = cell->high = own.most - own.least;
     cell->bound = fmax(cell->allowance, cell->against_spread);
-    if (cell->builds >= 2 && !meets_bound(cell->value, cell->bound, BETTER_LOWER, floor))
+    if (cell->builds >= 2 && !meets_bound(cell->value, cell->bound, BETTER_LOWER, floor.worst))
         cell->result = RESULT_FAIL;
+}
+
+static void doubt_builds(CellResult *cell, Series rows) {
+    EACH (item, rows) {
+        if (value_may_be_worse(&(*item)->value, (*item)->metric->better))
+            cell_doubt(cell, REASON_ONLY_A_BOUND);
+        if (item == rows.items || !value_unlikeness(&(*item)->value, &(*rows.items)->value).what)
+            continue;
+        cell->doubted = *item;
+        cell->other = *rows.items;
+        cell->result = RESULT_UNKNOWN;
+        cell->reason = REASON_UNLIKE_RUNS;
+    }
 }
 
 static void judge(CellResult *cell, const Trial *trial) {
     const RuleResult *rule = trial->rule;
-    const Group *group = trial->group;
-    Series rows = group_series(group, rule->candidate);
+    Series rows = group_series(trial->group, rule->candidate);
     cell->builds = count_builds(rows);
     EACH (item, rows) {
         const Value *value = &(*item)->value;
@@ -92,18 +116,22 @@ static void judge(CellResult *cell, const Trial *trial) {
         if (!cell->own || value->decimals > cell->own->value.decimals)
             cell->own = *item;
     }
-    if (cell->own && group->metric->better != BETTER_SAME)
-        judge_spread(cell, trial->study, rule, trial->candidate, group);
+    if (cell->own && rule->rule->metric->better != BETTER_SAME)
+        judge_spread(cell, trial, rows);
     if (cell->result != RESULT_FAIL && cell->builds >= rule->thresholds->builds.amount)
         cell->result = RESULT_PASS;
-    if (cell->result != RESULT_UNKNOWN)
-        cell->reason = reason_for(cell->result);
+    if (cell->result == RESULT_UNKNOWN)
+        return;
+    cell->reason = outcome_of(cell->result).reason;
+    doubt_builds(cell, rows);
 }
 
 const RuleType determinism_rule = {
     .name = "determinism",
-    .takes = {[THRESHOLD_TOLERANCE] = true, [THRESHOLD_BUILDS] = true},
+    .subject = "agreement between builds",
+    .takes = {[THRESHOLD_TOLERANCE] = true, [THRESHOLD_BUILDS] = true, [THRESHOLD_FROM] = true},
     .across_builds = true,
     .better = BETTER_LOWER,
     .needed = true,
+    .coverage = COVERAGE_ONE,
     .judge = judge};

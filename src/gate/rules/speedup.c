@@ -5,22 +5,45 @@
 
 static void judge(CellResult *cell, const Trial *trial) {
     const RuleResult *rule = trial->rule;
+    GainBasis basis = {0};
     if (trial->group)
-        *cell = gate_gain(trial->study, trial->group, rule->candidate, rule->against);
+        *cell = gain_in_trial(trial, &basis);
     cell->bound = rule->thresholds->min.amount;
-    if (cell->reason == REASON_NON_FINITE)
+    if (cell->reason == REASON_NON_FINITE) {
         cell->result = RESULT_FAIL;
-    if (isnan(cell->value))
         return;
-    Result result = judge_interval(cell->low, cell->high, cell->bound, BETTER_HIGHER, NAN);
-    if (result == RESULT_PASS && cell->reason == REASON_NOTHING_TO_COMPARE)
-        return;
-    cell->result = result;
-    cell->reason = reason_for(result);
+    }
+    if (!isnan(cell->value)) {
+        Outcome outcome =
+            basis.may_be_lower
+                ? judge_one_sided(cell->high, basis.may_equal, cell->bound, BETTER_HIGHER, NAN)
+                : outcome_of(
+                      judge_interval(cell->low, cell->high, cell->bound, BETTER_HIGHER, NAN));
+        if (rule->thresholds->needs_proof && basis.has_single_number &&
+            !metric_is_size(rule->rule->metric))
+            outcome = (Outcome){RESULT_UNKNOWN, REASON_SINGLE_NUMBER};
+        cell->result = outcome.result;
+        cell->reason = outcome.reason;
+    }
+    if (cell->reason == REASON_STRADDLES_BOUND && basis.fewest_samples)
+        cell->settled_by = round_count(stats_samples_needed(
+            (Estimate){cell->value, cell->low, cell->high}, cell->bound, basis.fewest_samples));
+    /* All n samples lie above their true median once in 2^n times. */
+    double needed = ceil(-log2(trial->tail) - ROUNDING_SLACK);
+    if (cell->result == RESULT_PASS && rule->rule->any_cell && basis.fewest_samples &&
+        (double)basis.fewest_samples < needed) {
+        cell_doubt(cell, REASON_TOO_FEW_SAMPLES);
+        cell->settled_by = (unsigned)needed;
+    }
+    if (cell->result == RESULT_PASS && basis.has_unpaired_row)
+        cell_doubt(cell, REASON_NOTHING_TO_COMPARE);
+    if (cell->doubted)
+        cell_doubt(cell, REASON_UNLIKE_RUNS);
 }
 
 const RuleType speedup_rule = {.name = "speedup",
-                               .takes = {[THRESHOLD_MIN] = true},
+                               .subject = "speed",
+                               .takes = {[THRESHOLD_MIN] = true, [THRESHOLD_PROOF] = true},
                                .of_gains = true,
                                .better = BETTER_HIGHER,
                                .needed = true,

@@ -49,6 +49,18 @@ static void refuse_repeat(Loader *loader, const Measurement *first, const Measur
                   "tell the rows apart with \"job\" or \"build\", or list the samples in one row");
 }
 
+/* One run may give a raw figure, and a gain over each other variant. */
+static const Measurement *find_repeat(Series series, const Measurement *measurement) {
+    for (size_t i = series.count; i > 0; i--) {
+        const Measurement *earlier = series.items[i - 1];
+        if (compare_runs(earlier->row, measurement->row) != 0)
+            break;
+        if (earlier->value.over == measurement->value.over)
+            return earlier;
+    }
+    return NULL;
+}
+
 /* Rows arrive in order, so only a metric's last group can be the right one. */
 static void add_to_group(Loader *loader, const Measurement *measurement) {
     Metric *metric = &loader->study->metrics.items[measurement->metric->name.index];
@@ -56,18 +68,79 @@ static void add_to_group(Loader *loader, const Measurement *measurement) {
     Group *group = metric->groups.count ? &metric->groups.items[metric->groups.count - 1] : NULL;
     if (!group || cell_compare(group->cell, cell) != 0) {
         group = LIST_PUSH(loader->arena, metric->groups);
-        *group = (Group){.metric = metric, .cell = cell};
-    } else if (compare_runs(group->all.items[group->all.count - 1]->row, measurement->row) == 0) {
-        refuse_repeat(loader, group->all.items[group->all.count - 1], measurement);
-        return;
+        *group = (Group){.metric = metric, .cell = cell, .index = loader->study->group_count++};
     }
-    *LIST_PUSH(loader->arena, group->all) = measurement;
+    metric->has_baseline |= measurement->row->variant == loader->study->baseline;
+    const Measurement *repeated = find_repeat(group->all, measurement);
+    if (measurement->value.form == VALUE_SET_ASIDE)
+        *LIST_PUSH(loader->arena, group->set_aside) = measurement;
+    else if (repeated)
+        refuse_repeat(loader, repeated, measurement);
+    else
+        *LIST_PUSH(loader->arena, group->all) = measurement;
+}
+
+static int compare_sources(const Measurement *a, const Measurement *b) {
+    int order = COMPARE(a->metric, b->metric);
+    return order ? order : strcmp(a->value.file->origin, b->value.file->origin);
+}
+
+static int compare_uses(const void *left, const void *right) {
+    const Measurement *a = *(Measurement *const *)left, *b = *(Measurement *const *)right;
+    int order = compare_sources(a, b);
+    return order ? order : compare_rows(a->row, b->row);
+}
+
+/* `uses` are of one file and selector in one cell. Nothing says which of them it really is. */
+static void set_aside_twins(Loader *loader, Measurement **uses, size_t count) {
+    const Row *first = uses[0]->row;
+    size_t twin = 1;
+    while (twin < count && uses[twin]->row->variant == first->variant &&
+           g_strcmp0(uses[twin]->row->build, first->build) == 0)
+        twin++;
+    if (twin == count)
+        return;
+    const char *own = first->variant->name.label, *other = uses[twin]->row->variant->name.label;
+    const char *cause =
+        own == other
+            ? arena_printf(loader->arena, "one file stands for two builds of %s", own)
+            : arena_printf(loader->arena, "one file stands for both %s and %s", own, other);
+    findings_add(loader->findings, LEVEL_WARNING, "same-evidence", uses[twin]->node->span,
+                 "%s is set aside here and at line %u: %s", uses[0]->metric->name.label,
+                 uses[0]->node->span.line, cause);
+    findings_help(loader->findings, "point each row at its own run's file, or pick its part of the "
+                                    "file with \"name\" or \"where\"");
+    for (size_t i = 0; i < count; i++)
+        value_set_aside(&uses[i]->value, cause);
+}
+
+static void find_shared_evidence(Loader *loader, Rows rows) {
+    LIST_OF(Measurement *) uses = {0};
+    EACH (row, rows)
+        EACH (measurement, row->measurements)
+            if (measurement->value.file && measurement->value.file->origin)
+                *LIST_PUSH(loader->arena, uses) = measurement;
+    if (!uses.items)
+        return;
+    qsort(uses.items, uses.count, sizeof(Measurement *), compare_uses);
+    for (size_t first = 0, end = 0; first < uses.count; first = end) {
+        Measurement *use = uses.items[first];
+        while (end < uses.count && compare_sources(use, uses.items[end]) == 0 &&
+               cell_compare(use->row->cell, uses.items[end]->row->cell) == 0)
+            end++;
+        if (end < uses.count && compare_sources(use, uses.items[end]) == 0)
+            use->value.is_shared = uses.items[end]->value.is_shared = true;
+        set_aside_twins(loader, uses.items + first, end - first);
+    }
 }
 
 static void index_table(Loader *loader, Rows rows) {
     size_t in_job = 0;
     sort_rows(rows, compare_rows);
+    find_shared_evidence(loader, rows);
     EACH (row, rows) {
+        *LIST_PUSH(loader->arena, loader->study->variants.items[row->variant->name.index].rows) =
+            row;
         in_job = row > rows.items && compare_jobs(row - 1, row) == 0 ? in_job + 1 : 1;
         if (in_job == LIMIT_ROWS_IN_JOB + 1) {
             LOADER_ERROR(loader, "limit", row->span,

@@ -30,7 +30,10 @@ static void load_heading(Loader *loader) {
 }
 
 static void check_measured_metrics(Loader *loader) {
-    NODE_EACH_PAIR (pair, node_get(node_get(loader->study->root, "measure"), "metrics"))
+    const Node *measure = node_get(loader->study->root, "measure");
+    NODE_EACH_PAIR (pair, node_get(measure, "metrics"))
+        names_resolve(loader, &loader->metrics, pair->key);
+    NODE_EACH_PAIR (pair, node_get(node_get(measure, "quality"), "metrics"))
         names_resolve(loader, &loader->metrics, pair->key);
 }
 
@@ -71,5 +74,6 @@ Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_typ
     load_rules(&loader);
     load_prose(&loader);
     check_measured_metrics(&loader);
+    loader.study->uses_new_keys = uses_new_keys(loader.study);
     return loader.study;
 }

@@ -5,13 +5,6 @@
 #include "document/schema/schema.h"
 #include "study/study.h"
 
-/* What a `{file: ...}` value holds. */
-typedef struct {
-    double *values; /* in the metric's unit, in any order, in the arena; may be non-finite */
-    size_t count;   /* 1 or more */
-    bool is_single; /* one number that a tool computed, and not a list of samples */
-} FileValues;
-
 /* The way to the disk, which study/ does not touch. Faults go to the findings given to study_load.
  * Both add what they read to study->evidence. */
 typedef struct {

@@ -24,6 +24,8 @@ typedef struct {
     bool misshapen; /* the tree has faults already */
     Names hardware, workloads, variants, metrics;
     size_t row_count;
+    size_t pairings;      /* of a rule with a candidate, so far */
+    const char *outdated; /* the software of the last row that was reported as such */
 } Loader;
 
 #define LOADER_ERROR(loader, code, span, ...)                                                      \
@@ -58,6 +60,14 @@ void index_rows(Loader *loader);
 /* False when the value is not measured, or after a finding. */
 bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node *node,
                 Value *value);
+
+void value_set_aside(Value *value, const char *cause);
+
+/* Reads the rule's thresholds, once for each entry of the policy's formats that it needs. */
+void load_thresholds(Loader *loader, Rule *rule);
+
+/* Whether the record or its policy has what release 1.0 could not read. */
+bool uses_new_keys(const Study *study);
 
 /* Whether a row gives this key a meaning of its own. */
 bool is_row_key(const Node *key);

@@ -64,6 +64,6 @@ void load_prose(Loader *loader) {
     const Rows tables[] = {study->speed.rows, study->split, study->quality.rows};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         EACH (row, tables[i])
-            if (row->note)
+            if (row->note && !row->is_repeat)
                 add(&gatherer, node_get(row->node, "note"));
 }

@@ -1,79 +1,7 @@
-/* Rules, with each threshold taken from the rule, the policy or the defaults. */
+/* Rules: what each reads, and whom it judges. */
 #include "base/limits.h"
 #include "study/load/loader.h"
 #include "study/policy.h"
-#include "study/threshold.h"
-
-#include <math.h>
-
-static const char *const built_in_thresholds[THRESHOLD_KEYS] = {"1.10x", "1%", NULL, "2"};
-
-static bool same_threshold(const Threshold *a, const Threshold *b) {
-    return a->kind == b->kind && fabs(a->amount - b->amount) <= 1e-12 * fabs(b->amount);
-}
-
-/* The policy's threshold at `node`, or without one the default. Its amount is NAN if it does not
- * suit the rule's metric, which is a fault only if the rule `relies` on it. */
-static Threshold read_usual(Loader *loader, const Rule *rule, ThresholdKey key, const Node *node,
-                            bool relies) {
-    const char *text = node ? node->text : built_in_thresholds[key];
-    Threshold threshold = {.origin = node ? FROM_POLICY : FROM_DEFAULT, .text = text};
-    FigureFault fault;
-    if (!text)
-        return (Threshold){0};
-    if (threshold_parse(loader->arena, &threshold, key, text, rule->metric, &fault))
-        return threshold;
-    if (relies && node) {
-        fault.message = arena_printf(loader->arena, "%s (the rule takes it from %s:%u)",
-                                     fault.message, node->span.source->path, node->span.line);
-        figure_report(&fault, rule->node->span, loader->findings);
-    }
-    threshold.amount = NAN;
-    return threshold;
-}
-
-static Threshold read_own(Loader *loader, const Rule *rule, Thresholds *all, ThresholdKey key,
-                          const Node *node, Threshold usual) {
-    Threshold own = {.origin = FROM_RULE};
-    FigureFault fault;
-    if (!node->text || (key == THRESHOLD_BUILDS && node->kind != NODE_NUMBER))
-        return own;
-    if (!threshold_parse(loader->arena, &own, key, node->text, rule->metric, &fault))
-        figure_report(&fault, node->span, loader->findings);
-    else if (usual.origin != FROM_NOWHERE && !same_threshold(&own, &usual))
-        *LIST_PUSH(loader->arena, all->departures) =
-            (Departure){threshold_key_name(key), node->span, own, usual};
-    return own;
-}
-
-/* The order of precedence. */
-static Threshold resolve(Loader *loader, const Rule *rule, Thresholds *all, ThresholdKey key) {
-    const Policy *policy = loader->study->policy;
-    const char *name = threshold_key_name(key);
-    if (!rule->type->takes[key])
-        return (Threshold){0};
-    const Node *own = node_get(rule->node, name);
-    const Node *by_metric = node_get(node_get(policy->metrics, rule->metric->name.id), name);
-    const Node *general = node_get(policy->thresholds, name);
-    if (own)
-        return read_own(loader, rule, all, key, own,
-                        read_usual(loader, rule, key, by_metric ? by_metric : general, false));
-    /* Builds reach the metric's tolerance only through the rules that judge its value. */
-    if (key == THRESHOLD_TOLERANCE && rule->type->across_builds)
-        return read_usual(loader, rule, key, general, false);
-    if (by_metric)
-        return read_usual(loader, rule, key, by_metric, true);
-    if (key == THRESHOLD_TOLERANCE && all->limit.origin != FROM_NOWHERE)
-        return (Threshold){0};
-    return read_usual(loader, rule, key, general, true);
-}
-
-static void resolve_thresholds(Loader *loader, const Rule *rule, Thresholds *all) {
-    all->min = resolve(loader, rule, all, THRESHOLD_MIN);
-    all->limit = resolve(loader, rule, all, THRESHOLD_LIMIT);
-    all->builds = resolve(loader, rule, all, THRESHOLD_BUILDS);
-    all->tolerance = resolve(loader, rule, all, THRESHOLD_TOLERANCE);
-}
 
 static bool check_metric(Loader *loader, const Rule *rule, const Node *reference) {
     const Metric *metric = rule->metric;
@@ -111,11 +39,33 @@ static void check_candidates(Loader *loader, const Rule *rule) {
     /* Against itself a candidate would be its own floor, and always pass. */
     if (rule->against && rule->against->role == ROLE_CANDIDATE &&
         (rule->variants.count > 0 || node_item_count(listed) == 0) &&
-        selection_has(rule->variants, &rule->against->name)) {
+        rule_judges(rule, rule->against)) {
         LOADER_ERROR(loader, "bad-rule", node_get(rule->node, "against")->span,
                      "this rule would compare \"%s\" with itself", rule->against->name.id);
         findings_help(loader->findings, "list the other candidates under the rule's \"variants\"");
     }
+}
+
+static void narrow_to_formats(Loader *loader, Rule *rule) {
+    const Node *patterns = node_get(rule->node, "formats");
+    if (node_item_count(patterns) == 0)
+        return;
+    Selection matching = {0};
+    EACH (variant, loader->study->variants) {
+        bool matches = false;
+        NODE_EACH_ITEM (pattern, patterns)
+            matches |= node_text(pattern) && format_matches(pattern->text, variant);
+        if (matches && rule_judges(rule, variant))
+            *LIST_PUSH(loader->arena, matching) = &variant->name;
+    }
+    rule->variants = matching;
+    rule->judges_nobody = matching.count == 0;
+    if (!rule->judges_nobody)
+        return;
+    findings_add(loader->findings, LEVEL_WARNING, "never-matches", patterns->span,
+                 "this rule judges nobody: none of its candidates has such a format");
+    findings_help(loader->findings, "a pattern must match all of recipe.weights.format, so "
+                                    "fp8-e4m3 needs fp8*");
 }
 
 static void load_rule(Loader *loader, Rule *rule) {
@@ -133,9 +83,11 @@ static void load_rule(Loader *loader, Rule *rule) {
     rule->workloads = names_select(loader, &loader->workloads, node_get(node, "workloads"));
     rule->reason = node_get_text(node, "reason");
     rule->any_cell = word_is(node_get(node, "cells"), "any");
+    rule->mean_cell = word_is(node_get(node, "cells"), "mean") && rule->type->judge_mean;
+    narrow_to_formats(loader, rule);
     check_candidates(loader, rule);
     if (metric && rule->metric && check_metric(loader, rule, metric))
-        resolve_thresholds(loader, rule, &rule->thresholds);
+        load_thresholds(loader, rule);
 }
 
 /* A short record can multiply into more results than any machine holds. */
@@ -153,7 +105,8 @@ static void limit_judged_cells(Loader *loader) {
         cells += (rule->variants.count ? (double)rule->variants.count : candidates) *
                  (double)MAX(measured, hardware);
     }
-    if (cells + candidates * (double)study->workloads.count <= LIMIT_JUDGED_CELLS)
+    if (cells + candidates * (double)study->workloads.count <= LIMIT_JUDGED_CELLS &&
+        loader->pairings <= LIMIT_JUDGED_CELLS)
         return;
     LOADER_ERROR(
         loader, "limit", study->root->span,
@@ -166,6 +119,11 @@ void load_rules(Loader *loader) {
     const Node *written = node_get(study->root, "rules");
     study->rules.items = ARENA_NEW(loader->arena, Rule, node_item_count(written));
     NODE_EACH_ITEM (node, written) {
+        /* Each of these looks at every variant. */
+        if (study->policy->formats || node_get(node, "formats"))
+            loader->pairings += study->variants.count;
+        if (loader->pairings > LIMIT_JUDGED_CELLS)
+            break;
         Rule *rule = &study->rules.items[study->rules.count];
         *rule = (Rule){.node = node, .index = study->rules.count++};
         load_rule(loader, rule);

@@ -37,6 +37,16 @@ static bool check_extremes(Loader *loader, const Metric *metric, const Node *nod
                   "\"better\" and \"ideal\"");
 }
 
+/* 35% less time is a gain of 1 / 0.65. */
+static void invert(Value *value) {
+    double low = 1 / value->high, high = 1 / value->low;
+    value->centre = (low + high) / 2;
+    value->low = low;
+    value->high = high;
+    value->rounding *= high * high;
+    value->is_below = value->form == VALUE_BOUND && !value->is_below;
+}
+
 static bool read_figure(Loader *loader, const Metric *metric, const Node *node, Figure *figure) {
     FigureFault fault;
     if (!figure_parse(loader->arena, figure, node->text, metric->unit, &fault)) {
@@ -50,6 +60,11 @@ static bool read_figure(Loader *loader, const Metric *metric, const Node *node, 
     if (figure->is_gain && !metric->is_speed)
         return refuse(loader, node, "only a speed value can be a gain",
                       "write the measured figure; a quality rule compares it with the floor");
+    if (value->form == VALUE_COUNT && metric->is_speed)
+        return refuse(loader, node, "only a quality value can be a count",
+                      "write the measured figure");
+    if (value->is_change && metric->better == BETTER_LOWER)
+        invert(&figure->value);
     if (metric->is_speed && value->low < SMALLEST_SPEED)
         return check_extremes(loader, metric, node, value->low, value->high);
     if (figure->is_gain || value->form == VALUE_NON_FINITE)
@@ -88,16 +103,31 @@ static bool resolve_gain(Loader *loader, const Row *row, const Node *node, Figur
     return true;
 }
 
-static void summarise_samples(Value *value, double *samples, size_t count) {
-    value->form = VALUE_SAMPLES;
-    for (size_t i = 0; i < count; i++)
-        if (!isfinite(samples[i])) {
+/* False, and the value is not finite, if one of them is not. */
+static bool take_in(Value *value, const double *all, size_t count) {
+    value->least = value->most = *all;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(all[i])) {
             value->form = VALUE_NON_FINITE;
             value->centre = value->low = value->high = NAN;
-            return;
+            return false;
         }
+        value->least = MIN(value->least, all[i]);
+        value->most = MAX(value->most, all[i]);
+    }
+    value->mean = stats_mean(all, count);
+    return true;
+}
+
+static void summarise_samples(Loader *loader, const Row *row, Value *value, double *samples,
+                              size_t count) {
+    if (!take_in(value, samples, count))
+        return;
+    if (row->paired)
+        value->by_round = arena_copy(loader->arena, samples, count * sizeof *samples);
     stats_sort(samples, count);
-    Estimate estimate = stats_median_estimate(samples, count);
+    Estimate estimate = stats_median_estimate(samples, count, USUAL_TAIL);
+    value->form = VALUE_SAMPLES;
     value->centre = estimate.centre;
     value->low = estimate.low;
     value->high = estimate.high;
@@ -105,7 +135,8 @@ static void summarise_samples(Value *value, double *samples, size_t count) {
     value->sample_count = count;
 }
 
-static bool load_samples(Loader *loader, const Metric *metric, const Node *list, Value *value) {
+static bool load_samples(Loader *loader, const Row *row, const Metric *metric, const Node *list,
+                         Value *value) {
     double *samples = ARENA_NEW(loader->arena, double, list->count);
     size_t count = 0;
     value->of_checks = true;
@@ -114,53 +145,103 @@ static bool load_samples(Loader *loader, const Metric *metric, const Node *list,
         if (!node_text(item) || !read_figure(loader, metric, item, &figure))
             continue;
         ValueForm form = figure.value.form;
-        if (figure.is_gain || form == VALUE_BOUND || form == VALUE_RANGE || form == VALUE_MARGIN) {
+        if (figure.is_gain || form == VALUE_BOUND || form == VALUE_RANGE || form == VALUE_MARGIN ||
+            form == VALUE_COUNT) {
             refuse(loader, item, "a sample must be one number or a check",
-                   "give a bound, a range, a margin or a gain as the whole value, without [ ]");
+                   "give a bound, a range, a margin, a count or a gain as the whole value, without "
+                   "[ ]");
             continue;
         }
         samples[count++] = figure.value.centre;
         value->of_checks &= form == VALUE_CHECK;
+        value->has_fail |= figure.value.has_fail;
         value->decimals = MAX(value->decimals, figure.value.decimals);
         value->rounding = fmax(value->rounding, figure.value.rounding);
     }
     if (count == 0 || count < list->count)
         return false;
-    summarise_samples(value, samples, count);
+    summarise_samples(loader, row, value, samples, count);
     return true;
 }
 
-static bool load_from_file(Loader *loader, const Metric *metric, const Node *node, Value *value) {
-    FileValues read = {0};
+static int compare_ids(const void *left, const void *right) {
+    return strcmp(((const ScoredExample *)left)->id, ((const ScoredExample *)right)->id);
+}
+
+static void keep_examples(Loader *loader, Value *value, const FileValues *read) {
+    if (!take_in(value, read->values, read->count))
+        return;
+    ScoredExample *examples = ARENA_NEW(loader->arena, ScoredExample, read->count);
+    size_t wrong = 0;
+    for (size_t i = 0; i < read->count; i++) {
+        examples[i] = (ScoredExample){read->ids ? read->ids[i] : NULL,
+                                      read->hashes ? read->hashes[i] : NULL, read->values[i]};
+        value->right += read->values[i] == read->full_score;
+        wrong += read->values[i] == 0;
+    }
+    if (read->ids)
+        qsort(examples, read->count, sizeof *examples, compare_ids);
+    value->form = VALUE_EXAMPLES;
+    value->centre = value->low = value->high = value->mean;
+    value->examples = examples;
+    value->total = read->count;
+    value->full_score = value->right + wrong == read->count ? read->full_score : 0;
+}
+
+void value_set_aside(Value *value, const char *cause) {
+    *value = (Value){VALUE_SET_ASIDE, NAN, NAN, NAN, .file = value->file, .set_aside = cause};
+}
+
+static bool load_from_file(Loader *loader, const Row *row, const Metric *metric, const Node *node,
+                           Value *value) {
+    FileValues *read = ARENA_NEW(loader->arena, FileValues, 1);
     if (!schema_validate(schema_definition(loader->schema, "value"), node, NULL) ||
-        !loader->files->read_values(loader->files->context, loader->study, node, metric, &read))
+        !loader->files->read_values(loader->files->context, loader->study, node, metric, read))
         return false;
-    summarise_samples(value, read.values, read.count);
+    *value = (Value){VALUE_TEXT, NAN, NAN, NAN, .text = read->text, .file = read};
+    if (read->set_aside)
+        value_set_aside(value, read->set_aside);
+    if (read->set_aside || read->text)
+        return true;
+    if (read->are_examples && metric->is_speed)
+        return refuse(loader, node, "only a quality value can be examples",
+                      "take times as samples, or as their sum or mean");
+    if (read->are_examples)
+        keep_examples(loader, value, read);
+    else
+        summarise_samples(loader, row, value, read->values, read->count);
     if (value->form == VALUE_NON_FINITE)
         return true;
     value->decimals = number_decimals_for(value->centre, FILE_DIGITS);
-    if (read.is_single) {
+    if (read->is_single) {
         value->form = VALUE_NUMBER;
-        value->samples = NULL;
+        value->samples = value->by_round = NULL;
         value->sample_count = 0;
         value->decimals = value->centre == floor(value->centre) ? 0 : value->decimals;
     }
     value->rounding = number_power_of_ten(-value->decimals) / 2;
-    return check_extremes(loader, metric, node, read.values[0], read.values[read.count - 1]);
+    bool possible = check_extremes(loader, metric, node, value->least, value->most);
+    if (read->every && !read->are_examples)
+        take_in(value, read->every, read->every_count);
+    return possible;
 }
 
 bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node *node,
                 Value *value) {
     *value = (Value){0};
+    if (row->set_aside) {
+        value_set_aside(value, row->set_aside);
+        return true;
+    }
+    if (node->kind == NODE_MAP)
+        return load_from_file(loader, row, metric, node, value);
     if (metric->better == BETTER_SAME) {
         *value = (Value){VALUE_TEXT, NAN, NAN, NAN, .text = node->text};
         return node->text || refuse(loader, node, "a metric with better: same holds one text a row",
                                     "give each build a row of its own");
     }
     if (node->kind == NODE_LIST)
-        return load_samples(loader, metric, node, value);
-    if (node->kind == NODE_MAP)
-        return load_from_file(loader, metric, node, value);
+        return load_samples(loader, row, metric, node, value);
     Figure figure;
     if (!read_figure(loader, metric, node, &figure) ||
         (figure.is_gain && !resolve_gain(loader, row, node, &figure)))

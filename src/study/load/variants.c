@@ -1,8 +1,8 @@
 #include "study/load/loader.h"
 
 static void read_variant(Loader *loader, Variant *variant) {
-    static const char *const candidate_keys[] = {"against", "workloads", "waive", "decision",
-                                                 "override"};
+    static const char *const candidate_keys[] = {"against", "hardware", "workloads",
+                                                 "waive",   "decision", "override"};
     const Node *node = variant->name.node;
     for (Role role = ROLE_BASELINE; role <= ROLE_REFERENCE; role++)
         if (word_is(node_get(node, "role"), role_name(role)))
@@ -13,6 +13,11 @@ static void read_variant(Loader *loader, Variant *variant) {
     variant->recipe = node_get(node, "recipe");
     variant->waive = node_get(node, "waive");
     variant->override = node_get_text(node, "override");
+    const Node *weights = variant->role == ROLE_CANDIDATE
+                              ? variant_recipe(loader->study, variant, "weights")
+                              : node_get(variant->recipe, "weights");
+    variant->format = node_get_text(weights, "format");
+    variant->hardware = names_select(loader, &loader->hardware, node_get(node, "hardware"));
     variant->workloads = names_select(loader, &loader->workloads, node_get(node, "workloads"));
     if (variant->role == ROLE_CANDIDATE || variant->role == ROLE_NONE)
         return;
@@ -72,6 +77,22 @@ static void refuse_cycles(Loader *loader) {
     }
 }
 
+static void read_chosen(Loader *loader) {
+    const Node *list = node_get(loader->study->root, "chosen");
+    loader->study->has_chosen = list != NULL;
+    NODE_EACH_ITEM (item, list) {
+        Variant *variant = (Variant *)names_resolve(loader, &loader->variants, item);
+        if (variant && variant->role == ROLE_CANDIDATE) {
+            variant->chosen = item;
+        } else if (variant && variant->role != ROLE_NONE) {
+            LOADER_ERROR(loader, "bad-role", item->span,
+                         "only a candidate can be chosen, and \"%s\" is a %s", variant->name.id,
+                         role_name(variant->role));
+            findings_help(loader->findings, "write chosen: [] to choose none");
+        }
+    }
+}
+
 void load_variants(Loader *loader) {
     Study *study = loader->study;
     const Node *declared = node_get(study->root, "variants");
@@ -92,4 +113,5 @@ void load_variants(Loader *loader) {
                                                  node_get(variant->name.node, "against"))
                 : study->baseline;
     refuse_cycles(loader);
+    read_chosen(loader);
 }
