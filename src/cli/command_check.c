@@ -107,6 +107,7 @@ static ExitCode run(int argc, char **argv) {
         {"strict", 0, 0, G_OPTION_ARG_NONE, &check.strict, "Exit 1 on a warning too", NULL},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "How to print (default: text)",
          "text|json|github"},
+        SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands paths;
     if (!command_parse(&check_command, argc, argv, flags, options.flags, &paths))

@@ -13,8 +13,18 @@ static bool is_id(const char *text) {
 
 static ExitCode run(int argc, char **argv) {
     Operands operands;
-    if (!command_parse(&init_command, argc, argv, NULL, NULL, &operands))
+    gboolean policy = FALSE;
+    const GOptionEntry flags[] = {{"policy", 0, 0, G_OPTION_ARG_NONE, &policy,
+                                   "Print a starter studygate.yaml, and not a record", NULL},
+                                  G_OPTION_ENTRY_NULL};
+    if (!command_parse(&init_command, argc, argv, flags, NULL, &operands))
         return EXIT_NO_ANSWER;
+    if (policy && operands.count > 0)
+        return command_usage_error(&init_command, "a policy is for all families, so name none");
+    if (policy) {
+        fputs(asset_text("templates/starter-policy.yaml"), stdout);
+        return EXIT_WELL;
+    }
     if (operands.count != 1)
         return command_usage_error(&init_command, "name one family, such as openfold3");
     if (!is_id(operands.items[0]))
@@ -28,4 +38,5 @@ static ExitCode run(int argc, char **argv) {
     return EXIT_WELL;
 }
 
-const Command init_command = {"init", "FAMILY", "Print a commented starter record", run};
+const Command init_command = {"init", "FAMILY | --policy",
+                              "Print a commented starter record or policy", run};

@@ -6,9 +6,9 @@
 extern const Command schema_command;
 
 static ExitCode run(int argc, char **argv) {
-    static const char *const names[] = {"record", "policy", "output", NULL};
+    static const char *const names[] = {"record", "policy", "output", "diff", NULL};
     static const char *const paths[] = {"schemas/study.schema.json", "schemas/policy.schema.json",
-                                        "schemas/output.schema.json"};
+                                        "schemas/output.schema.json", "schemas/diff.schema.json"};
     Operands operands;
     if (!command_parse(&schema_command, argc, argv, NULL, NULL, &operands))
         return EXIT_NO_ANSWER;
@@ -22,6 +22,6 @@ static ExitCode run(int argc, char **argv) {
     return EXIT_WELL;
 }
 
-const Command schema_command = {"schema", "[record|policy|output]",
-                                "Print the JSON Schema of a record, a policy or check's output",
-                                run};
+const Command schema_command = {
+    "schema", "[record|policy|output|diff]",
+    "Print the JSON Schema of a record, a policy, or a command's output", run};
