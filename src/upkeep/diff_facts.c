@@ -5,209 +5,262 @@
 #include "study/threshold.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Nine digits leave out what a change of unit does to the last bits. */
-#define DIGITS "%.9g"
+/* Most facts are the same on both sides. So they are compared as digests, and only those that
+ * differ are put into words. */
+typedef guint64 Digest;
+
+typedef struct {
+    Fact fact; /* without `subject` and `text` if those come from the members below */
+    Digest key, value;
+    const RuleResult *rule;
+    const CellResult *cell;
+    Series series;
+} Entry;
 
 typedef struct {
     Arena *arena;
-    Facts facts;
-    GHashTable *index_of; /* from a key to its place in `facts`, plus one */
+    LIST_OF(Entry *) entries;
+    GHashTable *by_key;
 } Sheet;
+
+/* The last step of SplitMix64. */
+static Digest mix(Digest digest, guint64 more) {
+    digest = (digest ^ more) + 0x9E3779B97F4A7C15;
+    digest = (digest ^ digest >> 30) * 0xBF58476D1CE4E5B9;
+    digest = (digest ^ digest >> 27) * 0x94D049BB133111EB;
+    return digest ^ digest >> 31;
+}
+
+static Digest mix_text(Digest digest, const char *text) {
+    for (; text && *text; text++)
+        digest = mix(digest, (guchar)*text);
+    return mix(digest, 0);
+}
+
+static Digest mix_id(Digest digest, const Named *named) {
+    return mix_text(digest, named ? named->id : NULL);
+}
+
+/* It rounds to 32 bits, since a change of unit disturbs the last few. */
+static Digest mix_number(Digest digest, double number) {
+    if (!isfinite(number))
+        return mix_text(digest, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+    int exponent;
+    double fraction = frexp(number, &exponent);
+    double rounded = fraction == 0 ? 0 : ldexp(round(ldexp(fraction, 32)), exponent - 32);
+    guint64 bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    return mix(digest, bits);
+}
 
 static Sheet new_sheet(Arena *arena) {
     return (Sheet){arena,
                    {0},
-                   arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                   arena_adopt(arena, g_hash_table_new(g_int64_hash, g_int64_equal),
                                (GDestroyNotify)g_hash_table_unref)};
 }
 
-static const Fact *find(const Sheet *sheet, const char *key) {
-    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(sheet->index_of, key));
-    return place ? &sheet->facts.items[place - 1] : NULL;
+static Entry *find(const Sheet *sheet, Digest key) {
+    return g_hash_table_lookup(sheet->by_key, &key);
 }
 
-static const char *id_of(const Named *named) {
-    return named ? named->id : "";
-}
-
-/* `fact.key` need only tell it from others of its kind, variant, metric and cell. */
-static void add(Sheet *sheet, Fact fact) {
-    fact.key =
-        arena_printf(sheet->arena, "%d/%s/%s/%s/%s/%s", fact.kind, id_of(NAMED(fact.variant)),
-                     id_of(NAMED(fact.metric)), id_of(NAMED(fact.cell.hardware)),
-                     id_of(NAMED(fact.cell.workload)), fact.key ? fact.key : "");
+/* `name` tells the fact from others of its kind, variant, metric and cell. */
+static Entry *add(Sheet *sheet, Fact fact, Digest name, Digest value) {
+    Digest key = mix_id(mix_id(mix(name, fact.kind), NAMED(fact.variant)), NAMED(fact.metric));
+    key = mix_id(mix_id(key, NAMED(fact.cell.hardware)), NAMED(fact.cell.workload));
     /* Two rules may be alike. They pair up in written order. */
-    if (find(sheet, fact.key)) {
-        const char *first = fact.key;
-        for (size_t n = 2; find(sheet, fact.key); n++)
-            fact.key = arena_printf(sheet->arena, "%s/%zu", first, n);
-    }
-    fact.value = fact.value ? fact.value : fact.text;
-    if (fact.kind != FACT_FIGURE && fact.kind != FACT_MEASUREMENT)
-        fact.number = NAN;
-    *LIST_PUSH(sheet->arena, sheet->facts) = fact;
-    g_hash_table_insert(sheet->index_of, (char *)fact.key, GSIZE_TO_POINTER(sheet->facts.count));
+    while (find(sheet, key))
+        key = mix(key, 1);
+    fact.number = NAN;
+    Entry *entry = *LIST_PUSH(sheet->arena, sheet->entries) = ARENA_NEW(sheet->arena, Entry, 1);
+    *entry = (Entry){fact, key, value, NULL, NULL, {0}};
+    g_hash_table_insert(sheet->by_key, &entry->key, entry);
+    return entry;
+}
+
+/* A fact that is already in words. */
+static void add_worded(Sheet *sheet, Fact fact, const char *name) {
+    if (fact.text)
+        add(sheet, fact, mix_text(0, name), mix_text(0, fact.text));
 }
 
 static void add_software(Sheet *sheet, const Hardware *hardware) {
-    Fact fact = {FACT_SOFTWARE, .cell.hardware = hardware, .text = hardware->device,
-                 .subject = arena_concat(sheet->arena, "the device of ", hardware->name.id, NULL)};
-    add(sheet, fact);
+    Fact fact = {FACT_SOFTWARE,
+                 arena_concat(sheet->arena, "the device of ", hardware->name.id, NULL),
+                 hardware->device, .cell.hardware = hardware};
+    add_worded(sheet, fact, NULL);
     NODE_EACH_PAIR (pair, hardware->software) {
-        fact.key = pair->key->text;
         fact.subject = arena_concat(sheet->arena, pair->key->text, " on ", hardware->device, NULL);
-        if ((fact.text = node_text(pair->value)))
-            add(sheet, fact);
+        fact.text = node_text(pair->value);
+        add_worded(sheet, fact, pair->key->text);
     }
 }
 
-static const char *list_ids(Arena *arena, Selection selection) {
-    Words ids = {.arena = arena};
+/* NULL for one that the rule lacks, and for the keys that hold no amount. */
+static const Threshold *threshold_at(const Thresholds *set, ThresholdKey key) {
+    const Threshold *by_key[THRESHOLD_KEYS] = {[THRESHOLD_MIN] = &set->min,
+                                               [THRESHOLD_TOLERANCE] = &set->tolerance,
+                                               [THRESHOLD_LIMIT] = &set->limit,
+                                               [THRESHOLD_BUILDS] = &set->builds};
+    return by_key[key] && by_key[key]->origin != FROM_NOWHERE ? by_key[key] : NULL;
+}
+
+static void add_scope(Words *terms, const char *preposition, Selection selection) {
+    Words ids = {.arena = terms->arena};
     EACH (named, selection)
         words_add(&ids, (*named)->id);
-    return words_join(&ids, " ", " ");
+    if (ids.count)
+        words_add(terms,
+                  arena_concat(terms->arena, preposition, words_join(&ids, ", ", " and "), NULL));
 }
 
-static void add_thresholds(Sheet *sheet, const RuleResult *result) {
-    static const char *const modes[] = {"cells", "proof"};
-    Arena *arena = sheet->arena;
+/* What a rule asks besides its thresholds. */
+static void add_terms(Words *terms, const RuleResult *result) {
     const Rule *rule = result->rule;
-    const Thresholds *set = result->thresholds;
-    const Threshold *by_key[] = {[THRESHOLD_MIN] = &set->min,
-                                 [THRESHOLD_TOLERANCE] = &set->tolerance,
-                                 [THRESHOLD_LIMIT] = &set->limit,
-                                 [THRESHOLD_BUILDS] = &set->builds};
-    Words texts = {.arena = arena};
-    GString *value = arena_string(arena);
-    for (ThresholdKey key = 0; key < G_N_ELEMENTS(by_key); key++) {
-        const Threshold *threshold = by_key[key];
-        if (threshold->origin == FROM_NOWHERE)
-            continue;
-        words_add(&texts, arena_concat(arena, threshold_key_name(key), " ", threshold->text, NULL));
-        /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
-        g_string_append_printf(value, "%d %d " DIGITS " ", key,
-                               key == THRESHOLD_MIN ? 0 : threshold->kind, threshold->amount);
-    }
-    size_t plain = texts.count;
-    for (size_t i = 0; i < G_N_ELEMENTS(modes); i++) {
-        const Node *mode = node_get(rule->node, modes[i]);
-        if (node_text(mode) && !word_is(mode, "all"))
-            words_add(&texts, arena_concat(arena, modes[i], " ", mode->text, NULL));
-    }
-    if (rule->hardware.count)
-        words_add(&texts, arena_concat(arena, "on ", list_ids(arena, rule->hardware), NULL));
-    if (rule->workloads.count)
-        words_add(&texts, arena_concat(arena, "for ", list_ids(arena, rule->workloads), NULL));
+    if (result->thresholds->from_baseline)
+        words_add(terms, "from baseline");
+    if (result->thresholds->needs_proof)
+        words_add(terms, "proof interval");
+    if (rule->any_cell || rule->mean_cell)
+        words_add(terms, rule->any_cell ? "cells any" : "cells mean");
+    add_scope(terms, "on ", rule->hardware);
+    add_scope(terms, "for ", rule->workloads);
     if (result->against->role != ROLE_BASELINE)
-        words_add(&texts, arena_concat(arena, "against ", result->against->name.id, NULL));
-    for (size_t i = plain; i < texts.count; i++)
-        g_string_append(value, texts.items[i]);
-    add(sheet, (Fact){FACT_THRESHOLD, rule->type->name, value->str,
-                      arena_printf(arena, "%s, %s rule on %s", result->candidate->name.label,
-                                   rule->type->name, rule->metric->name.label),
-                      texts.count ? words_join(&texts, ", ", ", ") : "no threshold",
-                      .variant = result->candidate, .metric = rule->metric});
+        words_add(terms, arena_concat(terms->arena, "against ", result->against->name.id, NULL));
 }
 
-static void add_figure(Sheet *sheet, const RuleResult *result, const CellResult *cell) {
-    Arena *arena = sheet->arena;
-    const Rule *rule = result->rule;
+static void add_rule(Sheet *sheet, const RuleResult *result) {
+    Words terms = {.arena = sheet->arena};
+    add_terms(&terms, result);
+    Digest name = mix_text(0, result->rule->type->name), value = 0;
+    EACH (term, terms)
+        value = mix_text(value, *term);
+    for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
+        const Threshold *threshold = threshold_at(result->thresholds, key);
+        /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
+        if (threshold)
+            value = mix_number(mix(mix(value, key), key == THRESHOLD_MIN ? 0 : threshold->kind),
+                               threshold->amount);
+    }
+    Fact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
+    add(sheet, fact, name, value)->rule = result;
+    fact.kind = FACT_FIGURE;
+    name = mix_id(name, &result->against->name);
+    EACH (cell, result->cells) {
+        if (isnan(cell->value))
+            continue;
+        fact.cell = cell->cell;
+        Entry *entry =
+            add(sheet, fact, name,
+                mix_number(mix_number(mix_number(0, cell->value), cell->low), cell->high));
+        entry->rule = result;
+        entry->cell = cell;
+    }
+}
+
+static void word_rule(Arena *arena, Fact *fact, const RuleResult *result) {
+    Words terms = {.arena = arena};
+    for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
+        const Threshold *threshold = threshold_at(result->thresholds, key);
+        if (threshold)
+            words_add(&terms,
+                      arena_concat(arena, threshold_key_name(key), " ", threshold->text, NULL));
+    }
+    add_terms(&terms, result);
+    fact->subject = arena_printf(arena, "%s, %s rule on %s", fact->variant->name.label,
+                                 result->rule->type->name, fact->metric->name.label);
+    fact->text = terms.count ? words_join(&terms, ", ", ", ") : "no threshold";
+}
+
+static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
+                        const CellResult *cell) {
     CellFigures figures = figure_cell(arena, result, cell);
-    const char *text = figures.value ? figures.value : figures.instead;
-    if (!text)
-        return;
-    add(sheet,
-        (Fact){
-            FACT_FIGURE, arena_concat(arena, rule->type->name, " ", result->against->name.id, NULL),
-            arena_printf(arena, DIGITS " " DIGITS " " DIGITS, cell->value, cell->low, cell->high),
-            arena_concat(arena, result->candidate->name.label, ", ",
-                         wording_of(rule)->heading(arena, rule->metric),
-                         cell_phrase(arena, cell->cell), NULL),
-            figures.interval ? arena_printf(arena, "%s (%s)", text, figures.interval) : text,
-            result->candidate, rule->metric, cell->cell, cell->value, result_name(cell->result),
-            false});
+    const char *text = figures.value     ? figures.value
+                       : figures.instead ? figures.instead
+                                         : arena_printf(arena, "%g", cell->value);
+    fact->subject = arena_concat(arena, fact->variant->name.label, ", ",
+                                 wording_of(result->rule)->heading(arena, fact->metric),
+                                 cell_phrase(arena, cell->cell), NULL);
+    fact->text = figures.interval ? arena_printf(arena, "%s (%s)", text, figures.interval) : text;
+    fact->number = cell->value;
+    fact->result = result_name(cell->result);
 }
 
-static void add_candidate(Sheet *sheet, const CandidateResult *candidate) {
-    const Variant *variant = candidate->variant;
-    if (variant->decision != VERDICT_NONE)
-        add(sheet,
-            (Fact){FACT_DECISION,
-                   .subject = arena_concat(sheet->arena, variant->name.label, ", decision", NULL),
-                   .text = verdict_name(variant->decision), .variant = variant,
-                   .is_decision = true});
-    EACH (result, candidate->rules) {
-        add_thresholds(sheet, result);
-        EACH (cell, result->cells)
-            add_figure(sheet, result, cell);
-    }
-}
-
-static const char *value_key(Arena *arena, const Value *value) {
+static Digest digest_value(const Value *value) {
     if (value->form == VALUE_TEXT)
-        return value->text;
-    double sum = 0;
+        return mix_text(0, value->text);
+    Digest digest = mix_number(mix_number(mix_number(0, value->centre), value->low), value->high);
     for (size_t i = 0; i < value->sample_count; i++)
-        sum += value->samples[i];
-    return arena_printf(arena, DIGITS " " DIGITS " " DIGITS " " DIGITS " %zu %d %s", value->centre,
-                        value->low, value->high, sum, value->sample_count,
-                        value->form == VALUE_BOUND ? 1 + value->is_below : 0,
-                        id_of(NAMED(value->over)));
-}
-
-static int compare_texts(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-static void add_measurement(Sheet *sheet, const Group *group, Series series) {
-    Arena *arena = sheet->arena;
-    const Measurement *least = series.items[0], *most = least;
-    Words keys = {.arena = arena};
-    EACH (each, series) {
-        words_add(&keys, value_key(arena, &(*each)->value));
-        least = (*each)->value.centre < least->value.centre ? *each : least;
-        most = (*each)->value.centre > most->value.centre ? *each : most;
-    }
-    qsort(keys.items, keys.count, sizeof *keys.items, compare_texts);
-    const char *text = figure_range(arena, figure_value(arena, least), figure_value(arena, most));
-    const Variant *variant = least->row->variant;
-    add(sheet,
-        (Fact){FACT_MEASUREMENT, NULL, words_join(&keys, ";", ";"),
-               arena_concat(arena, variant->name.label, ", ",
-                            figure_heading(arena, group->metric->name.label, group->metric),
-                            cell_phrase(arena, group->cell), NULL),
-               series.count > 1 ? arena_printf(arena, "%s in %zu rows", text, series.count) : text,
-               variant, group->metric, group->cell, series.count == 1 ? least->value.centre : NAN,
-               NULL, false});
+        digest = mix_number(digest, value->samples[i]);
+    for (size_t i = 0; value->examples && i < value->total; i++)
+        digest = mix_number(digest, value->examples[i].score);
+    digest = mix(mix(digest, value->total), value->form == VALUE_BOUND ? 1U + value->is_below : 0);
+    return mix_id(digest, NAMED(value->over));
 }
 
 static void add_measurements(Sheet *sheet, const Group *group) {
     for (size_t i = 0; i < group->all.count;) {
-        Series series = group_series(group, group->all.items[i]->row->variant);
-        add_measurement(sheet, group, series);
+        const Variant *variant = group->all.items[i]->row->variant;
+        Series series = group_series(group, variant);
+        /* A sum, so that the order of rows makes no difference. */
+        Digest value = 0;
+        EACH (each, series)
+            value += digest_value(&(*each)->value);
+        add(sheet,
+            (Fact){FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
+                   .cell = group->cell},
+            0, value)
+            ->series = series;
         i += series.count;
     }
 }
 
+static void word_measurement(Arena *arena, Fact *fact, Series series) {
+    const Measurement *least = series.items[0], *most = least;
+    EACH (each, series) {
+        least = (*each)->value.centre < least->value.centre ? *each : least;
+        most = (*each)->value.centre > most->value.centre ? *each : most;
+    }
+    const char *text = figure_range(arena, figure_value(arena, least), figure_value(arena, most));
+    fact->subject = arena_concat(arena, fact->variant->name.label, ", ",
+                                 figure_heading(arena, fact->metric->name.label, fact->metric),
+                                 cell_phrase(arena, fact->cell), NULL);
+    fact->text =
+        series.count > 1 ? arena_printf(arena, "%s in %zu rows", text, series.count) : text;
+    fact->number = series.count == 1 ? least->value.centre : NAN;
+}
+
 static void replace_label(GString *text, const Named *named) {
-    g_string_replace(text, named->label, named->id, 0);
+    if (named->label != named->id)
+        g_string_replace(text, named->label, named->id, 0);
 }
 
 static void add_exception(Sheet *sheet, const Study *study, const Exception *exception) {
-    GString *key = g_string_append(arena_string(sheet->arena), exception->what);
+    GString *name = g_string_append(arena_string(sheet->arena), exception->what);
     EACH (variant, study->variants)
-        replace_label(key, &variant->name);
+        replace_label(name, &variant->name);
     EACH (metric, study->metrics)
-        replace_label(key, &metric->name);
+        replace_label(name, &metric->name);
     EACH (hardware, study->hardware)
-        replace_label(key, &hardware->name);
+        replace_label(name, &hardware->name);
     EACH (workload, study->workloads)
-        replace_label(key, &workload->name);
-    add(sheet, (Fact){FACT_EXCEPTION, key->str, exception->code,
-                      arena_concat(sheet->arena, "exception ", exception->code, NULL),
-                      exception->what, .is_decision = strcmp(exception->code, "overridden") == 0});
+        replace_label(name, &workload->name);
+    Fact fact = {FACT_EXCEPTION, arena_concat(sheet->arena, "exception ", exception->code, NULL),
+                 exception->what, .variant = exception->candidate,
+                 .is_decision = strcmp(exception->code, "overridden") == 0};
+    add(sheet, fact, mix_text(0, name->str), 0);
+}
+
+static void add_decision(Sheet *sheet, const CandidateResult *candidate) {
+    const Variant *variant = candidate->variant;
+    const char *text = candidate->not_chosen ? "not chosen" : verdict_name(variant->decision);
+    if (text)
+        add_worded(sheet,
+                   (Fact){FACT_DECISION,
+                          arena_concat(sheet->arena, variant->name.label, ", decision", NULL), text,
+                          variant, .is_decision = true},
+                   NULL);
 }
 
 static Sheet describe_study(Arena *arena, const Judgement *judgement) {
@@ -215,8 +268,11 @@ static Sheet describe_study(Arena *arena, const Judgement *judgement) {
     Sheet sheet = new_sheet(arena);
     EACH (hardware, study->hardware)
         add_software(&sheet, hardware);
-    EACH (candidate, judgement->candidates)
-        add_candidate(&sheet, candidate);
+    EACH (candidate, judgement->candidates) {
+        add_decision(&sheet, candidate);
+        EACH (result, candidate->rules)
+            add_rule(&sheet, result);
+    }
     EACH (metric, study->metrics)
         EACH (group, metric->groups)
             add_measurements(&sheet, group);
@@ -225,17 +281,33 @@ static Sheet describe_study(Arena *arena, const Judgement *judgement) {
     return sheet;
 }
 
+static const Fact *in_words(Arena *arena, Entry *entry) {
+    if (!entry)
+        return NULL;
+    if (entry->cell)
+        word_figure(arena, &entry->fact, entry->rule, entry->cell);
+    else if (entry->rule)
+        word_rule(arena, &entry->fact, entry->rule);
+    else if (entry->series.count)
+        word_measurement(arena, &entry->fact, entry->series);
+    return &entry->fact;
+}
+
 static Changes compare(Sheet before, Sheet after) {
+    Arena *arena = after.arena;
     Changes changes = {0};
     for (FactKind kind = 0; kind <= FACT_EXCEPTION; kind++) {
-        EACH (fact, after.facts) {
-            const Fact *old = fact->kind == kind ? find(&before, fact->key) : fact;
-            if (!old || strcmp(old->value, fact->value) != 0)
-                *LIST_PUSH(after.arena, changes) = (Change){old, fact};
+        EACH (entry, after.entries) {
+            if ((*entry)->fact.kind != kind)
+                continue;
+            Entry *old = find(&before, (*entry)->key);
+            if (!old || old->value != (*entry)->value)
+                *LIST_PUSH(arena, changes) =
+                    (Change){in_words(arena, old), in_words(arena, *entry)};
         }
-        EACH (old, before.facts)
-            if (old->kind == kind && !find(&after, old->key))
-                *LIST_PUSH(after.arena, changes) = (Change){old, NULL};
+        EACH (old, before.entries)
+            if ((*old)->fact.kind == kind && !find(&after, (*old)->key))
+                *LIST_PUSH(arena, changes) = (Change){in_words(arena, *old), NULL};
     }
     return changes;
 }
@@ -259,8 +331,7 @@ static void add_settings(Sheet *sheet, const char *name, const Node *node) {
         else
             add_settings(sheet, name, item);
     const char *text = items.count ? words_join(&items, ", ", ", ") : node_text(node);
-    if (text)
-        add(sheet, (Fact){FACT_THRESHOLD, name, .subject = name, .text = text});
+    add_worded(sheet, (Fact){FACT_THRESHOLD, name, .text = text}, name);
 }
 
 Changes diff_policies(Arena *arena, const Policy *before, const Policy *after) {

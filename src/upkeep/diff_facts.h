@@ -18,8 +18,6 @@ typedef enum {
 
 typedef struct {
     FactKind kind;
-    const char *key;   /* the same in both versions */
-    const char *value; /* equal when nothing changed */
     /* For people: "FP8, latency gain on B200", and "1.25x". */
     const char *subject, *text;
     /* Each is NULL, or NAN, where it does not apply. */
@@ -30,8 +28,6 @@ typedef struct {
     const char *result;
     bool is_decision; /* it says what the author decided, and not what was measured or asked */
 } Fact;
-
-typedef LIST_OF(Fact) Facts;
 
 /* One of the two is NULL when the fact is new, or gone. */
 typedef struct {
