@@ -6,9 +6,7 @@
 #include "project/path.h"
 #include "study/unit.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct {
     const Folder *folder;
@@ -56,22 +54,25 @@ static const StoredFiles *find_files(EvidenceFiles *reader, const Study *study,
     return evidence_store_find(reader->store, node_get(reference, "file"), reader->findings);
 }
 
+static bool is_file(const EvidenceFiles *reader, const Node *name, const StoredFile *file) {
+    Findings ignored = {.arena = reader->findings->arena};
+    return node_text(name) &&
+           g_strcmp0(file->path, path_confine(reader->folder, reader->folder->path, name->text,
+                                              name->span, &ignored)) == 0;
+}
+
 static bool is_awaiting_measure(const EvidenceFiles *reader, const Study *study,
                                 const StoredFile *file) {
-    const Node *output = node_get(node_get(study->root, "measure"), "output");
-    Findings ignored = {.arena = reader->findings->arena};
-    struct stat status;
-    if (!node_text(output) ||
-        (stat(file->path, &status) == 0 ? status.st_size > 0 : errno != ENOENT))
-        return false;
-    return g_strcmp0(file->path, path_confine(reader->folder, reader->folder->path, output->text,
-                                              output->span, &ignored)) == 0;
+    const Node *measure = node_get(study->root, "measure");
+    return file->size == 0 &&
+           (is_file(reader, node_get(measure, "output"), file) ||
+            is_file(reader, node_get(node_get(measure, "quality"), "output"), file));
 }
 
 static bool append_rows(EvidenceFiles *reader, Node *rows, StoredFile *file, CsvShape shape,
                         Span span) {
     Findings *findings = reader->findings, faults = {.arena = findings->arena};
-    if (!evidence_store_read(file, span, findings))
+    if (!evidence_store_read(reader->store, file, span, findings))
         return false;
     const Node *read = csv_read(file->source, shape, &faults);
     /* A fault with a line to show stands in the file; one of the whole file, in the record. */
@@ -98,11 +99,10 @@ static const Node *read_rows(void *context, Study *study, const Node *reference,
     const StoredFiles *files = find_files(reader, study, reference);
     if (!files)
         return NULL;
-    Words figures = {.arena = arena};
+    Words figures = {.arena = arena}, texts = {.arena = arena};
     EACH (metric, study->metrics)
-        if (metric->better != BETTER_SAME)
-            words_add(&figures, metric->name.id);
-    CsvShape shape = {keys, "variant", &figures, &reader->samples_left};
+        words_add(metric->better == BETTER_SAME ? &texts : &figures, metric->name.id);
+    CsvShape shape = {keys, "variant", &figures, &texts, &reader->samples_left};
     Node *rows = node_new(arena, NODE_LIST);
     rows->span = reference->span;
     EACH (file, *files) {
@@ -120,7 +120,7 @@ static const Node *read_rows(void *context, Study *study, const Node *reference,
 static bool read_samples(EvidenceFiles *reader, Samples *samples, StoredFile *file,
                          const Selector *selector, Span span) {
     size_t before = reader->findings->count;
-    if (evidence_store_read(file, span, reader->findings) &&
+    if (evidence_store_read(reader->store, file, span, reader->findings) &&
         evidence_read(samples, file->evidence, selector, &reader->samples_left, reader->findings))
         return true;
     reader->past_limit = has_limit_finding(reader->findings, before);

@@ -6,7 +6,6 @@
 #include "project/path.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 struct EvidenceStore {
     Arena *arena;
@@ -38,9 +37,8 @@ static StoredFile *store_file(EvidenceStore *store, const char *path) {
     file->name =
         arena_strdup(store->arena, path_relative(store->arena, store->folder->path, absolute));
     g_hash_table_insert(store->by_path, (char *)path, file);
-    struct stat status;
-    if (stat(path, &status) == 0)
-        store->bytes += (size_t)status.st_size;
+    file->size = file_info(store->folder->snapshot, path).size;
+    store->bytes += file->size;
     return file;
 }
 
@@ -59,7 +57,8 @@ static bool is_within_limits(const EvidenceStore *store, size_t files, Span span
 static Words expand(const EvidenceStore *store, const Node *name, Findings *findings) {
     Words paths = {.arena = store->arena};
     g_autofree char *literal = g_canonicalize_filename(name->text, store->folder->path);
-    if (!strpbrk(name->text, "*?[") || g_file_test(literal, G_FILE_TEST_EXISTS)) {
+    if (!strpbrk(name->text, "*?[") ||
+        file_info(store->folder->snapshot, literal).kind != FILE_MISSING) {
         words_add(&paths, name->text);
         return paths;
     }
@@ -73,7 +72,7 @@ static Words expand(const EvidenceStore *store, const Node *name, Findings *find
                      "this pattern leads outside the project");
         return paths;
     }
-    discover_matches(&paths, store->folder->path, name->text, findings);
+    paths = discover_files(store->folder, name->text, findings);
     if (paths.count == 0)
         findings_add(findings, LEVEL_INVALID, "unreadable", name->span, "no file matches \"%s\"",
                      text_excerpt(store->arena, name->text));
@@ -102,11 +101,12 @@ const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *name, F
     return files;
 }
 
-bool evidence_store_read(StoredFile *file, Span span, Findings *findings) {
+bool evidence_store_read(EvidenceStore *store, StoredFile *file, Span span, Findings *findings) {
     if (file->source)
         return true;
     Findings faults = {.arena = findings->arena};
-    file->source = file_read(file->path, LIMIT_EVIDENCE_BYTES, "evidence", &faults);
+    file->source = file_read_at(store->folder->snapshot, file->path, LIMIT_EVIDENCE_BYTES,
+                                "evidence", &faults);
     if (file->source)
         file->evidence = evidence_new(findings->arena, file->source);
     EACH (fault, faults)

@@ -8,6 +8,7 @@
 typedef struct {
     const char *path; /* from path_confine */
     const char *name; /* from the record's folder */
+    size_t size;      /* 0 if it is missing */
     const Source *source;
     Evidence *evidence;
     bool listed; /* in the study */
@@ -25,7 +26,7 @@ EvidenceStore *evidence_store_new(const Folder *folder, Findings *findings);
 const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *name, Findings *findings);
 
 /* False after a finding at `span`. */
-bool evidence_store_read(StoredFile *file, Span span, Findings *findings);
+bool evidence_store_read(EvidenceStore *store, StoredFile *file, Span span, Findings *findings);
 
 /* Adds the file, with its digest, to the study's evidence. */
 void evidence_store_list(StoredFile *file, Study *study, Arena *arena);

@@ -37,8 +37,8 @@ static void read_rows(const Source *source, Arena *arena) {
     size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
     Words keys = {arena, (const char *[]){"gpu_time", "variant", "job", "note", "failed"}, 5};
     Words figures = {arena, keys.items, 1};
-    const Node *rows =
-        csv_read(source, (CsvShape){&keys, "variant", &figures, &samples_left}, &findings);
+    const Node *rows = csv_read(
+        source, (CsvShape){&keys, "variant", &figures, &(Words){0}, &samples_left}, &findings);
     if ((rows != NULL) != (findings.count == 0))
         abort();
     uint32_t last_line = source_span_at(source, source->length).line;

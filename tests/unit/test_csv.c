@@ -10,8 +10,8 @@ static const Node *read_table(const char *text, Findings *findings) {
     size_t samples_left = 10;
     Words keys = {arena, (const char *[]){"variant", "note", "gpu_time"}, 3};
     Words figures = {arena, keys.items + 2, 1};
-    return csv_read(test_source(arena, text), (CsvShape){&keys, "variant", &figures, &samples_left},
-                    findings);
+    return csv_read(test_source(arena, text),
+                    (CsvShape){&keys, "variant", &figures, &(Words){0}, &samples_left}, findings);
 }
 
 static void append_scalar(GString *out, const Node *node) {

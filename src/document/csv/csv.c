@@ -1,8 +1,10 @@
 #include "document/csv/csv.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "document/csv/number.h"
 #include "document/csv/table.h"
+#include "document/json/json.h"
 #include "document/yaml/yaml.h"
 
 #include <string.h>
@@ -11,7 +13,7 @@ typedef struct {
     Arena *arena;
     CsvTable *table;
     const Node **keys; /* by column; NULL for one that is not read */
-    bool *is_figure;
+    bool *is_figure, *is_value;
     NumberHabits *habits;
     GString *buffer;
 } CsvParse;
@@ -77,7 +79,45 @@ static Node *list_new(const CsvParse *reader, const CsvCell *cell, NumberHabits 
     return list;
 }
 
-static Node *value_new(const CsvParse *reader, const CsvCell *cell, size_t column) {
+/* The tree is the reader's own. A record's numbers have a text, so these get one too. */
+static void place_in_cell(Arena *arena, const Node *tree, Span span) {
+    Node *node = (Node *)tree;
+    node->span = span;
+    if (node->kind == NODE_NUMBER) {
+        node->text = arena_strdup(arena, number_exact(node->number).text);
+        node->count = (uint32_t)strlen(node->text);
+    }
+    NODE_EACH_ITEM (item, node)
+        place_in_cell(arena, item, span);
+    NODE_EACH_PAIR (pair, node) {
+        place_in_cell(arena, pair->key, span);
+        place_in_cell(arena, pair->value, span);
+    }
+}
+
+/* {"file": ...}, or NULL. A metric of texts may hold any other text that starts with a brace. */
+static const Node *reference_new(const CsvParse *reader, const CsvCell *cell, bool is_figure) {
+    Findings faults = {.arena = reader->arena};
+    const Node *map = json_read(source_new(reader->arena, "", cell->text, strlen(cell->text)),
+                                JSON_STRICT, &faults);
+    if (!map && is_figure) {
+        findings_add(reader->table->findings, LEVEL_INVALID, "syntax", cell->span,
+                     "this cell starts with {, and %s", faults.items->message);
+        findings_help(reader->table->findings,
+                      "write \"{\"\"file\"\": \"\"a.json\"\", \"\"pointer\"\": \"\"/time\"\"}\"");
+    }
+    if (!map || !(is_figure || node_get(map, "file")))
+        return NULL;
+    place_in_cell(reader->arena, map, cell->span);
+    return map;
+}
+
+static const Node *value_new(const CsvParse *reader, const CsvCell *cell, size_t column) {
+    const Node *reference = *cell->text == '{' && reader->is_value[column]
+                                ? reference_new(reader, cell, reader->is_figure[column])
+                                : NULL;
+    if (reference)
+        return reference;
     if (!reader->is_figure[column]) {
         Node *text = scalar_new(reader->arena, cell->text, cell->span);
         text->kind = text->kind == NODE_NULL ? NODE_STRING : text->kind;
@@ -114,11 +154,17 @@ static Node *row_new(const CsvParse *reader, const CsvLine *line) {
     return row;
 }
 
+static GHashTable *set_of(const Words *words) {
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (word, *words)
+        g_hash_table_add(set, (char *)*word);
+    return set;
+}
+
 static void read_keys(const CsvParse *reader, CsvShape shape) {
     Findings *findings = reader->table->findings;
-    g_autoptr(GHashTable) figures = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (figure, *shape.figures)
-        g_hash_table_add(figures, (char *)*figure);
+    g_autoptr(GHashTable) figures = set_of(shape.figures);
+    g_autoptr(GHashTable) texts = set_of(shape.texts);
     size_t before = findings->count;
     bool has_required = false;
     for (size_t i = 0; i < reader->table->columns.count; i++) {
@@ -128,6 +174,7 @@ static void read_keys(const CsvParse *reader, CsvShape shape) {
             key->span = column->span;
             reader->keys[i] = key;
             reader->is_figure[i] = g_hash_table_contains(figures, column->key);
+            reader->is_value[i] = reader->is_figure[i] || g_hash_table_contains(texts, column->key);
             has_required |= strcmp(column->key, shape.required) == 0;
         } else if (*column->name && g_ascii_strncasecmp(column->name, "x-", 2) != 0) {
             findings_add(findings, LEVEL_INVALID, "unknown-key", column->span,
@@ -175,6 +222,7 @@ const Node *csv_read(const Source *source, CsvShape shape, Findings *findings) {
     CsvParse reader = {arena,
                        table,
                        ARENA_NEW(arena, const Node *, width),
+                       ARENA_NEW(arena, bool, width),
                        ARENA_NEW(arena, bool, width),
                        ARENA_NEW(arena, NumberHabits, width),
                        arena_string(arena)};

@@ -8,11 +8,12 @@
 typedef struct {
     const Words *keys;    /* what a header may hold */
     const char *required; /* the one that it must */
-    const Words *figures; /* the keys whose cells hold numbers, and not text */
+    const Words *figures; /* the metrics whose cells hold numbers, */
+    const Words *texts;   /* and those that hold text */
     size_t *samples_left; /* how many items lists may still have; counted down */
 } CsvShape;
 
 /* A list with a map for each row. Cells are typed as YAML's plain scalars are, and empty ones are
  * left out, as are columns that start with "x-". Among figures, "[1.5, 1.6]" is a list and a
- * decimal comma becomes a point. NULL after a finding. */
+ * decimal comma becomes a point. A metric's cell may be a JSON map. NULL after a finding. */
 const Node *csv_read(const Source *source, CsvShape shape, Findings *findings);
