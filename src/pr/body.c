@@ -3,8 +3,9 @@
 #include "markdown/marker.h"
 #include "pr/generate.h"
 #include "pr/view.h"
-#include "report/layout1/section.h"
 #include "report/markup.h"
+#include "report/section/section.h"
+#include "report/wording/reasons.h"
 
 #include <string.h>
 

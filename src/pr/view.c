@@ -1,9 +1,9 @@
 #include "pr/view.h"
 
 #include "pr/description.h"
-#include "report/layout1/section.h"
+#include "report/layout1/layout1.h"
 #include "report/markup.h"
-#include "report/wording/wording.h"
+#include "report/section/section.h"
 
 static Words list_open_questions(Arena *arena, const Judgement *judgement) {
     Words lines = {.arena = arena};
@@ -24,7 +24,7 @@ static Words list_open_questions(Arena *arena, const Judgement *judgement) {
 Node *pr_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
     const Node *root = judgement->study->root, *source = node_get(root, "source");
     const Node *pr = node_get(root, "pr");
-    Node *view = section_view(arena, judgement, most_rows);
+    Node *view = section_view(arena, judgement, LAYOUT_1, most_rows);
     const char *rationale = markup_block(arena, node_get_text(pr, "rationale"));
     node_put_text(arena, view, "rationale",
                   rationale && description_is_content(rationale) ? rationale : NULL);

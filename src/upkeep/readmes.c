@@ -3,8 +3,8 @@
 #include "project/discover.h"
 #include "project/path.h"
 #include "project/readme_path.h"
-#include "report/layout1/section.h"
 #include "report/plot/plot.h"
+#include "report/section/section.h"
 
 static GHashTable *new_table(Arena *arena) {
     return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
@@ -53,7 +53,7 @@ OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judge
     const char *link =
         record->study->policy->plot ? draw_plot(readmes, record, judgement, section) : NULL;
     GString *text = arena_string(record->arena);
-    report_section(text, judgement, readmes->template, link, &record->findings);
+    report_section(text, judgement, LAYOUT_1, readmes->template, link, &record->findings);
     section->text = text->str;
     return findings_worst(&record->findings) == LEVEL_INVALID ? NULL : section;
 }

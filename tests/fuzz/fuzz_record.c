@@ -3,8 +3,8 @@
 #include "markdown/lint.h"
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
-#include "report/layout1/section.h"
 #include "report/plot/plot.h"
+#include "report/section/section.h"
 #include "review/review.h"
 #include "study/load/load.h"
 #include "study/policy.h"
@@ -32,7 +32,7 @@ static void report(const Study *study, Findings *findings, GString *out) {
     report_plot(out, judgement);
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};
-    if (report_section(section, judgement, NULL, NULL, &faults))
+    if (report_section(section, judgement, LAYOUT_1, NULL, NULL, &faults))
         lint_markdown(outline_read(arena, source_new(arena, "section", section->str, section->len)),
                       &faults);
     if (faults.count)

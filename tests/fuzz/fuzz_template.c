@@ -1,7 +1,7 @@
 /* A user's template over a small view, with the built-in partials. */
 #include "document/json/json.h"
 #include "report/check/findings.h"
-#include "report/layout1/section.h"
+#include "report/section/section.h"
 
 static const char view[] =
     "{\"title\": \"a|b\", \"plot\": null, \"n\": 1.5, \"has_results\": true,"

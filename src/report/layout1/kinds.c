@@ -33,7 +33,7 @@ static const char *speedup_sentence(Arena *arena, const RuleResult *rule) {
             count++;
             short_of_it += cell->result == RESULT_FAIL;
         }
-    const char *interval = figure_cell(arena, rule, deciding).interval, *ending = "";
+    const char *interval = figure_cell_in_full(arena, rule, deciding).interval, *ending = "";
     if (deciding->reason == REASON_STRADDLES_BOUND)
         ending = arena_printf(arena, "; the interval%s, %s, straddles that",
                               cell_phrase(arena, deciding->cell), interval);
@@ -80,7 +80,7 @@ static const char *quality_sentence(Arena *arena, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
     if (!is_judged(cell))
         return what_is_missing(arena, rule);
-    CellFigures figures = figure_cell(arena, rule, cell);
+    CellFigures figures = figure_cell_in_full(arena, rule, cell);
     const char *floor = "", *ending = "";
     if (!cell->by_limit && figures.floor)
         floor = arena_printf(arena, "the floor is %s (%s) and ", figures.floor,
@@ -162,7 +162,7 @@ static void quality_row(Arena *arena, const RuleResult *rule, const char **cells
 static const char *determinism_sentence(Arena *arena, const RuleResult *rule) {
     if (!is_judged(rule->deciding) || rule->rule->metric->better == BETTER_SAME)
         return NULL;
-    CellFigures figures = figure_cell(arena, rule, rule->deciding);
+    CellFigures figures = figure_cell_in_full(arena, rule, rule->deciding);
     return arena_printf(arena, "%s differs by %s between %d builds%s, where %s is allowed",
                         rule->rule->metric->name.label, figures.value, rule->deciding->builds,
                         cell_phrase(arena, rule->deciding->cell), figures.bound);
@@ -201,7 +201,7 @@ static void determinism_row(Arena *arena, const RuleResult *rule, const char **c
         cells[CANDIDATE] = cell->result == RESULT_PASS ? "same" : "differs";
         cells[REQUIRED] = "same";
     } else {
-        CellFigures figures = figure_cell(arena, rule, cell);
+        CellFigures figures = figure_cell_in_full(arena, rule, cell);
         cells[CANDIDATE] = figures.value ? figures.value : "not finite";
         cells[REQUIRED] =
             figures.bound ? arena_concat(arena, "\u2264 ", figures.bound, NULL) : NULL;
@@ -246,7 +246,7 @@ const char *kind_need(const Section *section, const RuleResult *rule) {
     const char *where = cell_phrase(arena, rule->deciding->cell);
     if (rule->deciding->reason == REASON_NON_FINITE)
         return arena_printf(arena, "%s to be finite%s", rule->rule->metric->name.label, where);
-    return kind ? kind->need(arena, rule, figure_cell(arena, rule, rule->deciding), where)
+    return kind ? kind->need(arena, rule, figure_cell_in_full(arena, rule, rule->deciding), where)
                 : arena_concat(
                       arena, "another result: ", reason_of_rule(arena, section->study, rule), NULL);
 }
@@ -267,4 +267,11 @@ void kind_fill_row(Arena *arena, const RuleResult *rule, const char **cells) {
         kind->fill_row(arena, rule, cells);
     else
         cells[REQUIRED] = wording_of(rule->rule)->requirement(arena, &demand);
+}
+
+const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
+    const char *reason = rule->rule->type->across_builds
+                             ? wording_of(rule->rule)->reason(arena, study, rule)
+                             : reason_unsettled(arena, study, rule);
+    return arena_concat(arena, rule->rule->metric->name.label, " ", reason, NULL);
 }

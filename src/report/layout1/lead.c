@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-const char *section_outcome_name(Verdict outcome) {
-    static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
-    return names[outcome];
-}
-
 /* A gain this far outside the gated range is news even without a threshold between them. */
 #define NOTABLE_FACTOR 1.05
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/layout1/grid.h"
-#include "report/layout1/section.h"
+#include "report/layout1/layout1.h"
 
 typedef struct {
     Arena *arena;

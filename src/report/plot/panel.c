@@ -19,7 +19,7 @@ static const char *entry_text(Arena *arena, const Entry *entry) {
     const CellResult *cell = entry->cell;
     if (cell->reason == REASON_NON_FINITE)
         return "not finite";
-    CellFigures figures = figure_cell(arena, entry->rule, cell);
+    CellFigures figures = figure_cell_in_full(arena, entry->rule, cell);
     if (figures.instead)
         return figures.instead;
     if (!figures.number)
@@ -55,7 +55,7 @@ PanelPainter panel_painter_new(Arena *arena, GString *out, const Band *band, siz
             continue;
         take_in(&painter, entry);
         demand.against = entry->rule->against == demand.against ? demand.against : NULL;
-        CellFigures figures = figure_cell(arena, entry->rule, entry->cell);
+        CellFigures figures = figure_cell_in_full(arena, entry->rule, entry->cell);
         if (!figures.bound)
             continue;
         bounds_differ |= demand.common.bound && strcmp(demand.common.bound, figures.bound) != 0;

@@ -64,7 +64,7 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
         return cell->result == RESULT_PASS
                    ? arena_printf(arena, "is the same in %d builds%s", cell->builds, where)
                    : arena_printf(arena, "differs between builds%s, needs to be the same", where);
-    CellFigures shown = figures(arena, rule, cell);
+    CellFigures shown = figure_cell(arena, rule, cell);
     const char *why = "";
     if (cell->against_spread > cell->allowance)
         why = arena_concat(arena, " (the spread of ", rule->against->name.label, ")", NULL);

@@ -7,6 +7,9 @@
 
 enum { GAIN_DECIMALS = 2 };
 
+/* Significant digits. A figure in a file that has few may have been typed there, and keeps them. */
+enum { MEASURED_DIGITS = 4, MOST_KEPT_DIGITS = 5 };
+
 int figure_decimals_apart(double a, double b, int decimals) {
     bool same = fabs(a - b) <= ROUNDING_SLACK * fmax(fabs(a), fabs(b));
     return same ? decimals : number_decimals_apart(a, b, decimals);
@@ -66,6 +69,32 @@ const char *figure_with_unit(Arena *arena, const Metric *metric, const char *fig
         return figure;
     return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit,
                         NULL);
+}
+
+static bool is_exact(double number, int decimals) {
+    double scaled = number * number_power_of_ten(decimals);
+    return fabs(scaled - round(scaled)) <= ROUNDING_SLACK * fabs(scaled);
+}
+
+const Measurement *figure_readable(Arena *arena, const Measurement *measurement) {
+    if (!measurement || !isfinite(measurement->value.centre))
+        return measurement;
+    const Value *value = &measurement->value;
+    bool is_selected = measurement->node->kind == NODE_MAP;
+    bool is_typed = measurement->node->span.source == measurement->metric->name.span.source;
+    bool is_plain = value->form == VALUE_NUMBER || value->form == VALUE_SAMPLES;
+    if (!is_plain ||
+        (!is_selected &&
+         (is_typed || value->decimals <= number_decimals_for(value->centre, MOST_KEPT_DIGITS))))
+        return measurement;
+    int decimals = number_decimals_for(value->centre, MEASURED_DIGITS);
+    while (decimals > 0 && is_exact(value->centre, decimals - 1) &&
+           is_exact(value->low, decimals - 1) && is_exact(value->high, decimals - 1))
+        decimals--;
+    Measurement *copy = arena_copy(arena, measurement, sizeof *measurement);
+    copy->value.decimals = decimals;
+    copy->value.text = NULL;
+    return copy;
 }
 
 const char *figure_of(Arena *arena, const Value *value, double number) {

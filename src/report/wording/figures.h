@@ -37,6 +37,10 @@ const char *figure_range(Arena *arena, const char *low, const char *high);
 /* "0.433" becomes "0.433 ms", and "98.2" becomes "98.2%". */
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure);
 
+/* The measurement as people should read it. A typed value keeps its digits; one from a file gets
+ * about four, and no padding. Takes NULL. */
+const Measurement *figure_readable(Arena *arena, const Measurement *measurement);
+
 /* A number that a value holds (its centre, or an end), with the digits that it was written with. */
 const char *figure_of(Arena *arena, const Value *value, double number);
 

@@ -85,7 +85,7 @@ static const char *needs_text(Arena *arena, const RuleResult *rule, CellFigures 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
     (void)study;
     const CellResult *cell = rule->deciding;
-    CellFigures shown = cell ? figures(arena, rule, cell) : (CellFigures){0};
+    CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
     const char *needs = needs_text(arena, rule, shown);
     if (!cell || cell->reason == REASON_NOT_MEASURED || cell->reason == REASON_NOTHING_TO_COMPARE)
         return arena_concat(arena, reason_missing(arena, rule), "; ", needs, NULL);

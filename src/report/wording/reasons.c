@@ -81,3 +81,8 @@ const char *reason_unsettled(Arena *arena, const Study *study, const RuleResult 
                    : arena_concat(arena, "is too close to its bound to call",
                                   places_with(arena, rule, REASON_STRADDLES_BOUND), NULL);
 }
+
+const char *section_outcome_name(Verdict outcome) {
+    static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
+    return names[outcome];
+}

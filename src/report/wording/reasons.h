@@ -24,3 +24,6 @@ const char *reason_list(const Words *items, size_t total, const char *last);
 
 /* How many items such a list spells out. */
 enum { REASON_MOST_LISTED = 3 };
+
+/* "shipped", "not shipped" or "inconclusive". */
+const char *section_outcome_name(Verdict outcome);

@@ -26,15 +26,20 @@ static const char *requirement(Arena *arena, const Demand *demand) {
 static const char *needed_values(Arena *arena, const RuleResult *rule) {
     Words needs = {.arena = arena};
     size_t total = 0;
+    bool has_target = false;
     for (int deciding = 1; deciding >= 0; deciding--)
         EACH (cell, rule->cells) {
             if (!cell->gated || cell->reason != REASON_BEYOND_BOUND ||
                 (cell == rule->deciding) != deciding || total++ >= REASON_MOST_LISTED)
                 continue;
-            const char *needed = figure_needed(arena, rule, cell);
-            if (!needed)
-                needed = arena_concat(arena, "it has ",
+            CellResult readable = *cell;
+            readable.other = figure_readable(arena, cell->other);
+            const char *target = figure_needed(arena, rule, &readable);
+            const char *needed =
+                target ? arena_concat(arena, has_target ? "" : "the target is ", target, NULL)
+                       : arena_concat(arena, "it has ",
                                       figure_gain(arena, cell->value, cell->bound), NULL);
+            has_target = target != NULL;
             words_add(&needs, arena_concat(arena, needed, cell_phrase(arena, cell->cell), NULL));
         }
     return reason_list(&needs, total, NULL);
@@ -62,7 +67,7 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
     if (cell->reason == REASON_BEYOND_BOUND)
         return arena_concat(arena, head, " (", needed_values(arena, rule), ")", NULL);
     const char *where = cell_phrase(arena, cell->cell);
-    const char *interval = figures(arena, rule, cell).interval;
+    const char *interval = figure_cell(arena, rule, cell).interval;
     if (cell->reason == REASON_STRADDLES_BOUND)
         return arena_printf(arena, "%s; it could be anywhere from %s%s: take more samples", head,
                             interval, where);

@@ -11,13 +11,15 @@ const Wording *wording_of(const Rule *rule) {
     return wordings[rule->kind];
 }
 
-CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+CellFigures figure_cell_in_full(Arena *arena, const RuleResult *rule, const CellResult *cell) {
     return wording_of(rule->rule)->figures(arena, rule, cell);
 }
 
-const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
-    return arena_concat(arena, rule->rule->metric->name.label, " ",
-                        wording_of(rule->rule)->remedy(arena, study, rule), NULL);
+CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    CellResult readable = *cell;
+    readable.own = figure_readable(arena, cell->own);
+    readable.other = figure_readable(arena, cell->other);
+    return figure_cell_in_full(arena, rule, &readable);
 }
 
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {

@@ -43,9 +43,9 @@ const Wording *wording_of(const Rule *rule);
 
 CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell);
 
+/* The same with every digit that a results file holds, as layout 1 prints them. */
+CellFigures figure_cell_in_full(Arena *arena, const RuleResult *rule, const CellResult *cell);
+
 /* The value, the bound and where it comes from, the cell that decided, and what would change the
  * answer: "lDDT 0.785 on B300, needs 0.988 (floor 0.998, less the default 1%)". */
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule);
-
-/* What an unknown rule still needs: "lDDT is not measured on B300". */
-const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule);
