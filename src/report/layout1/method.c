@@ -67,15 +67,6 @@ static void add_workloads(Arena *arena, Node *list, const Study *study) {
         add_items(arena, list, "Workloads", items);
 }
 
-static const char *labels_of(Arena *arena, const char *opening, Selection selection) {
-    Words labels = {.arena = arena};
-    EACH (named, selection)
-        words_add(&labels, (*named)->label);
-    return labels.count
-               ? arena_concat(arena, opening, reason_list(&labels, labels.count, " and "), NULL)
-               : "";
-}
-
 /* Only what the tables and the lead do not show: roles other than candidate, and notes. */
 static Words list_variants(Arena *arena, const Study *study) {
     static const char *const roles[] = {
@@ -85,16 +76,17 @@ static Words list_variants(Arena *arena, const Study *study) {
     EACH (variant, study->variants) {
         const char *text =
             arena_concat(arena, variant->name.label, roles[variant->role],
-                         labels_of(arena, " is judged for ", variant->workloads), NULL);
+                         reason_labels(arena, " is judged for ", variant->workloads), NULL);
         if (variant->role == ROLE_REFERENCE && !variant->name.note)
             *LIST_PUSH(arena, references) = &variant->name;
         else if (variant->role != ROLE_CANDIDATE || variant->name.note || variant->workloads.count)
             words_add(&items, with_note(arena, text, variant->name.note));
     }
     if (references.count)
-        words_add(&items, markup_text(arena, arena_concat(arena, labels_of(arena, "", references),
-                                                          references.count > 1 ? " are" : " is",
-                                                          " for reference", NULL)));
+        words_add(&items,
+                  markup_text(arena, arena_concat(arena, reason_labels(arena, "", references),
+                                                  references.count > 1 ? " are" : " is",
+                                                  " for reference", NULL)));
     return items;
 }
 
@@ -137,10 +129,10 @@ static Words list_rules(Arena *arena, const Study *study) {
     EACH (rule, study->rules) {
         const char *text = arena_concat(
             arena, kind_title(arena, rule), ": ", kind_demand(arena, rule),
-            labels_of(arena, ", for ", rule->variants), rule->against ? ", against " : "",
+            reason_labels(arena, ", for ", rule->variants), rule->against ? ", against " : "",
             rule->against ? rule->against->name.label : "",
-            labels_of(arena, ", on ", rule->hardware),
-            labels_of(arena, ", only for ", rule->workloads), NULL);
+            reason_labels(arena, ", on ", rule->hardware),
+            reason_labels(arena, ", only for ", rule->workloads), NULL);
         words_add(&items,
                   arena_concat(arena, markup_text(arena, text), rule->reason ? ". Reason: " : NULL,
                                markup_in_item(arena, rule->reason, 2), NULL));

@@ -3,9 +3,8 @@
 #include "base/asset.h"
 #include "markdown/escape.h"
 #include "report/layout1/layout1.h"
-#include "report/markup.h"
 #include "report/mustache/mustache.h"
-#include "report/wording/reasons.h"
+#include "report/section/parts.h"
 
 #include <string.h>
 
@@ -91,6 +90,53 @@ static void put_authors_words(Arena *arena, Node *view, const Node *root) {
     markup_put_list(arena, view, "revisit", revisit);
 }
 
+/* Items with neither a reason nor an expectation share the last line. */
+static Words list_untried(Arena *arena, const Node *root) {
+    Words lines = {.arena = arena}, bare = {.arena = arena};
+    NODE_EACH_ITEM (written, node_get(root, "not_tried")) {
+        const char *item = markup_text(arena, node_get_text(written, "item"));
+        const char *reason = node_get_text(written, "reason"),
+                   *expectation = node_get_text(written, "expectation");
+        if (!reason && !expectation) {
+            words_add(&bare, item);
+            continue;
+        }
+        const char *line =
+            markup_sentence(arena, arena_concat(arena, item, reason ? ": " : NULL,
+                                                markup_in_item(arena, reason, 1), NULL));
+        words_add(&lines, arena_concat(
+                              arena, line,
+                              !expectation                   ? NULL
+                              : g_str_has_suffix(line, "\n") ? "\n  "
+                                                             : " ",
+                              "Expected, not measured: ",
+                              markup_sentence(arena, markup_in_item(arena, expectation, 1)), NULL));
+    }
+    if (bare.count)
+        words_add(&lines, markup_sentence(arena, words_join(&bare, "; ", "; ")));
+    return lines;
+}
+
+static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view) {
+    const Study *study = judgement->study;
+    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+    Section section = {arena,
+                       judgement,
+                       study,
+                       most_rows,
+                       ARENA_NEW(arena, const CandidateResult *, study->variants.count),
+                       name_stacks(arena, study),
+                       .shown = shown};
+    EACH (candidate, judgement->candidates)
+        section.by_variant[candidate->variant->name.index] = candidate;
+    section_put_table(&section, view);
+    section_put_decision(&section, view);
+    section_put_notes(&section, view);
+    section_put_setup(&section, view);
+    section_put_measurements(&section, view);
+    markup_put_list(arena, view, "untried", list_untried(arena, study->root));
+}
+
 Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size_t most_rows) {
     const Study *study = judgement->study;
     Node *view = node_new(arena, NODE_MAP);
@@ -105,7 +151,10 @@ Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size
     node_put_text(arena, view, "summary", markup_block(arena, study->summary));
     node_put_text(arena, view, "analysis", markup_block(arena, study->analysis));
     put_authors_words(arena, view, study->root);
-    layout1_put(arena, judgement, most_rows, layout == LAYOUT_2, view);
+    if (layout == LAYOUT_1)
+        layout1_put(arena, judgement, most_rows, false, view);
+    else
+        put_layout_2(arena, judgement, most_rows, view);
     return view;
 }
 
@@ -114,6 +163,8 @@ bool report_section(GString *out, const Judgement *judgement, Layout layout, con
     Arena *arena = findings->arena;
     Node *view = section_view(arena, judgement, layout, 0);
     node_put_text(arena, view, "plot", plot);
-    return section_render(out, template ? template : section_template(arena, "section"), view,
-                          findings);
+    if (template && layout != LAYOUT_1)
+        layout1_put(arena, judgement, 0, true, view);
+    const char *name = layout == LAYOUT_1 ? "section" : "section-2";
+    return section_render(out, template ? template : section_template(arena, name), view, findings);
 }

@@ -20,7 +20,8 @@ static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResul
     decimals = figure_decimals_apart(cell->bound, 0, decimals);
     shown.number = figure_fixed(arena, cell->value, decimals);
     shown.value = figure_with_unit(arena, metric, shown.number);
-    shown.bound = figure_with_unit(arena, metric, figure_fixed(arena, cell->bound, decimals));
+    shown.bare_bound = figure_fixed(arena, cell->bound, decimals);
+    shown.bound = figure_with_unit(arena, metric, shown.bare_bound);
     return shown;
 }
 
@@ -30,10 +31,16 @@ static const char *requirement(Arena *arena, const Demand *demand) {
                : arena_printf(arena, "needs %s builds", demand->thresholds->builds.text);
 }
 
-static const char *too_few_builds(Arena *arena, const Study *study, const RuleResult *rule) {
-    int most = 0, wanted = (int)rule->thresholds->builds.amount;
+static int most_builds(const RuleResult *rule) {
+    int most = 0;
     EACH (cell, rule->left_out)
         most = cell->gated ? MAX(most, cell->builds) : most;
+    return most;
+}
+
+/* Where more builds would settle it soonest: " on B200 or B300", or "". */
+static const char *where_to_build(Arena *arena, const Study *study, const RuleResult *rule) {
+    int most = most_builds(rule);
     Words places = {.arena = arena};
     size_t total = 0;
     EACH (cell, rule->left_out)
@@ -44,8 +51,12 @@ static const char *too_few_builds(Arena *arena, const Study *study, const RuleRe
         if (most == 0 && hardware->gated && selection_has(rule->rule->hardware, &hardware->name) &&
             total++ < REASON_MOST_LISTED)
             words_add(&places, hardware->name.label);
-    const char *where =
-        total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
+    return total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
+}
+
+static const char *too_few_builds(Arena *arena, const Study *study, const RuleResult *rule) {
+    int most = most_builds(rule), wanted = (int)rule->thresholds->builds.amount;
+    const char *where = where_to_build(arena, study, rule);
     const char *needs =
         arena_printf(arena, "%s%d", reason_origin(rule->thresholds->builds.origin), wanted);
     if (most == 0)
@@ -77,14 +88,71 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
                         cell->builds, where, shown.bound, why);
 }
 
+static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
+    int most = most_builds(rule), more = (int)rule->thresholds->builds.amount - most;
+    const char *builds =
+        most == 1 && more == 1
+            ? "a second build"
+            : arena_printf(arena, "%d %sbuild%s", more, most ? "more " : "", more == 1 ? "" : "s");
+    return arena_printf(arena, "measure %s for %s%s", rule->rule->metric->name.label, builds,
+                        where_to_build(arena, study, rule));
+}
+
+static Clause clause(Arena *arena, const RuleResult *rule) {
+    (void)arena;
+    if (rule->result == RESULT_FAIL)
+        return (Clause){"disagree", "disagree",
+                        rule->deciding->builds == 2 ? "two builds of " : "the builds of "};
+    return most_builds(rule) == 1
+               ? (Clause){"was built only once", "were built only once", NULL}
+               : (Clause){"has too few builds to compare", "have too few builds to compare", NULL};
+}
+
+static const char *title(Arena *arena, const Metric *metric) {
+    return arena_concat(arena, metric->name.label, " between builds", NULL);
+}
+
+static const char *required(Arena *arena, const Study *study, const Demand *demand) {
+    (void)study;
+    if (demand->rule->metric->better == BETTER_SAME)
+        return "the same";
+    return demand->common.bare_bound
+               ? arena_concat(arena, "\u2264 ", demand->common.bare_bound, NULL)
+               : arena_printf(arena, "%s builds", demand->thresholds->builds.text);
+}
+
+static const char *lack(Arena *arena, const RuleResult *rule) {
+    int most = most_builds(rule);
+    return most == 0   ? "not measured"
+           : most == 1 ? "built once"
+                       : arena_printf(arena, "only %d builds", most);
+}
+
+static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
+    (void)study;
+    const Metric *metric = demand->rule->metric;
+    const Threshold *tolerance = &demand->thresholds->tolerance;
+    bool is_own = tolerance->origin == FROM_RULE && metric->better != BETTER_SAME;
+    return arena_concat(
+        arena, metric->better == BETTER_SAME ? "must be the same in " : "must agree between ",
+        demand->thresholds->builds.text, " builds", is_own ? ", within " : NULL,
+        reason_tolerance_size(arena, metric, tolerance), NULL);
+}
+
 static void put_details(Arena *arena, Node *json, const CellResult *cell) {
     node_put_number(arena, json, "builds", cell->builds);
 }
 
-const Wording determinism_wording = {.heading = heading,
+const Wording determinism_wording = {.topic = "agreement between builds",
+                                     .clause = clause,
+                                     .title = title,
+                                     .required = required,
+                                     .lack = lack,
+                                     .demand = demand_text,
+                                     .heading = heading,
                                      .figures = figures,
                                      .requirement = requirement,
                                      .reason = reason,
-                                     .remedy = too_few_builds,
+                                     .remedy = remedy,
                                      .suffix = "",
                                      .put_details = put_details};

@@ -23,15 +23,56 @@ const char *figure_range(Arena *arena, const char *low, const char *high) {
     return strcmp(low, high) == 0 ? low : arena_concat(arena, low, " to ", high, NULL);
 }
 
-const char *figure_gain(Arena *arena, double gain, double bound) {
+static const char *gain_digits(Arena *arena, double gain, double bound) {
     int decimals = gain < 0.1 ? number_decimals_for(gain, 2) : GAIN_DECIMALS;
-    return arena_concat(
-        arena, number_fixed(gain, figure_decimals_apart(gain, bound, decimals)).text, "x", NULL);
+    return figure_fixed(arena, gain, figure_decimals_apart(gain, bound, decimals));
+}
+
+const char *figure_gain(Arena *arena, double gain, double bound) {
+    return arena_concat(arena, gain_digits(arena, gain, bound), "x", NULL);
 }
 
 const char *figure_gain_range(Arena *arena, double low, double high, double bound) {
     const char *first = figure_gain(arena, low, bound);
     return low == high ? first : figure_range(arena, first, figure_gain(arena, high, bound));
+}
+
+const char *figure_span(Arena *arena, const char *low, const char *high) {
+    if (strcmp(low, high) == 0 || !g_ascii_isdigit(*low) || !g_ascii_isdigit(*high))
+        return figure_range(arena, low, high);
+    return arena_concat(arena, low, "\u2013", high, NULL);
+}
+
+static double percent_saved(double gain) {
+    return 100 - 100 / gain;
+}
+
+static const char *saving_text(Arena *arena, double gain, double bound) {
+    double saved = percent_saved(gain);
+    int decimals = figure_decimals_apart(saved, 100, fabs(saved) < 1 && saved != 0);
+    if (fabs(saved - percent_saved(bound)) < 1)
+        decimals = figure_decimals_apart(saved, percent_saved(bound), MAX(decimals, 1));
+    return figure_fixed(arena, fabs(saved), decimals);
+}
+
+const char *figure_saving(Arena *arena, double gain) {
+    double saved = fabs(percent_saved(gain));
+    return arena_concat(arena, figure_fixed(arena, saved, fabs(saved - round(saved)) >= 0.05),
+                        gain < 1 ? "% more" : "% less", NULL);
+}
+
+const char *figure_gain_span(Arena *arena, const Metric *metric, double low, double high,
+                             double bound) {
+    if (!metric_is_size(metric) || metric->better != BETTER_LOWER) {
+        const char *first = gain_digits(arena, low, bound), *last = gain_digits(arena, high, bound);
+        return arena_concat(arena, figure_span(arena, first, last), "x", NULL);
+    }
+    const char *first = saving_text(arena, low, bound), *last = saving_text(arena, high, bound);
+    if (low < 1 && high > 1)
+        return arena_printf(arena, "%s%% more to %s%% less", first, last);
+    return arena_concat(arena,
+                        low < 1 ? figure_span(arena, last, first) : figure_span(arena, first, last),
+                        low < 1 ? "% more" : "% less", NULL);
 }
 
 const char *figure_gains(Arena *arena, CellResults cells, double bound) {
@@ -69,6 +110,10 @@ const char *figure_with_unit(Arena *arena, const Metric *metric, const char *fig
         return figure;
     return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit,
                         NULL);
+}
+
+bool figure_is_estimate(const Value *value) {
+    return value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN;
 }
 
 static bool is_exact(double number, int decimals) {

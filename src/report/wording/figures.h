@@ -31,6 +31,16 @@ int figure_decimals_apart(double a, double b, int decimals);
 /* "GPU time (ms)": the label, with the metric's unit if it has one. */
 const char *figure_heading(Arena *arena, const char *label, const Metric *metric);
 
+/* For a table: "0.785–0.954", or one of them when they are the same. */
+const char *figure_span(Arena *arena, const char *low, const char *high);
+
+/* The same for gains: "1.08–1.09x", or for a size "18–19% less". `bound` may be NAN. */
+const char *figure_gain_span(Arena *arena, const Metric *metric, double low, double high,
+                             double bound);
+
+/* A required gain in size: "33.3% less". */
+const char *figure_saving(Arena *arena, double gain);
+
 /* "a to b", or one of them when they are the same. */
 const char *figure_range(Arena *arena, const char *low, const char *high);
 
@@ -40,6 +50,9 @@ const char *figure_with_unit(Arena *arena, const Metric *metric, const char *fig
 /* The measurement as people should read it. A typed value keeps its digits; one from a file gets
  * about four, and no padding. Takes NULL. */
 const Measurement *figure_readable(Arena *arena, const Measurement *measurement);
+
+/* Whether its centre is a figure in its own right, and not just the middle of a range. */
+bool figure_is_estimate(const Value *value);
 
 /* A number that a value holds (its centre, or an end), with the digits that it was written with. */
 const char *figure_of(Arena *arena, const Value *value, double number);

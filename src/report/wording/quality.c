@@ -38,6 +38,7 @@ static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResul
     if (!isnan(cell->bound)) {
         bool by_limit = cell->by_limit || isnan(cell->floor);
         const char *bound = by_limit ? figure_limit(arena, limit) : bound_by_tolerance(arena, cell);
+        shown.bare_bound = bound;
         shown.is_check = by_limit && limit->is_check;
         shown.bound = shown.is_check ? bound : figure_with_unit(arena, metric, bound);
     }
@@ -98,6 +99,98 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
                         shown.interval);
 }
 
+static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
+    (void)study;
+    return reason_remedy(arena, rule, "with more samples");
+}
+
+static Clause clause(Arena *arena, const RuleResult *rule) {
+    if (rule->result == RESULT_UNKNOWN)
+        return reason_doubt(arena, rule, "quality");
+    if (rule->deciding->own && rule->deciding->own->value.of_checks)
+        return (Clause){"fails a quality check", "fail a quality check", NULL};
+    return (Clause){"loses too much quality", "lose too much quality", NULL};
+}
+
+static const char *title(Arena *arena, const Metric *metric) {
+    (void)arena;
+    return metric->name.label;
+}
+
+/* Whose value the tolerance starts from: "fp16", or "the worse of fp16 and bf16". */
+static const char *yardstick(Arena *arena, const Study *study, const Demand *demand) {
+    Words labels = {.arena = arena};
+    words_add(&labels, reason_partner(demand->against));
+    EACH (floor, study->floors) {
+        bool has_value = false;
+        EACH (group, demand->rule->metric->groups)
+            has_value |= group_series(group, (const Variant *)*floor).count > 0;
+        if (has_value && *floor != NAMED(demand->against))
+            words_add(&labels, (*floor)->label);
+    }
+    return labels.count == 1
+               ? labels.items[0]
+               : arena_concat(arena, labels.count == 2 ? "the worse of " : "the worst of ",
+                              reason_list(&labels, labels.count, " and "), NULL);
+}
+
+static const char *required(Arena *arena, const Study *study, const Demand *demand) {
+    const Metric *metric = demand->rule->metric;
+    const Threshold *tolerance = &demand->thresholds->tolerance,
+                    *limit = &demand->thresholds->limit;
+    bool higher = metric->better == BETTER_HIGHER;
+    const char *sign = higher ? "\u2265 " : "\u2264 ";
+    if (limit->origin != FROM_NOWHERE && limit->is_check)
+        return figure_limit(arena, limit);
+    if (demand->common.bare_bound)
+        return arena_concat(arena, sign, demand->common.bare_bound, NULL);
+    Words parts = {.arena = arena};
+    const char *from = yardstick(arena, study, demand),
+               *size = reason_tolerance_size(arena, metric, tolerance);
+    if (tolerance->kind == AMOUNT_FACTOR)
+        words_add(&parts, arena_printf(arena, "\u2264 %s the error of %s", size, from));
+    else if (tolerance->origin != FROM_NOWHERE && !demand->against && tolerance->amount > 0)
+        words_add(&parts, arena_printf(arena, "at most %s worse", size));
+    else if (tolerance->origin != FROM_NOWHERE)
+        words_add(&parts, arena_concat(arena, sign, from,
+                                       tolerance->amount == 0              ? NULL
+                                       : higher == (tolerance->amount > 0) ? " \u2212 "
+                                                                           : " + ",
+                                       size, NULL));
+    if (limit->origin != FROM_NOWHERE)
+        words_add(&parts, arena_concat(arena, sign, figure_limit(arena, limit), NULL));
+    return words_join(&parts, " and ", " and ");
+}
+
+static const char *leeway(Arena *arena, const Study *study, const Demand *demand) {
+    const Threshold *tolerance = &demand->thresholds->tolerance;
+    const char *from = yardstick(arena, study, demand),
+               *size = reason_tolerance_size(arena, demand->rule->metric, tolerance);
+    if (tolerance->kind == AMOUNT_FACTOR)
+        return arena_printf(arena, "may have %s the error of %s", size, from);
+    if (tolerance->amount == 0)
+        return arena_printf(arena, "must be as good as %s", from);
+    if (tolerance->amount < 0)
+        return arena_printf(arena, "must beat %s by %s", from, size);
+    return arena_printf(arena, "may be %s %s %s", size,
+                        demand->rule->metric->better == BETTER_HIGHER ? "below" : "above", from);
+}
+
+static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
+    const Threshold *limit = &demand->thresholds->limit;
+    Words parts = {.arena = arena};
+    if (demand->thresholds->tolerance.origin != FROM_NOWHERE && !limit->is_check)
+        words_add(&parts, leeway(arena, study, demand));
+    if (limit->origin != FROM_NOWHERE)
+        words_add(&parts, limit->is_check
+                              ? arena_concat(arena, "must ", figure_limit(arena, limit), NULL)
+                              : arena_concat(arena, "must be ", reason_at_least(demand->rule),
+                                             figure_with_unit(arena, demand->rule->metric,
+                                                              figure_limit(arena, limit)),
+                                             NULL));
+    return words_join(&parts, "", ", and ");
+}
+
 static double origin(const RuleResult *rule, const CellResult *cell) {
     return rule->thresholds->tolerance.origin == FROM_NOWHERE ? NAN : cell->floor;
 }
@@ -106,11 +199,17 @@ static void put_details(Arena *arena, Node *json, const CellResult *cell) {
     node_put_number(arena, json, "floor", cell->floor);
 }
 
-const Wording quality_wording = {.heading = heading,
+const Wording quality_wording = {.topic = "quality",
+                                 .clause = clause,
+                                 .title = title,
+                                 .required = required,
+                                 .lack = reason_lack,
+                                 .demand = demand_text,
+                                 .heading = heading,
                                  .figures = figures,
                                  .requirement = requirement,
                                  .reason = reason,
-                                 .remedy = reason_unsettled,
+                                 .remedy = remedy,
                                  .origin = origin,
                                  .suffix = "",
                                  .put_details = put_details};

@@ -17,6 +17,19 @@ const char *reason_list(const Words *items, size_t total, const char *last) {
                         nested ? "; " : " ", total - items->count);
 }
 
+const char *reason_labels(Arena *arena, const char *opening, Selection selection) {
+    Words labels = {.arena = arena};
+    EACH (named, selection)
+        words_add(&labels, (*named)->label);
+    return labels.count
+               ? arena_concat(arena, opening, reason_list(&labels, labels.count, " and "), NULL)
+               : "";
+}
+
+const char *reason_partner(const Variant *against) {
+    return against ? against->name.label : "what it is compared with";
+}
+
 const char *reason_at_least(const Rule *rule) {
     return rule_better(rule) == BETTER_HIGHER ? "at least " : "at most ";
 }
@@ -25,18 +38,21 @@ const char *reason_origin(Origin origin) {
     return origin == FROM_DEFAULT ? "the default " : origin == FROM_POLICY ? "the policy's " : "";
 }
 
+const char *reason_tolerance_size(Arena *arena, const Metric *metric, const Threshold *tolerance) {
+    const char *size = figure_fixed(arena, fabs(tolerance->amount), tolerance->decimals);
+    if (tolerance->kind != AMOUNT_PLAIN)
+        return arena_concat(arena, size, tolerance->kind == AMOUNT_FACTOR ? "x" : "%", NULL);
+    return g_strcmp0(metric->unit, "%") == 0 ? arena_concat(arena, size, " points", NULL)
+                                             : figure_with_unit(arena, metric, size);
+}
+
 const char *reason_tolerance(Arena *arena, const Metric *metric, const Threshold *tolerance) {
-    const char *origin = reason_origin(tolerance->origin);
-    NumberText size = number_fixed(fabs(tolerance->amount), tolerance->decimals);
+    const char *origin = reason_origin(tolerance->origin),
+               *size = reason_tolerance_size(arena, metric, tolerance);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "at %s%sx its distance from the ideal", origin, size.text);
+        return arena_printf(arena, "at %s%s its distance from the ideal", origin, size);
     bool downward = (metric->better == BETTER_HIGHER) == (tolerance->amount >= 0);
-    return arena_concat(
-        arena, downward ? "less " : "plus ", origin,
-        tolerance->kind == AMOUNT_PERCENT   ? arena_concat(arena, size.text, "%", NULL)
-        : g_strcmp0(metric->unit, "%") == 0 ? arena_concat(arena, size.text, " points", NULL)
-                                            : figure_with_unit(arena, metric, size.text),
-        NULL);
+    return arena_concat(arena, downward ? "less " : "plus ", origin, size, NULL);
 }
 
 /* " on B200 and B300", for the gated cells that have this reason. NULL when there is none. */
@@ -85,4 +101,52 @@ const char *reason_unsettled(Arena *arena, const Study *study, const RuleResult 
 const char *section_outcome_name(Verdict outcome) {
     static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
     return names[outcome];
+}
+
+static bool has_cell(const RuleResult *rule, Reason reason) {
+    EACH (cell, rule->cells)
+        if (cell->gated && cell->reason == reason)
+            return true;
+    return false;
+}
+
+static Clause about(Arena *arena, const char *singular, const char *plural, const char *rest,
+                    const char *topic) {
+    return (Clause){arena_concat(arena, singular, rest, topic, NULL),
+                    arena_concat(arena, plural, rest, topic, NULL), NULL};
+}
+
+Clause reason_doubt(Arena *arena, const RuleResult *rule, const char *topic) {
+    if (has_cell(rule, REASON_STRADDLES_BOUND))
+        return about(arena, "is", "are", " too close to call on ", topic);
+    if (has_cell(rule, REASON_NOTHING_TO_COMPARE))
+        return about(arena, "has", "have", " nothing to be compared with on ", topic);
+    return about(arena, "was", "were",
+                 has_cell(rule, REASON_WITHIN_BOUND) ? " only partly measured for "
+                                                     : " not measured for ",
+                 topic);
+}
+
+const char *reason_lack(Arena *arena, const RuleResult *rule) {
+    if (has_cell(rule, REASON_NOTHING_TO_COMPARE))
+        return arena_printf(arena, "not run beside %s", rule->against->name.label);
+    return "not measured";
+}
+
+const char *reason_remedy(Arena *arena, const RuleResult *rule, const char *more) {
+    const char *metric = rule->rule->metric->name.label;
+    const char *unmeasured = places_with(arena, rule, REASON_NOT_MEASURED),
+               *alone = places_with(arena, rule, REASON_NOTHING_TO_COMPARE),
+               *close = places_with(arena, rule, REASON_STRADDLES_BOUND);
+    Words steps = {.arena = arena};
+    if (unmeasured || !rule->deciding)
+        words_add(&steps, arena_concat(arena, "measure ", metric, unmeasured, NULL));
+    if (alone)
+        words_add(&steps, arena_printf(arena, "measure %s for %s too%s%s", metric,
+                                       rule->against->name.label, alone,
+                                       rule->rule->type->of_gains ? ", in the same job"
+                                                                  : ", or give its rule a limit"));
+    if (close)
+        words_add(&steps, arena_printf(arena, "measure %s again%s, %s", metric, close, more));
+    return words_join(&steps, "; ", "; ");
 }

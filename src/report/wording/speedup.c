@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A gain below this prints as less than 1.00x. */
+#define LEAST_LEVEL_GAIN 0.995
+
 static const char *heading(Arena *arena, const Metric *metric) {
     return arena_concat(arena, metric->name.label, " gain", NULL);
 }
@@ -77,15 +80,63 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
                         interval ? ", interval " : "", interval ? interval : "", ")", NULL);
 }
 
+static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
+    (void)study;
+    return reason_remedy(arena, rule, "with more rounds");
+}
+
+static Clause clause(Arena *arena, const RuleResult *rule) {
+    bool is_size = metric_is_size(rule->rule->metric), always_loses = true;
+    if (rule->result == RESULT_UNKNOWN)
+        return reason_doubt(arena, rule, is_size ? "size" : "speed");
+    EACH (cell, rule->cells)
+        always_loses &= !cell->gated || !cell->own || cell->high < LEAST_LEVEL_GAIN;
+    if (!always_loses)
+        return is_size ? (Clause){"saves too little space", "save too little space", NULL}
+                       : (Clause){"gains too little speed", "gain too little speed", NULL};
+    const char *rest = arena_concat(arena, is_size ? " larger than " : " slower than ",
+                                    rule->against->name.label, NULL);
+    return (Clause){arena_concat(arena, "is", rest, NULL), arena_concat(arena, "are", rest, NULL),
+                    NULL};
+}
+
+static const char *title(Arena *arena, const Metric *metric) {
+    return arena_concat(arena, metric->name.label, metric_is_size(metric) ? "" : " speedup", NULL);
+}
+
+static const char *required(Arena *arena, const Study *study, const Demand *demand) {
+    (void)study;
+    const Metric *metric = demand->rule->metric;
+    double min = demand->thresholds->min.amount;
+    bool is_share = metric_is_size(metric) && metric->better == BETTER_LOWER;
+    return arena_concat(arena, is_share && min < 1 ? "\u2264 " : "\u2265 ",
+                        is_share ? figure_saving(arena, min)
+                                 : figure_min(arena, demand->thresholds),
+                        demand->rule->any_cell ? " at best" : "", NULL);
+}
+
+static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
+    (void)study;
+    return arena_printf(arena, "must gain at least %s over %s%s",
+                        figure_min(arena, demand->thresholds), reason_partner(demand->against),
+                        demand->rule->any_cell ? " on at least one device and workload" : "");
+}
+
 static double origin(const RuleResult *rule, const CellResult *cell) {
     (void)rule, (void)cell;
     return 1;
 }
 
-const Wording speedup_wording = {.heading = heading,
+const Wording speedup_wording = {.topic = "speed",
+                                 .clause = clause,
+                                 .title = title,
+                                 .required = required,
+                                 .lack = reason_lack,
+                                 .demand = demand_text,
+                                 .heading = heading,
                                  .figures = figures,
                                  .requirement = requirement,
                                  .reason = reason,
-                                 .remedy = reason_unsettled,
+                                 .remedy = remedy,
                                  .origin = origin,
                                  .suffix = "x"};

@@ -6,9 +6,13 @@
 #define ADDRESS(name) &name##_wording,
 RULE_TYPES(DECLARE)
 
-const Wording *wording_of(const Rule *rule) {
+const Wording *wording_at(size_t kind) {
     static const Wording *const wordings[] = {RULE_TYPES(ADDRESS)};
-    return wordings[rule->kind];
+    return wordings[kind];
+}
+
+const Wording *wording_of(const Rule *rule) {
+    return wording_at(rule->kind);
 }
 
 CellFigures figure_cell_in_full(Arena *arena, const RuleResult *rule, const CellResult *cell) {

@@ -9,7 +9,7 @@
 typedef struct {
     const char *value, *bound, *floor; /* with their units */
     const char *interval;              /* NULL also when it is a point */
-    const char *number;                /* the value without its unit */
+    const char *number, *bare_bound;   /* value and bound without their unit */
     const char *instead;               /* words that say more than the value: "1 build" */
     bool is_check;                     /* the bound is pass or fail */
 } CellFigures;
@@ -23,14 +23,23 @@ typedef struct {
 } Demand;
 
 typedef struct {
-    /* Over a column of its values: "GPU time gain". */
+    const char *topic; /* "speed", as in "speed was not checked" */
+    /* Why a rule that did not pass stands in a candidate's way. It names no metric. */
+    Clause (*clause)(Arena *arena, const RuleResult *rule);
+    /* In the section's table: a column's title, its Required cell, and a cell without a figure. */
+    const char *(*title)(Arena *arena, const Metric *metric);
+    const char *(*required)(Arena *arena, const Study *study, const Demand *demand);
+    const char *(*lack)(Arena *arena, const RuleResult *rule);
+    /* After the metric's label, all that it asks: "must improve at least 1.10x over fp16". */
+    const char *(*demand)(Arena *arena, const Study *study, const Demand *demand);
+    /* In the plot, over a column of its values: "GPU time gain". */
     const char *(*heading)(Arena *arena, const Metric *metric);
     CellFigures (*figures)(Arena *arena, const RuleResult *rule, const CellResult *cell);
     /* "needs 1.10x over fp16". */
     const char *(*requirement)(Arena *arena, const Demand *demand);
     /* After the metric's label: why the rule came out as it did. */
     const char *(*reason)(Arena *arena, const Study *study, const RuleResult *rule);
-    /* After the metric's label: what an unknown rule still needs. */
+    /* What would settle an unknown rule: "measure lDDT on B300". */
     const char *(*remedy)(Arena *arena, const Study *study, const RuleResult *rule);
     /* What a chart measures the value from, or NAN. A kind without this gets no chart. */
     double (*origin)(const RuleResult *rule, const CellResult *cell);
@@ -40,6 +49,9 @@ typedef struct {
 } Wording;
 
 const Wording *wording_of(const Rule *rule);
+
+/* By the place in rule_types. */
+const Wording *wording_at(size_t kind);
 
 CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell);
 

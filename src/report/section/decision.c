@@ -1,0 +1,263 @@
+/* The study's decision, as one paragraph of fixed clauses. */
+#include "report/section/parts.h"
+
+enum { MOST_NAMED = 3 };
+
+/* A clause, and the candidates of which it is true. */
+typedef struct {
+    Clause clause;
+    const char *markdown; /* the author's words, which follow it; or NULL */
+    Selection who;
+    bool is_said;
+} Claim;
+
+typedef LIST_OF(Claim) Claims;
+
+typedef struct {
+    const Section *section;
+    Arena *arena;
+    size_t total;
+    Selection last; /* the subject of the last sentence, for which a pronoun will do */
+    Selection rest; /* those that do not ship, if some do */
+    Words sentences;
+} Paragraph;
+
+static bool are_same(Selection a, Selection b) {
+    return a.count && a.count == b.count &&
+           memcmp(a.items, b.items, a.count * sizeof(Named *)) == 0;
+}
+
+static void claim(Arena *arena, Claims *claims, Clause clause, const char *markdown,
+                  const CandidateResult *candidate) {
+    Claim *home = NULL;
+    EACH (known, *claims)
+        if (strcmp(known->clause.singular, clause.singular) == 0 &&
+            g_strcmp0(known->markdown, markdown) == 0)
+            home = known;
+    if (!home) {
+        home = LIST_PUSH(arena, *claims);
+        *home = (Claim){clause, .markdown = markdown};
+    }
+    if (!home->who.count || home->who.items[home->who.count - 1] != &candidate->variant->name)
+        *LIST_PUSH(arena, home->who) = &candidate->variant->name;
+}
+
+static const char *labels(Arena *arena, Selection who) {
+    Words names = {.arena = arena};
+    EACH (named, who)
+        words_add(&names, name_in_sentence(arena, (const Variant *)*named));
+    return words_join(&names, ", ", " and ");
+}
+
+/* Their labels if they are few, and else their number. NULL for labels. */
+static const char *collective(const Paragraph *paragraph, Selection who) {
+    const char *count = name_count(paragraph->arena, who.count);
+    if (who.count == paragraph->total && who.count > 1)
+        return who.count == 2 ? "both variants"
+                              : arena_concat(paragraph->arena, "all ", count, " variants", NULL);
+    if (are_same(who, paragraph->rest) && who.count > 2)
+        return arena_concat(paragraph->arena, "the other ", count, NULL);
+    return who.count > MOST_NAMED ? arena_concat(paragraph->arena, count, " variants", NULL) : NULL;
+}
+
+static const char *names(const Paragraph *paragraph, Selection who) {
+    const char *together = collective(paragraph, who);
+    return together ? together : labels(paragraph->arena, who);
+}
+
+/* "Both variants", "It" or "Two builds of fp8". A label keeps its own letter case. */
+static const char *subject(const Paragraph *paragraph, const Claim *said) {
+    Arena *arena = paragraph->arena;
+    bool is_one = said->who.count == 1, repeats = are_same(said->who, paragraph->last);
+    const char *opening = said->clause.opening, *together = collective(paragraph, said->who);
+    if (opening)
+        return name_capital(
+            arena,
+            arena_concat(arena, opening,
+                         repeats ? (is_one ? "it" : "each") : names(paragraph, said->who), NULL));
+    if (repeats)
+        return is_one ? "It" : "They";
+    return together ? name_capital(arena, together) : labels(arena, said->who);
+}
+
+/* Clauses that are true of the same candidates share a sentence. */
+static void say(Paragraph *paragraph, Claims claims) {
+    Arena *arena = paragraph->arena;
+    EACH (first, claims) {
+        Words clauses = {.arena = arena};
+        for (Claim *other = first; !first->is_said && other < claims.items + claims.count;
+             other++) {
+            bool joins =
+                other == first || (!other->is_said && !first->clause.opening &&
+                                   !other->clause.opening && are_same(first->who, other->who));
+            if (joins)
+                words_add(&clauses,
+                          first->who.count == 1 ? other->clause.singular : other->clause.plural);
+            other->is_said |= joins && other != first;
+        }
+        if (!clauses.count)
+            continue;
+        const char *text = arena_concat(arena, subject(paragraph, first), " ",
+                                        words_join(&clauses, ", ", " and "), NULL);
+        words_add(&paragraph->sentences, markup_sentence(arena, markup_text(arena, text)));
+        paragraph->last = first->who;
+    }
+}
+
+static Selection with_outcome(const Section *section, Verdict outcome, bool is_it) {
+    Selection who = {0};
+    EACH (candidate, section->judgement->candidates)
+        if ((candidate->outcome == outcome) == is_it)
+            *LIST_PUSH(section->arena, who) = &candidate->variant->name;
+    return who;
+}
+
+/* "FP8", if all candidates have such weights, and none of the other variants does. */
+static const char *common_format(const Section *section) {
+    Arena *arena = section->arena;
+    const char *common = NULL;
+    EACH (candidate, section->judgement->candidates) {
+        const char *typed =
+            node_get_text(variant_recipe(section->study, candidate->variant, "weights"), "format");
+        const char *format = typed ? name_format(arena, typed) : NULL;
+        if (format == typed)
+            return NULL;
+        format = arena_strndup(arena, format, strcspn(format, " "));
+        if (common && strcmp(common, format) != 0)
+            return NULL;
+        common = format;
+    }
+    EACH (variant, section->study->variants) {
+        const char *typed = node_get_text(node_get(variant->recipe, "weights"), "format");
+        if (variant->role != ROLE_CANDIDATE && common &&
+            g_ascii_strncasecmp(typed ? typed : variant->name.id, common, strlen(common)) == 0)
+            return NULL;
+    }
+    return common;
+}
+
+static const char *headline(Paragraph *paragraph) {
+    Arena *arena = paragraph->arena;
+    const Section *section = paragraph->section;
+    Verdict outcome = section->judgement->outcome;
+    Selection who = with_outcome(section, outcome, true);
+    if (outcome == VERDICT_INCONCLUSIVE)
+        return "inconclusive";
+    if (outcome == VERDICT_SHIP) {
+        paragraph->last = who;
+        paragraph->rest = with_outcome(section, outcome, false);
+        if (who.count > MOST_NAMED && paragraph->rest.count)
+            return arena_printf(arena, "ship %s of the %s variants", name_count(arena, who.count),
+                                name_count(arena, paragraph->total));
+        return arena_concat(arena, "ship ", names(paragraph, who), NULL);
+    }
+    if (who.count == 1) {
+        paragraph->last = who;
+        return arena_concat(arena, "do not ship ", labels(arena, who), NULL);
+    }
+    const char *format = common_format(section);
+    return arena_concat(arena, "do not ship ",
+                        format           ? format
+                        : who.count == 2 ? "either variant"
+                                         : "any of the variants",
+                        NULL);
+}
+
+static bool has_failed_run(const Section *section, const CandidateResult *candidate) {
+    const Rows tables[] = {section->study->speed.rows, section->study->quality.rows};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables) && candidate->failures.count; i++)
+        EACH (row, tables[i])
+            if (row->failed && row->variant == candidate->variant && cell_is_gated(row->cell))
+                return true;
+    return false;
+}
+
+static void claim_faults(const Section *section, Claims *claims, const CandidateResult *candidate) {
+    Arena *arena = section->arena;
+    bool has_fault = has_failed_run(section, candidate);
+    if (has_fault)
+        claim(arena, claims, (Clause){"does not build or run", "do not build or run", NULL}, NULL,
+              candidate);
+    EACH (rule, candidate->rules)
+        if (rule->result == RESULT_FAIL) {
+            claim(arena, claims, wording_of(rule->rule)->clause(arena, rule), NULL, candidate);
+            has_fault = true;
+        }
+    if (!has_fault)
+        claim(arena, claims,
+              (Clause){"gives a result that rules it out", "give results that rule them out", NULL},
+              NULL, candidate);
+}
+
+/* "is undecided: it was built only once". */
+static Clause doubts(Arena *arena, const CandidateResult *candidate) {
+    Words singular = {.arena = arena}, plural = {.arena = arena};
+    EACH (rule, candidate->rules)
+        if (rule->result == RESULT_UNKNOWN) {
+            Clause clause = wording_of(rule->rule)->clause(arena, rule);
+            words_add_once(&singular, clause.singular);
+            words_add_once(&plural, clause.plural);
+        }
+    bool is_open = candidate->outcome == VERDICT_INCONCLUSIVE;
+    const char *one = is_open ? "is undecided: " : "is not shown to pass: ",
+               *several = is_open ? "are undecided: " : "are not shown to pass: ";
+    const char *gaps = words_join(&candidate->gaps, "; ", "; "), *between = *gaps ? "; " : "";
+    if (!singular.count)
+        return (Clause){arena_concat(arena, one, gaps, NULL),
+                        arena_concat(arena, several, gaps, NULL), NULL};
+    return (Clause){
+        arena_concat(arena, one, "it ", words_join(&singular, ", ", " and "), between, gaps, NULL),
+        arena_concat(arena, several, "they ", words_join(&plural, ", ", " and "), between, gaps,
+                     NULL),
+        NULL};
+}
+
+static void say_overrides(Paragraph *paragraph) {
+    static const char *const choices[] = {NULL, "ship %s anyway", "decided against %s",
+                                          "leave %s undecided"};
+    Arena *arena = paragraph->arena;
+    Claims claims = {0};
+    EACH (candidate, paragraph->section->judgement->candidates)
+        if (candidate->outcome != candidate->verdict)
+            claim(arena, &claims, (Clause){choices[candidate->outcome], NULL, NULL},
+                  markup_inline(arena, candidate->variant->override), candidate);
+    EACH (said, claims) {
+        const char *choice = said->clause.singular, *slot = strstr(choice, "%s");
+        const char *whom = !are_same(said->who, paragraph->last) ? names(paragraph, said->who)
+                           : said->who.count == 1                ? "it"
+                                                                 : "them";
+        const char *text = arena_printf(arena, "The authors %.*s%s%s", (int)(slot - choice), choice,
+                                        whom, slot + 2);
+        words_add(&paragraph->sentences,
+                  arena_concat(arena, markup_text(arena, text),
+                               said->markdown ? ". Their reason: " : ", and give no reason.",
+                               markup_sentence(arena, said->markdown), NULL));
+        paragraph->last = said->who;
+    }
+}
+
+void section_put_decision(const Section *section, Node *view) {
+    Arena *arena = section->arena;
+    Paragraph paragraph = {section, arena, section->judgement->candidates.count,
+                           .sentences.arena = arena};
+    words_add(&paragraph.sentences,
+              arena_concat(arena, "**Decision: ",
+                           markup_text(arena, arena_concat(arena, headline(&paragraph), ".", NULL)),
+                           "**", NULL));
+    Claims passes = {0}, faults = {0}, open = {0};
+    EACH (candidate, section->judgement->candidates) {
+        if (candidate->verdict == VERDICT_SHIP)
+            claim(arena, &passes,
+                  (Clause){"meets every requirement", "meet every requirement", NULL}, NULL,
+                  candidate);
+        else if (candidate->verdict == VERDICT_NO_SHIP)
+            claim_faults(section, &faults, candidate);
+        else
+            claim(arena, &open, doubts(arena, candidate), NULL, candidate);
+    }
+    say(&paragraph, passes);
+    say(&paragraph, open);
+    say(&paragraph, faults);
+    say_overrides(&paragraph);
+    node_put_text(arena, view, "decision_text", words_join(&paragraph.sentences, " ", " "));
+}

@@ -1,0 +1,521 @@
+/* Every measurement, in as few and as small tables as will hold them. */
+#include "base/number.h"
+#include "report/section/parts.h"
+#include "report/section/sheet.h"
+
+#include <math.h>
+
+#define LEFT_OUT "\u2020"
+
+enum { MOST_COLUMNS = 10, MOST_METRICS_WITH_GAINS = 2 };
+
+/* A figure has three keys. One of them runs across a table, and the others down. */
+typedef enum { KEY_METRIC, KEY_PLACE, KEY_VARIANT, KEYS } Key;
+
+typedef struct {
+    size_t rank;
+    const char *text;
+} Label;
+
+typedef struct {
+    Label keys[KEYS];
+    const char *text;
+} Datum;
+
+typedef LIST_OF(Datum) Data;
+
+/* The measurements of one table, and what its caption must say. */
+typedef struct {
+    const Section *section;
+    Series all;
+    bool is_split;
+    size_t metric_count;
+    bool hardware_differs, workloads_differ, jobs_differ, variants_differ, counts_differ;
+    const char *stack; /* of the first hardware */
+    size_t sample_count;
+    bool has_intervals, has_gains, has_left_out, has_other_stack;
+    Data data;
+} Batch;
+
+static int compare_texts(const char *a, const char *b) {
+    return a && b ? strverscmp(a, b) : g_strcmp0(a, b);
+}
+
+static int compare_labels(const void *left, const void *right) {
+    const Label *a = left, *b = right;
+    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : compare_texts(a->text, b->text);
+}
+
+static int compare_jobs(const Row *a, const Row *b) {
+    int order = cell_compare(a->cell, b->cell);
+    return order ? order : compare_texts(a->job, b->job);
+}
+
+static int compare_measurements(const void *left, const void *right) {
+    const Measurement *a = *(Measurement *const *)left, *b = *(Measurement *const *)right;
+    int order = compare_jobs(a->row, b->row);
+    order = order ? order : COMPARE(a->row->variant->name.index, b->row->variant->name.index);
+    order = order ? order : COMPARE(a->row->index, b->row->index);
+    return order ? order : COMPARE(a->metric->name.index, b->metric->name.index);
+}
+
+static const char *hardware_text(const Batch *batch, const Row *row) {
+    const Hardware *hardware = row->cell.hardware;
+    return hardware
+               ? name_device(batch->section->arena, batch->section->stacks, hardware, batch->stack)
+               : NULL;
+}
+
+static const char *workload_text(const Row *row) {
+    return row->cell.workload ? row->cell.workload->name.label : NULL;
+}
+
+static void survey(Batch *batch) {
+    const Row *first = batch->all.items[0]->row;
+    const Hardware *main = NULL;
+    EACH (item, batch->all) {
+        const Row *row = (*item)->row;
+        const Value *value = &(*item)->value;
+        main = main ? main : row->cell.hardware;
+        batch->stack = main ? batch->section->stacks[main->name.index] : NULL;
+        batch->has_other_stack |=
+            row->cell.hardware && g_strcmp0(row->cell.hardware->stack, main->stack) != 0;
+        batch->hardware_differs |= row->cell.hardware != first->cell.hardware;
+        batch->workloads_differ |= row->cell.workload != first->cell.workload;
+        batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
+        batch->variants_differ |= row->variant != first->variant;
+        batch->has_left_out |= !cell_is_gated(row->cell);
+        batch->has_intervals |= value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN ||
+                                value->form == VALUE_RANGE;
+        if (value->form != VALUE_SAMPLES || value->of_checks)
+            continue;
+        batch->counts_differ |= batch->sample_count && batch->sample_count != value->sample_count;
+        batch->sample_count = value->sample_count;
+    }
+}
+
+/* "B200, 512 px, job 2": what tells the row from the others if `differing`, else what all share. */
+static const char *place_text(const Batch *batch, const Row *row, bool differing) {
+    Arena *arena = batch->section->arena;
+    const char *hardware = hardware_text(batch, row);
+    if (hardware && !differing && batch->stack)
+        hardware = arena_concat(arena, hardware, " with ", batch->stack, NULL);
+    const char *const parts[] = {
+        batch->hardware_differs == differing ? hardware : NULL,
+        batch->workloads_differ == differing ? workload_text(row) : NULL,
+        batch->jobs_differ == differing && row->job ? arena_concat(arena, "job ", row->job, NULL)
+                                                    : NULL,
+        batch->is_split && batch->variants_differ == differing ? row->variant->name.label : NULL};
+    Words words = {.arena = arena};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i])
+            words_add(&words, parts[i]);
+    return words_join(&words, ", ", ", ");
+}
+
+static const char *place_heading(const Batch *batch) {
+    if (batch->hardware_differs)
+        return batch->workloads_differ ? "Device, workload" : "Device";
+    return batch->workloads_differ ? "Workload" : batch->jobs_differ ? "Job" : "Variant";
+}
+
+static const char *variant_text(const Batch *batch, const Measurement *own) {
+    Arena *arena = batch->section->arena;
+    const Row *row = own->row;
+    const char *text =
+        own->metric->is_speed ? name_with_partner(arena, row->variant) : row->variant->name.label;
+    if (row->build)
+        text = arena_concat(arena, text, ", build ", row->build, NULL);
+    return row->builds > 1 ? arena_printf(arena, "%s, %d builds", text, row->builds) : text;
+}
+
+static const char *metric_text(Arena *arena, const Metric *metric) {
+    const char *arrow = metric->better == BETTER_HIGHER                       ? " \u2191"
+                        : metric->better == BETTER_LOWER && !metric->is_speed ? " \u2193"
+                                                                              : "";
+    return arena_concat(arena, figure_heading(arena, metric->name.label, metric), arrow, NULL);
+}
+
+static const char *value_text(const Batch *batch, const Measurement *measurement) {
+    Arena *arena = batch->section->arena;
+    const Measurement *own = figure_readable(arena, measurement);
+    const Value *value = &own->value;
+    const char *text = figure_value(arena, own);
+    if (value->form == VALUE_SAMPLES && !value->of_checks) {
+        const char *span = figure_span(arena, figure_of(arena, value, value->low),
+                                       figure_of(arena, value, value->high));
+        const char *count =
+            batch->counts_differ ? arena_printf(arena, ", n = %zu", value->sample_count) : "";
+        text = figure_of(arena, value, value->centre);
+        return value->low == value->high && !*count
+                   ? text
+                   : arena_printf(arena, "%s (%s%s)", text, span, count);
+    }
+    if (value->over && value->over != own->row->variant->against)
+        return arena_concat(arena, text, " over ", value->over->name.label, NULL);
+    return text;
+}
+
+/* The gain that a rule asks of this row; NAN if none does. */
+static double required_gain(const Section *section, const Measurement *own) {
+    double bound = NAN;
+    const CandidateResult *candidate = section->by_variant[own->row->variant->name.index];
+    for (size_t i = 0; candidate && i < candidate->rules.count; i++) {
+        const RuleResult *rule = &candidate->rules.items[i];
+        if (rule->rule->metric == own->metric && rule->against == own->row->variant->against)
+            bound = fmax(bound, rule->thresholds->min.amount);
+    }
+    return bound;
+}
+
+static bool shows_gains(const Batch *batch, const Metric *metric) {
+    bool is_judged = false;
+    EACH (column, batch->section->columns)
+        is_judged |= column->rule && column->metric == metric;
+    return metric->is_speed && !metric_is_size(metric) &&
+           (is_judged || batch->metric_count <= MOST_METRICS_WITH_GAINS);
+}
+
+/* A gain goes beside its figure, unless either has an interval: then it gets a column. */
+static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
+    const Section *section = batch->section;
+    Arena *arena = section->arena;
+    datum.text = value_text(batch, own);
+    CellResult gain = {.value = NAN};
+    if (own->row->variant != section->study->baseline && !own->value.over &&
+        shows_gains(batch, own->metric))
+        gain = gate_row_gain(section->study, own);
+    if (isnan(gain.value)) {
+        *LIST_PUSH(arena, batch->data) = datum;
+        return;
+    }
+    double bound = required_gain(section, own);
+    const char *span = figure_gain_span(arena, own->metric, gain.low, gain.high, bound),
+               *centre = figure_gain(arena, gain.value, bound);
+    batch->has_gains = true;
+    if (!batch->has_intervals)
+        datum.text = arena_printf(arena, "%s (%s)", datum.text, span);
+    *LIST_PUSH(arena, batch->data) = datum;
+    if (!batch->has_intervals)
+        return;
+    datum.keys[KEY_METRIC] = (Label){
+        datum.keys[KEY_METRIC].rank + 1,
+        batch->metric_count == 1 ? "Speedup"
+                                 : arena_concat(arena, own->metric->name.label, " speedup", NULL)};
+    datum.text = figure_is_estimate(&own->value) && strcmp(span, centre) != 0
+                     ? arena_printf(arena, "%s (%s)", centre, span)
+                     : span;
+    *LIST_PUSH(arena, batch->data) = datum;
+}
+
+/* The parts of one variant in one job are neighbours in `all`. */
+static double whole_of(const Batch *batch, const Measurement *const *part) {
+    const Row *row = (*part)->row;
+    const Measurement *const *first = part, *const *end = batch->all.items + batch->all.count;
+    while (first > batch->all.items && first[-1]->row->variant == row->variant &&
+           compare_jobs(first[-1]->row, row) == 0)
+        first--;
+    double sum = 0;
+    for (; first < end && (*first)->row->variant == row->variant &&
+           compare_jobs((*first)->row, row) == 0;
+         first++)
+        sum += (*first)->value.centre;
+    return sum;
+}
+
+static void gather_data(Batch *batch) {
+    Arena *arena = batch->section->arena;
+    g_autoptr(GHashTable) parts = g_hash_table_new(g_str_hash, g_str_equal);
+    Label place = {0};
+    double whole = NAN;
+    EACH (item, batch->all) {
+        const Measurement *own = *item;
+        const Row *row = own->row, *before = item == batch->all.items ? NULL : item[-1]->row;
+        if (!before || compare_jobs(before, row) != 0 ||
+            (batch->is_split && before->variant != row->variant)) {
+            const char *text = place_text(batch, row, true);
+            place = (Label){place.rank + 1,
+                            arena_concat(arena, *text ? text : "not stated",
+                                         cell_is_gated(row->cell) ? "" : " " LEFT_OUT, NULL)};
+            whole = batch->is_split ? whole_of(batch, item) : NAN;
+        }
+        Datum datum = {{{2 * own->metric->name.index, metric_text(arena, own->metric)},
+                        place,
+                        {row->variant->name.index, variant_text(batch, own)}},
+                       NULL};
+        if (!batch->is_split) {
+            add_figure(batch, datum, own);
+            continue;
+        }
+        if (!g_hash_table_contains(parts, row->part))
+            g_hash_table_insert(parts, (char *)row->part,
+                                GSIZE_TO_POINTER(g_hash_table_size(parts)));
+        datum.keys[KEY_VARIANT] =
+            (Label){GPOINTER_TO_SIZE(g_hash_table_lookup(parts, row->part)), row->part};
+        double percent = 100 * own->value.centre / whole;
+        datum.text = arena_concat(arena, value_text(batch, own), percent >= 1 ? " (" : NULL,
+                                  number_fixed(percent, 0).text, "%)", NULL);
+        *LIST_PUSH(arena, batch->data) = datum;
+    }
+}
+
+typedef LIST_OF(Label) Labels;
+
+static Labels distinct_labels(Arena *arena, Data data, Key key) {
+    Labels labels = {ARENA_NEW(arena, Label, data.count), 0};
+    for (size_t i = 0; i < data.count; i++)
+        labels.items[i] = data.items[i].keys[key];
+    qsort(labels.items, data.count, sizeof(Label), compare_labels);
+    for (size_t i = 0; i < data.count; i++)
+        if (!labels.count || compare_labels(&labels.items[i], &labels.items[labels.count - 1]) != 0)
+            labels.items[labels.count++] = labels.items[i];
+    return labels;
+}
+
+static int compare_down(const void *left, const void *right, void *across) {
+    const Datum *a = left, *b = right;
+    int order = 0;
+    for (Key key = 0; key < KEYS && !order; key++)
+        order = key == *(Key *)across ? 0 : compare_labels(&a->keys[key], &b->keys[key]);
+    return order;
+}
+
+static Sheet lay_out(const Batch *batch, const Labels *labels, Key across) {
+    Arena *arena = batch->section->arena;
+    const char *const headings[] = {"Metric", place_heading(batch),
+                                    batch->is_split ? "Part" : "Variant"};
+    Key down[KEYS];
+    size_t keys = 0;
+    for (Key key = 0; key < KEYS; key++)
+        if (key != across && (labels[key].count > 1 || key == KEY_VARIANT))
+            down[keys++] = key;
+    Sheet sheet = {arena, keys + labels[across].count, keys, true, .others = ALIGN_RIGHT};
+    const char **cells = sheet_add_row(&sheet);
+    for (size_t i = 0; i < sheet.columns; i++)
+        cells[i] =
+            i < keys ? headings[down[i]] : markup_text(arena, labels[across].items[i - keys].text);
+    Data data = {arena_copy(arena, batch->data.items, batch->data.count * sizeof(Datum)),
+                 batch->data.count};
+    g_qsort_with_data(data.items, (int)data.count, sizeof(Datum), compare_down, &across);
+    EACH (datum, data) {
+        if (datum == data.items || compare_down(datum - 1, datum, &across) != 0) {
+            cells = sheet_add_row(&sheet);
+            for (size_t i = 0; i < keys; i++)
+                cells[i] = markup_text(arena, datum->keys[down[i]].text);
+        }
+        const Label *label = bsearch(&datum->keys[across], labels[across].items,
+                                     labels[across].count, sizeof(Label), compare_labels);
+        const char **cell = &cells[keys + (size_t)(label - labels[across].items)];
+        *cell = arena_concat(arena, *cell ? *cell : "", *cell ? "; " : "",
+                             markup_text(arena, datum->text), NULL);
+    }
+    return sheet;
+}
+
+/* Metrics across read best, so another way must save a fifth of the cells, or be the one that fits.
+ */
+static Sheet best_layout(const Batch *batch, const Labels *labels, Key *across) {
+    Sheet best = lay_out(batch, labels, *across = KEY_METRIC);
+    size_t least = sheet_fits(&best)
+                       ? best.columns * best.rows.count * (labels[KEY_METRIC].count > 1 ? 4 : 5)
+                       : SIZE_MAX;
+    for (Key key = KEYS - 1; key > KEY_METRIC; key--) {
+        if (labels[key].count < 2 || labels[key].count > MOST_COLUMNS ||
+            (batch->is_split && key == KEY_VARIANT))
+            continue;
+        Sheet sheet = lay_out(batch, labels, key);
+        size_t cost = sheet.columns * sheet.rows.count * 5;
+        if (cost < least && sheet_fits(&sheet)) {
+            best = sheet;
+            least = cost;
+            *across = key;
+        }
+    }
+    return best;
+}
+
+static const char *caption(const Batch *batch, const char *metric) {
+    Arena *arena = batch->section->arena;
+    const Row *first = batch->all.items[0]->row;
+    const char *shared = place_text(batch, first, false);
+    Words sentences = {.arena = arena};
+    const char *topic =
+        batch->is_split
+            ? arena_concat(arena, metric_text(arena, batch->all.items[0]->metric), " by part", NULL)
+            : metric;
+    if (topic || *shared)
+        words_add(&sentences, arena_concat(arena, topic ? topic : "", topic && *shared ? ": " : "",
+                                           shared, NULL));
+    if (batch->hardware_differs && batch->stack)
+        words_add(&sentences, arena_concat(arena, batch->stack,
+                                           batch->has_other_stack ? " unless stated" : "", NULL));
+    if (batch->sample_count)
+        words_add(&sentences,
+                  batch->counts_differ
+                      ? "Medians, with their 95% intervals (the extremes for n under 6)"
+                      : arena_printf(arena, "Medians of %zu samples, with their %s",
+                                     batch->sample_count,
+                                     batch->sample_count < 6 ? "extremes" : "95% intervals"));
+    if (batch->has_gains)
+        words_add(&sentences, arena_concat(arena, "Speedups are over ",
+                                           batch->section->study->baseline->name.label,
+                                           batch->jobs_differ ? " in the same job" : "", NULL));
+    if (batch->has_left_out)
+        words_add(&sentences, batch->hardware_differs || batch->workloads_differ
+                                  ? LEFT_OUT " Left out of the decision"
+                                  : "Left out of the decision");
+    return sentences.count ? arena_concat(arena, words_join(&sentences, ". ", ". "), ".", NULL)
+                           : NULL;
+}
+
+static void put_batch(Node *tables, Batch *batch) {
+    Arena *arena = batch->section->arena;
+    qsort(batch->all.items, batch->all.count, sizeof(Measurement *), compare_measurements);
+    survey(batch);
+    gather_data(batch);
+    Labels labels[KEYS];
+    for (Key key = 0; key < KEYS; key++)
+        labels[key] = distinct_labels(arena, batch->data, key);
+    Key across = KEY_METRIC;
+    Sheet sheet = best_layout(batch, labels, &across);
+    Node *entry = node_append_new(arena, tables, NODE_MAP);
+    node_put_text(arena, entry, "caption",
+                  caption(batch, across != KEY_METRIC && labels[KEY_METRIC].count == 1
+                                     ? labels[KEY_METRIC].items->text
+                                     : NULL));
+    node_put_text(arena, entry, "table", sheet_markdown(&sheet, batch->section->most_rows));
+}
+
+static Series *by_metric(const Section *section, Rows rows) {
+    Series *series = ARENA_NEW(section->arena, Series, section->study->metrics.count);
+    EACH (row, rows)
+        EACH (measurement, row->measurements)
+            *LIST_PUSH(section->arena, series[measurement->metric->name.index]) = measurement;
+    return series;
+}
+
+/* Whether the decision's table, or the sentence under it, has given all of them. */
+static bool are_shown(const Section *section, Series series) {
+    const char *common = NULL;
+    EACH (column, section->columns)
+        if (column->is_left_out && series.count && column->metric == series.items[0]->metric &&
+            !column->rule->type->across_builds)
+            common = column->common;
+    EACH (item, series)
+        if (!g_hash_table_contains(section->shown, *item) &&
+            (!common || g_strcmp0(common, figure_value(section->arena, *item)) != 0))
+            return false;
+    return true;
+}
+
+static bool share_a_place(const Metric *a, const Metric *b) {
+    EACH (group, a->groups)
+        if (metric_group(b, group->cell))
+            return true;
+    return false;
+}
+
+/* Metrics share a table if they were measured in the same places. */
+static void put_tables(const Section *section, Node *tables, const Table *table) {
+    const Series *series = by_metric(section, table->rows);
+    LIST_OF(Batch) batches = {0};
+    EACH (metric, table->metrics) {
+        Series own = series[metric->name.index];
+        if (are_shown(section, own))
+            continue;
+        Batch *home = NULL;
+        EACH (batch, batches)
+            home = !home && share_a_place(metric, batch->all.items[0]->metric) ? batch : home;
+        if (!home) {
+            home = LIST_PUSH(section->arena, batches);
+            home->section = section;
+        }
+        home->metric_count++;
+        EACH (item, own)
+            *LIST_PUSH(section->arena, home->all) = *item;
+    }
+    EACH (batch, batches)
+        put_batch(tables, batch);
+}
+
+static void put_split(const Section *section, Node *tables) {
+    const Series *series = by_metric(section, section->study->split);
+    EACH (metric, section->study->speed.metrics)
+        if (series[metric->name.index].count)
+            put_batch(tables, &(Batch){section, series[metric->name.index], .is_split = true});
+}
+
+/* "fp8 on B200, 512 px, job 2". */
+static const char *run_name(const Section *section, const Row *row) {
+    Arena *arena = section->arena;
+    const Hardware *hardware = row->cell.hardware;
+    const char *stack = hardware && hardware->name.label == hardware->device
+                            ? section->stacks[hardware->name.index]
+                            : NULL;
+    const char *name = arena_concat(arena, row->part ? row->part : "", row->part ? " of " : "",
+                                    name_in_sentence(arena, row->variant), NULL);
+    Words details = {.arena = arena};
+    if (hardware && section->study->hardware.count > 1)
+        words_add(&details, name_device(arena, section->stacks, hardware, stack));
+    if (row->cell.workload)
+        words_add(&details, workload_text(row));
+    if (row->job)
+        words_add(&details, arena_concat(arena, "job ", row->job, NULL));
+    if (row->build)
+        words_add(&details, arena_concat(arena, "build ", row->build, NULL));
+    return details.count ? arena_printf(arena, "%s (%s)", name, words_join(&details, ", ", ", "))
+                         : name;
+}
+
+/* A failure that rules a candidate out is told under the decision's table. */
+static bool is_told(const Section *section, const Row *row) {
+    const CandidateResult *candidate = section->by_variant[row->variant->name.index];
+    for (size_t i = 0; candidate && cell_is_gated(row->cell) && i < candidate->failures.count; i++)
+        if (g_str_has_suffix(candidate->failures.items[i], row->failed))
+            return true;
+    return false;
+}
+
+static void add_row_notes(const Section *section, Remarks *remarks, Rows rows) {
+    Arena *arena = section->arena;
+    EACH (row, rows) {
+        Words sentences = {.arena = arena};
+        if (row->failed && !is_told(section, row))
+            words_add(&sentences,
+                      markup_sentence(arena, arena_concat(arena, "failed: ",
+                                                          markup_text(arena, row->failed), NULL)));
+        if (row->note)
+            words_add(&sentences, markup_sentence(arena, markup_in_item(arena, row->note, 1)));
+        if (sentences.count)
+            remark(arena, remarks, words_join(&sentences, " Note: ", " Note: "),
+                   run_name(section, row));
+    }
+}
+
+static void put_part(const Section *section, Node *parts, const Table *table) {
+    Arena *arena = section->arena;
+    Node *part = node_new(arena, NODE_MAP),
+         *tables = node_put_new(arena, part, "tables", NODE_LIST);
+    if (table)
+        put_tables(section, tables, table);
+    else
+        put_split(section, tables);
+    Remarks remarks = {0};
+    add_row_notes(section, &remarks, table ? table->rows : section->study->split);
+    Words notes = remarks_as_items(arena, remarks);
+    if (section->most_rows && notes.count > section->most_rows) {
+        notes.items[section->most_rows] = "Shortened: the record has more notes.";
+        notes.count = section->most_rows + 1;
+    }
+    markup_put_list(arena, part, "notes", notes);
+    if (tables->count || notes.count)
+        node_append(arena, parts, part);
+}
+
+void section_put_measurements(const Section *section, Node *view) {
+    Node *parts = markup_begin_list(section->arena, view, "measurements");
+    put_part(section, parts, &section->study->speed);
+    put_part(section, parts, &section->study->quality);
+    put_part(section, parts, NULL);
+    markup_end_list(section->arena, view, "measurements");
+}

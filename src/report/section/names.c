@@ -1,0 +1,153 @@
+#include "report/section/names.h"
+
+#include "report/markup.h"
+#include "report/wording/reasons.h"
+
+#include <string.h>
+
+enum { MOST_BARE_WORDS = 4, MOST_DEVICES = 12, MOST_VERSION_PARTS = 6 };
+
+const char *name_quoted(Arena *arena, const char *label) {
+    size_t words = 1;
+    for (const char *at = label; *at; at++)
+        words += *at == ' ';
+    bool is_bare = words <= MOST_BARE_WORDS && !strpbrk(label, ",;:") && !strstr(label, " and ");
+    return is_bare ? label : arena_concat(arena, "\u201C", label, "\u201D", NULL);
+}
+
+const char *name_in_sentence(Arena *arena, const Variant *variant) {
+    return name_quoted(arena, variant->name.label);
+}
+
+const char *name_with_partner(Arena *arena, const Variant *variant) {
+    if (variant->against->role == ROLE_BASELINE)
+        return variant->name.label;
+    return arena_printf(arena, "%s (vs %s)", variant->name.label, variant->against->name.label);
+}
+
+const char *name_format(Arena *arena, const char *format) {
+    if (!g_regex_match_simple("^(mx|nv)?(fp|bf|tf|nf|u?int)[0-9]+(-e[0-9]m[0-9])?$", format, 0, 0))
+        return format;
+    char *name = arena_strdup(arena, format);
+    for (char *at = name; *at; at++)
+        *at = (char)(*at == '-' ? ' ' : g_ascii_toupper(*at));
+    return name;
+}
+
+const char *name_count(Arena *arena, size_t count) {
+    static const char *const words[] = {
+        "no",       "one",     "two",     "three",     "four",     "five",     "six",
+        "seven",    "eight",   "nine",    "ten",       "eleven",   "twelve",   "thirteen",
+        "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"};
+    return count < G_N_ELEMENTS(words) ? words[count] : arena_printf(arena, "%zu", count);
+}
+
+const char *name_capital(Arena *arena, const char *text) {
+    char *copy = arena_strdup(arena, text);
+    *copy = g_ascii_toupper(*copy);
+    return copy;
+}
+
+/* Only numbers between dots are cut: 11.4 of 11.4.0.106, and all of 2.9.0-rc1. */
+static int version_length(const char *version, int parts) {
+    size_t length = strlen(version);
+    for (size_t at = 0; at < length && strspn(version, "v0123456789.") == length; at++)
+        if (version[at] == '.' && --parts == 0)
+            return (int)at;
+    return (int)length;
+}
+
+static const char *short_stack(Arena *arena, const Hardware *hardware, int parts) {
+    Words names = {.arena = arena};
+    NODE_EACH_PAIR (pair, hardware->software) {
+        const char *version = node_text(pair->value);
+        words_add(&names, version ? arena_printf(arena, "%s %.*s", pair->key->text,
+                                                 version_length(version, parts), version)
+                                  : pair->key->text);
+    }
+    return names.count ? words_join(&names, ", ", ", ") : NULL;
+}
+
+Stacks name_stacks(Arena *arena, const Study *study) {
+    Stacks stacks = ARENA_NEW(arena, const char *, study->hardware.count);
+    for (int parts = 2; parts <= MOST_VERSION_PARTS; parts++) {
+        g_autoptr(GHashTable) in_full = g_hash_table_new(g_str_hash, g_str_equal);
+        bool is_ambiguous = false;
+        EACH (hardware, study->hardware) {
+            const char *stack = stacks[hardware->name.index] = short_stack(arena, hardware, parts);
+            if (!stack)
+                continue;
+            const char *known = g_hash_table_lookup(in_full, stack);
+            is_ambiguous |= known && strcmp(known, hardware->stack) != 0;
+            g_hash_table_insert(in_full, (char *)stack, (char *)hardware->stack);
+        }
+        if (!is_ambiguous)
+            return stacks;
+    }
+    EACH (hardware, study->hardware)
+        stacks[hardware->name.index] = hardware->stack;
+    return stacks;
+}
+
+const char *name_device(Arena *arena, Stacks stacks, const Hardware *hardware, const char *usual) {
+    /* Twins with the same software are told apart by their ids. */
+    const char *id = arena_concat(arena, " (", hardware->name.id, ")", NULL);
+    const char *device = g_str_has_suffix(hardware->name.label, id)
+                             ? arena_concat(arena, hardware->device, id, NULL)
+                             : hardware->device;
+    const char *stack = stacks[hardware->name.index];
+    if (g_strcmp0(stack, usual) == 0)
+        return device;
+    return arena_concat(arena, device, stack ? " with " : " (software not stated)", stack, NULL);
+}
+
+const char *name_devices(Arena *arena, Stacks stacks, Selection hardware) {
+    hardware = selection_distinct(arena, hardware);
+    size_t count = MIN(hardware.count, MOST_DEVICES);
+    bool said[MOST_DEVICES] = {false};
+    Words groups = {.arena = arena};
+    for (size_t first = 0; first < count; first++) {
+        const char *stack = stacks[hardware.items[first]->index];
+        Words devices = {.arena = arena};
+        for (size_t i = first; i < count; i++)
+            if (!said[i] && g_strcmp0(stacks[hardware.items[i]->index], stack) == 0) {
+                words_add(&devices,
+                          name_device(arena, stacks, (const Hardware *)hardware.items[i], stack));
+                said[i] = true;
+            }
+        if (devices.count)
+            words_add(&groups, arena_concat(arena, reason_list(&devices, devices.count, " and "),
+                                            stack ? " with " : NULL, stack, NULL));
+    }
+    if (hardware.count > count)
+        words_add(&groups, arena_printf(arena, "and %zu more", hardware.count - count));
+    return groups.count ? words_join(&groups, "; ", "; ") : NULL;
+}
+
+static void free_table(void *table) {
+    g_hash_table_unref(table);
+}
+
+void remark(Arena *arena, Remarks *remarks, const char *text, const char *name) {
+    if (!remarks->places)
+        remarks->places = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal), free_table);
+    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(remarks->places, text));
+    if (!place) {
+        *LIST_PUSH(arena, *remarks) = (Remark){text, {.arena = arena}};
+        place = remarks->count;
+        g_hash_table_insert(remarks->places, (char *)text, GSIZE_TO_POINTER(place));
+    }
+    Words *names = &remarks->items[place - 1].names;
+    if (!names->count || strcmp(names->items[names->count - 1], name) != 0)
+        words_add(names, name);
+}
+
+Words remarks_as_items(Arena *arena, Remarks remarks) {
+    Words items = {.arena = arena};
+    EACH (said, remarks)
+        words_add(&items, arena_concat(arena,
+                                       markup_text(arena, reason_list(&said->names,
+                                                                      said->names.count, " and ")),
+                                       ": ", said->text, NULL));
+    return items;
+}

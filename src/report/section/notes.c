@@ -1,0 +1,359 @@
+/* Under the decision's table: where it was measured, whose thresholds these are, every exception,
+ * and what would settle an open question. */
+#include "report/section/parts.h"
+
+#include <math.h>
+
+enum { MOST_STORIES = 3, MOST_NAMED = 4 };
+
+/* A gain this far outside the range of those that count is worth a sentence. */
+#define NOTABLE_FACTOR 1.05
+
+static const char *all_of(const Words *names) {
+    return reason_list(names, names->count, " and ");
+}
+
+/* " for fp8 and nvfp4", or "" if those are all the candidates. */
+static const char *for_whom(const Section *section, const Words *labels) {
+    if (labels->count == section->judgement->candidates.count)
+        return "";
+    Words first = *labels;
+    first.count = labels->count > MOST_NAMED ? REASON_MOST_LISTED : labels->count;
+    return arena_concat(section->arena, " for ", reason_list(&first, labels->count, " and "), NULL);
+}
+
+/* Markdown: a sentence, and the author's reason after it. */
+static const char *with_reason(Arena *arena, const char *text, const char *reason) {
+    return arena_concat(arena, markup_sentence(arena, markup_text(arena, text)),
+                        reason ? " Reason: " : NULL,
+                        markup_sentence(arena, markup_in_item(arena, reason, 1)), NULL);
+}
+
+static void add_devices(const Section *section, Words *sentences) {
+    Arena *arena = section->arena;
+    Selection speed = {0}, quality = {0};
+    EACH (candidate, section->judgement->candidates)
+        EACH (rule, candidate->rules)
+            EACH (cell, rule->cells) {
+                Selection *list = rule->rule->metric->is_speed ? &speed : &quality;
+                if (cell->gated && cell->own && cell->cell.hardware)
+                    *LIST_PUSH(arena, *list) = &cell->cell.hardware->name;
+            }
+    const char *timed = name_devices(arena, section->stacks, speed),
+               *scored = name_devices(arena, section->stacks, quality);
+    if (timed && g_strcmp0(timed, scored) == 0) {
+        words_add(sentences, arena_concat(arena, "Measured on ", timed, NULL));
+        return;
+    }
+    if (timed)
+        words_add(sentences, arena_concat(arena, "Speed was measured on ", timed, NULL));
+    if (scored)
+        words_add(sentences, arena_concat(arena, "Quality was measured on ", scored, NULL));
+}
+
+/* Where the table gives a bound as a figure, how that figure came about. */
+static void add_leeways(const Section *section, Words *sentences) {
+    Arena *arena = section->arena;
+    Remarks remarks = {0};
+    EACH (column, section->columns)
+        for (size_t i = 0; i < section->judgement->candidates.count && !column->shows_leeway &&
+                           !column->is_left_out;
+             i++) {
+            const RuleResult *rule = column->results[i];
+            if (!rule || rule->rule->type->across_builds ||
+                rule->thresholds->tolerance.origin == FROM_NOWHERE)
+                continue;
+            Demand demand = {rule->rule, rule->thresholds, .against = rule->against};
+            remark(arena, &remarks, wording_of(rule->rule)->demand(arena, section->study, &demand),
+                   column->title);
+        }
+    EACH (said, remarks)
+        words_add(sentences, arena_concat(arena, all_of(&said->names), " ", said->text, NULL));
+}
+
+/* "the project's", and so on; NULL where the rule has no such threshold. */
+static const char *owner(const Threshold *threshold) {
+    static const char *const owners[] = {NULL, "the authors'", "the project's", "the default"};
+    return owners[threshold->origin];
+}
+
+/* Of the threshold that sets a rule's bound. */
+static const char *owner_of(const RuleResult *rule) {
+    const Thresholds *all = rule->thresholds;
+    const Threshold *const ranked[] = {&all->min, &all->limit, &all->tolerance, &all->builds},
+                           *main = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(ranked); i++)
+        if (ranked[i]->origin != FROM_NOWHERE && (!main || ranked[i]->origin < main->origin))
+            main = ranked[i];
+    return main ? owner(main) : NULL;
+}
+
+static void add_owners(const Section *section, Words *sentences) {
+    Arena *arena = section->arena;
+    Remarks owners = {0};
+    EACH (column, section->columns)
+        for (size_t i = 0; i < section->judgement->candidates.count && !column->is_left_out; i++) {
+            const RuleResult *rule = column->results[i];
+            /* The bound between builds follows from the other rules, unless it has its own. */
+            if (rule && owner_of(rule) &&
+                (!rule->rule->type->across_builds || rule->thresholds->departures.count ||
+                 section->columns.count == 1))
+                remark(arena, &owners, owner_of(rule), column->title);
+        }
+    Words parts = {.arena = arena};
+    EACH (said, owners)
+        words_add(&parts,
+                  arena_concat(arena,
+                               strcmp(said->text, "the default") == 0 ? "the defaults" : said->text,
+                               owners.count > 1 ? " for " : NULL, all_of(&said->names), NULL));
+    if (parts.count)
+        words_add(sentences,
+                  arena_concat(arena, "The thresholds are ", words_join(&parts, "; ", "; "), NULL));
+}
+
+static void add_left_out_columns(const Section *section, Words *sentences) {
+    Arena *arena = section->arena;
+    bool lacks_builds = false;
+    EACH (column, section->columns) {
+        Words labels = {.arena = arena};
+        const RuleResult *any = NULL;
+        for (size_t i = 0; i < section->judgement->candidates.count && column->is_left_out; i++)
+            if (column->results[i]) {
+                any = column->results[i];
+                words_add(&labels, name_in_sentence(arena, any->candidate));
+                lacks_builds |=
+                    !column->common &&
+                    section->judgement->candidates.items[i].verdict != VERDICT_INCONCLUSIVE;
+            }
+        if (!any || !column->common)
+            continue;
+        Demand demand = {any->rule, any->thresholds, .against = any->against};
+        bool is_exact =
+            any->deciding->value == any->deciding->bound || column->metric->better == BETTER_SAME;
+        bool is_figure =
+            !any->deciding->own->value.of_checks && column->metric->better != BETTER_SAME;
+        words_add(sentences,
+                  arena_printf(arena, "%s: %s%s, %s", column->title,
+                               is_figure ? figure_with_unit(arena, column->metric, column->common)
+                                         : column->common,
+                               for_whom(section, &labels),
+                               is_exact ? "as required"
+                                        : arena_concat(arena, "where it ",
+                                                       wording_of(any->rule)->demand(
+                                                           arena, section->study, &demand),
+                                                       NULL)));
+    }
+    if (lacks_builds)
+        words_add(sentences, "Rebuilds were not compared");
+}
+
+static const char *caption(const Section *section) {
+    Words sentences = {.arena = section->arena};
+    add_devices(section, &sentences);
+    add_leeways(section, &sentences);
+    add_owners(section, &sentences);
+    add_left_out_columns(section, &sentences);
+    if (section->has_doubts)
+        words_add(&sentences, "A question mark means that the measurements do not settle it");
+    return sentences.count
+               ? markup_text(
+                     section->arena,
+                     arena_concat(section->arena, words_join(&sentences, ". ", ". "), ".", NULL))
+               : NULL;
+}
+
+static void add_failures(const Section *section, Words *notes) {
+    Arena *arena = section->arena;
+    Remarks remarks = {0};
+    EACH (candidate, section->judgement->candidates)
+        EACH (failure, candidate->failures)
+            remark(arena, &remarks, *failure, name_in_sentence(arena, candidate->variant));
+    EACH (said, remarks)
+        words_add(notes,
+                  with_reason(arena,
+                              arena_concat(arena, all_of(&said->names),
+                                           g_str_has_prefix(said->text, "failed") ? " " : ": ",
+                                           said->text, NULL),
+                              NULL));
+}
+
+static void add_waivers(const Section *section, Words *notes) {
+    Arena *arena = section->arena;
+    EACH (type, rule_types) {
+        Remarks reasons = {0};
+        EACH (candidate, section->judgement->candidates) {
+            const char *reason = waiver_reason(section->study, candidate->variant, *type);
+            bool has_rule = false;
+            EACH (rule, candidate->rules)
+                has_rule |= rule->rule->type == *type;
+            if (reason && !has_rule)
+                remark(arena, &reasons, reason, name_in_sentence(arena, candidate->variant));
+        }
+        const char *topic =
+            name_capital(arena, wording_at((size_t)(type - rule_types.items))->topic);
+        EACH (said, reasons)
+            words_add(notes, with_reason(arena,
+                                         arena_concat(arena, topic, " was not checked",
+                                                      for_whom(section, &said->names), NULL),
+                                         said->text));
+    }
+}
+
+/* How one rule departs from the usual ones; "" if it does not. */
+static const char *departures(const Section *section, const RuleResult *rule) {
+    Arena *arena = section->arena;
+    Words parts = {.arena = arena}, left_out = {.arena = arena};
+    EACH (departure, rule->thresholds->departures)
+        words_add(&parts, arena_printf(arena, "the authors set %s to %s, in place of %s %s",
+                                       strcmp(departure->key, "min") == 0
+                                           ? "the required gain"
+                                           : arena_concat(arena, "the ", departure->key, NULL),
+                                       departure->own.text, owner(&departure->usual),
+                                       departure->usual.text));
+    if (rule->rule->any_cell)
+        words_add(&parts, "a pass on any one device and workload is enough");
+    EACH (hardware, section->study->hardware)
+        if (hardware->gated && !selection_has(rule->rule->hardware, &hardware->name))
+            words_add(&left_out, name_device(arena, section->stacks, hardware,
+                                             hardware->name.label == hardware->device
+                                                 ? section->stacks[hardware->name.index]
+                                                 : NULL));
+    if (left_out.count)
+        words_add(&parts, arena_concat(arena, "not judged on ",
+                                       reason_list(&left_out, left_out.count, " or "), NULL));
+    return words_join(&parts, "; ", "; ");
+}
+
+static void add_rule_notes(const Section *section, Words *notes) {
+    Arena *arena = section->arena;
+    Remarks remarks = {0};
+    EACH (column, section->columns) {
+        Remarks own = {0};
+        size_t judged = 0;
+        for (size_t i = 0; i < section->judgement->candidates.count; i++) {
+            const RuleResult *rule = column->results[i];
+            const char *text = rule ? departures(section, rule) : "",
+                       *reason = rule ? rule->rule->reason : NULL;
+            judged += rule != NULL;
+            if (*text || reason)
+                remark(arena, &own,
+                       *text ? with_reason(arena, text, reason)
+                             : markup_sentence(arena, markup_in_item(arena, reason, 1)),
+                       name_in_sentence(arena, rule->candidate));
+        }
+        EACH (said, own)
+            remark(arena, &remarks, said->text,
+                   arena_concat(arena, column_title_in_full(section, column),
+                                said->names.count < judged ? for_whom(section, &said->names) : "",
+                                NULL));
+    }
+    Words items = remarks_as_items(arena, remarks);
+    EACH (item, items)
+        words_add(notes, *item);
+}
+
+static bool is_left_out_by(Cell cell, const Named *named) {
+    return NAMED(cell.hardware) == named ||
+           (NAMED(cell.workload) == named && (!cell.hardware || cell.hardware->gated));
+}
+
+/* What one rule gives on what is left out, if that differs from the rest. */
+static const char *other_story(const Section *section, const RuleResult *rule, const Named *named) {
+    Arena *arena = section->arena;
+    double low = NAN, high = NAN, counted_low = NAN, counted_high = NAN;
+    bool contradicts = false;
+    EACH (cell, rule->cells)
+        if (cell->gated) {
+            counted_low = fmin(counted_low, cell->value);
+            counted_high = fmax(counted_high, cell->value);
+        } else if (is_left_out_by(cell->cell, named)) {
+            low = fmin(low, cell->value);
+            high = fmax(high, cell->value);
+            contradicts |= cell->result != RESULT_UNKNOWN &&
+                           (cell->result == RESULT_FAIL) != (rule->result == RESULT_FAIL);
+        }
+    const Metric *metric = rule->rule->metric;
+    const char *label = name_in_sentence(arena, rule->candidate);
+    if (!rule->rule->type->of_gains || isnan(low))
+        return contradicts && rule->result != RESULT_FAIL
+                   ? arena_printf(arena, "%s would fail on %s", label, metric->name.label)
+                   : NULL;
+    if (!contradicts &&
+        !(low * NOTABLE_FACTOR < counted_low || high > counted_high * NOTABLE_FACTOR))
+        return NULL;
+    return arena_printf(arena, "%s reaches %s in %s", label,
+                        figure_gain_span(arena, metric, low, high, rule->thresholds->min.amount),
+                        metric->name.label);
+}
+
+static void add_left_out(const Section *section, Words *items, const Named *named,
+                         const char *name) {
+    Arena *arena = section->arena;
+    Words stories = {.arena = arena};
+    size_t total = 0;
+    EACH (candidate, section->judgement->candidates)
+        EACH (rule, candidate->rules) {
+            const char *story = other_story(section, rule, named);
+            if (story && total++ < MOST_STORIES)
+                words_add(&stories, story);
+        }
+    const char *note =
+        named->note ? arena_concat(arena, " (", markup_clause(arena, named->note), ")", NULL) : "";
+    const char *story =
+        total ? arena_concat(arena, "where ", reason_list(&stories, total, " and "), NULL) : NULL;
+    words_add(items, arena_concat(arena, markup_text(arena, name), note, story ? ", " : NULL,
+                                  markup_text(arena, story), NULL));
+}
+
+static void add_all_left_out(const Section *section, Words *notes) {
+    Words items = {.arena = section->arena};
+    EACH (hardware, section->study->hardware)
+        if (!hardware->gated)
+            add_left_out(section, &items, &hardware->name,
+                         name_device(section->arena, section->stacks, hardware, NULL));
+    EACH (workload, section->study->workloads)
+        if (!workload->gated)
+            add_left_out(section, &items, &workload->name,
+                         name_quoted(section->arena, workload->name.label));
+    if (items.count)
+        words_add(notes, markup_sentence(section->arena,
+                                         arena_concat(section->arena, "Left out of the decision: ",
+                                                      words_join(&items, "; ", "; "), NULL)));
+}
+
+static Words list_open(const Section *section) {
+    Arena *arena = section->arena;
+    Remarks remarks = {0};
+    EACH (candidate, section->judgement->candidates) {
+        Words steps = {.arena = arena};
+        EACH (rule, candidate->rules)
+            if (rule->result == RESULT_UNKNOWN && candidate->verdict == VERDICT_INCONCLUSIVE &&
+                candidate->outcome != VERDICT_NO_SHIP)
+                words_add_once(&steps, wording_of(rule->rule)->remedy(arena, section->study, rule));
+        if (steps.count)
+            remark(arena, &remarks, words_join(&steps, "; ", "; "),
+                   name_in_sentence(arena, candidate->variant));
+    }
+    Words lines = {.arena = arena};
+    EACH (said, remarks)
+        words_add(&lines,
+                  with_reason(arena,
+                              arena_concat(arena, "To settle it", for_whom(section, &said->names),
+                                           ": ", said->text, NULL),
+                              NULL));
+    return lines;
+}
+
+void section_put_notes(const Section *section, Node *view) {
+    Arena *arena = section->arena;
+    node_put_text(arena, view, "decision_caption", caption(section));
+    Words notes = {.arena = arena}, open = list_open(section);
+    add_failures(section, &notes);
+    EACH (line, open)
+        words_add(&notes, *line);
+    add_rule_notes(section, &notes);
+    add_waivers(section, &notes);
+    add_all_left_out(section, &notes);
+    markup_put_list(arena, view, "decision_notes", notes);
+    markup_put_list(arena, view, "open", open);
+}

@@ -1,0 +1,298 @@
+/* Recipe and method: what was done to the model, and where and how it was measured. */
+#include "report/section/parts.h"
+
+enum { DIGEST_SHOWN = 12 };
+
+/* A name, and Markdown. */
+typedef struct {
+    const char *name, *text;
+} Fact;
+
+typedef LIST_OF(Fact) Facts;
+
+static void add_fact(Arena *arena, Facts *facts, const char *name, const char *text) {
+    if (text && *text)
+        *LIST_PUSH(arena, *facts) = (Fact){name, text};
+}
+
+static void add_sentence(Words *sentences, const char *opening, const char *markdown) {
+    if (markdown && *markdown)
+        words_add(sentences,
+                  markup_sentence(sentences->arena,
+                                  arena_concat(sentences->arena, opening, markdown, NULL)));
+}
+
+/* Prose of several lines ends in a line break, after which an item of that depth goes on indented.
+ */
+static const char *joined(const Words *sentences, int depth) {
+    GString *text = arena_string(sentences->arena);
+    EACH (sentence, *sentences) {
+        if (text->len && text->str[text->len - 1] == '\n')
+            g_string_append_printf(text, "\n%*s", 2 * depth, "");
+        else if (text->len)
+            g_string_append_c(text, ' ');
+        g_string_append(text, *sentence);
+    }
+    return text->str;
+}
+
+static const char *prose(Arena *arena, const Node *map, const char *key) {
+    return markup_in_item(arena, node_get_text(map, key), 1);
+}
+
+/* "FP8 E4M3, static per-tensor scales, blocks of 16". */
+static const char *describe_format(Arena *arena, const Node *format) {
+    if (!format)
+        return NULL;
+    const char *scaling = node_get_text(format, "scaling"), *block = node_get_text(format, "block");
+    const Node *mode = node_get(format, "mode");
+    const char *when = !mode ? "" : word_is(mode, "static") ? "static " : "dynamic ";
+    Words parts = {.arena = arena};
+    words_add(&parts, name_format(arena, node_get_text(format, "format")));
+    if (scaling && g_ascii_strcasecmp(scaling, "none") == 0)
+        words_add(&parts, "no scaling");
+    else if (scaling || mode)
+        words_add(&parts, arena_concat(arena, when, scaling ? scaling : "", scaling ? " " : "",
+                                       "scales", NULL));
+    if (block)
+        words_add(&parts, arena_concat(arena, "blocks of ", block, NULL));
+    return markup_text(arena, words_join(&parts, ", ", ", "));
+}
+
+static const char *describe_parts(Arena *arena, const Node *list) {
+    Words parts = {.arena = arena};
+    NODE_EACH_ITEM (item, list)
+        words_add(&parts, markup_inline(arena, item->text));
+    return parts.count ? reason_list(&parts, parts.count, NULL) : list ? "nothing" : NULL;
+}
+
+static Facts read_recipe(Arena *arena, const Node *recipe, int depth) {
+    const Node *weights = node_get(recipe, "weights"),
+               *activations = node_get(recipe, "activations");
+    const char *stored = describe_format(arena, weights),
+               *computed = describe_format(arena, activations);
+    const char *first = node_get_text(weights, "calibration"),
+               *second = node_get_text(activations, "calibration");
+    Facts facts = {0};
+    if (stored && g_strcmp0(stored, computed) == 0) {
+        add_fact(arena, &facts, "Weights and activations", stored);
+    } else {
+        add_fact(arena, &facts, "Weights", stored);
+        add_fact(arena, &facts, "Activations", computed);
+    }
+    bool differ = first && second && strcmp(first, second) != 0;
+    add_fact(arena, &facts, differ ? "Calibration of weights" : "Calibration",
+             markup_in_item(arena, first ? first : second, depth));
+    add_fact(arena, &facts, "Calibration of activations",
+             differ ? markup_in_item(arena, second, depth) : NULL);
+    add_fact(arena, &facts, "Quantized", describe_parts(arena, node_get(recipe, "quantized")));
+    add_fact(arena, &facts, "Not quantized", describe_parts(arena, node_get(recipe, "kept")));
+    NODE_EACH_PAIR (choice, node_get(recipe, "choices"))
+        add_fact(arena, &facts, choice->key->text,
+                 markup_in_item(arena, node_text(choice->value), depth));
+    return facts;
+}
+
+/* Markdown: how the variant departs from the common recipe, and what else is said of it. */
+static const char *describe_variant(Arena *arena, const Variant *variant, Facts common) {
+    Words sentences = {.arena = arena};
+    add_sentence(&sentences, "", markup_inline(arena, node_get_text(variant->recipe, "summary")));
+    Facts own = read_recipe(arena, variant->recipe, 2);
+    EACH (fact, own) {
+        bool is_common = false;
+        EACH (known, common)
+            is_common |=
+                strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
+        if (!is_common)
+            add_sentence(&sentences,
+                         arena_concat(arena, markup_text(arena, fact->name), ": ", NULL),
+                         fact->text);
+    }
+    add_sentence(&sentences, "",
+                 markup_text(arena, reason_labels(arena, "Judged only for ", variant->workloads)));
+    add_sentence(&sentences, sentences.count ? "Note: " : "",
+                 markup_in_item(arena, variant->name.note, 2));
+    return joined(&sentences, 2);
+}
+
+static Words list_variants(Arena *arena, const Study *study, Facts common) {
+    Remarks remarks = {0};
+    EACH (variant, study->variants) {
+        const char *text = describe_variant(arena, variant, common);
+        if (*text)
+            remark(arena, &remarks, text, name_in_sentence(arena, variant));
+    }
+    return remarks_as_items(arena, remarks);
+}
+
+static void put_facts(Arena *arena, Node *list, Facts facts) {
+    EACH (fact, facts)
+        markup_add_entry(arena, list, fact->name, markup_sentence(arena, fact->text), (Words){0});
+}
+
+/* One item stays on the entry's line. */
+static void put_items(Arena *arena, Node *list, const char *name, Words items) {
+    bool is_one = items.count == 1 && !strchr(items.items[0], '\n');
+    markup_add_entry(arena, list, name, is_one ? items.items[0] : NULL,
+                     is_one ? (Words){0} : items);
+}
+
+static const char *describe_source(Arena *arena, const Study *study) {
+    const Node *source = node_get(study->root, "source");
+    const char *repository = node_get_text(source, "repository"),
+               *commit = node_get_text(source, "commit");
+    Words parts = {.arena = arena}, paths = {.arena = arena}, sentences = {.arena = arena};
+    NODE_EACH_ITEM (path, node_get(source, "paths"))
+        words_add(&paths, markup_code(arena, path->text));
+    if (paths.count)
+        words_add(&parts, words_join(&paths, ", ", " and "));
+    if (repository)
+        words_add(&parts, arena_concat(arena, parts.count ? "in " : "",
+                                       markup_text(arena, repository), NULL));
+    if (commit)
+        words_add(&parts, arena_concat(arena, parts.count ? "at " : "commit ",
+                                       markup_code(arena, commit), NULL));
+    add_sentence(&sentences, "", words_join(&parts, " ", " "));
+    add_sentence(&sentences, "", prose(arena, source, "code"));
+    return joined(&sentences, 1);
+}
+
+/* With whole versions. `always` false leaves it out where the tables have said as much. */
+static const char *describe_hardware(const Section *section, bool always) {
+    Arena *arena = section->arena;
+    const Study *study = section->study;
+    Stacks in_full = ARENA_NEW(arena, const char *, study->hardware.count);
+    Selection all = {0};
+    Words sentences = {.arena = arena};
+    EACH (hardware, study->hardware) {
+        in_full[hardware->name.index] = hardware->stack;
+        *LIST_PUSH(arena, all) = &hardware->name;
+        always |= g_strcmp0(hardware->stack, section->stacks[hardware->name.index]) != 0 ||
+                  !hardware->name.used;
+    }
+    if (always)
+        add_sentence(&sentences, "", markup_text(arena, name_devices(arena, in_full, all)));
+    EACH (hardware, study->hardware)
+        if (hardware->gated)
+            add_sentence(&sentences,
+                         all.count == 1 && always
+                             ? "Note: "
+                             : arena_concat(arena,
+                                            markup_text(arena, name_device(arena, section->stacks,
+                                                                           hardware, NULL)),
+                                            ": ", NULL),
+                         markup_in_item(arena, hardware->name.note, 1));
+    return joined(&sentences, 1);
+}
+
+static Words list_evidence(Arena *arena, const Study *study) {
+    Words items = {.arena = arena};
+    EACH (file, study->evidence)
+        words_add(&items, arena_printf(arena, "%s, SHA-256 `%.*s`", markup_code(arena, file->name),
+                                       DIGEST_SHOWN, file->sha256));
+    return items;
+}
+
+static const char *counted(Arena *arena, const Node *count, const char *noun) {
+    return arena_printf(arena, "%.0f %s%s", node_number(count), noun,
+                        node_number(count) == 1 ? "" : "s");
+}
+
+/* "Median of 7 interleaved rounds, after 20 warm-up runs". */
+static const char *describe_runs(Arena *arena, const Node *method) {
+    const char *statistic = node_get_text(method, "statistic");
+    const Node *rounds = node_get(method, "rounds"), *warmup = node_get(method, "warmup");
+    const Node *interleaved = node_get(method, "interleaved"),
+               *synchronized = node_get(method, "synchronized");
+    const char *noun = word_is_true(interleaved) ? "interleaved round" : "round";
+    const char *runs = rounds                      ? counted(arena, rounds, noun)
+                       : word_is_true(interleaved) ? "interleaved rounds"
+                                                   : NULL;
+    Words parts = {.arena = arena};
+    if (statistic && runs && !strchr(statistic, ' '))
+        words_add(&parts, arena_concat(arena, statistic, " of ", runs, NULL));
+    else if (statistic || runs)
+        words_add(&parts, arena_concat(arena, runs ? runs : statistic,
+                                       runs && statistic ? ", " : NULL, statistic, NULL));
+    if (warmup)
+        words_add(&parts,
+                  node_number(warmup) == 0 ? "no warm-up" : counted(arena, warmup, "warm-up run"));
+    if (word_is_false(interleaved))
+        words_add(&parts, "not interleaved");
+    if (synchronized)
+        words_add(&parts, word_is_true(synchronized) ? "synchronized" : "not synchronized");
+    return words_join(&parts, ", ", ", ");
+}
+
+static const char *describe_timing(Arena *arena, const Node *method) {
+    Words sentences = {.arena = arena};
+    add_sentence(&sentences, "", prose(arena, method, "includes"));
+    const char *runs = describe_runs(arena, method);
+    add_sentence(&sentences, "",
+                 markup_text(arena, sentences.count ? name_capital(arena, runs) : runs));
+    add_sentence(&sentences, "Timer: ", markup_text(arena, node_get_text(method, "timer")));
+    add_sentence(&sentences, "", prose(arena, method, "notes"));
+    return joined(&sentences, 1);
+}
+
+static const char *describe_scoring(Arena *arena, const Node *method) {
+    Words sentences = {.arena = arena};
+    add_sentence(&sentences, "", prose(arena, method, "data"));
+    add_sentence(&sentences, "Reference: ", prose(arena, method, "reference"));
+    add_sentence(&sentences, "", prose(arena, method, "notes"));
+    return joined(&sentences, 1);
+}
+
+static void put_procedure(Arena *arena, Node *list, const Study *study) {
+    Facts facts = {0};
+    add_fact(arena, &facts, "Timing", describe_timing(arena, study->speed.method));
+    add_fact(arena, &facts, "Quality", describe_scoring(arena, study->quality.method));
+    put_facts(arena, list, facts);
+    Remarks remarks = {0};
+    EACH (workload, study->workloads)
+        if (workload->gated && workload->name.note)
+            remark(arena, &remarks,
+                   markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
+                   name_quoted(arena, workload->name.label));
+    put_items(arena, list, "Workloads", remarks_as_items(arena, remarks));
+}
+
+static void put_recipe(Arena *arena, Node *list, const Study *study) {
+    const Node *recipe = node_get(study->root, "recipe");
+    Facts common = read_recipe(arena, recipe, 1);
+    markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
+                     (Words){0});
+    put_facts(arena, list, common);
+    markup_add_entry(arena, list, "Variants", NULL, list_variants(arena, study, common));
+}
+
+static void put_environment(const Section *section, Node *list, bool in_full) {
+    Arena *arena = section->arena;
+    Facts facts = {0};
+    add_fact(arena, &facts, "Hardware", describe_hardware(section, in_full));
+    add_fact(arena, &facts, "Date", section->study->date);
+    add_fact(arena, &facts, "Code", describe_source(arena, section->study));
+    put_facts(arena, list, facts);
+    put_items(arena, list, "Results files", list_evidence(arena, section->study));
+}
+
+void section_put_setup(const Section *section, Node *view) {
+    Arena *arena = section->arena;
+    const Study *study = section->study;
+    Node *recipe = markup_begin_list(arena, view, "recipe_facts"),
+         *procedure = markup_begin_list(arena, view, "procedure");
+    put_recipe(arena, recipe, study);
+    put_procedure(arena, procedure, study);
+    put_environment(section, markup_begin_list(arena, view, "environment"), true);
+    Node *all = markup_begin_list(arena, view, "setup");
+    markup_add_entry(arena, all, "Subject",
+                     markup_sentence(arena, markup_text(arena, study->subject)), (Words){0});
+    NODE_EACH_ITEM (entry, recipe)
+        node_append(arena, all, entry);
+    NODE_EACH_ITEM (entry, procedure)
+        node_append(arena, all, entry);
+    put_environment(section, all, false);
+    static const char *const lists[] = {"recipe_facts", "procedure", "environment", "setup"};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        markup_end_list(arena, view, lists[i]);
+}

@@ -1,0 +1,105 @@
+#include "report/section/sheet.h"
+
+#include <string.h>
+
+/* In characters. A README on GitHub is about 830 pixels wide. */
+enum { PAGE_WIDTH = 98, CELL_MARGIN = 3, LONGEST_UNWRAPPED = 16 };
+
+const char **sheet_add_row(Sheet *sheet) {
+    return *LIST_PUSH(sheet->arena, sheet->rows) =
+               ARENA_NEW(sheet->arena, const char *, sheet->columns);
+}
+
+static size_t longest_word(const char *text) {
+    size_t longest = 0, length = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        length = *text == ' ' ? 0 : length + 1 + (size_t)g_unichar_iswide(g_utf8_get_char(text));
+        longest = MAX(longest, length);
+    }
+    return longest;
+}
+
+/* A heading may wrap at any space, but a short cell should stay on one line. 0 if it is empty. */
+static size_t column_width(const Sheet *sheet, size_t column) {
+    size_t width = 0;
+    for (size_t row = 1; row < sheet->rows.count; row++) {
+        const char *text = sheet->rows.items[row][column];
+        if (text)
+            width = MAX(MAX(width, longest_word(text)), MIN(text_width(text), LONGEST_UNWRAPPED));
+    }
+    const char *heading = sheet->rows.items[0][column];
+    return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;
+}
+
+/* Where the columns end that fit beside the keys, from `first` on. At least one does. */
+static size_t end_of_page(const Sheet *sheet, size_t first) {
+    size_t width = 0, end = first;
+    for (size_t key = 0; key < sheet->keys; key++)
+        width += column_width(sheet, key);
+    for (bool has_one = false; end < sheet->columns; end++) {
+        size_t own = column_width(sheet, end);
+        width += own;
+        if (own && has_one && width > PAGE_WIDTH)
+            break;
+        has_one |= own > 0;
+    }
+    return end;
+}
+
+bool sheet_fits(const Sheet *sheet) {
+    return end_of_page(sheet, sheet->keys) == sheet->columns;
+}
+
+Sheet sheet_turned(const Sheet *sheet) {
+    Sheet turned = {sheet->arena, sheet->rows.count, 1, .others = sheet->others};
+    for (size_t column = 0; column < sheet->columns; column++) {
+        if (!column_width(sheet, column))
+            continue;
+        const char **cells = sheet_add_row(&turned);
+        for (size_t row = 0; row < sheet->rows.count; row++)
+            cells[row] = row || column ? sheet->rows.items[row][column] : NULL;
+    }
+    return turned;
+}
+
+static void append_page(GString *out, const Sheet *sheet, size_t first, size_t end,
+                        size_t most_rows) {
+    MarkdownTable table = {.arena = sheet->arena};
+    LIST_OF(size_t) columns = {0};
+    for (size_t column = sheet->keys ? 0 : first; column < end;
+         column = column + 1 == sheet->keys ? first : column + 1)
+        if (column_width(sheet, column)) {
+            *LIST_PUSH(sheet->arena, columns) = column;
+            markdown_table_add_column(&table, sheet->rows.items[0][column],
+                                      column < sheet->keys ? ALIGN_LEFT : sheet->others);
+        }
+    const char **above = NULL;
+    size_t count = 0;
+    for (size_t row = 1; row < sheet->rows.count; row++) {
+        const char **cells = sheet->rows.items[row];
+        bool is_filled = first == sheet->keys && end == sheet->columns;
+        for (size_t column = first; column < end; column++)
+            is_filled |= cells[column] != NULL;
+        if (!is_filled || (++count > most_rows && most_rows))
+            continue;
+        bool repeats = sheet->folds && above;
+        EACH (column, columns) {
+            repeats = repeats && *column + 1 < sheet->keys &&
+                      g_strcmp0(cells[*column], above[*column]) == 0;
+            markdown_table_add_cell(&table, repeats ? NULL : cells[*column]);
+        }
+        above = cells;
+    }
+    markdown_append_table(out, &table);
+    if (most_rows && count > most_rows)
+        g_string_append_printf(out, "\n\nShortened: %zu of %zu rows are shown.", most_rows, count);
+}
+
+const char *sheet_markdown(const Sheet *sheet, size_t most_rows) {
+    GString *out = arena_string(sheet->arena);
+    for (size_t first = sheet->keys, end = 0; first < sheet->columns; first = end) {
+        end = end_of_page(sheet, first);
+        append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end, most_rows);
+    }
+    return out->str;
+}
