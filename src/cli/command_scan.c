@@ -11,18 +11,18 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { PROGRESS_MICROSECONDS = 100 * 1000 };
+enum { PROGRESS_MICROSECONDS = 100 * 1000, DEFAULT_GROUP = 128 };
 
 extern const Command scan_command;
 
 typedef struct {
-    char *to, *scaling, *format, *max_error, *outlier, *vectors;
+    char *to, *scaling, *group, *scale_rounding, *format, *max_error, *outlier, *vectors;
     int jobs;
 } Flags;
 
 static void flags_clear(Flags *flags) {
-    char *texts[] = {flags->to,        flags->scaling, flags->format,
-                     flags->max_error, flags->outlier, flags->vectors};
+    char *texts[] = {flags->to,     flags->scaling,   flags->group,   flags->scale_rounding,
+                     flags->format, flags->max_error, flags->outlier, flags->vectors};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -31,9 +31,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
 static bool parse_flags(int argc, char **argv, Flags *flags, Operands *operands) {
     const GOptionEntry entries[] = {
         {"to", 0, 0, G_OPTION_ARG_FILENAME, &flags->to,
-         "fp16, bf16, fp8-e4m3, fp8-e5m2, mxfp8-e4m3, mxfp8-e5m2 or nvfp4", "FORMAT"},
+         "fp16, bf16, fp8-e4m3, fp8-e5m2, mxfp8-e4m3, mxfp8-e5m2, nvfp4, int8 or int4", "FORMAT"},
         {"scaling", 0, 0, G_OPTION_ARG_FILENAME, &flags->scaling,
-         "For fp8: per-tensor (the default) or per-channel", "HOW"},
+         "For fp8 and int: per-tensor (the default) or per-channel; for int also per-group", "HOW"},
+        {"group", 0, 0, G_OPTION_ARG_FILENAME, &flags->group,
+         "For int: one scale for each N values of the last axis (per-group's default: 128)", "N"},
+        {"scale-rounding", 0, 0, G_OPTION_ARG_FILENAME, &flags->scale_rounding,
+         "For mxfp8: down as in OCP MX (the default), or up as in ModelOpt", "down|up"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &flags->format,
          "Print text (the default), json or recipe", "FORM"},
         {"max-error", 0, 0, G_OPTION_ARG_FILENAME, &flags->max_error,
@@ -53,6 +57,49 @@ static int choose(const char *flag, const char *word, Words *choices) {
     return command_choice(&scan_command, flag, word, choices->items);
 }
 
+static bool choose_scaling(const Flags *flags, Format *format) {
+    bool is_integer = format_is_integer(format);
+    if (!flags->scaling) {
+        format->scaling = flags->group && is_integer ? SCALING_GROUP : format->scaling;
+        return true;
+    }
+    if (format->scaling != SCALING_TENSOR) {
+        command_usage_error(&scan_command, "--scaling is for the fp8 and int formats; %s has %s",
+                            format->name, format->block ? "a scale for each block" : "no scale");
+        return false;
+    }
+    static const Scaling ways[] = {SCALING_TENSOR, SCALING_CHANNEL, SCALING_GROUP};
+    const char *const names[] = {scaling_name(ways[0]), scaling_name(ways[1]),
+                                 is_integer ? scaling_name(ways[2]) : NULL, NULL};
+    int index = command_choice(&scan_command, "--scaling", flags->scaling, names);
+    format->scaling = ways[MAX(index, 0)];
+    return index >= 0;
+}
+
+static bool choose_group(const char *size, Format *format) {
+    static const char *const sizes[] = {"16", "32", "64", "128", "256", "512", "1024", NULL};
+    if (format->scaling != SCALING_GROUP) {
+        if (size)
+            command_usage_error(&scan_command, "--group is for int8 and int4, scaled per-group");
+        return !size;
+    }
+    if (command_choice(&scan_command, "--group", size, sizes) < 0)
+        return false;
+    format->block = size ? strtoul(size, NULL, 10) : DEFAULT_GROUP;
+    return true;
+}
+
+static bool choose_scale_rounding(const char *way, Format *format) {
+    static const char *const ways[] = {"down", "up", NULL};
+    if (way && format->scaling != SCALING_POWER_OF_TWO) {
+        command_usage_error(&scan_command, "--scale-rounding is for mxfp8-e4m3 and mxfp8-e5m2");
+        return false;
+    }
+    int index = command_choice(&scan_command, "--scale-rounding", way, ways);
+    format->scale_rounds_up = index == 1;
+    return index >= 0;
+}
+
 static bool choose_format(Arena *arena, const Flags *flags, Format *format) {
     Words names = {.arena = arena};
     for (const Format *known = scan_formats; known->name; known++)
@@ -65,17 +112,8 @@ static bool choose_format(Arena *arena, const Flags *flags, Format *format) {
     if (index < 0)
         return false;
     *format = scan_formats[index];
-    if (!flags->scaling)
-        return true;
-    if (format->scaling != SCALING_TENSOR) {
-        command_usage_error(&scan_command, "--scaling is for fp8-e4m3 and fp8-e5m2; %s has %s",
-                            format->name, format->block ? "a scale for each block" : "no scale");
-        return false;
-    }
-    const char *const ways[] = {scaling_name(SCALING_TENSOR), scaling_name(SCALING_CHANNEL), NULL};
-    index = command_choice(&scan_command, "--scaling", flags->scaling, ways);
-    format->scaling = index == 1 ? SCALING_CHANNEL : SCALING_TENSOR;
-    return index >= 0;
+    return choose_scaling(flags, format) && choose_group(flags->group, format) &&
+           choose_scale_rounding(flags->scale_rounding, format);
 }
 
 static bool choose_kernel(Arena *arena, const char *name, const Kernel **chosen) {

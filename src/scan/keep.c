@@ -19,7 +19,8 @@ static uint64_t finite_count(const Tensor *tensor) {
 }
 
 static Keep decide_unscaled(const Tensor *tensor, double max_error) {
-    if ((double)tensor->out_of_range >= SHARE_OUT_OF_RANGE * (double)finite_count(tensor))
+    uint64_t lost = tensor->out_of_range + tensor->underflow;
+    if ((double)lost >= SHARE_OUT_OF_RANGE * (double)finite_count(tensor))
         return KEEP_OUT_OF_RANGE;
     if (tensor->max_error > max_error ||
         (tensor->count == 1 && tensor->max_error > SINGLE_VALUE_ERROR * tensor->amax))

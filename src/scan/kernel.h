@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     double squares, error_squares;
     float max_error;
-    uint32_t out_of_range;
+    uint32_t out_of_range, underflow;
 } TileErrors;
 
 typedef struct {

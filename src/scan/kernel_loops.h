@@ -164,12 +164,19 @@ INLINE void find_block_scales(float *scales, const Tile *tile, const Format *for
     size_t count = format->block == STRIDE ? find_block_maxima(scales, tile, STRIDE)
                                            : find_block_maxima(scales, tile, format->block);
     float largest = format->element->largest;
+    if (format->scaling == SCALING_GROUP) {
+        for (size_t at = 0; at < count; at += LANES)
+            store(scales + at, usable_scales(load(scales + at) / largest));
+        return;
+    }
     if (format->scaling == SCALING_POWER_OF_TWO) {
         Floats top_power = (Floats)((Bits)every_lane(largest) & EXPONENT_MASK);
         for (size_t at = 0; at < count; at += LANES) {
             Floats maxima = load(scales + at);
             Floats powers = (Floats)((Bits)maxima & EXPONENT_MASK) / top_power;
             Floats e8m0 = greater(powers, every_lane(0x1p-127F));
+            if (format->scale_rounds_up)
+                e8m0 = choose(maxima > e8m0 * largest, e8m0 * 2, e8m0);
             store(scales + at, choose(maxima > 0, e8m0, every_lane(1)));
         }
         return;
@@ -205,15 +212,17 @@ INLINE double sum_lanes(const Floats *vectors) {
 typedef struct {
     Floats squares[VECTORS_IN_STRIDE], error_squares[VECTORS_IN_STRIDE];
     Floats max_error;
-    Bits out_of_range;
+    Bits out_of_range, underflow;
 } LaneErrors;
 
 INLINE TileErrors join_lanes(const LaneErrors *lanes, double unit) {
     TileErrors errors = {sum_lanes(lanes->squares) / (unit * unit),
                          sum_lanes(lanes->error_squares) / (unit * unit),
-                         largest_magnitude((Bits)lanes->max_error), 0};
-    for (size_t lane = 0; lane < LANES; lane++)
+                         largest_magnitude((Bits)lanes->max_error), 0, 0};
+    for (size_t lane = 0; lane < LANES; lane++) {
         errors.out_of_range += (uint32_t)lanes->out_of_range[lane];
+        errors.underflow += (uint32_t)lanes->underflow[lane];
+    }
     return errors;
 }
 
@@ -231,6 +240,7 @@ INLINE TileErrors compare(const Tile *tile, const Format *format, const float *s
     /* A rounded scale can put amax itself a hair over the largest, which is no overflow. */
     bool exact_scale = !(needs & SCALED) || format->scaling == SCALING_POWER_OF_TWO;
     Floats limit = rounding.largest * (exact_scale ? 1 : 1 + 4 * FLT_EPSILON);
+    Bits least = (Bits)every_lane(format->element->least);
     int scale_shift = __builtin_ctzl(format->block ? format->block : TILE_VALUES);
     float unit = needs & CAREFUL ? squaring_unit(tile->amax) : 1;
     const uint8_t *ahead = tile->ahead;
@@ -251,6 +261,8 @@ INLINE TileErrors compare(const Tile *tile, const Format *format, const float *s
             Floats counted = needs & SCALED ? error : (Floats)((Bits)error & ~beyond);
             lanes.max_error = (Floats)greater_bits((Bits)lanes.max_error, (Bits)counted);
             lanes.out_of_range -= beyond;
+            if (!(needs & SCALED))
+                lanes.underflow -= ((Bits)values > 0) & ((Bits)values < least);
             lanes.squares[part] += (values * unit) * (values * unit);
             lanes.error_squares[part] += (error * unit) * (error * unit);
         }

@@ -19,6 +19,7 @@ void totals_add(Totals *totals, const Totals *more) {
     totals->amax = MAX(totals->amax, more->amax);
     totals->max_error = MAX(totals->max_error, more->max_error);
     totals->out_of_range += more->out_of_range;
+    totals->underflow += more->underflow;
     totals->non_finite += more->non_finite;
 }
 
@@ -166,8 +167,13 @@ float piece_find_amax(const Piece *piece, const Kernel *kernel) {
 
 static Totals measure_tile(const Loader *loader, const Format *format, float amax) {
     TileErrors errors = loader->kernel->round_trip(&loader->tile, format, amax, NULL);
-    return (Totals){errors.squares,   errors.error_squares, loader->tile.amax,
-                    errors.max_error, errors.out_of_range,  0};
+    return (Totals){errors.squares,
+                    errors.error_squares,
+                    loader->tile.amax,
+                    errors.max_error,
+                    errors.out_of_range,
+                    errors.underflow,
+                    0};
 }
 
 /* The kernel rounds, and the results are held against the values as they are in the file. */
@@ -188,22 +194,23 @@ static Totals measure_f64_tile(const Loader *loader, const Format *format, float
             max_error = error;
     }
     long double area = (long double)unit * unit;
-    return (Totals){squares / area, error_squares / area, largest,
-                    max_error,      errors.out_of_range,  0};
+    return (Totals){squares / area,      error_squares / area, largest, max_error,
+                    errors.out_of_range, errors.underflow,     0};
 }
 
 /* Measures values that take their scales from one amax. */
 static void measure_run(Piece *piece, Loader *loader, const Format *format, uint64_t first,
                         uint64_t end) {
-    bool needs_amax = format->scaling != SCALING_NONE && format->scaling != SCALING_POWER_OF_TWO;
+    bool needs_amax = format->scaling == SCALING_TENSOR || format->scaling == SCALING_CHANNEL ||
+                      format->scaling == SCALING_TWO_LEVEL;
     float amax = piece->amax;
     if (needs_amax && !piece->has_amax)
         amax = find_amax(piece->tensor, first, end, loader->kernel);
     bool is_f64 = piece->tensor->type->stored == STORED_F64;
-    /* A row that is shorter than a block is a block by itself, whatever its padding. */
+    /* A row that is shorter than a block is a block by itself, so it gets the least padding. */
     Format fitted = *format;
-    if (fitted.block > STRIDE && piece->row <= STRIDE)
-        fitted.block = STRIDE;
+    while (fitted.block > STRIDE && piece->row <= fitted.block / 2)
+        fitted.block /= 2;
     while (first < end) {
         first = load(loader, first, end, piece->row, MAX(fitted.block, STRIDE));
         Totals totals = (is_f64 ? measure_f64_tile : measure_tile)(loader, &fitted, amax);

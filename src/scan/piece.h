@@ -6,7 +6,7 @@
 typedef struct {
     long double squares, error_squares; /* an F64 value's square can overflow a double */
     double amax, max_error;
-    uint64_t out_of_range, non_finite;
+    uint64_t out_of_range, underflow, non_finite;
 } Totals;
 
 void totals_add(Totals *totals, const Totals *more);

@@ -28,12 +28,17 @@ static NumberText figure_text(double value) {
     return figure;
 }
 
+static const char *scaling_text(const Format *format) {
+    return format->scale_rounds_up ? "per-block rounded up" : scaling_name(format->scaling);
+}
+
 typedef enum {
     COLUMN_KEEP,
     COLUMN_RELATIVE_ERROR,
     COLUMN_MAX_ERROR,
     COLUMN_AMAX,
     COLUMN_OUT_OF_RANGE,
+    COLUMN_UNDERFLOW, /* left out when no tensor has any */
     COLUMN_NON_FINITE,
     COLUMN_SAVED,
     COLUMNS
@@ -49,6 +54,7 @@ static const Line heading = {{{"keep"},
                               {"max error"},
                               {"amax"},
                               {"out of range"},
+                              {"underflow"},
                               {"non-finite"},
                               {"saved"}}};
 
@@ -56,7 +62,7 @@ static double stored_bytes(const Tensor *tensor) {
     return (double)tensor->count * tensor->type->bits / 8;
 }
 
-/* Scales count: four bytes for a tensor or a channel, and one for a block. */
+/* Scales count: four bytes for a tensor, a channel or a group, and one for a block. */
 static double saved_bytes(const Tensor *tensor, const Format *format) {
     if (tensor->keep != KEEP_NONE || tensor->count == 0)
         return 0;
@@ -67,7 +73,8 @@ static double saved_bytes(const Tensor *tensor, const Format *format) {
         bytes += 4 * (tensor->rank ? (double)tensor->shape[0] : 1);
     if (format->block) {
         double row = tensor->rank ? (double)tensor->shape[tensor->rank - 1] : 1;
-        bytes += (double)tensor->count / row * ceil(row / (double)format->block);
+        double blocks = (double)tensor->count / row * ceil(row / (double)format->block);
+        bytes += blocks * (format->scaling == SCALING_GROUP ? 4 : 1);
     }
     return stored_bytes(tensor) - bytes;
 }
@@ -94,15 +101,16 @@ static Line line_for(const Tensor *tensor, const Format *format) {
     return (Line){{cell("%s", tensor->keep ? keep_name(tensor->keep) : "-"),
                    cell("%s%%", figure_text(100 * tensor->relative_error).text),
                    figure_text(tensor->max_error), figure_text(tensor->amax),
-                   cell("%" PRIu64, tensor->out_of_range), cell("%" PRIu64, tensor->non_finite),
-                   size_text(saved_bytes(tensor, format))}};
+                   cell("%" PRIu64, tensor->out_of_range), cell("%" PRIu64, tensor->underflow),
+                   cell("%" PRIu64, tensor->non_finite), size_text(saved_bytes(tensor, format))}};
 }
 
 static void append_line(GString *out, const Line *line, const int *widths) {
     for (Column column = 0; column < COLUMNS; column++)
-        g_string_append_printf(out, "%*s  ",
-                               column == COLUMN_KEEP ? -widths[column] : widths[column],
-                               line->cells[column].text);
+        if (widths[column] > 0)
+            g_string_append_printf(out, "%*s  ",
+                                   column == COLUMN_KEEP ? -widths[column] : widths[column],
+                                   line->cells[column].text);
 }
 
 static void append_tensor(GString *out, const Tensor *tensor) {
@@ -124,11 +132,15 @@ static void write_table(const ScanReport *report, GString *out, Tensors tensors)
     int widths[COLUMNS];
     for (Column column = 0; column < COLUMNS; column++)
         widths[column] = (int)strlen(heading.cells[column].text);
+    bool has_underflow = false;
     EACH (tensor, tensors) {
+        has_underflow |= (*tensor)->underflow > 0;
         Line line = line_for(*tensor, report->format);
         for (Column column = 0; column < COLUMNS; column++)
             widths[column] = MAX(widths[column], (int)strlen(line.cells[column].text));
     }
+    if (!has_underflow)
+        widths[COLUMN_UNDERFLOW] = 0;
     append_line(out, &heading, widths);
     g_string_append(out, "tensor\n");
     EACH (tensor, tensors) {
@@ -149,7 +161,9 @@ static void append_summary(GString *out, Tensors tensors, const Format *format) 
     }
     g_string_append(out, format->name);
     if (format->scaling != SCALING_NONE)
-        g_string_append_printf(out, ", %s", scaling_name(format->scaling));
+        g_string_append_printf(out, ", %s", scaling_text(format));
+    if (format->scaling == SCALING_GROUP)
+        g_string_append_printf(out, " of %zu", format->block);
     g_string_append_printf(out, ": keep %zu of ", kept);
     append_count(out, tensors.count, "tensor");
     g_string_append_printf(out, " in higher precision; %s becomes %s", size_text(stored).text,
@@ -192,6 +206,7 @@ static const Node *describe(Arena *arena, const Tensor *tensor) {
     node_put_number(arena, map, "max_error", tensor->max_error);
     node_put_number(arena, map, "relative_error", tensor->relative_error);
     node_put_number(arena, map, "out_of_range", (double)tensor->out_of_range);
+    node_put_number(arena, map, "underflow", (double)tensor->underflow);
     node_put_number(arena, map, "non_finite", (double)tensor->non_finite);
     node_put_text(arena, map, "keep", keep_name(tensor->keep));
     return map;
@@ -217,6 +232,11 @@ void scan_report_json(const ScanReport *report) {
     GString *out = arena_string(arena);
     g_string_printf(out, "{\"format\":1,\"to\":\"%s\",\"scaling\":", report->format->name);
     json_write(out, node_new_text(arena, scaling_name(report->format->scaling)));
+    if (report->format->block)
+        g_string_append_printf(out, ",\"block\":%zu", report->format->block);
+    if (report->format->scaling == SCALING_POWER_OF_TWO)
+        g_string_append_printf(out, ",\"scale_rounding\":\"%s\"",
+                               report->format->scale_rounds_up ? "up" : "down");
     append_list(report, out, "tensors", true);
     append_list(report, out, "skipped", false);
     flush(report, g_string_append(out, "}\n"));
@@ -244,8 +264,10 @@ static void append_code_span(GString *out, const char *name) {
 
 static void append_evidence(GString *out, const Tensor *tensor) {
     if (tensor->keep == KEEP_OUT_OF_RANGE) {
-        g_string_append_printf(out, "%" PRIu64 " of ", tensor->out_of_range);
+        g_string_append_printf(out, "%" PRIu64 " of ", tensor->out_of_range + tensor->underflow);
         append_count(out, tensor->count, "value");
+        if (tensor->underflow > 0)
+            g_string_append_printf(out, ", %" PRIu64 " of them too small", tensor->underflow);
     } else if (tensor->keep == KEEP_ROUND_TRIP) {
         g_string_append_printf(out, "off by up to %s", figure_text(tensor->max_error).text);
     } else {
@@ -282,7 +304,7 @@ void scan_report_recipe(const ScanReport *report) {
     g_autoptr(GString) out = g_string_new(NULL);
     g_string_printf(out, "  weights: {format: %s", format->name);
     if (format->scaling != SCALING_NONE)
-        g_string_append_printf(out, ", scaling: %s", scaling_name(format->scaling));
+        g_string_append_printf(out, ", scaling: %s", scaling_text(format));
     if (format->block)
         g_string_append_printf(out, ", block: %zu", format->block);
     g_string_append(out, "}\n  kept:");

@@ -136,6 +136,7 @@ static void set_figures(Tensor *tensor, const Totals *totals) {
     tensor->relative_error =
         totals->squares > 0 ? (double)sqrtl(totals->error_squares / totals->squares) : 0;
     tensor->out_of_range = totals->out_of_range;
+    tensor->underflow = totals->underflow;
     tensor->non_finite = totals->non_finite;
 }
 

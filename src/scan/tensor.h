@@ -28,6 +28,7 @@ typedef struct {
     double amax, max_error, relative_error;
     double kind_amax; /* the median among its kind; for scaled formats only */
     uint64_t out_of_range, non_finite;
+    uint64_t underflow; /* not zero, and below the least value of an unscaled format */
 } Tensor;
 
 typedef struct {

@@ -11,7 +11,7 @@ import ml_dtypes
 import numpy as np
 from safetensors.numpy import save_file
 
-from reference import TARGETS, figures, largest, round_to
+from reference import TARGETS, figures, largest, least, round_to
 
 STUDYGATE, ROUND = sys.argv[1:]
 TYPES = {"F32": np.float32, "F16": np.float16, "BF16": ml_dtypes.bfloat16}
@@ -30,7 +30,7 @@ def every(stored: type) -> np.ndarray:
 def float32_inputs(element: type) -> np.ndarray:
     """A million of any bits, a million in the type's own range, and each tie with its neighbours."""
     any_bits = finite(random.integers(0, 2**32, 1_010_000, np.uint32).view(np.float32))[:1_000_000]
-    ends = np.log2([float(ml_dtypes.finfo(element).smallest_subnormal) / 8, float(largest(element))])
+    ends = np.log2([float(least(element)) / 8, float(largest(element))])
     in_range = np.exp2(random.uniform(*ends, 1_000_000)).astype(np.float32)
     halves = np.concatenate([every(TYPES[name]).astype(np.float32) for name in ("F16", "BF16")])
     grid = np.unique(round_to(halves, element)).astype(np.float64)
@@ -67,7 +67,7 @@ def sample_tensors() -> dict[str, np.ndarray]:
         holed[3], holed[5, 7], holed[9, 69], holed[11, 0] = 0, np.nan, np.inf, -np.inf
         tensors[f"{name} holed"] = holed.astype(stored)
         tensors[f"{name} zeros"] = np.zeros((4, 40), stored)
-    for exponent in (-140, -120, -70, 17, 70, 124):
+    for exponent in (-140, -120, -70, -25, 17, 70, 124):
         tensors[f"2^{exponent}"] = (random.standard_normal((30, 100)) * 2.0**exponent).astype(np.float32)
     tensors["F64"] = tensors["F32 (5, 2049)"].astype(np.float64)
     tensors["F64 holed"] = tensors["F32 holed"].astype(np.float64)

@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     Stored stored = strcmp(argv[3], "F32") == 0   ? STORED_F32
                     : strcmp(argv[3], "F16") == 0 ? STORED_F16
                                                   : STORED_BF16;
-    Format unscaled = {format->name, format->element, SCALING_NONE, 0};
+    Format unscaled = {format->name, format->element, SCALING_NONE, .block = 0};
     uint8_t data[TILE_VALUES * sizeof(float)];
     float rounded[TILE_VALUES];
     for (size_t count; (count = fread(data, stored == STORED_F32 ? 4 : 2, TILE_VALUES, stdin));) {

@@ -18,6 +18,12 @@ static Format format_named(const char *name) {
     Format copy = *format;
     if (g_str_has_suffix(name, "per-channel"))
         copy.scaling = SCALING_CHANNEL;
+    const char *group = strstr(name, "group ");
+    if (group) {
+        copy.scaling = SCALING_GROUP;
+        copy.block = strtoul(group + strlen("group "), NULL, 10);
+    }
+    copy.scale_rounds_up = g_str_has_suffix(name, " up");
     return copy;
 }
 
@@ -40,6 +46,7 @@ static Tensor measured(const char *to, const DataType *type, const void *values,
         assert_near(again.max_error, first.max_error, 0);
         assert_near(again.relative_error, first.relative_error, 0);
         assert_int_equal(again.out_of_range, first.out_of_range);
+        assert_int_equal(again.underflow, first.underflow);
         assert_int_equal(again.non_finite, first.non_finite);
     }
     keep_decide((Tensors){&(Tensor *){&first}, 1}, &options.format, default_keep_bounds);
@@ -67,6 +74,8 @@ static float plain_scale(Format format, float amax, float tensor_amax) {
     float largest = format.element->largest, global = tensor_amax / (448 * 6);
     if (format.scaling == SCALING_NONE || amax == 0)
         return 1;
+    if (format.scale_rounds_up)
+        return ldexpf(1, MAX((int)ceil(log2((double)amax / largest)), -127));
     if (format.scaling == SCALING_POWER_OF_TWO)
         return ldexpf(1, MAX(ilogbf(amax) - ilogbf(largest), -127));
     if (format.scaling == SCALING_TWO_LEVEL)
@@ -101,7 +110,8 @@ static void assert_as_plain(const char *to, const Tensor *tensor, const float *v
 
 static void assert_every_format(const float *values, size_t rows, size_t row) {
     static const char *const formats[] = {
-        "fp16", "bf16", "fp8-e4m3", "fp8-e5m2 per-channel", "mxfp8-e4m3", "mxfp8-e5m2", "nvfp4"};
+        "fp16",          "bf16",  "fp8-e4m3", "fp8-e5m2 per-channel", "mxfp8-e4m3",
+        "mxfp8-e5m2 up", "nvfp4", "int8",     "int4 group 128",       "int8 group 1024"};
     g_autofree uint16_t *halves = g_new(uint16_t, rows * row);
     g_autofree double *doubles = g_new(double, rows *row);
     for (size_t i = 0; i < rows * row; i++) {
@@ -178,6 +188,31 @@ static void counts_what_is_beyond_the_largest(void **state) {
     }
 }
 
+static void counts_what_underflows(void **state) {
+    (void)state;
+    Tensor tiny = FLOATS("fp16", 1e-8F, -1e-9F, 0x1.FFp-25F, 0x1p-24F);
+    assert_int_equal(tiny.underflow, 3);
+    assert_int_equal(tiny.out_of_range, 0);
+    assert_int_equal(tiny.keep, KEEP_OUT_OF_RANGE);
+    assert_int_equal(FLOATS("fp16", 1e-8F, 1e-8F, 1e9F, 1).keep, KEEP_OUT_OF_RANGE);
+    assert_int_equal(FLOATS("fp16", 1e-8F, 1e-8F, 0, 0).keep, KEEP_NONE);
+    assert_int_equal(FLOATS("bf16", 1e-8F, 0x1p-133F, 0x1p-134F).underflow, 1);
+    assert_int_equal(measured("fp16", &f64, &(double){1e-300}, 1, 1).underflow, 1);
+    assert_int_equal(FLOATS("fp8-e4m3", 1e-30F, 1).underflow, 0);
+}
+
+static void rounds_integers_and_either_scale(void **state) {
+    (void)state;
+    assert_near(FLOATS("int8", -127, 126, 3).max_error, 0, 0);
+    assert_near(FLOATS("int8", 254, 2.75F).max_error, 0.75, 0);
+    assert_near(FLOATS("int4", -7, 3.25F).max_error, 0.25, 0);
+    assert_near(FLOATS("mxfp8-e4m3 up", 511).max_error, 1, 0);
+    assert_int_equal(FLOATS("mxfp8-e4m3 up", 448, 449, 511).out_of_range, 0);
+    /* At exactly 448 the scale stays 1, and the least value survives. */
+    assert_near(FLOATS("mxfp8-e4m3 up", 448, 0x1p-9F).max_error, 0, 0);
+    assert_in_range(FLOATS("mxfp8-e4m3 up", FLT_MAX).relative_error * 100, 0, 1);
+}
+
 static void takes_the_ends_of_each_type(void **state) {
     (void)state;
     for (const Format *format = scan_formats; format->name; format++) {
@@ -227,6 +262,8 @@ int main(void) {
         cmocka_unit_test(equals_the_plain_computation),
         cmocka_unit_test(keeps_the_rotary_table_and_a_fragile_scalar),
         cmocka_unit_test(counts_what_is_beyond_the_largest),
+        cmocka_unit_test(counts_what_underflows),
+        cmocka_unit_test(rounds_integers_and_either_scale),
         cmocka_unit_test(takes_the_ends_of_each_type),
         cmocka_unit_test(finds_outliers_among_their_kind),
     };

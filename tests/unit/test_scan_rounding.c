@@ -27,7 +27,7 @@ static double nearest(const GArray *grid, double magnitude) {
 
 static void assert_rounds(const FloatType *type, const GArray *grid, const float *values,
                           size_t count) {
-    Format unscaled = {"", type, SCALING_NONE, 0};
+    Format unscaled = {"", type, SCALING_NONE, .block = 0};
     for (const Kernel *const *kernel = scan_kernels; *kernel; kernel++) {
         if (!(*kernel)->is_supported())
             continue;
@@ -64,10 +64,11 @@ static void rounds_ties_and_seeded_values(void **state) {
 
 static void types_hold_as_many_values_as_their_standards_say(void **state) {
     (void)state;
-    static const size_t counts[] = {0x7C00, 0x7F80, 0x7F, 0x7C, 0x7F, 0x7C, 8};
+    static const size_t counts[] = {0x7C00, 0x7F80, 0x7F, 0x7C, 0x7F, 0x7C, 8, 128, 8};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         g_autoptr(GArray) grid = values_of(scan_formats[i].element);
         assert_int_equal(grid->len, counts[i]);
+        assert_near(g_array_index(grid, double, 1), scan_formats[i].element->least, 0);
         assert_near(g_array_index(grid, double, grid->len - 1), scan_formats[i].element->largest,
                     0);
     }
