@@ -4,20 +4,39 @@
 
 #include <string.h>
 
+static const char left_out[] = "one more finding of this kind";
+
+/* Counts the finding among those of its code and level, and returns how many there now are. */
+static size_t tally(Arena *arena, FindingTallies *tallies, const Finding *finding) {
+    EACH (known, *tallies)
+        if (known->first.level == finding->level && strcmp(known->first.code, finding->code) == 0)
+            return ++known->count;
+    *LIST_PUSH(arena, *tallies) = (FindingTally){*finding, 1};
+    return 1;
+}
+
+/* A finding beyond the cap is still added, since callers tell a fault by the count. */
 void findings_add(Findings *findings, Level level, const char *code, Span span, const char *format,
                   ...) {
+    if (findings->count == 0)
+        findings->tallies = (FindingTallies){0};
+    Finding *finding = LIST_PUSH(findings->arena, *findings);
+    *finding = (Finding){level, code, span, left_out, NULL};
+    if (tally(findings->arena, &findings->tallies, finding) > FINDINGS_SHOWN_OF_A_CODE)
+        return;
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_vprintf(findings->arena, format, arguments);
+    finding->message = arena_vprintf(findings->arena, format, arguments);
     va_end(arguments);
-    *ARENA_PUSH(findings->arena, findings->items, findings->count) =
-        (Finding){level, code, span, message, NULL};
 }
 
 void findings_help(Findings *findings, const char *format, ...) {
+    Finding *finding = &findings->items[findings->count - 1];
+    if (finding->message == left_out)
+        return;
     va_list arguments;
     va_start(arguments, format);
-    findings->items[findings->count - 1].help = arena_vprintf(findings->arena, format, arguments);
+    finding->help = arena_vprintf(findings->arena, format, arguments);
     va_end(arguments);
 }
 
@@ -36,7 +55,26 @@ static int compare_findings(const void *left, const void *right) {
     return order ? order : strcmp(a->message, b->message);
 }
 
+static void sum_up_left_out(Findings *findings) {
+    FindingTallies tallies = {0};
+    size_t kept = 0;
+    EACH (finding, *findings)
+        if (finding->message == left_out)
+            tally(findings->arena, &tallies, finding);
+        else
+            findings->items[kept++] = *finding;
+    EACH (kind, tallies) {
+        kind->first.message =
+            arena_printf(findings->arena, "%zu more like this %s left out, starting here",
+                         kind->count, kind->count == 1 ? "is" : "are");
+        kind->first.help = "mend those that are shown, and run again";
+        findings->items[kept++] = kind->first;
+    }
+    findings->count = kept;
+}
+
 void findings_sort(Findings *findings) {
+    sum_up_left_out(findings);
     if (findings->count > 1)
         qsort(findings->items, findings->count, sizeof(Finding), compare_findings);
     size_t kept = 0;

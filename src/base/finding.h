@@ -21,11 +21,22 @@ typedef struct {
     const char *help;    /* or NULL */
 } Finding;
 
+/* Of one code, only this many keep their text. findings_sort says how many more there were. */
+enum { FINDINGS_SHOWN_OF_A_CODE = 100 };
+
+typedef struct {
+    Finding first;
+    size_t count;
+} FindingTally;
+
+typedef LIST_OF(FindingTally) FindingTallies;
+
 /* Starts as {.arena = arena}. */
 typedef struct {
     Arena *arena;
     Finding *items;
     size_t count;
+    FindingTallies tallies;
 } Findings;
 
 void findings_add(Findings *findings, Level level, const char *code, Span span, const char *format,
@@ -37,7 +48,8 @@ void findings_help(Findings *findings, const char *format, ...) G_GNUC_PRINTF(2,
 /* Borrows their texts. */
 void findings_append(Findings *findings, const Findings *more);
 
-/* Puts them in order of file and place, without repeats or those that are off. */
+/* Puts them in order of file and place, without repeats or those that are off. Those beyond
+ * the cap become one finding of the same code and level, so the exit code stays. */
 void findings_sort(Findings *findings);
 
 Level findings_worst(const Findings *findings);
