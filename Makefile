@@ -1,4 +1,4 @@
-VERSION := 1.0.0
+VERSION := 1.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -16,7 +16,7 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(sort $(shell find src/cli -name '*.c'))
 LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(sort $(shell find src -name '*.c')))
-ASSETS := $(sort $(wildcard schemas/*.json templates/* docs/findings.md))
+ASSETS := $(sort $(wildcard schemas/*.json templates/* docs/commands.md docs/findings.md docs/glossary.md))
 LIBRARY := $(BUILD)/libstudygate.a
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(sort $(wildcard tests/unit/test_*.c)))
 UNIT_SUPPORT := $(call objects_of,$(wildcard tests/unit/support*.c))
@@ -25,7 +25,7 @@ FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fu
 SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 
 .PHONY: all test test-sanitize test-threads golden lint format bench fuzzers fuzz oracle \
-	mutants coverage install deb clean
+	mutants coverage install deb dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -122,13 +122,24 @@ install: all $(addprefix $(BUILD)/described/,man bash zsh fish)
 	install -D -m 644 $(BUILD)/described/zsh "$(SHARE)/zsh/site-functions/_studygate"
 	install -D -m 644 $(BUILD)/described/fish "$(SHARE)/fish/vendor_completions.d/studygate.fish"
 	install -D -m 644 -t "$(SHARE)/studygate/schemas" schemas/*.json
-	install -D -m 644 -t "$(SHARE)/doc/studygate" docs/*.md
+	install -D -m 644 -t "$(SHARE)/doc/studygate" docs/*.md ci/example-workflow.yml
 
 DEB_FOLDER ?= $(BUILD)
 deb: all
 	@$(RM) -r $(BUILD)/package
 	@$(MAKE) --silent install DESTDIR=$(BUILD)/package PREFIX=/usr
 	@ci/make-deb.sh $(BUILD)/package $(VERSION) "$(DEB_FOLDER)"
+
+# The archive's binary finds its libraries beside itself. The old kind of path (DT_RPATH) also serves
+# the libraries' own needs, and unlike LD_LIBRARY_PATH it does not reach the commands of `measure`.
+DIST_FOLDER ?= $(BUILD)
+DIST_NAME = studygate-$(VERSION)-$(shell uname -m)
+dist: all
+	@$(RM) -r $(BUILD)/dist
+	@$(MAKE) --silent install DESTDIR=$(BUILD)/dist PREFIX=/$(DIST_NAME)
+	@$(LINK) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib' -o $(BUILD)/dist/$(DIST_NAME)/bin/studygate \
+		$(call objects_of,$(CLI_SOURCES)) $(LIBRARY) $(LIBRARIES)
+	@ci/make-dist.sh $(BUILD)/dist/$(DIST_NAME) "$(DIST_FOLDER)/$(DIST_NAME).tar.gz"
 
 clean:
 	$(RM) -r $(BUILD)

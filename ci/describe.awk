@@ -6,6 +6,7 @@
     next
 }
 NF && summary[commands] == "" { summary[commands] = substr($0, 1, length($0) - 1) }
+/^  \$ / { example[commands] = example[commands] substr($0, 3) "\n" }
 /^  --/ {
     option = commands SUBSEP (++options[commands])
     split(substr($0, 5), columns, /   */)
@@ -57,14 +58,15 @@ function man(   i, j) {
         print ".SS \"" roff(name[i] " " usage[i]) "\"\n" roff(summary[i]) "."
         for (j = 1; j < options[i]; j++)
             print ".TP\n\\fB" roff("--" flag[i, j]) "\\fR \\fI" roff(value[i, j]) "\\fR\n" roff(purpose[i, j]) "."
+        print ".PP\n.EX\n" replace(roff(example[i]), "'", "\\(aq") ".EE"
     }
     print ".SH EXIT STATUS\n.TP\n0\nAll is well.\n.TP\n1\nThe input was understood, and the answer is no."
     print ".TP\n2\nThere is no answer: an invalid record, an unreadable file, bad usage or a failed write."
     print ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off."
     print ".TP\n.B GITHUB_STEP_SUMMARY\nThe file that \\-\\-format github appends its summary to."
     print ".SH FILES\n.TP\n.I studygate.yaml\nThe project's policy, in its root."
-    print ".SH EXAMPLES\n.EX\nstudygate init mymodel > mymodel.yaml\nstudygate check mymodel.yaml\n.EE"
-    print ".SH SEE ALSO\nThe manual in share/doc/studygate, and\n.B studygate explain\nfor each finding."
+    print ".SH EXAMPLES\n.EX\nstudygate init \\-\\-policy > studygate.yaml\nstudygate init mymodel > mymodel.yaml\nstudygate check mymodel.yaml\n.EE"
+    print ".SH SEE ALSO\nThe manual in share/doc/studygate, and\n.B studygate explain\nfor each finding and term."
 }
 
 function bash(   i, j, flags) {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/asset.h"
 #include "base/text.h"
 #include "cli/output.h"
 
@@ -17,6 +18,19 @@ ExitCode command_usage_error(const Command *command, const char *format, ...) {
     return EXIT_NO_ANSWER;
 }
 
+/* The commands of the first console block under the command's heading in the manual. */
+static void append_example(GString *help, const Command *command) {
+    g_autofree char *heading = g_strdup_printf("\n### %s\n", command->name);
+    const char *at = strstr(asset_text("docs/commands.md"), heading);
+    at = at ? strstr(at, "\n```console\n") : NULL;
+    if (!at)
+        return;
+    g_string_append(help, "\nExample:\n");
+    while ((at = strchr(at + 1, '\n')) && !g_str_has_prefix(at, "\n```"))
+        if (g_str_has_prefix(at, "\n$ "))
+            g_string_append_printf(help, "  %.*s\n", (int)strcspn(at + 1, "\n"), at + 1);
+}
+
 static void print_help(const Command *command, const GOptionEntry *const *tables) {
     g_autoptr(GString) help = g_string_new(NULL);
     g_string_printf(help, "usage: studygate %s [OPTION...]%s%s\n\n%s.\n\nOptions:\n", command->name,
@@ -26,6 +40,7 @@ static void print_help(const Command *command, const GOptionEntry *const *tables
             g_autofree char *form = g_strjoin(" ", flag->long_name, flag->arg_description, NULL);
             g_string_append_printf(help, "  --%-26s  %s\n", form, flag->description);
         }
+    append_example(help, command);
     output_result(help);
 }
 

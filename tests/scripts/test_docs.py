@@ -1,7 +1,9 @@
 #!/usr/bin/python3
 """The commands that the docs show give the output that they show, and the docs' links lead somewhere.
 
-A page's console blocks run in one shell, in a copy of the repository. A line "..." stands for any lines.
+A page's console blocks run in one shell, in a copy of the repository. A line "..." stands for any lines,
+and a command whose whole output is "..." must succeed. A comment "<!-- before the example: COMMAND -->"
+runs a command that the reader need not see.
 """
 import os
 import re
@@ -17,6 +19,7 @@ SEPARATOR = "=== end of command ==="
 
 def examples(text):
     """Each command, with its continuation lines and here-document, and its output."""
+    text = re.sub(r"^<!-- before the example: (.*) -->$", r"```console\n$ \1\n...\n```", text, flags=re.M)
     for block in re.findall(r"^```console\n(.*?)^```$", text, re.S | re.M):
         lines = block.splitlines()
         while lines:
@@ -37,12 +40,13 @@ def run_page(page, shown):
     shutil.copytree(root, folder, symlinks=True, ignore=shutil.ignore_patterns(".git", "build"))
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
     # The separator leaves $? as it was, for an example that shows it.
-    script = "".join(f"{command}\nlast=$?; echo '{SEPARATOR}'; (exit $last)\n" for command, _ in shown)
+    script = "".join(f"{command}\nlast=$?; echo '{SEPARATOR}' $last; (exit $last)\n" for command, _ in shown)
     printed = subprocess.run(["bash", "-c", script], cwd=folder, text=True, stdin=subprocess.DEVNULL,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
-    for (command, wanted), found in zip(shown, printed.split(SEPARATOR + "\n")[:-1], strict=True):
+    parts = re.split(SEPARATOR + r" (\d+)\n", printed)
+    for (command, wanted), found, status in zip(shown, parts[:-1:2], parts[1::2], strict=True):
         pattern = "".join("(?:.*\n)*" if line == "..." else re.escape(line) + "\n" for line in wanted)
-        if not re.fullmatch(pattern, found):
+        if not re.fullmatch(pattern, found) or (wanted == ["..."] and status != "0"):
             yield f"{page.name}: $ {command}\n{found}"
 
 
@@ -67,7 +71,27 @@ def unexplained_codes():
     yield from (f"nothing reports {code}" for code in explained if f'"{code}"' not in source)
 
 
-faults, commands = list(unexplained_codes()), 0
+def help_of(*words):
+    return subprocess.check_output(["studygate", "help", *words], text=True)
+
+
+def commands_without_example(*words):
+    text = help_of(*words)
+    children = set(re.findall(r"^  ([a-z]+) ", text, re.M)) - {"help"}
+    for child in children:
+        yield from commands_without_example(*words, child)
+    if not children and not re.search(rf"^  \$ .*studygate {' '.join(words)}\b", text, re.M):
+        yield f"commands.md has no example of {' '.join(words)}, for its help"
+
+
+def hidden_terms():
+    """`explain` looks among the findings' codes first."""
+    pages = ((root / f"docs/{name}.md").read_text() for name in ("findings", "glossary"))
+    codes, terms = ({name.replace(" ", "-") for name in re.findall(r"^### (.*)", page, re.M)} for page in pages)
+    yield from (f"{term} is both a code and a term" for term in codes & terms)
+
+
+faults, commands = [*unexplained_codes(), *commands_without_example(), *hidden_terms()], 0
 for page in pages:
     shown = list(examples(page.read_text()))
     commands += len(shown)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `make install` and `make deb` give a studygate that works away from the checkout.
+# `make install`, `make deb` and `make dist` give a studygate that works away from the checkout.
 set -euo pipefail
 if [[ $BUILD == *san ]]; then
     echo "skipped: a sanitizer's build is not for installing"
@@ -19,8 +19,8 @@ cmp "$share/studygate/schemas/study.schema.json" "$ROOT/schemas/study.schema.jso
 
 MANWIDTH=200 man --warnings -l "$share/man/man1/studygate.1" >manual 2>warnings
 [ ! -s warnings ] || fail "$(cat warnings)"
-for text in 'pr validate' '--require ship' '--self-reviewed' 'EXIT STATUS'; do
-    grep -qe "$text" manual || fail "the man page lacks $text"
+for text in 'pr validate' '--require ship' '--self-reviewed' 'EXIT STATUS' '$ studygate explain floor'; do
+    grep -qFe "$text" manual || fail "the man page lacks $text"
 done
 
 in_bash() {
@@ -60,3 +60,17 @@ unpacked/usr/bin/studygate check openfold3.yaml >verdict
 grep -q '^openfold3.yaml: no-ship, as recorded$' verdict
 unpacked/usr/bin/studygate render openfold3.yaml >section
 grep -q '^## FP8 quantization study (not shipped)$' section
+
+# The archive runs from any folder, and takes nothing from the system but glibc.
+run_make dist DIST_FOLDER="$PWD" >/dev/null
+name=studygate-$(studygate --version | cut -d' ' -f2)-$(uname -m)
+tar -xzf "$name.tar.gz"
+mv "$name" 'my tools'
+ln -s "$PWD/my tools/bin/studygate" linked
+./linked check openfold3.yaml | cmp - verdict
+ldd 'my tools/bin/studygate' | grep '=>' | grep -v 'my tools' | grep -vE 'lib(c|m|resolv|dl|pthread|rt)\.so' &&
+    fail "the archive lacks those libraries"
+for library in 'my tools'/lib/*; do
+    package=$(sed -n "s/^${library##*/}: \(.*\), from .*/\1/p" 'my tools/share/licenses/README')
+    [ -s "my tools/share/licenses/$package/copyright" ] || fail "$library has no licence"
+done
