@@ -11,8 +11,8 @@ summary:  # the lead paragraph, in Markdown
 # readme: README.md  # where `studygate readme` keeps the section
 
 recipe:
-  weights: {format: fp8-e4m3, scaling: per-tensor}
-  activations: {format: fp8-e4m3, scaling: per-tensor, mode: dynamic}
+  weights:  # such as {format: fp8-e4m3, scaling: per-tensor}
+  activations:  # such as {format: fp8-e4m3, scaling: per-tensor, mode: dynamic}
   quantized:  # a list, such as [attention projections, MLP]
   kept:  # what stays in higher precision; `studygate scan` finds tensors that must
 
@@ -30,11 +30,11 @@ variants:
   fp8: {role: candidate}  # once you have a verdict, add decision: ship or no-ship
 
 speed:
-  method:  # change these to what you did
-    timer: CUDA events
-    includes: one engine call, without copies
-    synchronized: true
-    interleaved: true
+  method:  # how you took the times
+    timer:  # which clock, such as CUDA events
+    includes:  # what was timed, such as one engine call without copies
+    synchronized:  # true if the device had finished when the clock stopped
+    interleaved:  # true if the variants took turns
   metrics:
     latency: {unit: ms, better: lower}
   rows:  # replace each null with a number, or with six or more samples: [0.431, 0.433, ...]
@@ -47,7 +47,8 @@ quality:
     reference:  # what it was compared with
   metrics:
     accuracy: {better: higher}
-  rows:  # build each variant twice: the baseline's builds set the floor, and the candidate's must agree
+  # Build each variant twice. The baseline's worse build is the floor (see `studygate explain floor`).
+  rows:
     - {variant: fp16, build: 1, accuracy: null}
     - {variant: fp16, build: 2, accuracy: null}
     - {variant: fp8, build: 1, accuracy: null}
