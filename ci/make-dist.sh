@@ -18,7 +18,15 @@ package_of() {
 
 strip "$stage/bin/studygate"
 libraries=$(ldd "$stage/bin/studygate" | awk '$2 == "=>" { print $3 }')
-mkdir "$stage/lib"
+mkdir "$stage/lib" "$stage/libexec"
+mv "$stage/bin/studygate" "$stage/libexec"
+cat >"$stage/bin/studygate" <<'END'
+#!/bin/sh
+# The program finds its libraries in ../lib. Without /proc, as in a chroot, it must be told where it is.
+self=$(readlink -f -- "$0")
+LD_ORIGIN_PATH=${self%/*/*}/libexec exec "${self%/*/*}/libexec/studygate" "$@"
+END
+chmod +x "$stage/bin/studygate"
 install -D -m 644 LICENSE "$licences/studygate/copyright"
 # shellcheck source=/dev/null
 echo "The files in lib/ are unchanged copies from these packages of $(. /etc/os-release && echo "$PRETTY_NAME").

@@ -68,7 +68,7 @@ tar -xzf "$name.tar.gz"
 mv "$name" 'my tools'
 ln -s "$PWD/my tools/bin/studygate" linked
 ./linked check openfold3.yaml | cmp - verdict
-ldd 'my tools/bin/studygate' | grep '=>' | grep -v 'my tools' | grep -vE 'lib(c|m|resolv|dl|pthread|rt)\.so' &&
+ldd 'my tools/libexec/studygate' | grep '=>' | grep -v 'my tools' | grep -vE 'lib(c|m|resolv|dl|pthread|rt)\.so' &&
     fail "the archive lacks those libraries"
 for library in 'my tools'/lib/*; do
     package=$(sed -n "s/^${library##*/}: \(.*\), from .*/\1/p" 'my tools/share/licenses/README')
