@@ -14,4 +14,8 @@ enum {
     LIMIT_EVIDENCE_FILES = 10000,
     LIMIT_EVIDENCE_BYTES = 256 * MEBIBYTE,
     LIMIT_EVIDENCE_SAMPLES = 10000000,
+    LIMIT_JSON_TOKENS = 11000000, /* keys and values, in a text that is parsed whole */
 };
+
+/* With JSON Lines, which are not held in memory. Too large for an enum. */
+#define LIMIT_ALL_EVIDENCE_BYTES (4096ULL * MEBIBYTE)

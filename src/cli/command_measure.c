@@ -166,7 +166,7 @@ static const char *medians_text(Arena *arena, const Results *results, const Subj
         const Metric *metric = results->plan->probes.items[i].metric;
         double *values =
             arena_copy(arena, result->readings[i].items, results->rounds * sizeof *values);
-        double median = samples_centre((Samples){values, results->rounds, false});
+        double median = samples_centre(&(FileValues){.values = values, .count = results->rounds});
         NumberText figure = number_fixed(median, number_decimals_for(median, SUMMARY_DIGITS));
         const char *shown = figure_with_unit(arena, metric, arena_strdup(arena, figure.text));
         words_add(&medians, arena_concat(arena, metric->name.id, " ", shown, NULL));

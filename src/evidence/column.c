@@ -1,30 +1,135 @@
 /* `column`: every cell under one name of a CSV file's header. */
 #include "base/limits.h"
+#include "base/number.h"
 #include "document/csv/number.h"
 #include "document/csv/table.h"
 #include "evidence/reading.h"
 
-/* A spreadsheet's last rows often sum up the others, and are no samples. */
-static bool is_summary(const CsvLine *row) {
-    static const char *const labels[] = {"total", "sum", "average", "mean", "median"};
-    const char *first = row->items[0].text;
-    for (size_t i = 0; g_ascii_isalpha(*first) && i < G_N_ELEMENTS(labels); i++)
-        if (g_ascii_strcasecmp(first, labels[i]) == 0)
-            return true;
+#include <string.h>
+
+typedef struct {
+    Reading *reading;
+    CsvTable *table;
+    size_t column, id_column;
+    const char *named_unit; /* that the header states */
+    Node row;               /* the line at hand as a map, */
+    Node *keys, *cells;     /* by column */
+    Pool *pool;
+    GString *buffer;
+    NumberHabits own, others; /* of the cells that are taken, and of all the rest */
+    size_t kept, empty;
+    Span first_empty;
+} ColumnWalk;
+
+static NodeKind kind_of_cell(const char *text) {
+    if (number_parse(NULL, text))
+        return NODE_NUMBER;
+    return word_is_among(text, strlen(text), " true false ") ? NODE_BOOLEAN : NODE_STRING;
+}
+
+static void set_row(ColumnWalk *walk, const CsvLine *line) {
+    walk->row.span = line->items[0].span;
+    for (size_t i = 0; i < walk->row.count; i++) {
+        const CsvCell *cell = csv_table_cell(line, i);
+        walk->cells[i] = !cell ? (Node){.kind = NODE_NULL, .text = ""}
+                               : (Node){.span = cell->span,
+                                        .kind = kind_of_cell(cell->text),
+                                        .count = (uint32_t)strlen(cell->text),
+                                        .text = cell->text};
+    }
+}
+
+/* Other numbers can show which decimal mark the file has. In a file with commas between its cells,
+ * "0,1" is more often a list. */
+static void note_habits(ColumnWalk *walk, const Node *cell) {
+    const char *marks = walk->table->delimiter == ',' ? "." : ".,";
+    const char *mark = strpbrk(cell->text, ".,");
+    if (!mark || walk->others.sure[*mark == ',' ? MARK_COMMA : MARK_POINT] ||
+        !strchr(marks, *mark) || strpbrk(mark + 1, ".,") ||
+        cell->text[strspn(cell->text, "0123456789.,-+% ")])
+        return;
+    csv_number_normalise(g_string_truncate(walk->buffer, 0), cell->text, cell->span, &walk->others);
+}
+
+static bool read_empty_cell(ColumnWalk *walk) {
+    Reading *reading = walk->reading;
+    if (walk->empty++ == 0)
+        walk->first_empty = walk->row.span;
+    if (reading->selector->as != AS_EXAMPLES)
+        return true;
+    reading_fail_at(reading, "no-value", walk->row.span, "this example has no score");
+    findings_help(&reading->faults, "if it failed, give it the score of a wrong answer");
     return false;
 }
 
-static bool read_cell(Reading *reading, const CsvLine *row, const CsvCell *cell, GString *buffer,
-                      NumberHabits *habits) {
-    if (reading->values->len > 0 && is_summary(row))
-        return reading_fail_at(reading, "bad-value", row->items[0].span,
-                               "this row sums up the others, and is no sample; delete it");
-    csv_number_normalise(g_string_truncate(buffer, 0), cell->text, cell->span, habits);
-    if (reading_add_text(reading, buffer->str))
+static bool read_cell(ColumnWalk *walk, const Node *cell) {
+    Reading *reading = walk->reading;
+    g_string_truncate(walk->buffer, 0);
+    if (reading_wants_text(reading))
+        g_string_append(walk->buffer, cell->text);
+    else
+        csv_number_normalise(walk->buffer, cell->text, cell->span, &walk->own);
+    if (reading_add_text(reading, walk->buffer->str, cell->span))
         return true;
-    return reading->faults.count == 0 &&
-           reading_fail_at(reading, "bad-value", cell->span,
-                           "this cell is not a number in a unit that converts to the metric's");
+    if (reading->faults.count > 0)
+        return false;
+    reading_fail_at(reading, "bad-value", cell->span,
+                    "this cell is not a number in a unit that converts to the metric's");
+    if (cell->kind == NODE_BOOLEAN)
+        findings_help(&reading->faults, "for right and wrong answers, add as: examples");
+    return false;
+}
+
+static bool read_id(const ColumnWalk *walk) {
+    const Node *id = &walk->cells[walk->id_column];
+    if (id->kind == NODE_NULL)
+        return reading_fail_at(walk->reading, "no-value", walk->row.span, "this example has no id");
+    return reading_add_id(walk->reading, id->text, id->span);
+}
+
+static bool read_row(ColumnWalk *walk) {
+    Reading *reading = walk->reading;
+    const Node *row = &walk->row, *cell = &walk->cells[walk->column];
+    const char *field = walk->table->columns.items[walk->column].name;
+    bool is_kept = where_keeps(reading, &row, 1, true);
+    for (size_t i = 0; i < row->count; i++)
+        if (i != walk->column || !is_kept)
+            note_habits(walk, &walk->cells[i]);
+    if (!is_kept)
+        return true;
+    walk->kept++;
+    const char *unit = tool_recognise(reading, (Entry){row, row, NULL}, field, NULL);
+    if (cell->kind == NODE_NULL)
+        return read_empty_cell(walk);
+    pool_add(walk->pool, row, NULL);
+    unit = walk->named_unit ? walk->named_unit : unit ? unit : unit_in_row(row, field);
+    reading_see_unit(reading, unit, cell->span);
+    return read_cell(walk, cell) && (!reading->selector->id || read_id(walk));
+}
+
+static bool settle_decimal_mark(ColumnWalk *walk) {
+    Reading *reading = walk->reading;
+    if (!csv_number_settle(&walk->own, 1, walk->table->delimiter, &reading->faults))
+        return false;
+    for (DecimalMark mark = 0; mark < MARK_KINDS; mark++)
+        if (walk->own.unsure[mark].source && !walk->own.sure[mark] && walk->others.sure[!mark])
+            reading_set_aside(reading, walk->own.unsure[mark],
+                              mark == MARK_POINT
+                                  ? "beside decimal commas, a number such as 1.200 may be 1200"
+                                  : "beside decimal points, a number such as 1,200 may be 1200",
+                              "save the numbers without thousands separators, and with one kind "
+                              "of decimal mark");
+    return true;
+}
+
+static void check_empty_cells(const ColumnWalk *walk) {
+    Reading *reading = walk->reading;
+    if (walk->empty > 1 && walk->empty * 5 > walk->kept)
+        reading_warn(reading, "empty-cells", walk->first_empty,
+                     arena_printf(reading->arena, "%zu of the column's %zu cells are empty",
+                                  walk->empty, walk->kept),
+                     "if those runs failed, the rest look better than they are; fill them in, or "
+                     "keep the rows that count with \"where\"");
 }
 
 /* Reading so many cells would take longer than a refusal may. */
@@ -35,26 +140,65 @@ static bool has_too_many_lines(const char *text) {
     return count > LIMIT_EVIDENCE_SAMPLES;
 }
 
-bool column_read(Reading *reading) {
-    Words keys = {.arena = reading->arena};
-    words_add(&keys, reading->selector->column);
-    CsvTable *table =
-        csv_table_open(reading->evidence->source, &keys, keys.items[0], &reading->faults);
-    if (!table)
+static bool find_column(const ColumnWalk *walk, const char *key, size_t *index) {
+    Words names = {.arena = walk->reading->arena};
+    for (*index = 0; *index < walk->table->columns.count; ++*index) {
+        const CsvColumn *column = &walk->table->columns.items[*index];
+        if (g_strcmp0(column->key, key) == 0)
+            return true;
+        words_add(&names, column->name);
+    }
+    reading_fail(walk->reading, "missing-column", "the header has no column \"%s\"",
+                 text_excerpt(names.arena, key));
+    findings_help(&walk->reading->faults, "%s", words_suggest(&names, key));
+    return false;
+}
+
+static bool open_table(ColumnWalk *walk) {
+    Reading *reading = walk->reading;
+    Arena *arena = reading->arena;
+    const Selector *selector = reading->selector;
+    const Source *source = reading->evidence->source;
+    Words keys = {.arena = arena};
+    words_add(&keys, selector->column);
+    if (selector->id)
+        words_add_once(&keys, selector->id);
+    NODE_EACH_PAIR (pair, selector->where)
+        words_add_once(&keys, pair->key->text);
+    walk->table = csv_table_open(source, &keys, selector->column, &reading->faults);
+    if (!walk->table || !find_column(walk, selector->column, &walk->column) ||
+        (selector->id && !find_column(walk, selector->id, &walk->id_column)))
         return false;
-    if (has_too_many_lines(reading->evidence->source->text + table->header_next))
+    if (has_too_many_lines(source->text + walk->table->header_next))
         return reading_fail(reading, "limit", "more rows than the limit of 10,000,000 samples");
-    size_t column = 0;
-    while (!table->columns.items[column].key)
-        column++;
+    walk->cells = ARENA_NEW(arena, Node, walk->table->columns.count);
+    EACH (column, walk->table->columns)
+        node_put(arena, &walk->row, column->key ? column->key : column->name,
+                 &walk->cells[walk->row.count]);
+    walk->named_unit = unit_in_name(walk->table->columns.items[walk->column].name);
+    return true;
+}
+
+bool column_read(Reading *reading) {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    NumberHabits habits = {0};
-    for (const CsvLine *row = NULL; (row = csv_table_next(table));) {
-        const CsvCell *cell = csv_table_cell(row, column);
-        if (cell && !read_cell(reading, row, cell, buffer, &habits))
+    ColumnWalk walk = {.reading = reading,
+                       .row.kind = NODE_MAP,
+                       .pool = pool_new(reading, reading->selector->column),
+                       .buffer = buffer};
+    if (!open_table(&walk))
+        return false;
+    size_t headers = 0;
+    for (const CsvLine *line = NULL; (line = csv_table_next(walk.table));) {
+        if (walk.table->repeated_headers > headers)
+            reading_end_batch(reading);
+        headers = walk.table->repeated_headers;
+        set_row(&walk, line);
+        if (!read_row(&walk))
             return false;
     }
-    reading->is_single = reading->values->len == 1;
-    return reading->faults.count == 0 &&
-           csv_number_settle(&habits, 1, table->delimiter, &reading->faults);
+    reading_end_batch(reading);
+    pool_finish(walk.pool);
+    check_empty_cells(&walk);
+    reading->file.is_single = reading->values->len == reading->file.first + 1;
+    return reading->faults.count == 0 && settle_decimal_mark(&walk);
 }

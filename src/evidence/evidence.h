@@ -1,39 +1,48 @@
-/* Samples out of a benchmark's own output. No I/O. */
+/* Values out of a benchmark's own output. No I/O. */
 #pragma once
 
 #include "base/finding.h"
 #include "document/node.h"
+#include "study/file_value.h"
+#include "study/study.h"
 
-/* The unit that samples are wanted in (or NULL), and the way to it from others. */
-typedef struct {
-    const char *unit;
-    bool (*convert)(double *value, const char *from, const char *to);
-} Target;
-
-/* Which numbers of a file are meant: a `tool`, `pointer`, `column` or `match`, with its options. */
+/* Which values of a file are meant: a `tool`, `pointer`, `column` or `match`, with its options. */
 typedef struct Selector Selector;
 
 /* NULL after a finding. It lives in the findings' arena. */
-const Selector *selector_new(const Node *map, Target target, Findings *findings);
+const Selector *selector_new(const Node *map, const Metric *metric, Findings *findings);
+
+/* Whether a selector, as it is written, takes JSON Lines one line after another. */
+bool selector_takes_lines(const Node *map);
 
 /* A file's text, with whatever has been parsed of it so far. */
 typedef struct Evidence Evidence;
 
 Evidence *evidence_new(Arena *arena, const Source *source);
 
-typedef struct {
-    double *values; /* in the evidence's arena, in the file's order; may be non-finite */
-    size_t count;   /* 1 or more */
-    bool is_single; /* one figure, and not a list of samples */
-} Samples;
+/* Gives a file of JSON Lines in parts that end where a value does. `*offset` starts at 0, and is
+ * the function's own. NULL at the end, and after a finding. The part lives in the findings' arena.
+ */
+typedef const Source *NextPart(void *file, size_t *offset, Findings *findings);
 
-/* False after a finding at the selector, which gives the place in the file and quotes nothing of
- * it but the names of entries. `*samples_left` is counted down. */
-bool evidence_read(Samples *samples, Evidence *evidence, const Selector *selector,
+/* A file that is never held whole, for a selector that takes lines. */
+Evidence *evidence_new_in_parts(Arena *arena, const char *path, NextPart *next, void *file);
+
+/* Every value of one source, such as the output of a run. They live in the evidence's arena, and
+ * `*samples_left` is counted down. Findings stand at the selector and give the place in the file.
+ * They quote nothing of it but names, and the fields that tell rows apart. False after an error. */
+bool evidence_read(FileValues *values, Evidence *evidence, const Selector *selector,
                    size_t *samples_left, Findings *findings);
 
-/* The median; or, if a sample is not finite, that one. Sorts the samples. */
-double samples_centre(Samples samples);
+/* The same for a record's value. Several files give one sample each, or all their examples. */
+bool evidence_read_files(FileValues *values, Evidence *const *files, size_t count,
+                         const Selector *selector, size_t *samples_left, Findings *findings);
+
+/* The median; or, if a value is not finite, that one. */
+double samples_centre(const FileValues *values);
+
+/* Whether the text only stands for a file in Git LFS; if so, after a finding. */
+bool evidence_is_lfs_pointer(const Source *source, Findings *findings);
 
 /* Restates a finding about another file at `span`, with that file's path and position. */
 void evidence_report(const Finding *fault, Span span, Findings *findings);

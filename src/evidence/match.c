@@ -3,8 +3,10 @@
  * PCRE2 bounds the work at each starting position, but not the sum over a file, and GRegex cannot
  * be interrupted. So the expression is wrapped in one that gives control back every few dozen
  * positions, by matching with no group, and the time is checked in between. */
+#include "base/number.h"
 #include "evidence/reading.h"
 
+#include <math.h>
 #include <string.h>
 #include <time.h>
 
@@ -73,53 +75,270 @@ static bool starts_late(const char *text, int start) {
     return at >= 1 && strchr(",.eE", text[at]) && g_ascii_isdigit(text[at - 1]);
 }
 
-static bool read_group(Reading *reading, const GMatchInfo *match, GString *buffer) {
-    const Source *log = reading->evidence->log;
-    int start = -1, end = -1, match_start = 0, match_end = 0;
-    if (!g_match_info_fetch_pos(match, 1, &start, &end) || start < 0)
-        return true;
-    g_match_info_fetch_pos(match, 0, &match_start, &match_end);
-    bool is_cell = start > match_start && log->text[start - 1] == ',' && log->text[end] == ',';
-    if ((end == match_end && !is_cell && is_cut_short(log->text + end)) ||
-        (start == match_start && starts_late(log->text, start))) {
-        reading_fail_at(reading, "bad-value", source_span_at(log, (size_t)start),
-                        "the group takes only a part of the number here");
-        findings_help(&reading->faults, "widen the group, or match what stands beside it too");
-        return false;
-    }
-    g_string_append_len(g_string_truncate(buffer, 0), log->text + start, end - start);
-    /* A sentence may end with the number. */
-    if (buffer->len > 1 && buffer->str[buffer->len - 1] == '.')
-        g_string_truncate(buffer, buffer->len - 1);
-    if (reading_add_text(reading, g_strstrip(buffer->str)))
-        return true;
-    return reading->faults.count == 0 &&
-           reading_fail_at(reading, "bad-value", source_span_at(log, (size_t)start),
-                           "what the group takes here is not a number");
+/* What a group took. */
+typedef struct {
+    int start, end;
+    bool is_part; /* of a longer number */
+} Hit;
+
+static Hit hit_of(const char *text, const GMatchInfo *match) {
+    Hit hit = {-1, -1, false};
+    int start = 0, end = 0;
+    if (!g_match_info_fetch_pos(match, 1, &hit.start, &hit.end) || hit.start < 0)
+        return (Hit){-1, -1, false};
+    g_match_info_fetch_pos(match, 0, &start, &end);
+    bool is_cell = hit.start > start && text[hit.start - 1] == ',' && text[hit.end] == ',';
+    hit.is_part = (hit.end == end && !is_cell && is_cut_short(text + hit.end)) ||
+                  (hit.start == start && starts_late(text, hit.start));
+    return hit;
 }
 
-bool match_read(Reading *reading) {
-    const Source *log = reading_log(reading);
+static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) buffer = g_string_new(NULL);
     Stopwatch started = {g_get_monotonic_time(), processor_time(), 0};
     int offset = 0;
     bool more = g_regex_match_full(reading->selector->match, log->text, (gssize)log->length, 0, 0,
                                    &match, &error);
     for (; more && !runs_away(&started, offset); more = g_match_info_next(match, &error)) {
-        if (!read_group(reading, match, buffer))
-            return false;
+        Hit hit = hit_of(log->text, match);
+        if (hit.start >= 0 && hits->len == reading->most_values)
+            return reading_fail(reading, "limit",
+                                "more than the limit of 10,000,000 samples for a record");
+        if (hit.start >= 0)
+            g_array_append_val(hits, hit);
         g_match_info_fetch_pos(match, 0, NULL, &offset);
     }
-    if (more || error) {
-        reading_fail_at(reading, "limit", source_span_at(log, (size_t)offset),
-                        "the expression passes the limit on backtracking near here");
-        findings_help(&reading->faults, "start it with fixed text, and do not nest + or *");
+    if (!more && !error)
+        return true;
+    reading_fail_at(reading, "limit", source_span_at(log, (size_t)offset),
+                    "the expression passes the limit on backtracking near here");
+    findings_help(&reading->faults, "start it with fixed text, and do not nest + or *");
+    return false;
+}
+
+#define THOUSANDS "[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\\.[0-9]+)?"
+
+/* Numbers that [0-9.]+ passes over: nan, inf, 1,146.31 and 1e-05. */
+#define ODD_NUMBER                                                                                 \
+    "(?<![\\w.,])(?:[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"               \
+    "|(?:" THOUSANDS "|[0-9]+(?:\\.[0-9]+)?[eE][-+][0-9]+)(?![0-9]|[.,][0-9]))"
+
+static GRegex *compiled(GRegex **kept, const char *pattern) {
+    if (g_once_init_enter(kept))
+        g_once_init_leave(kept, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+    return *kept;
+}
+
+/* Fills `odd` with the odd numbers of the log, and gives a copy that has `plain` for each. */
+static const Source *respell(Arena *arena, const Source *log, const char *plain, GArray *odd) {
+    static GRegex *regex;
+    GString *copy = arena_string(arena);
+    g_autoptr(GMatchInfo) match = NULL;
+    int copied = 0;
+    for (g_regex_match(compiled(&regex, ODD_NUMBER), log->text, 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        Hit number = {0};
+        g_match_info_fetch_pos(match, 0, &number.start, &number.end);
+        g_string_append(g_string_append_len(copy, log->text + copied, number.start - copied),
+                        plain);
+        g_array_append_val(odd, number);
+        copied = number.end;
+    }
+    g_string_append(copy, odd->len ? log->text + copied : "");
+    return source_new(arena, log->path, copy->str, copy->len);
+}
+
+static Hit *hit_at(const GArray *hits, guint index) {
+    return index < hits->len ? &g_array_index(hits, Hit, index) : NULL;
+}
+
+/* Keeps those of `odd` whose stand-in, of `length`, is what a group took of the respelt log. */
+static void keep_expected(GArray *odd, const GArray *taken, int length) {
+    guint kept = 0, next = 0;
+    int shift = 0;
+    for (guint i = 0; i < odd->len; i++) {
+        Hit number = *hit_at(odd, i);
+        int start = number.start + shift;
+        const Hit *hit = NULL;
+        while ((hit = hit_at(taken, next)) && hit->end <= start)
+            next++;
+        if (hit && hit->start <= start && hit->end >= start + length)
+            *hit_at(odd, kept++) = number;
+        shift += length - (number.end - number.start);
+    }
+    g_array_set_size(odd, kept);
+}
+
+/* Adds each number that no hit has, and widens a hit that is a part of 1,146.31. */
+static void merge(const char *text, GArray *hits, const GArray *numbers) {
+    g_autoptr(GArray) old = g_array_copy(hits);
+    guint next = 0;
+    g_array_set_size(hits, 0);
+    for (guint i = 0; i < numbers->len; i++) {
+        Hit number = *hit_at(numbers, i);
+        const Hit *hit = NULL;
+        for (; (hit = hit_at(old, next)) && hit->end <= number.start; next++)
+            g_array_append_val(hits, *hit);
+        number.is_part = hit && hit->start < number.end;
+        if (number.is_part && !(hit->is_part && memchr(text + number.start, ',',
+                                                       (size_t)(number.end - number.start))))
+            continue;
+        while ((hit = hit_at(old, next)) && hit->start < number.end)
+            next++;
+        g_array_append_val(hits, number);
+    }
+    if (next < old->len)
+        g_array_append_vals(hits, hit_at(old, next), old->len - next);
+}
+
+static const char *first_plain_number(Arena *arena, const char *text, const GArray *hits) {
+    enum { LONGEST = 24 };
+    for (const Hit *hit = hit_at(hits, 0); hit && hit <= hit_at(hits, hits->len - 1); hit++) {
+        size_t length =
+            MIN(strspn(text + hit->start, "0123456789."), (size_t)(hit->end - hit->start));
+        if (length > 0 && length <= LONGEST && !hit->is_part)
+            return arena_strndup(arena, text + hit->start, length);
+    }
+    return NULL;
+}
+
+/* A run that printed nan, or 1,146.31, must not drop out because the expression did not foresee
+ * it. So the log is searched again, with a number that the expression does take in their place. */
+static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
+    g_autoptr(Arena) scratch = arena_new();
+    const char *model = first_plain_number(scratch, log->text, hits);
+    const char *const stand_ins[] = {model ? model : "1.0", model ? NULL : "1", NULL};
+    for (const char *const *plain = stand_ins; *plain; plain++) {
+        g_autoptr(GArray) odd = g_array_new(FALSE, FALSE, sizeof(Hit));
+        g_autoptr(GArray) again = g_array_new(FALSE, FALSE, sizeof(Hit));
+        const Source *respelt = respell(scratch, log, *plain, odd);
+        if (odd->len == 0)
+            return true;
+        if (!find_hits(reading, respelt, again))
+            return false;
+        keep_expected(odd, again, (int)strlen(*plain));
+        merge(log->text, hits, odd);
+    }
+    return true;
+}
+
+typedef struct {
+    Reading *reading;
+    const Source *log;
+    GString *buffer;
+    int offset;
+    Span place;     /* of `offset` */
+    int has_points; /* whether the log has decimal points and no decimal commas; -1 until asked */
+} HitReader;
+
+static Span place_of(HitReader *reader, int offset) {
+    const char *text = reader->log->text;
+    if (offset < reader->offset) /* a group in a look-behind */
+        return source_span_at(reader->log, (size_t)offset);
+    for (; reader->offset < offset; reader->offset++) {
+        const char *at = text + reader->offset;
+        bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
+        reader->place.line += ends_line;
+        reader->place.column = ends_line ? 1 : reader->place.column + ((*at & 0xC0) != 0x80);
+    }
+    return reader->place;
+}
+
+/* The unit after the number, or else in a label such as "time_ms=" or "Latency (ms): ". */
+static const char *unit_of(const char *text, Hit hit) {
+    enum { LONGEST_LABEL = 40 };
+    const char *unit = unit_after_number(text + hit.end);
+    int end = hit.start, start = 0;
+    while (end > 0 && strchr(" \t\"", text[end - 1]))
+        end--;
+    if (unit || end == 0 || !strchr(":=", text[--end]))
+        return unit;
+    while (end > 0 && strchr(" \t\"", text[end - 1]))
+        end--;
+    for (start = end;
+         start > 0 && end - start < LONGEST_LABEL && !strchr(" \t\r\n,\"", text[start - 1]);)
+        start--;
+    char label[LONGEST_LABEL + 1] = "";
+    memcpy(label, text + start, (size_t)(end - start));
+    return strpbrk(label, "_([") ? unit_in_name(label) : NULL;
+}
+
+/* 1,234 is 1234 where it cannot have a fraction, or where the log shows that commas group. */
+static bool has_clear_thousands(HitReader *reader, const char *number, const char *unit) {
+    static GRegex *points, *commas;
+    if (strpbrk(strchr(number, ',') + 1, ",.") || g_strcmp0(unit, "ns") == 0 ||
+        g_strcmp0(unit, "B") == 0)
+        return true;
+    if (reader->has_points < 0)
+        reader->has_points =
+            g_regex_match(compiled(&points, "(?<![\\w.,])(?:[0-9,]+\\.(?:[0-9]{1,2}|[0-9]{4,})|[0-"
+                                            "9]+(?:,[0-9]{3}){2,})(?![0-9.])"),
+                          reader->log->text, 0, NULL) &&
+            !g_regex_match(
+                compiled(&commas,
+                         "(?<![\\w.,])(?:0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}))(?![0-9,.])"),
+                reader->log->text, 0, NULL);
+    return reader->has_points;
+}
+
+static bool read_hit(HitReader *reader, Hit hit) {
+    static GRegex *thousands;
+    Reading *reading = reader->reading;
+    GString *buffer = g_string_truncate(reader->buffer, 0);
+    const char *text = g_strstrip(
+        g_string_append_len(buffer, reader->log->text + hit.start, hit.end - hit.start)->str);
+    Span place = place_of(reader, hit.start);
+    if (reading_wants_text(reading))
+        return reading_add_text(reading, text, place);
+    /* A sentence may end with the number. */
+    g_string_truncate(buffer, strlen(text));
+    bool ends_sentence = buffer->len > 1 && text[buffer->len - 1] == '.';
+    g_string_truncate(buffer, buffer->len - ends_sentence);
+    const char *unit = ends_sentence ? NULL : unit_of(reader->log->text, hit);
+    bool has_thousands =
+        strchr(text, ',') &&
+        g_regex_match(compiled(&thousands, "^-?" THOUSANDS "(?![0-9.,])"), text, 0, NULL);
+    bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
+    if (hit.is_part && !is_clear) {
+        reading_fail_at(reading, "bad-value", place,
+                        "the group takes only a part of the number here");
+        findings_help(&reading->faults, "widen the group, or match what stands beside it too");
         return false;
     }
-    reading->is_single = reading->values->len == 1;
-    return reading->values->len > 0 ||
-           reading_fail(reading, "no-value", "the expression matches nothing%s",
-                        log == reading->evidence->source ? "" : ", and the text is not UTF-8");
+    if (has_thousands && !is_clear)
+        reading_set_aside(reading, place, "a comma may be a decimal mark or a thousands separator",
+                          "print the numbers without separators, or with a decimal point too");
+    if (has_thousands)
+        g_string_replace(buffer, ",", "", 0);
+    bool has_own_unit = !number_parse(NULL, buffer->str);
+    reading_see_unit(reading, has_own_unit ? NULL : unit, place);
+    return reading_add_text(reading, buffer->str, place) ||
+           (reading->faults.count == 0 &&
+            reading_fail_at(reading, "bad-value", place,
+                            "what the group takes here is not a number"));
+}
+
+bool match_read(Reading *reading) {
+    const Source *log = reading_log(reading, false), *coloured = reading_log(reading, true);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(Hit));
+    if (!find_hits(reading, log, hits))
+        return false;
+    /* The expression may name the colour codes. */
+    if (hits->len == 0 && coloured != log) {
+        if (!find_hits(reading, coloured, hits))
+            return false;
+        log = hits->len > 0 ? coloured : log;
+    }
+    if (!reading_wants_text(reading) && !add_odd_numbers(reading, log, hits))
+        return false;
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    HitReader reader = {reading, log, buffer, (int)source_bom_length(log), {log, 1, 1, 1}, -1};
+    for (guint i = 0; i < hits->len; i++)
+        if (!read_hit(&reader, *hit_at(hits, i)))
+            return false;
+    tool_recognise_failed_log(reading, log);
+    reading->file.is_single = hits->len == 1;
+    return hits->len > 0 || reading_fail(reading, "no-value", "the expression matches nothing%s",
+                                         reading_encoding_remark(reading));
 }

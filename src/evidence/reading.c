@@ -1,59 +1,171 @@
+/* What a reading gathers (values, ids, facts, faults and doubts), and its file's text. */
 #include "evidence/reading.h"
 
 #include "base/number.h"
-#include "base/text.h"
 #include "document/json/json.h"
 
 #include <math.h>
 #include <string.h>
 
-bool reading_fail(Reading *reading, const char *code, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *message = arena_vprintf(reading->arena, format, arguments);
-    va_end(arguments);
-    return reading_fail_at(reading, code, (Span){.source = reading->evidence->source}, message);
+/* From a place in the text at hand to one in the file, which outlives that text. */
+static Span place_in_file(const Reading *reading, Span span) {
+    span.source = reading->evidence->source;
+    span.line += span.line ? reading->file.lines_before : 0;
+    return span;
 }
 
-bool reading_fail_at(Reading *reading, const char *code, Span span, const char *message) {
-    findings_add(&reading->faults, LEVEL_INVALID, code, span, "%s", message);
+static bool add_fault(Reading *reading, const char *code, Span span, const char *format,
+                      va_list arguments) {
+    findings_add(&reading->faults, LEVEL_INVALID, code, place_in_file(reading, span), "%s",
+                 arena_vprintf(reading->arena, format, arguments));
     return false;
 }
 
-static bool add_converted(Reading *reading, double value) {
+bool reading_fail(Reading *reading, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_fault(reading, code, (Span){0}, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool reading_fail_at(Reading *reading, const char *code, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_fault(reading, code, span, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void reading_warn(Reading *reading, const char *code, Span span, const char *cause,
+                  const char *cure) {
+    EACH (doubt, reading->doubts)
+        if (g_str_equal(doubt->code, code))
+            return;
+    findings_add(&reading->doubts, LEVEL_WARNING, code, place_in_file(reading, span), "%s", cause);
+    findings_help(&reading->doubts, "%s", cure);
+}
+
+void reading_set_aside(Reading *reading, Span span, const char *cause, const char *cure) {
+    if (reading->set_aside)
+        return;
+    reading->set_aside = cause;
+    reading_warn(reading, "set-aside", span,
+                 arena_printf(reading->arena, "%s, so the value is set aside", cause), cure);
+}
+
+void reading_check_direction(Reading *reading, Better stated) {
+    const Metric *metric = reading->selector->metric;
+    if (stated == BETTER_NONE ||
+        metric->better != (stated == BETTER_LOWER ? BETTER_HIGHER : BETTER_LOWER))
+        return;
+    reading_warn(reading, "wrong-direction", (Span){0},
+                 stated == BETTER_LOWER
+                     ? "lower is better for this figure, and the metric says that higher is"
+                     : "higher is better for this figure, and the metric says that lower is",
+                 stated == BETTER_LOWER ? "give the metric better: lower"
+                                        : "give the metric better: higher");
+}
+
+static WorkSeen *count_work(Reading *reading, const char *name) {
+    WorkSeen *found = NULL;
+    EACH (seen, reading->work)
+        found = g_str_equal(seen->name, name) ? seen : found;
+    if (!found) {
+        found = LIST_PUSH(reading->arena, reading->work);
+        *found = (WorkSeen){.name = name, .texts.arena = reading->arena};
+    }
+    found->count++;
+    return found;
+}
+
+void reading_work(Reading *reading, const char *name, const char *text) {
+    if (text)
+        words_note(&count_work(reading, name)->texts, text);
+}
+
+void reading_work_amount(Reading *reading, const char *name, double amount) {
+    if (amount > 0 && isfinite(amount))
+        count_work(reading, name)->sum += amount;
+}
+
+void words_note(Words *words, const char *text) {
+    if (words->count > MOST_SHOWN)
+        return;
+    for (size_t i = 0; i < words->count; i++)
+        if (g_str_equal(words->items[i], text))
+            return;
+    words_add(words, words->count < MOST_SHOWN ? arena_strdup(words->arena, text) : "others");
+}
+
+bool reading_wants_text(const Reading *reading) {
+    return reading->selector->metric->better == BETTER_SAME;
+}
+
+/* SplitMix64's last steps. A sum of these does not depend on the order of the values. */
+static guint64 scramble(guint64 bits) {
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return bits ^ bits >> 31;
+}
+
+static bool add_converted(Reading *reading, double value, Span span) {
     if (reading->values->len == reading->most_values)
         return reading_fail(reading, "limit",
                             "more than the limit of 10,000,000 samples for a record");
+    span = place_in_file(reading, span);
+    if (reading->values->len == reading->file.first)
+        for (const char *at = span.source->path; *at; at++)
+            reading->file.identity = scramble(reading->file.identity + (unsigned char)*at);
+    reading->origin += scramble(reading->file.identity ^ ((guint64)span.line << 32 | span.column));
+    if (value <= 0 && reading->selector->metric->is_speed && !reading->first_zero.source)
+        reading->first_zero = span;
     g_array_append_val(reading->values, value);
     return true;
 }
 
-bool reading_add(Reading *reading, double value) {
-    const Target *target = &reading->selector->target;
+static bool add_number(Reading *reading, double value, Span span) {
     if (reading->unit)
-        target->convert(&value, reading->unit, target->unit);
-    return add_converted(reading, value);
+        units_convert(&value, reading->unit, reading->selector->metric->unit);
+    return add_converted(reading, value, span);
+}
+
+static bool keep_text(Reading *reading, const char *text, Span span) {
+    if (!*text)
+        return reading_fail_at(reading, "no-value", span, "the text here is empty");
+    if (reading->text && !g_str_equal(reading->text, text)) {
+        reading_fail_at(reading, "ambiguous-name", span, "a second, different text is here");
+        findings_help(&reading->faults, "select one text, and give each build a row of its own");
+        return false;
+    }
+    reading->text = reading->text ? reading->text : arena_strdup(reading->arena, text);
+    return add_converted(reading, 1, span);
 }
 
 static bool parse_non_finite(double *value, const char *text) {
     const char *word = text + (*text == '-' || *text == '+');
     word += *word == '.';
-    bool is_nan = g_ascii_strcasecmp(word, "nan") == 0;
+    bool is_nan = g_ascii_strcasecmp(word, "nan") == 0 || g_ascii_strcasecmp(word, "nan(ind)") == 0;
     *value = is_nan ? NAN : *text == '-' ? -INFINITY : INFINITY;
     return is_nan || g_ascii_strcasecmp(word, "inf") == 0 ||
            g_ascii_strcasecmp(word, "infinity") == 0;
 }
 
-bool reading_add_text(Reading *reading, const char *text) {
-    const Target *target = &reading->selector->target;
+bool reading_add_text(Reading *reading, const char *text, Span span) {
+    if (reading_wants_text(reading))
+        return keep_text(reading, text, span);
     Number number = {0};
-    if (!number_scan(&number, text))
-        return parse_non_finite(&number.value, text) && add_converted(reading, number.value);
-    if (!text[number.length])
-        return reading_add(reading, number.value);
-    const char *unit = text + number.length + strspn(text + number.length, " ");
-    return target->convert(&number.value, unit, target->unit) &&
-           add_converted(reading, number.value);
+    if (number_scan(&number, text)) {
+        const char *unit = text + number.length + strspn(text + number.length, " ");
+        if (!*unit)
+            return add_number(reading, number.value, span);
+        return units_convert(&number.value, unit, reading->selector->metric->unit) &&
+               add_converted(reading, number.value, span);
+    }
+    bool is_true = g_ascii_strcasecmp(text, "true") == 0;
+    if (reading->selector->as == AS_EXAMPLES && (is_true || g_ascii_strcasecmp(text, "false") == 0))
+        return add_number(reading, is_true, span);
+    return parse_non_finite(&number.value, text) && add_converted(reading, number.value, span);
 }
 
 static const char *kind_in_words(const Node *node) {
@@ -63,54 +175,143 @@ static const char *kind_in_words(const Node *node) {
     return words[node->kind];
 }
 
-bool reading_add_node(Reading *reading, const Node *node, bool nested, const char *where) {
-    if (node->kind == NODE_NUMBER)
-        return reading_add(reading, node_number(node));
+/* `item` counts from 1 in the list that `what` names, and is 0 for `what` itself. */
+static bool add_scalar(Reading *reading, const Node *node, size_t item, const char *what) {
+    if (node->kind == NODE_NUMBER && !reading_wants_text(reading))
+        return add_number(reading, node_number(node), node->span);
+    const char *text = scalar_text(reading->arena, node);
+    if (text && reading_add_text(reading, text, node->span))
+        return true;
+    if (reading->faults.count > 0)
+        return false;
+    reading_fail_at(reading, "bad-value", node->span, "%s%s is %s, not %s",
+                    item ? arena_printf(reading->arena, "item %zu of ", item) : "", what,
+                    kind_in_words(node), reading_wants_text(reading) ? "text" : "a number");
+    if (node->kind == NODE_BOOLEAN)
+        findings_help(&reading->faults, "for right and wrong answers, add as: examples");
+    return false;
+}
+
+bool reading_add_node(Reading *reading, const Node *node, bool nested, const char *what) {
     if (node->kind != NODE_LIST)
-        return reading_fail(reading, "bad-value", "%s is %s, not a number", where,
-                            kind_in_words(node));
-    reading->is_single = false;
+        return add_scalar(reading, node, 0, what);
+    reading->file.is_single = false;
     for (size_t i = 0; i < node->count; i++) {
         const Node *item = node->items[i];
-        if (item->kind != NODE_NUMBER && !(nested && item->kind == NODE_LIST))
-            return reading_fail(reading, "bad-value", "item %zu of %s is %s, not a number", i + 1,
-                                where, kind_in_words(item));
-        if (!reading_add_node(reading, item, nested, where))
+        if (nested && item->kind == NODE_LIST ? !reading_add_node(reading, item, true, what)
+                                              : !add_scalar(reading, item, i + 1, what))
             return false;
     }
     return true;
+}
+
+bool reading_add_id(Reading *reading, const char *id, Span span) {
+    if (reading->ids.count + 1 != reading->values->len)
+        return reading_fail_at(reading, "bad-value", span, "this example has no single score");
+    const Span *first = g_hash_table_lookup(reading->id_places, id);
+    if (first) {
+        reading_fail_at(reading, "repeated-id", span, "the id \"%s\" is also at %s:%u",
+                        text_excerpt(reading->arena, id), first->source->path, first->line);
+        findings_help(&reading->faults, "keep one run, with \"where\" or a narrower pattern");
+        return false;
+    }
+    char *kept = arena_strdup(reading->arena, id);
+    span = place_in_file(reading, span);
+    words_add(&reading->ids, kept);
+    g_hash_table_insert(reading->id_places, kept, arena_copy(reading->arena, &span, sizeof span));
+    return true;
+}
+
+/* Takes out a terminal's codes, such as ESC[1m. */
+static const Source *without_colours(Arena *arena, const Source *source) {
+    if (!memchr(source->text, '\x1B', source->length))
+        return source;
+    char *plain = ARENA_NEW(arena, char, source->length + 1), *to = plain;
+    for (const char *at = source->text; at < source->text + source->length;) {
+        size_t length = at[0] == '\x1B' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;:?") : 0;
+        if (length && g_ascii_isalpha(at[length]))
+            at += length + 1;
+        else
+            *to++ = *at++;
+    }
+    return source_new(arena, source->path, plain, (size_t)(to - plain));
+}
+
+static const Node *parse_json(const Source *source, bool repeated_keys, Findings *faults) {
+    return json_read_all(without_colours(faults->arena, source),
+                         JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT), faults);
+}
+
+static void copy_faults(Reading *reading, const Findings *faults) {
+    EACH (fault, *faults) {
+        reading_fail_at(reading, fault->code, fault->span, "%s", fault->message);
+        if (fault->help)
+            findings_help(&reading->faults, "%s", fault->help);
+    }
 }
 
 const Node *reading_json(Reading *reading, bool repeated_keys) {
     ParsedJson *json = &reading->evidence->json[repeated_keys];
     if (!json->faults.arena) {
         json->faults.arena = reading->arena;
-        unsigned options = JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT);
-        json->values = json_read_all(reading->evidence->source, options, &json->faults);
+        json->values = parse_json(reading->evidence->source, repeated_keys, &json->faults);
     }
-    EACH (fault, json->faults)
-        *LIST_PUSH(reading->arena, reading->faults) = *fault;
+    copy_faults(reading, &json->faults);
     return json->values;
 }
 
-/* A log is whatever many programs wrote to it, so a stray byte does not spoil it. */
-const Source *reading_log(Reading *reading) {
-    Evidence *evidence = reading->evidence;
-    const Source *source = evidence->source;
-    if (!evidence->log && g_utf8_validate_len(source->text, source->length, NULL))
-        evidence->log = source;
-    if (!evidence->log) {
-        char *text = g_utf8_make_valid(source->text, (gssize)source->length);
-        arena_adopt(reading->arena, text, g_free);
-        evidence->log = source_new(reading->arena, source->path, text, strlen(text));
+static bool visit_all(Reading *reading, const Node *values, VisitValue *visit, void *context) {
+    NODE_EACH_ITEM (value, values)
+        if (!visit(reading, value, context))
+            return false;
+    return values;
+}
+
+bool reading_each_json(Reading *reading, VisitValue *visit, void *context) {
+    const Evidence *evidence = reading->evidence;
+    if (!evidence->next_part)
+        return visit_all(reading, reading_json(reading, false), visit, context);
+    for (size_t offset = 0;;) {
+        g_autoptr(Arena) scratch = arena_new();
+        Findings faults = {.arena = scratch};
+        const Source *part = evidence->next_part(evidence->file, &offset, &faults);
+        const Node *values = part ? parse_json(part, false, &faults) : NULL;
+        copy_faults(reading, &faults);
+        if (!values || !visit_all(reading, values, visit, context))
+            return reading->faults.count == 0;
+        for (const char *at = part->text; (at = strchr(at, '\n')); at++)
+            reading->file.lines_before++;
     }
-    return evidence->log;
+}
+
+/* A log is whatever many programs wrote to it, so a stray byte does not spoil it. */
+static const Source *as_utf8(Arena *arena, const Source *source) {
+    if (g_utf8_validate_len(source->text, source->length, NULL))
+        return source;
+    char *text =
+        arena_adopt(arena, g_utf8_make_valid(source->text, (gssize)source->length), g_free);
+    return source_new(arena, source->path, text, strlen(text));
+}
+
+const Source *reading_log(Reading *reading, bool keeps_colours) {
+    Evidence *evidence = reading->evidence;
+    if (!evidence->log) {
+        evidence->coloured_log = as_utf8(reading->arena, evidence->source);
+        evidence->log = without_colours(reading->arena, evidence->coloured_log);
+    }
+    return keeps_colours ? evidence->coloured_log : evidence->log;
+}
+
+const char *reading_encoding_remark(Reading *reading) {
+    return reading_log(reading, true) == reading->evidence->source ? ""
+                                                                   : ", and the text is not UTF-8";
 }
 
 void reading_suggest_key(Reading *reading, const Node *map, const char *wrong) {
     Words keys = {.arena = reading->arena};
     NODE_EACH_PAIR (pair, map)
-        if (pair->value->kind != NODE_STRING && keys.count < MOST_SUGGESTED)
+        if ((pair->value->kind != NODE_STRING || reading_wants_text(reading)) &&
+            keys.count < MOST_SUGGESTED)
             words_add(&keys, pair->key->text);
     if (keys.count > 0)
         findings_help(&reading->faults, "%s", words_suggest(&keys, wrong));

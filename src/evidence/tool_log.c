@@ -1,5 +1,4 @@
 /* One figure out of a tool's console log. */
-#include "base/text.h"
 #include "evidence/reading.h"
 
 #include <string.h>
@@ -23,6 +22,8 @@ static const LogField *find_field(Reading *reading, const LogLayout *layout) {
 static bool read_figure(Reading *reading, const LogField *field, GMatchInfo *match) {
     const Source *log = reading->evidence->log;
     int start = 0;
+    g_match_info_fetch_pos(match, 1, &start, NULL);
+    Span place = source_span_at(log, (size_t)start);
     const char *number = arena_adopt(reading->arena, g_match_info_fetch(match, 1), g_free);
     const char *unit = arena_adopt(reading->arena, g_match_info_fetch(match, 2), g_free);
     bool repeated =
@@ -33,8 +34,8 @@ static bool read_figure(Reading *reading, const LogField *field, GMatchInfo *mat
         findings_help(&reading->faults, "keep one run in a file, and name them all with a *");
         return false;
     }
-    reading->is_single = true;
-    if (reading_set_unit(reading, unit) && !reading_add_text(reading, number) &&
+    reading->file.is_single = true;
+    if (reading_set_unit(reading, unit, place) && !reading_add_text(reading, number, place) &&
         reading->faults.count == 0)
         reading_fail(reading, "bad-value", "its \"%s\" is not a number", field->name);
     return reading->faults.count == 0;
@@ -42,21 +43,38 @@ static bool read_figure(Reading *reading, const LogField *field, GMatchInfo *mat
 
 bool tool_read_log(Reading *reading, const LogLayout *layout) {
     const char *tool = reading->selector->tool->name;
-    const Source *log = reading_log(reading);
+    const Source *log = reading_log(reading, false);
     const LogField *field = find_field(reading, layout);
     if (!field)
         return false;
+    if (reading->selector->where)
+        return reading_fail(reading, "bad-selector", "\"where\" has no meaning for a log of %s",
+                            tool);
     const char *failure = strstr(log->text, layout->failure);
     if (failure)
         return reading_fail_at(reading, "failed-run",
                                source_span_at(log, (size_t)(failure - log->text)),
-                               arena_printf(reading->arena, "%s marks this run as failed", tool));
+                               "%s marks this run as failed", tool);
     g_autofree char *pattern = g_strconcat(field->pattern, NUMBER_AND_UNIT, NULL);
     g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (g_regex_match_full(regex, log->text, (gssize)log->length, 0, 0, &match, NULL))
         return read_figure(reading, field, match);
-    return reading_fail(reading, "no-value", "there is no summary of %s with \"%s\" in it%s", tool,
-                        field->name,
-                        log == reading->evidence->source ? "" : ", and the text is not UTF-8");
+    reading_fail(reading, "no-value", "there is no summary of %s with \"%s\" in it%s", tool,
+                 field->name, reading_encoding_remark(reading));
+    const LogCause *cause = layout->causes;
+    while (!strstr(log->text, cause->sign))
+        cause++;
+    findings_help(&reading->faults, "%s", cause->help);
+    return false;
+}
+
+void tool_recognise_failed_log(Reading *reading, const Source *log) {
+    static const char *const signs[] = {"&&&& FAILED TensorRT.trtexec", "Result is : INVALID"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        const char *sign = strstr(log->text, signs[i]);
+        if (sign)
+            reading_set_aside(reading, source_span_at(log, (size_t)(sign - log->text)),
+                              "the log marks its run as failed", FAILED_RUN_CURE);
+    }
 }

@@ -75,12 +75,14 @@ static bool take_readings(const Job *job, size_t index, const Source *output, do
     Readings *readings = job->results->subjects[index].readings;
     EACH (probe, job->plan->probes) {
         double elapsed = seconds;
-        Samples samples = {&elapsed, 1, true};
+        FileValues samples = {.values = &elapsed, .count = 1};
         if (!probe->selector)
             unit_convert(&elapsed, "s", probe->metric->unit);
-        else if (!evidence_read(&samples, evidence, probe->selector, &samples_left, job->findings))
+        else if (!evidence_read(&samples, evidence, probe->selector, &samples_left,
+                                job->findings) ||
+                 samples.set_aside)
             return false;
-        double value = without_noise(samples_centre(samples));
+        double value = without_noise(samples_centre(&samples));
         if (!is_admissible(probe, value, output->path, job->findings))
             return false;
         if (timed)

@@ -54,8 +54,7 @@ static void add_probe(Plan *plan, const Pair *pair, Findings *findings) {
         findings_add(findings, LEVEL_INVALID, "bad-measure", pair->key->span,
                      "only numbers are measured, and this metric holds text");
     else if (pair->value->kind == NODE_MAP)
-        probe.selector =
-            selector_new(pair->value, (Target){probe.metric->unit, unit_convert}, findings);
+        probe.selector = selector_new(pair->value, probe.metric, findings);
     else if (!unit_is_time(probe.metric->unit))
         findings_add(findings, LEVEL_INVALID, "bad-unit", probe.span,
                      "the elapsed time needs a metric with a unit of time, such as s or ms");

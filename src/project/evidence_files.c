@@ -4,7 +4,6 @@
 #include "document/csv/csv.h"
 #include "project/evidence_store.h"
 #include "project/path.h"
-#include "study/unit.h"
 
 #include <string.h>
 
@@ -31,7 +30,7 @@ static void survey(EvidenceFiles *reader, const Node *node) {
         return;
     if (node_text(name) && !node_get(node, "variant")) {
         Findings faults = {.arena = reader->findings->arena};
-        evidence_store_find(reader->store, name, &faults);
+        evidence_store_find(reader->store, node, &faults);
         reader->past_limit = has_limit_finding(&faults, 0);
         if (reader->past_limit)
             *LIST_PUSH(faults.arena, *reader->findings) = faults.items[faults.count - 1];
@@ -51,7 +50,7 @@ static const StoredFiles *find_files(EvidenceFiles *reader, const Study *study,
     }
     if (reader->past_limit)
         return NULL;
-    return evidence_store_find(reader->store, node_get(reference, "file"), reader->findings);
+    return evidence_store_find(reader->store, reference, reader->findings);
 }
 
 static bool is_file(const EvidenceFiles *reader, const Node *name, const StoredFile *file) {
@@ -72,9 +71,11 @@ static bool is_awaiting_measure(const EvidenceFiles *reader, const Study *study,
 static bool append_rows(EvidenceFiles *reader, Node *rows, StoredFile *file, CsvShape shape,
                         Span span) {
     Findings *findings = reader->findings, faults = {.arena = findings->arena};
-    if (!evidence_store_read(reader->store, file, span, findings))
+    if (!evidence_store_read(file, span, findings))
         return false;
-    const Node *read = csv_read(file->source, shape, &faults);
+    const Node *read = evidence_is_lfs_pointer(file->source, &faults)
+                           ? NULL
+                           : csv_read(file->source, shape, &faults);
     /* A fault with a line to show stands in the file; one of the whole file, in the record. */
     EACH (fault, faults)
         if (fault->span.line && fault->span.source->text)
@@ -112,43 +113,31 @@ static const Node *read_rows(void *context, Study *study, const Node *reference,
             reader->past_limit = has_limit_finding(reader->findings, before);
             return NULL;
         }
-        evidence_store_list(*file, study, arena);
+        evidence_store_list(*file, study);
     }
     return rows;
-}
-
-static bool read_samples(EvidenceFiles *reader, Samples *samples, StoredFile *file,
-                         const Selector *selector, Span span) {
-    size_t before = reader->findings->count;
-    if (evidence_store_read(reader->store, file, span, reader->findings) &&
-        evidence_read(samples, file->evidence, selector, &reader->samples_left, reader->findings))
-        return true;
-    reader->past_limit = has_limit_finding(reader->findings, before);
-    return false;
 }
 
 static bool read_values(void *context, Study *study, const Node *reference, const Metric *metric,
                         FileValues *values) {
     EvidenceFiles *reader = context;
-    Arena *arena = reader->findings->arena;
-    const Selector *selector =
-        selector_new(reference, (Target){metric->unit, unit_convert}, reader->findings);
+    Findings *findings = reader->findings;
+    const Selector *selector = selector_new(reference, metric, findings);
+    size_t before = findings->count;
     const StoredFiles *files = find_files(reader, study, reference);
     if (!selector || !files)
         return false;
-    *values = (FileValues){.values = ARENA_NEW(arena, double, files->count)};
-    EACH (file, *files) {
-        Samples samples = {0};
-        if (!read_samples(reader, &samples, *file, selector, reference->span))
-            return false;
-        evidence_store_list(*file, study, arena);
-        /* Iterations inside one process are not independent, so several files give one each. */
-        if (files->count > 1)
-            values->values[values->count++] = samples_centre(samples);
-        else
-            *values = (FileValues){
-                .values = samples.values, .count = samples.count, .is_single = samples.is_single};
+    Evidence **opened = ARENA_NEW(findings->arena, Evidence *, files->count);
+    bool is_read = true;
+    for (size_t i = 0; is_read && i < files->count; i++)
+        is_read = (opened[i] = evidence_store_open(files->items[i], reference, findings)) != NULL;
+    if (!is_read || !evidence_read_files(values, opened, files->count, selector,
+                                         &reader->samples_left, findings)) {
+        reader->past_limit = has_limit_finding(findings, before);
+        return false;
     }
+    EACH (file, *files)
+        evidence_store_list(*file, study);
     return true;
 }
 

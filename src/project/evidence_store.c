@@ -5,14 +5,20 @@
 #include "project/file.h"
 #include "project/path.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
+
+/* A record with no more evidence than this keeps it all, since many rows may share a file. */
+enum { SMALL_EVIDENCE_BYTES = 4 * MEBIBYTE, PART_BYTES = 64 * 1024 };
 
 struct EvidenceStore {
     Arena *arena;
     const Folder *folder;
     GHashTable *by_name; /* to StoredFiles */
     GHashTable *by_path; /* to StoredFile */
-    size_t bytes;
+    guint64 bytes, held_bytes;
+    int descriptor; /* of the one file that is being read in parts, or -1 */
 };
 
 static GHashTable *table_new(Arena *arena) {
@@ -20,11 +26,22 @@ static GHashTable *table_new(Arena *arena) {
                        (GDestroyNotify)g_hash_table_unref);
 }
 
+static void close_descriptor(void *context) {
+    EvidenceStore *store = context;
+    if (store->descriptor >= 0)
+        close(store->descriptor);
+    store->descriptor = -1;
+}
+
 EvidenceStore *evidence_store_new(const Folder *folder, Findings *findings) {
     Arena *arena = findings->arena;
     EvidenceStore *store = ARENA_NEW(arena, EvidenceStore, 1);
-    *store = (EvidenceStore){arena, folder, table_new(arena), table_new(arena), 0};
-    return store;
+    *store = (EvidenceStore){.arena = arena,
+                             .folder = folder,
+                             .by_name = table_new(arena),
+                             .by_path = table_new(arena),
+                             .descriptor = -1};
+    return arena_adopt(arena, store, close_descriptor);
 }
 
 static StoredFile *store_file(EvidenceStore *store, const char *path) {
@@ -33,6 +50,7 @@ static StoredFile *store_file(EvidenceStore *store, const char *path) {
         return file;
     g_autofree char *absolute = g_canonicalize_filename(path, store->folder->current);
     file = ARENA_NEW(store->arena, StoredFile, 1);
+    file->store = store;
     file->path = path;
     file->name =
         arena_strdup(store->arena, path_relative(store->arena, store->folder->path, absolute));
@@ -44,13 +62,20 @@ static StoredFile *store_file(EvidenceStore *store, const char *path) {
 
 static bool is_within_limits(const EvidenceStore *store, size_t files, Span span,
                              Findings *findings) {
-    const char *passed = files > LIMIT_EVIDENCE_FILES          ? "10,000 files"
-                         : store->bytes > LIMIT_EVIDENCE_BYTES ? "256 MiB"
-                                                               : NULL;
+    const char *passed = files > LIMIT_EVIDENCE_FILES               ? "10,000 files"
+                         : store->held_bytes > LIMIT_EVIDENCE_BYTES ? "256 MiB"
+                         : store->bytes > LIMIT_ALL_EVIDENCE_BYTES  ? "4 GiB"
+                                                                    : NULL;
     if (passed)
         findings_add(findings, LEVEL_INVALID, "limit", span,
                      "the evidence is more than the limit of %s for a record", passed);
     return !passed;
+}
+
+static bool hold(StoredFile *file, Span span, Findings *findings) {
+    file->store->held_bytes += file->is_held ? 0 : file->size;
+    file->is_held = true;
+    return is_within_limits(file->store, 0, span, findings);
 }
 
 /* A file that is really called "run[1].log" is itself, and not a pattern. */
@@ -79,7 +104,7 @@ static Words expand(const EvidenceStore *store, const Node *name, Findings *find
     return paths;
 }
 
-const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *name, Findings *findings) {
+static StoredFiles *find_files(EvidenceStore *store, const Node *name, Findings *findings) {
     StoredFiles *files = g_hash_table_lookup(store->by_name, name->text);
     if (files)
         return files;
@@ -101,28 +126,128 @@ const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *name, F
     return files;
 }
 
-bool evidence_store_read(EvidenceStore *store, StoredFile *file, Span span, Findings *findings) {
-    if (file->source)
-        return true;
+const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *reference,
+                                       Findings *findings) {
+    const Node *name = node_get(reference, "file");
+    const StoredFiles *files = find_files(store, name, findings);
+    if (files && !selector_takes_lines(reference))
+        EACH (file, *files)
+            if (!hold(*file, name->span, findings))
+                return NULL;
+    return files;
+}
+
+const Source *evidence_store_read(StoredFile *file, Span span, Findings *findings) {
+    if (file->source || !hold(file, span, findings))
+        return file->source;
     Findings faults = {.arena = findings->arena};
-    file->source = file_read_at(store->folder->snapshot, file->path, LIMIT_EVIDENCE_BYTES,
+    file->source = file_read_at(file->store->folder->snapshot, file->path, LIMIT_EVIDENCE_BYTES,
                                 "evidence", &faults);
-    if (file->source)
-        file->evidence = evidence_new(findings->arena, file->source);
     EACH (fault, faults)
         evidence_report(fault, span, findings);
     return file->source;
 }
 
-static const char *digest(const Source *source, Arena *arena) {
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_checksum_update(checksum, (const guchar *)source->text, (gssize)source->length);
-    return arena_strdup(arena, g_checksum_get_string(checksum));
+/* Appends the file's next bytes from `offset`, and gives their number; or -1 after a finding. */
+static gssize read_more(StoredFile *file, size_t offset, GString *text, Findings *findings) {
+    EvidenceStore *store = file->store;
+    if (offset == 0) {
+        close_descriptor(store);
+        store->descriptor = file_open(store->folder->snapshot, file->path, findings);
+    }
+    if (store->descriptor < 0)
+        return -1;
+    size_t length = text->len;
+    g_string_set_size(text, length + PART_BYTES);
+    gssize got = pread(store->descriptor, text->str + length, PART_BYTES, (off_t)offset);
+    if (got < 0)
+        findings_add(findings, LEVEL_INVALID, "unreadable", (Span){0}, "cannot read the file: %s",
+                     g_strerror(errno));
+    g_string_truncate(text, length + (size_t)MAX(got, 0));
+    return got;
 }
 
-void evidence_store_list(StoredFile *file, Study *study, Arena *arena) {
-    if (!file->listed)
-        *LIST_PUSH(arena, study->evidence) =
-            (EvidenceFile){file->name, digest(file->source, arena)};
-    file->listed = true;
+/* The start of the last line, from `from` on, that opens a map straight after one was closed; or 0.
+ * No JSON value can go on across such a place. */
+static size_t last_break(const GString *text, size_t from) {
+    const char *start = text->str + MAX(from, 4) - 2, *at = text->str + text->len;
+    while (at > start && (at = memrchr(start, '\n', (size_t)(at - start)))) {
+        const char *end = at;
+        while (end > text->str && at - end < 8 && g_ascii_isspace(end[-1]))
+            end--;
+        if (end > text->str && end[-1] == '}' && at[1] == '{' && at[2] == '"')
+            return (size_t)(at + 1 - text->str);
+    }
+    return 0;
+}
+
+static const Source *next_part(void *context, size_t *offset, Findings *findings) {
+    StoredFile *file = context;
+    GString *text = arena_string(findings->arena);
+    size_t end = 0;
+    while (end == 0) {
+        gssize got = read_more(file, *offset + text->len, text, findings);
+        if (got < 0 || text->len == 0)
+            return NULL;
+        if (text->len > LIMIT_EVIDENCE_BYTES) {
+            findings_add(findings, LEVEL_INVALID, "limit", (Span){0},
+                         "a line is longer than the limit of 256 MiB");
+            return NULL;
+        }
+        end = got == 0 ? text->len : last_break(text, text->len - (size_t)got);
+    }
+    *offset += end;
+    return source_new(findings->arena, file->path, g_string_truncate(text, end)->str, end);
+}
+
+/* Other faults are left to the reading of the whole file. */
+static bool has_parts(StoredFile *file) {
+    enum { MOST_SEARCHED = 16 * MEBIBYTE };
+    g_autoptr(GString) text = g_string_new(NULL);
+    Findings ignored = {.arena = file->store->arena};
+    for (gssize got = 0;
+         text->len < MOST_SEARCHED && (got = read_more(file, text->len, text, &ignored)) > 0;)
+        if (last_break(text, text->len - (size_t)got) > 0)
+            return true;
+    return false;
+}
+
+Evidence *evidence_store_open(StoredFile *file, const Node *reference, Findings *findings) {
+    Arena *arena = file->store->arena;
+    if (!file->whole && file->store->bytes > SMALL_EVIDENCE_BYTES &&
+        selector_takes_lines(reference)) {
+        if (!file->in_parts && has_parts(file))
+            file->in_parts = evidence_new_in_parts(arena, file->path, next_part, file);
+        if (file->in_parts)
+            return file->in_parts;
+    }
+    if (!file->whole && evidence_store_read(file, reference->span, findings))
+        file->whole = evidence_new(arena, file->source);
+    return file->whole;
+}
+
+static const char *sha256_of(void *context) {
+    StoredFile *file = context;
+    if (file->sha256)
+        return file->sha256;
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GString) part = g_string_new(NULL);
+    Findings faults = {.arena = file->store->arena};
+    if (file->source)
+        g_checksum_update(checksum, (const guchar *)file->source->text,
+                          (gssize)file->source->length);
+    for (size_t offset = 0;
+         !file->source && read_more(file, offset, g_string_truncate(part, 0), &faults) > 0;
+         offset += part->len)
+        g_checksum_update(checksum, (const guchar *)part->str, (gssize)part->len);
+    file->sha256 =
+        faults.count ? "unreadable" : arena_strdup(faults.arena, g_checksum_get_string(checksum));
+    return file->sha256;
+}
+
+void evidence_store_list(StoredFile *file, Study *study) {
+    if (!file->is_listed)
+        *LIST_PUSH(file->store->arena, study->evidence) =
+            (EvidenceFile){file->name, sha256_of, file};
+    file->is_listed = true;
 }

@@ -262,8 +262,11 @@ const Variant *rule_against(const Rule *rule, const Variant *candidate);
 
 /* A file that rows or values were read from. */
 typedef struct {
-    const char *name;   /* from the record's folder */
-    const char *sha256; /* in hexadecimal */
+    const char *name; /* from the record's folder */
+    /* `sha256(file)` is in hexadecimal. It takes as long as the reading did, so it waits to be
+     * asked. */
+    const char *(*sha256)(void *file);
+    void *file;
 } EvidenceFile;
 
 /* A piece of the author's Markdown. */

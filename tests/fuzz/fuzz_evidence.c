@@ -3,33 +3,43 @@
 #include "document/csv/csv.h"
 #include "document/json/json.h"
 #include "evidence/evidence.h"
-#include "study/unit.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* ' stands for ". */
-static const char SELECTORS[] =
+static const char TIMES[] =
     "[{'pointer': '/*'}, {'pointer': '/*/*/0', 'unit': 's'}, {'pointer': '/results/*/times'},"
-    " {'column': 'gpu_time'}, {'match': 'step: (\\\\S+)'}, {'match': '([0-9.]*) ?ms|^$'},"
+    " {'pointer': '/*/t', 'where': {'n': 1}}, {'pointer': '/benchmarks/*/real_time'},"
+    " {'column': 'gpu_time'}, {'column': 'gpu_time', 'where': {'variant': 'fp8'}, 'as': 'max'},"
+    " {'match': 'step: (\\\\S+)'}, {'match': '([0-9.]*) ?ms|^$'}, {'match': '(?<=(..))ms'},"
     " {'tool': 'trtexec'}, {'tool': 'trtexec', 'field': 'Throughput'}, {'tool': 'openvino'},"
-    " {'tool': 'lm-eval', 'field': 'acc'}, {'tool': 'vllm', 'field': 'itls'},"
-    " {'tool': 'llama-bench', 'field': 'samples_ns'}, {'tool': 'hyperfine', 'name': 'fp16'},"
-    " {'tool': 'google-benchmark'}, {'tool': 'pytest-benchmark'}]";
+    " {'tool': 'vllm', 'field': 'itls'}, {'tool': 'hyperfine', 'name': 'fp16'},"
+    " {'tool': 'llama-bench', 'field': 'samples_ns', 'where': {'n_gen': 0}},"
+    " {'tool': 'google-benchmark'}, {'tool': 'pytest-benchmark'},"
+    " {'tool': 'mlperf'}, {'tool': 'mlperf', 'field': 'mean latency'}]";
+static const char SCORES[] =
+    "[{'tool': 'lm-eval', 'field': 'acc', 'unit': 'fraction'}, {'tool': 'lm-eval-samples'},"
+    " {'tool': 'lm-eval-samples', 'field': 'acc,none'}, {'tool': 'llama-perplexity'},"
+    " {'tool': 'llama-perplexity', 'field': 'same top p'},"
+    " {'pointer': '/*/acc', 'as': 'examples', 'id': 'doc_id'},"
+    " {'column': 'gpu_time', 'as': 'examples', 'id': 'variant'}]";
+static const char TEXTS[] = "[{'tool': 'sha256sum'}, {'pointer': '/*/doc_hash'},"
+                            " {'column': 'variant'}, {'match': '^([0-9a-f]+) '}]";
 
 typedef LIST_OF(const Selector *) Selectors;
 
-static Selectors compile_selectors(void) {
+static void compile_selectors(Selectors *selectors, const char *list, Metric metric) {
     static Findings findings;
-    Arena *arena = findings.arena = arena_new();
-    char *text = g_strdelimit(arena_strdup(arena, SELECTORS), "'", '"');
+    Arena *arena = findings.arena = findings.arena ? findings.arena : arena_new();
+    char *text = g_strdelimit(arena_strdup(arena, list), "'", '"');
     const Node *maps = json_read(source_new(arena, "selectors", text, strlen(text)), 0, &findings);
-    Selectors selectors = {0};
+    metric.name.id = "m";
     NODE_EACH_ITEM (map, maps)
-        *LIST_PUSH(arena, selectors) = selector_new(map, (Target){"ms", unit_convert}, &findings);
+        *LIST_PUSH(arena, *selectors) =
+            selector_new(map, arena_copy(arena, &metric, sizeof metric), &findings);
     if (findings.count > 0)
         abort();
-    return selectors;
 }
 
 static void read_rows(const Source *source, Arena *arena) {
@@ -49,23 +59,33 @@ static void read_rows(const Source *source, Arena *arena) {
                 abort();
 }
 
+static void read_values(Evidence *const *files, size_t count, const Selector *selector,
+                        Arena *arena) {
+    Findings findings = {.arena = arena};
+    size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
+    FileValues values = {0};
+    bool read = evidence_read_files(&values, files, count, selector, &samples_left, &findings);
+    if (read != (findings_worst(&findings) != LEVEL_INVALID) ||
+        read != (values.count > 0 || values.text || values.set_aside) ||
+        (values.set_aside && findings.count == 0))
+        abort();
+    if (values.count > 0)
+        samples_centre(&values);
+}
+
 int LLVMFuzzerTestOneInput(const char *bytes, size_t length) {
     static Selectors selectors;
-    if (selectors.count == 0)
-        selectors = compile_selectors();
+    if (selectors.count == 0) {
+        compile_selectors(&selectors, TIMES, (Metric){.is_speed = true, .unit = "ms"});
+        compile_selectors(&selectors, SCORES, (Metric){.better = BETTER_HIGHER, .unit = "%"});
+        compile_selectors(&selectors, TEXTS, (Metric){.better = BETTER_SAME});
+    }
     g_autoptr(Arena) arena = arena_new();
     const Source *source = source_new(arena, "input", arena_strndup(arena, bytes, length), length);
     read_rows(source, arena);
     Evidence *evidence = evidence_new(arena, source);
-    EACH (selector, selectors) {
-        Findings findings = {.arena = arena};
-        size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
-        Samples samples = {0};
-        bool read = evidence_read(&samples, evidence, *selector, &samples_left, &findings);
-        if (read != (findings.count == 0) || read != (samples.count > 0))
-            abort();
-        if (read)
-            samples_centre(samples);
-    }
+    /* Every other input is read as a pattern's two files. */
+    EACH (selector, selectors)
+        read_values((Evidence *[]){evidence, evidence}, 1 + length % 2, *selector, arena);
     return 0;
 }

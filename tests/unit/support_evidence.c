@@ -3,22 +3,29 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "document/json/json.h"
-#include "study/unit.h"
 #include "support.h"
 
 #include <string.h>
 
-Outcome test_read_evidence(Arena *arena, const Source *source, const char *selector,
-                           const char *unit) {
+Outcome test_read_files(Arena *arena, const Source *const *sources, size_t count,
+                        const char *selector, const Metric *metric) {
     Outcome outcome = {.findings = {.arena = arena}};
     size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
     const Node *map = json_read(test_source(arena, selector), JSON_STRICT, &outcome.findings);
     assert_non_null(map);
-    const Selector *compiled = selector_new(map, (Target){unit, unit_convert}, &outcome.findings);
-    bool read = compiled && evidence_read(&outcome.samples, evidence_new(arena, source), compiled,
-                                          &samples_left, &outcome.findings);
-    assert_int_equal(read, outcome.findings.count == 0);
+    Evidence **files = ARENA_NEW(arena, Evidence *, count);
+    for (size_t i = 0; i < count; i++)
+        files[i] = evidence_new(arena, sources[i]);
+    const Selector *compiled = selector_new(map, metric, &outcome.findings);
+    bool read = compiled && evidence_read_files(&outcome.samples, files, count, compiled,
+                                                &samples_left, &outcome.findings);
+    assert_int_equal(read, findings_worst(&outcome.findings) != LEVEL_INVALID);
     return outcome;
+}
+
+Outcome test_read_evidence(Arena *arena, const Source *source, const char *selector,
+                           const char *unit) {
+    return test_read_files(arena, &source, 1, selector, &(Metric){.unit = unit});
 }
 
 const char *test_describe_outcome(Arena *arena, Outcome outcome) {
@@ -26,9 +33,11 @@ const char *test_describe_outcome(Arena *arena, Outcome outcome) {
     EACH (finding, outcome.findings)
         g_string_append_printf(text, "%s: %s (%s)", finding->code, finding->message,
                                finding->help ? finding->help : "");
-    for (size_t i = 0; i < outcome.samples.count; i++)
-        g_string_append_printf(text, "%s%s", i ? " " : "",
-                               number_exact(outcome.samples.values[i]).text);
+    const FileValues *read = &outcome.samples;
+    g_string_append(text, read->text ? read->text : "");
+    for (size_t i = 0; i < read->count; i++)
+        g_string_append_printf(text, "%s%s%s%s", i ? " " : "", read->ids ? read->ids[i] : "",
+                               read->ids ? "=" : "", number_exact(read->values[i]).text);
     bool is_list = outcome.samples.count > 0 && !outcome.samples.is_single;
     return is_list ? arena_printf(arena, "[%s]", text->str) : text->str;
 }

@@ -88,7 +88,7 @@ static void columns_are_read_as_spreadsheets_save_them(void **state) {
     CHECK("n,p50 latency\n1,SECRET\n", p50, "us", "bad-value: test:2:3:");
     CHECK("n,p50 latency\n1,'1,200'\n", p50, "us", "test:2:3: this number is ambiguous");
     CHECK("n,p50 latency\n1,1,200\n", p50, "us", "test:2:5: this row has 3 cells");
-    CHECK("n,p50 latency\n1,2\nTotal,2\n", p50, "us", "test:3:1: this row sums up");
+    CHECK("n,p50 latency\n1,2\nTotal,2\n", p50, "us", "set-aside: test:3:1: the aggregate");
     CHECK("SECRET,p90 latency\n1,2\n", p50, "us", ": no line near the top is a header");
     CHECK("n,p50 latency\n", p50, "us", "no-value: ");
 }
@@ -117,7 +117,7 @@ static void matches_are_found_at_any_offset(void **state) {
     GString *log = arena_string(arena);
     for (int i = 0; i < 300; i++)
         g_string_append_printf(log, "\u00E9%*st=%d", i, "", i);
-    Samples samples =
+    FileValues samples =
         test_read_evidence(arena, test_source(arena, log->str), "{\"match\": \"t=(\\\\d+)\"}", NULL)
             .samples;
     assert_int_equal(samples.count, 300);
@@ -167,7 +167,7 @@ static void trtexec(void **state) {
     CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput', 'unit': 'clips/s'", "clips/s",
           "1500000");
     CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput'", "tok/s", "bad-unit: ");
-    CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput', 'unit': 'ms'", "ms", "bad-unit: ");
+    CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput', 'unit': 'ms'", "ms", "set-aside: ");
     CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'computeMs'", "ms", ": a log of trtexec has no");
     CHECK(SUMMARY "&&&& FAILED SECRET", "'tool': 'trtexec'", "ms", "failed-run: test:6:1:");
     CHECK(SUMMARY SUMMARY, "'tool': 'trtexec'", "ms", "ambiguous-name: test:9:5:");
@@ -264,7 +264,7 @@ static void pytest_benchmark(void **state) {
 #define PYTEST(name) "'tool': 'pytest-benchmark', 'name': '" name "'"
     CHECK(file, PYTEST("a::t"), "s", "[1 2]");
     CHECK(file, PYTEST("b::t"), "s", "3");
-    CHECK(file, PYTEST("t"), "s", "allowed: a::t, b::t, b::u");
+    CHECK(file, PYTEST("t"), "s", "where: {fullname: 'a::t'}");
     CHECK(file, PYTEST("u"), "s", ": 'data' of 'u' does not have one sample for each");
     CHECK(file, PYTEST("u") ", 'field': 'median'", "s", "4");
 }

@@ -161,7 +161,7 @@ static const CsvCell *surplus_cell(const CsvTable *table, const CsvLine *row) {
 
 const CsvLine *csv_table_next(CsvTable *table) {
     const CsvLine *row = csv_lines_next(table->lines);
-    while (row && repeats_header(table, row))
+    for (; row && repeats_header(table, row); table->repeated_headers++)
         row = csv_lines_next(table->lines);
     const CsvCell *surplus = row ? surplus_cell(table, row) : NULL;
     if (!surplus)

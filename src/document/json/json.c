@@ -4,13 +4,14 @@
 #include "document/json/text.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
 
 /* Benchmark files repeat a few keys many thousand times, so all maps share one node for each. */
 typedef struct {
-    const Node *node;
+    Node node;
     const Node *last_map; /* that has this key, */
     Pair *last_pair;      /* and where */
 } Key;
@@ -20,9 +21,8 @@ typedef struct {
     unsigned options;
     Findings *findings;
     GHashTable *keys;
+    const JsonPlace *place; /* of the next key or value; NULL if nodes get none */
 } JsonParse;
-
-static const Node *convert(const JsonParse *reader, const cJSON *json);
 
 static Key *find_key(const JsonParse *reader, const char *text) {
     Arena *arena = reader->findings->arena;
@@ -30,48 +30,50 @@ static Key *find_key(const JsonParse *reader, const char *text) {
     if (key)
         return key;
     char *copy = arena_strdup(arena, text);
-    Node *node = node_new_text(arena, copy);
-    node->span.source = reader->source;
     key = ARENA_NEW(arena, Key, 1);
-    key->node = node;
+    key->node = *node_new_text(arena, copy);
+    key->node.span.source = reader->source;
     g_hash_table_insert(reader->keys, copy, key);
     return key;
 }
 
-/* Notes in `values` which member gives each pair its value. */
-static bool place_keys(const JsonParse *reader, const cJSON *json, Node *map,
-                       const cJSON **values) {
-    Arena *arena = reader->findings->arena;
-    for (const cJSON *member = json->child; member; member = member->next) {
-        if (strcmp(member->string, JSON_NAN_BYTE) == 0) {
-            findings_add(reader->findings, LEVEL_INVALID, "syntax", map->span,
-                         "the key NaN has no quotes");
-            return false;
-        }
-        Key *key = find_key(reader, member->string);
-        if (key->last_map != map) {
-            *key = (Key){key->node, map, &map->pairs[map->count++]};
-            key->last_pair->key = key->node;
-        } else if (!(reader->options & JSON_LAST_KEY_WINS)) {
-            findings_add(reader->findings, LEVEL_INVALID, "duplicate-key", map->span,
-                         "the key \"%s\" is repeated", text_excerpt(arena, member->string));
-            return false;
-        }
-        values[key->last_pair - map->pairs] = member;
-    }
-    return true;
+static Span next_span(JsonParse *reader) {
+    const JsonPlace *place = reader->place;
+    if (!place)
+        return (Span){.source = reader->source};
+    reader->place++;
+    return (Span){reader->source, place->line, place->column, 1};
 }
 
-/* All the keys come first, since a map inside this one would take their `last_map`. */
-static bool convert_members(const JsonParse *reader, const cJSON *json, Node *map) {
-    size_t count = (size_t)cJSON_GetArraySize(json);
-    const cJSON **values = g_new0(const cJSON *, count + 1);
-    map->pairs = ARENA_NEW(reader->findings->arena, Pair, count);
-    bool converted = place_keys(reader, json, map, values);
-    for (size_t i = 0; converted && values[i]; i++)
-        converted = (map->pairs[i].value = convert(reader, values[i])) != NULL;
-    g_free(values);
-    return converted;
+static bool is_stand_in(const char *text) {
+    return (unsigned char)*text >= (unsigned char)*JSON_MINUS_INFINITY;
+}
+
+/* Finds repeated keys. It comes last, since a map inside this one takes the `last_map` of the keys
+ * that they share. A key's node is the first member of its Key. */
+static bool settle_keys(const JsonParse *reader, Node *map) {
+    Findings *findings = reader->findings;
+    size_t count = map->count;
+    map->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Key *key = (Key *)map->pairs[i].key;
+        const Node *value = map->pairs[i].value;
+        if (is_stand_in(key->node.text)) {
+            findings_add(findings, LEVEL_INVALID, "syntax", map->span, "a key has no quotes");
+            return false;
+        }
+        if (key->last_map != map) {
+            key->last_map = map;
+            key->last_pair = &map->pairs[map->count++];
+        } else if (!(reader->options & JSON_LAST_KEY_WINS)) {
+            findings_add(findings, LEVEL_INVALID, "duplicate-key", value->span,
+                         "the key \"%s\" is repeated",
+                         text_excerpt(findings->arena, key->node.text));
+            return false;
+        }
+        *key->last_pair = (Pair){&key->node, value};
+    }
+    return true;
 }
 
 static Node *convert_scalar(Arena *arena, const cJSON *json) {
@@ -81,29 +83,43 @@ static Node *convert_scalar(Arena *arena, const cJSON *json) {
         return node_new_boolean(arena, cJSON_IsTrue(json));
     if (!cJSON_IsString(json))
         return node_new_text(arena, NULL);
-    if (strcmp(json->valuestring, JSON_NAN_BYTE) == 0)
-        return node_new_number(arena, NAN);
-    return node_new_text(arena, arena_strdup(arena, json->valuestring));
+    const char *text = json->valuestring;
+    if (!is_stand_in(text))
+        return node_new_text(arena, arena_strdup(arena, text));
+    return node_new_number(arena, *text == *JSON_NAN        ? NAN
+                                  : *text == *JSON_INFINITY ? INFINITY
+                                                            : -INFINITY);
 }
 
-static const Node *convert(const JsonParse *reader, const cJSON *json) {
+/* Frees each child once it is converted, so that the two trees never both take their full size. */
+static const Node *convert(JsonParse *reader, cJSON *json) {
     Arena *arena = reader->findings->arena;
-    Node *node = cJSON_IsObject(json)  ? node_new(arena, NODE_MAP)
-                 : cJSON_IsArray(json) ? node_new(arena, NODE_LIST)
-                                       : convert_scalar(arena, json);
-    node->span.source = reader->source;
-    if (node->kind == NODE_MAP)
-        return convert_members(reader, json, node) ? node : NULL;
-    if (node->kind == NODE_LIST) {
+    bool is_map = cJSON_IsObject(json), is_list = cJSON_IsArray(json);
+    Node *node = is_map || is_list ? node_new(arena, is_map ? NODE_MAP : NODE_LIST)
+                                   : convert_scalar(arena, json);
+    node->span = next_span(reader);
+    if (is_map)
+        node->pairs = ARENA_NEW(arena, Pair, (size_t)cJSON_GetArraySize(json));
+    else if (is_list)
         node->items = ARENA_NEW(arena, const Node *, (size_t)cJSON_GetArraySize(json));
-        for (const cJSON *item = json->child; item; item = item->next)
-            if (!(node->items[node->count++] = convert(reader, item)))
-                return NULL;
+    while (json->child) {
+        if (is_map)
+            next_span(reader);
+        const Node *child = convert(reader, json->child);
+        if (!child)
+            return NULL;
+        if (is_map)
+            node->pairs[node->count++] =
+                (Pair){&find_key(reader, json->child->string)->node, child};
+        else
+            node->items[node->count++] = child;
+        cJSON_Delete(cJSON_DetachItemViaPointer(json, json->child));
     }
-    return node;
+    return !is_map || settle_keys(reader, node) ? node : NULL;
 }
 
-/* cJSON stops at the bracket after a needless comma, or just past it. */
+/* cJSON stops at the bracket after a needless comma or just past it, and at the start of a string
+ * that is never closed. */
 static const char *syntax_fault(const char *text, const char *stop) {
     const char *at = stop > text && !strchr("]}", *stop ? *stop : ' ') ? stop - 1 : stop;
     bool closes = *at == ']' || *at == '}';
@@ -111,77 +127,111 @@ static const char *syntax_fault(const char *text, const char *stop) {
         at--;
     if (closes && at > text && at[-1] == ',')
         return "JSON allows no comma before a closing bracket";
-    return *stop ? "this is not valid JSON" : "the JSON ends too early";
+    bool is_cut = strchr("[{", *text) && stop > text && !strpbrk(stop - 1, "]}");
+    return *stop && !is_cut ? "this is not valid JSON" : "the JSON ends too early";
 }
 
-static cJSON *parse(const JsonParse *reader, size_t start, size_t end) {
+typedef struct {
+    size_t start, end;
+} Range;
+
+static const Node *read_range(JsonParse *reader, char *copy, Range range) {
     /* cJSON keeps its last error in a global. */
     static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
-    g_autofree char *text = json_text_prepare(reader->source, start, end,
-                                              reader->options & JSON_PYTHON, reader->findings);
-    if (!text)
-        return NULL;
-    const char *stop = text;
+    const char *text = copy + range.start, *stop = text;
+    copy[range.end] = '\0';
     pthread_mutex_lock(&parsing);
-    cJSON *json = cJSON_ParseWithLengthOpts(text, end - start + 1, &stop, true);
+    errno = 0;
+    cJSON *json = cJSON_ParseWithLengthOpts(text, range.end - range.start + 1, &stop, true);
+    bool lacks_memory = errno == ENOMEM;
     pthread_mutex_unlock(&parsing);
     if (!json)
-        findings_add(reader->findings, LEVEL_INVALID, "syntax",
-                     source_span_at(reader->source, start + (size_t)(stop - text)), "%s",
-                     syntax_fault(text, stop));
-    return json;
-}
-
-static const Node *read_between(const JsonParse *reader, size_t start, size_t end) {
-    cJSON *json = parse(reader, start, end);
+        findings_add(reader->findings, LEVEL_INVALID, lacks_memory ? "limit" : "syntax",
+                     source_span_at(reader->source, (size_t)(stop - copy)), "%s",
+                     lacks_memory ? "memory ran out while this was read"
+                                  : syntax_fault(text, stop));
     const Node *root = json ? convert(reader, json) : NULL;
     cJSON_Delete(json);
     return root;
 }
 
 const Node *json_read(const Source *source, unsigned options, Findings *findings) {
-    size_t offset = 0, items = 0;
-    if (!findings_require_utf8(findings, source) ||
-        !json_text_skip_value(source, &offset, &items, findings))
+    if (!findings_require_utf8(findings, source))
+        return NULL;
+    g_autofree char *copy = g_strndup(source->text, source->length);
+    JsonText text = {.source = source, .copy = copy, .is_python = options & JSON_PYTHON};
+    if (!json_text_prepare_value(&text, findings))
         return NULL;
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
-    return read_between(&(JsonParse){source, options, findings, keys}, 0, source->length);
+    return read_range(&(JsonParse){source, options, findings, keys, NULL}, copy,
+                      (Range){0, source->length});
 }
 
-/* Adds each value to `values`; with NULL for that, it only holds the text to the limits. */
-static bool visit_values(const JsonParse *reader, Node *values) {
-    const Source *source = reader->source;
-    size_t at = source_bom_length(source), items = 0;
-    for (at += strspn(source->text + at, " \t\r\n"); at < source->length;
-         at = source_next_line(source, at)) {
-        if (!json_text_opens_value(source->text + at))
+/* Moves to the first map of the line, as in `:::MLLOG {"key": 1}`. */
+static bool skip_prefix(JsonText *text) {
+    const char *at = text->copy + text->at;
+    while (*(at += strcspn(at, "{\r\n")) == '{' && !json_text_opens_value(at))
+        at++;
+    text->at = (size_t)(at - text->copy);
+    return *at == '{';
+}
+
+typedef enum { AT_LINE_START, AFTER_PREFIX, WHOLE_TEXT } Layout;
+
+/* Prepares every value before any is parsed, so that a limit is met at once. */
+static bool find_values(JsonText *text, Layout layout, GArray *ranges, Findings *findings) {
+    const Source *source = text->source;
+    text->at = text->line_start = source_bom_length(source);
+    text->line = 1;
+    if (layout == WHOLE_TEXT) {
+        g_array_append_vals(ranges, &(Range){0, source->length}, 1);
+        return json_text_prepare_value(text, findings);
+    }
+    for (bool is_first = true; text->at < source->length; json_text_next_line(text)) {
+        if (is_first)
+            text->at += strspn(text->copy + text->at, " \t");
+        is_first = is_first && strchr("\r\n", text->copy[text->at]);
+        if (layout == AFTER_PREFIX ? !skip_prefix(text)
+                                   : !json_text_opens_value(text->copy + text->at))
             continue;
-        size_t start = at;
-        items += source->text[at] == '{' && start > 0;
-        if (!json_text_skip_value(source, &at, &items, reader->findings))
+        Range range = {text->at, 0};
+        if (!json_text_prepare_value(text, findings))
             return false;
-        if (!values)
-            continue;
-        const Node *value = read_between(reader, start, source_line_end(source, at));
-        if (!value)
-            return false;
-        node_append(reader->findings->arena, values, value);
+        range.end = layout == AFTER_PREFIX ? text->at : source_line_end(source, text->at);
+        g_array_append_val(ranges, range);
     }
     return true;
 }
 
+/* Such as [true, {"a": 1}], whose start could be a log's prefix. */
+static bool is_one_list(const Source *source) {
+    const char *start = source->text + source_bom_length(source);
+    const char *end = source->text + source->length;
+    while (end > start && g_ascii_isspace(end[-1]))
+        end--;
+    return start[strspn(start, " \t\r\n")] == '[' && end[-1] == ']';
+}
+
 const Node *json_read_all(const Source *source, unsigned options, Findings *findings) {
+    if (!findings_require_utf8(findings, source))
+        return NULL;
+    g_autofree char *copy = g_strndup(source->text, source->length);
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(JsonPlace));
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    JsonText text = {
+        .source = source, .copy = copy, .is_python = options & JSON_PYTHON, .places = places};
+    for (Layout layout = AT_LINE_START; ranges->len == 0; layout++)
+        if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
+            !find_values(&text, layout, ranges, findings))
+            return NULL;
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
-    JsonParse reader = {source, options, findings, keys};
+    JsonParse reader = {source, options, findings, keys, (const JsonPlace *)places->data};
     Node *values = node_new(findings->arena, NODE_LIST);
-    if (!findings_require_utf8(findings, source) || !visit_values(&reader, NULL) ||
-        !visit_values(&reader, values))
-        return NULL;
-    if (values->count > 0)
-        return values;
-    const Node *scalar = json_read(source, options, findings);
-    if (!scalar)
-        return NULL;
-    node_append(findings->arena, values, scalar);
+    for (guint i = 0; i < ranges->len; i++) {
+        const Node *value = read_range(&reader, copy, g_array_index(ranges, Range, i));
+        if (!value)
+            return NULL;
+        node_append(findings->arena, values, value);
+    }
     return values;
 }

@@ -6,7 +6,8 @@
 
 typedef enum {
     JSON_STRICT = 0,
-    /* Reads what Python writes: bare NaN and Infinity, and \u0000 and lone surrogates as U+FFFD. */
+    /* Reads what programs write: bare NaN, nan, Infinity and inf; and \u0000 and lone surrogates
+     * as U+FFFD. */
     JSON_PYTHON = 1 << 0,
     JSON_LAST_KEY_WINS = 1 << 1, /* else a repeated key is an error */
 } JsonOptions;
@@ -14,8 +15,9 @@ typedef enum {
 /* NULL after a finding. The tree lives in the findings' arena. */
 const Node *json_read(const Source *source, unsigned options, Findings *findings);
 
-/* The same for a program's output: one value, JSON Lines, or either among lines of a log. Gives a
- * list of the values, of which there is at least one. */
+/* The same for a program's output: one value, JSON Lines, or either among lines of a log. If no
+ * line starts with JSON, a prefix may come before it. Gives a list of the values, of which there
+ * is at least one. These nodes have places. */
 const Node *json_read_all(const Source *source, unsigned options, Findings *findings);
 
 /* Appends the tree on one line. Numbers read back exactly, and non-finite ones are null. No string

@@ -6,17 +6,18 @@
 
 #define BLANKS " \t\r\n"
 
-static bool refuse(const Source *source, const char *code, size_t offset, const char *message,
+static bool refuse(const JsonText *text, const char *code, size_t offset, const char *message,
                    Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, code, source_span_at(source, offset), "%s", message);
+    findings_add(findings, LEVEL_INVALID, code, source_span_at(text->source, offset), "%s",
+                 message);
     return false;
 }
 
-bool json_text_opens_value(const char *line) {
-    if (*line != '{' && *line != '[')
+bool json_text_opens_value(const char *text) {
+    if (*text != '{' && *text != '[')
         return false;
-    const char *first = line + 1 + strspn(line + 1, BLANKS);
-    if (*line == '{')
+    const char *first = text + 1 + strspn(text + 1, BLANKS);
+    if (*text == '{')
         return strchr("\"}", *first);
     const char *end = first + strspn(first, "0123456789+-.,eE NaInfity");
     if (*end == ']')
@@ -24,39 +25,9 @@ bool json_text_opens_value(const char *line) {
     return strchr("\"{[", *first) || strchr("\r\n", *end);
 }
 
-/* The offset of the quote that closes the string, or of the last byte if none does. */
-static size_t string_end(const char *text, size_t at) {
-    for (at++; text[at] && text[at] != '"'; at++)
-        at += text[at] == '\\' && text[at + 1];
-    return text[at] ? at : at - 1;
-}
-
-bool json_text_skip_value(const Source *source, size_t *offset, size_t *items, Findings *findings) {
-    const char *text = source->text;
-    bool in_list[LIMIT_NESTING + 1] = {false};
-    size_t at = *offset, count = *items;
-    for (int depth = 0; text[at]; at++) {
-        if (text[at] == '"') {
-            at = string_end(text, at);
-        } else if (text[at] == ',') {
-            count += in_list[depth];
-        } else if (text[at] == '[' || text[at] == '{') {
-            if (depth == LIMIT_NESTING)
-                return refuse(source, "limit", at, "nesting is deeper than the limit of 64",
-                              findings);
-            in_list[++depth] = text[at] == '[';
-            count += in_list[depth];
-        } else if ((text[at] == ']' || text[at] == '}') && --depth <= 0) {
-            at++;
-            break;
-        }
-        if (count > LIMIT_EVIDENCE_SAMPLES)
-            return refuse(source, "limit", *offset,
-                          "its lists hold more than the limit of 10,000,000 samples", findings);
-    }
-    *offset = at;
-    *items = count;
-    return true;
+void json_text_next_line(JsonText *text) {
+    text->at = text->line_start = source_next_line(text->source, text->at);
+    text->line++;
 }
 
 /* The code unit of a \uXXXX escape, or -1. */
@@ -77,47 +48,102 @@ static void overwrite(char *at, const char *replacement) {
         *at++ = *replacement++;
 }
 
-/* Moves `*offset` to the closing quote; or to a bad escape, where cJSON would cut the string short,
- * and says what is wrong with it. */
-static const char *prepare_string(char *text, size_t *offset, bool python) {
-    size_t at = *offset + 1;
-    while (text[at += strcspn(text + at, "\"\\")] == '\\' && text[at + 1]) {
-        *offset = at;
-        if (text[at + 1] != 'u') {
-            at += 2;
-            continue;
-        }
-        long unit = escaped_unit(text + at);
-        if (unit < 0)
-            return "\\u needs four hexadecimal digits";
-        if ((unit & 0xFC00) == 0xD800 && (escaped_unit(text + at + 6) & 0xFC00) == 0xDC00) {
-            at += 6;
-        } else if (unit == 0 || (unit & 0xF800) == 0xD800) {
-            if (!python)
-                return "this escape is not a character of text";
-            overwrite(text + at, "\\ufffd");
-        }
-        at += 6;
+/* Passes an escape, or says what is wrong with one at which cJSON would cut the string short. */
+static const char *prepare_escape(JsonText *text) {
+    char *at = text->copy + text->at;
+    if (at[1] != 'u') {
+        text->at += at[1] ? 2 : 1;
+        return NULL;
     }
-    *offset = text[at] ? at : at - 1;
+    long unit = escaped_unit(at);
+    if (unit < 0)
+        return "\\u needs four hexadecimal digits";
+    if ((unit & 0xFC00) == 0xD800 && (escaped_unit(at + 6) & 0xFC00) == 0xDC00) {
+        text->at += 6;
+    } else if (unit == 0 || (unit & 0xF800) == 0xD800) {
+        if (!text->is_python)
+            return "this escape is not a character of text";
+        overwrite(at, "\\ufffd");
+    }
+    text->at += 6;
     return NULL;
 }
 
-char *json_text_prepare(const Source *source, size_t start, size_t end, bool python,
-                        Findings *findings) {
-    g_autofree char *text = g_strndup(source->text + start, end - start);
-    for (size_t at = 0; text[at += strcspn(text + at, "\"NI")]; at++) {
-        const char *fault = text[at] == '"' ? prepare_string(text, &at, python) : NULL;
-        if (fault) {
-            refuse(source, "syntax", start + at, fault, findings);
-            return NULL;
-        }
-        if (python && strncmp(text + at, "NaN", 3) == 0) {
-            overwrite(text + at, "\"" JSON_NAN_BYTE "\"");
-            at += 2;
-        } else if (python && strncmp(text + at, "Infinity", 8) == 0) {
-            overwrite(text + at, "1e999   ");
+static bool prepare_string(JsonText *text, Findings *findings) {
+    const char *copy = text->copy;
+    for (text->at++; copy[text->at += strcspn(copy + text->at, "\"\\")] == '\\';) {
+        const char *fault = prepare_escape(text);
+        if (fault)
+            return refuse(text, "syntax", text->at, fault, findings);
+    }
+    text->at += copy[text->at] == '"';
+    return true;
+}
+
+/* A number or a bare word. Python writes NaN and -Infinity, and C's printf nan and -inf. */
+static void prepare_word(JsonText *text) {
+    char *word = text->copy + text->at, *letters = word + (*word == '-');
+    size_t length = MAX(1, strcspn(word, BLANKS ",:[]{}\""));
+    text->at += length;
+    if (!text->is_python || !g_ascii_isalpha(*letters))
+        return;
+    g_autofree char *lower = g_ascii_strdown(letters, word + length - letters);
+    const char *stand_in = NULL;
+    if (g_str_equal(lower, "nan") || g_str_equal(lower, "nan(ind)"))
+        stand_in = "\"" JSON_NAN "\"";
+    else if (g_str_equal(lower, "inf") || g_str_equal(lower, "infinity"))
+        stand_in = *word == '-' ? "\"" JSON_MINUS_INFINITY "\"" : "\"" JSON_INFINITY "\"";
+    if (stand_in)
+        overwrite(memset(word, ' ', length), stand_in);
+}
+
+static bool note_token(JsonText *text, size_t start, Findings *findings) {
+    if (text->items > LIMIT_EVIDENCE_SAMPLES)
+        return refuse(text, "limit", start,
+                      "its lists hold more than the limit of 10,000,000 samples", findings);
+    if (++text->tokens > LIMIT_JSON_TOKENS) {
+        refuse(text, "limit", start, "it holds more than the limit of 11,000,000 keys and values",
+               findings);
+        findings_help(findings,
+                      "write one object a line (JSON Lines), which /*/KEY reads in parts");
+        return false;
+    }
+    JsonPlace place = {text->line, (uint32_t)(text->at - text->line_start + 1)};
+    if (text->places)
+        g_array_append_val(text->places, place);
+    return true;
+}
+
+bool json_text_prepare_value(JsonText *text, Findings *findings) {
+    bool in_list[LIMIT_NESTING + 1] = {false};
+    size_t start = text->at;
+    int depth = 0;
+    for (char next = 0; (next = text->copy[text->at]);) {
+        if (next == ' ' || next == ',' || next == ':' || next == '\t') {
+            text->at++;
+        } else if (next == '\n' || next == '\r') {
+            json_text_next_line(text);
+        } else if (next == ']' || next == '}') {
+            text->at++;
+            if (--depth <= 0)
+                break;
+        } else {
+            text->items += in_list[depth];
+            if (!note_token(text, start, findings))
+                return false;
+            if (next == '"') {
+                if (!prepare_string(text, findings))
+                    return false;
+            } else if (next != '[' && next != '{') {
+                prepare_word(text);
+            } else if (depth < LIMIT_NESTING) {
+                in_list[++depth] = next == '[';
+                text->at++;
+            } else {
+                return refuse(text, "limit", text->at, "nesting is deeper than the limit of 64",
+                              findings);
+            }
         }
     }
-    return g_steal_pointer(&text);
+    return true;
 }

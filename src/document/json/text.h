@@ -3,17 +3,31 @@
 
 #include "base/finding.h"
 
-/* Stands for NaN while cJSON reads: as long as the word, and impossible in valid UTF-8. */
-#define JSON_NAN_BYTE "\xFF"
+/* Strings that stand for non-finite numbers while cJSON reads. Valid UTF-8 has no such bytes. */
+#define JSON_NAN "\xFF"
+#define JSON_INFINITY "\xFE"
+#define JSON_MINUS_INFINITY "\xFD"
 
-/* Whether a list or a map opens at `line`, and not a log's "[ INFO ]" or "[3/7]". */
-bool json_text_opens_value(const char *line);
+typedef struct {
+    uint32_t line, column; /* the column counts bytes */
+} JsonPlace;
 
-/* Moves `*offset` past the list or map that comes next, or to the end of the text, and adds the
- * items of its lists to `*items`. It allocates nothing. False after a finding about a limit. */
-bool json_text_skip_value(const Source *source, size_t *offset, size_t *items, Findings *findings);
+/* One pass over a text. */
+typedef struct {
+    const Source *source;
+    char *copy;     /* of the text. It is rewritten in place, so offsets stay true */
+    bool is_python; /* see JSON_PYTHON */
+    GArray *places; /* gets the JsonPlace of each key and value, in order; or NULL */
+    size_t at, line_start;
+    uint32_t line;
+    size_t items, tokens; /* for the limits */
+} JsonText;
 
-/* A copy of the text from `start` to `end` that cJSON reads rightly, and in which offsets stay
- * true. NULL after a finding. The caller frees it. */
-char *json_text_prepare(const Source *source, size_t start, size_t end, bool python,
-                        Findings *findings);
+/* Whether a list or a map opens at `text`, and not a log's "[ INFO ]" or "[3/7]". */
+bool json_text_opens_value(const char *text);
+
+/* Moves past the list or map that comes next, or to the end of the text, and makes it fit for
+ * cJSON. False after a finding. */
+bool json_text_prepare_value(JsonText *text, Findings *findings);
+
+void json_text_next_line(JsonText *text);

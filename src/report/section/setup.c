@@ -189,7 +189,7 @@ static Words list_evidence(Arena *arena, const Study *study) {
     Words items = {.arena = arena};
     EACH (file, study->evidence)
         words_add(&items, arena_printf(arena, "%s, SHA-256 `%.*s`", markup_code(arena, file->name),
-                                       DIGEST_SHOWN, file->sha256));
+                                       DIGEST_SHOWN, file->sha256(file->file)));
     return items;
 }
 

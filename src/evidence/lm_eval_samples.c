@@ -1,0 +1,125 @@
+/* What lm-eval writes with --log_samples: a file for each task, with a line for each example and
+ * filter. */
+#include "base/number.h"
+#include "evidence/reading.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *task;   /* or NULL */
+    const char *metric; /* NULL until the first line names it */
+    const char *filter; /* that `field` names after a comma, or NULL */
+    Words filters;      /* that the lines have */
+    GString *id;
+} SampleFile;
+
+/* The name is samples_TASK_2026-07-13T18-52-24.163524.jsonl. In a file that has been renamed, the
+ * name may be a variant's, and so it only serves to tell several files apart. */
+static const char *task_of(const Reading *reading) {
+    g_autofree char *name = g_path_get_basename(reading->evidence->source->path);
+    const char *task = strstr(name, "samples_"), *date = strrchr(name, '_');
+    task = task ? task + strlen("samples_") : name;
+    if (task > name && date > task && g_pattern_match_simple("_2??\?-?\?-??T*", date))
+        return arena_strndup(reading->arena, task, (size_t)(date - task));
+    const char *extension = strrchr(task, '.');
+    size_t length = extension ? (size_t)(extension - task) : strlen(task);
+    return reading->file_count > 1 ? arena_strndup(reading->arena, task, length)
+                                   : reading->selector->name;
+}
+
+static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) {
+    Words listed = {.arena = reading->arena};
+    NODE_EACH_ITEM (name, node_get(line, "metrics"))
+        if (node_text(name))
+            words_add(&listed, arena_strdup(reading->arena, name->text));
+    if (listed.count == 1) {
+        file->metric = listed.items[0];
+        return true;
+    }
+    reading_fail_at(reading, "ambiguous-name", line->span, "choose a metric with \"field\"");
+    if (listed.count > 0)
+        findings_help(&reading->faults, "%s", words_suggest(&listed, ""));
+    else
+        reading_suggest_key(reading, line, "");
+    return false;
+}
+
+static bool add_score(Reading *reading, const SampleFile *file, const Node *line) {
+    const char *metric = text_excerpt(reading->arena, file->metric);
+    const Pair *pair = node_find(line, file->metric);
+    if (!pair) {
+        reading_fail_at(reading, "no-value", line->span, "this example has no \"%s\"", metric);
+        reading_suggest_key(reading, line, file->metric);
+        return false;
+    }
+    /* For these a line holds the parts of a figure, such as a log-likelihood. */
+    if (pair->value->kind == NODE_LIST || strstr(file->metric, "perplexity")) {
+        reading_fail_at(reading, "bad-value", pair->value->span,
+                        "\"%s\" is not the mean of a score for each example", metric);
+        findings_help(&reading->faults, "read it from the results file, with tool: lm-eval");
+        return false;
+    }
+    return reading_add_node(reading, pair->value, false, metric);
+}
+
+static bool add_names(Reading *reading, const SampleFile *file, const Node *line) {
+    const Node *id = node_get(line, "doc_id");
+    const char *number = scalar_text(reading->arena, id), *hash = node_get_text(line, "doc_hash");
+    if (!number)
+        return reading_fail_at(reading, "no-value", line->span, "this example has no \"doc_id\"");
+    g_string_assign(file->id, file->task ? file->task : "");
+    g_string_append(g_string_append(file->id, file->task ? "/" : ""), number);
+    if (hash)
+        words_add(&reading->hashes, arena_strdup(reading->arena, hash));
+    return reading_add_id(reading, file->id->str, id->span);
+}
+
+static bool read_line(Reading *reading, const Node *line, void *context) {
+    SampleFile *file = context;
+    const char *filter = node_get_text(line, "filter");
+    if (!where_keeps(reading, &line, 1, true))
+        return true;
+    if (filter)
+        words_note(&file->filters, filter);
+    if (filter && file->filter && !g_str_equal(filter, file->filter))
+        return true;
+    if (!file->filter && file->filters.count > 1) {
+        const char *first = text_excerpt(reading->arena, file->filters.items[0]);
+        reading_fail_at(reading, "ambiguous-name", line->span,
+                        "the filter here is \"%s\", and that of the lines before is \"%s\"",
+                        text_excerpt(reading->arena, file->filters.items[1]), first);
+        findings_help(&reading->faults, "pick one, as in where: {filter: %s}", first);
+        return false;
+    }
+    return (file->metric || choose_metric(reading, file, line)) && add_score(reading, file, line) &&
+           add_names(reading, file, line);
+}
+
+bool read_lm_eval_samples(Reading *reading) {
+    const Selector *selector = reading->selector;
+    const char *field = selector->field, *comma = field ? strchr(field, ',') : NULL;
+    g_autoptr(GString) id = g_string_new(NULL);
+    SampleFile file = {
+        .task = task_of(reading),
+        .metric = comma ? arena_strndup(reading->arena, field, (size_t)(comma - field)) : field,
+        .filter = comma ? comma + 1 : NULL,
+        .filters.arena = reading->arena,
+        .id = id};
+    if (selector->name && !g_str_equal(selector->name, file.task))
+        return true;
+    if (!reading_each_json(reading, read_line, &file) || !where_has_kept(reading))
+        return false;
+    if (reading->values->len == reading->file.first && file.filters.count > 0) {
+        reading_fail(reading, "no-value", "no line has the filter \"%s\"",
+                     text_excerpt(reading->arena, file.filter));
+        findings_help(&reading->faults, "%s", words_suggest(&file.filters, file.filter));
+        return false;
+    }
+    if (reading->values->len == reading->file.first)
+        return reading_fail(reading, "no-value", "it holds no examples");
+    if (file.filters.count > 0)
+        reading_work(reading, "filter", file.filter ? file.filter : file.filters.items[0]);
+    if (g_str_has_prefix(file.metric, "acc") || g_str_equal(file.metric, "exact_match"))
+        reading_check_direction(reading, BETTER_HIGHER);
+    return true;
+}

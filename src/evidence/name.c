@@ -1,0 +1,31 @@
+#include "evidence/name.h"
+
+#include <glib.h>
+#include <string.h>
+
+bool word_is_among(const char *word, size_t length, const char *list) {
+    for (const char *at = list; length > 0 && (at = strchr(at, ' ')) && *++at;)
+        if (g_ascii_strncasecmp(at, word, length) == 0 && at[length] == ' ')
+            return true;
+    return false;
+}
+
+void name_split(Name *name, const char *text) {
+    name->count = 0;
+    for (const char *at = text; *at && name->count < G_N_ELEMENTS(name->words);) {
+        const char *start = at;
+        while ((g_ascii_isalnum(*at) || *at == '%' || (*at & 0x80)) &&
+               !(at > start && g_ascii_islower(at[-1]) && g_ascii_isupper(at[0]) &&
+                 g_ascii_islower(at[1])))
+            at++;
+        if (at > start)
+            name->words[name->count++] = (NameWord){start, (size_t)(at - start)};
+        else
+            at++;
+    }
+}
+
+bool name_word_is(const Name *name, size_t index, const char *list) {
+    return index < name->count &&
+           word_is_among(name->words[index].text, name->words[index].length, list);
+}

@@ -1,0 +1,22 @@
+/* The words of a column's or a key's name, which is all that says what the numbers are. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    const char *text;
+    size_t length;
+} NameWord;
+
+typedef struct {
+    NameWord words[16];
+    size_t count;
+} Name;
+
+/* "gpuTime_p50 (ms)" has the words gpu, Time, p50 and ms. */
+void name_split(Name *name, const char *text);
+
+/* A `list` has a space on each side of its words: " mean median ". Letter case is free. */
+bool word_is_among(const char *word, size_t length, const char *list);
+bool name_word_is(const Name *name, size_t index, const char *list);
