@@ -12,7 +12,7 @@
 
 extern const Command measure_command;
 
-enum { SUMMARY_DIGITS = 4, MOST_STEPS_SHOWN = 20 };
+enum { SUMMARY_DIGITS = 4, MOST_STEPS_SHOWN = 20, MOST_ROUNDS = 1000000000 };
 
 static int interrupt;
 
@@ -39,7 +39,6 @@ static void die_of_interrupt(void) {
 
 /* Progress on stderr: one live line on a terminal, else one line a round. */
 typedef struct {
-    const Plan *plan;
     bool on_terminal;
     bool drawn;          /* the live line is on the screen */
     bool line_is_shared; /* the command's stderr stopped in the middle of a line */
@@ -61,10 +60,14 @@ static void start_line(ProgressDisplay *display) {
     display->line_is_shared = false;
 }
 
-static const char *step_text(Arena *arena, const Plan *plan, size_t step) {
-    if (step < plan->warmup)
-        return arena_printf(arena, "warm-up %zu of %zu", step + 1, plan->warmup);
-    return arena_printf(arena, "round %zu of %zu", plan_round(plan, step), plan->rounds);
+static const char *step_text(Arena *arena, const Progress *progress) {
+    const Stage *stage = progress->stage;
+    if (stage->kind != STAGE_ROUNDS)
+        return stage->kind == STAGE_BUILD ? "building" : "evaluating";
+    if (progress->step < stage->warmup)
+        return arena_printf(arena, "warm-up %zu of %zu", progress->step + 1, stage->warmup);
+    return arena_printf(arena, "round %zu of %zu", stage_round(stage, progress->step),
+                        stage->rounds);
 }
 
 static const char *time_left_text(Arena *arena, const ProgressDisplay *display) {
@@ -86,9 +89,9 @@ static gboolean draw(void *context) {
     if (display->line_is_shared || !display->progress.subject)
         return G_SOURCE_CONTINUE;
     g_autoptr(Arena) arena = arena_new();
-    const char *line = arena_concat(arena, step_text(arena, display->plan, display->progress.step),
-                                    time_left_text(arena, display), ": ",
-                                    subject_name(arena, display->progress.subject), NULL);
+    const char *line =
+        arena_concat(arena, step_text(arena, &display->progress), time_left_text(arena, display),
+                     ": ", subject_name(arena, display->progress.subject), NULL);
     /* Cut the line to the terminal's width: one that wraps cannot be erased. */
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -99,17 +102,20 @@ static gboolean draw(void *context) {
 
 static void on_start(const Progress *progress, void *context) {
     ProgressDisplay *display = context;
-    bool new_step = !display->progress.subject || display->progress.step != progress->step;
+    bool new_step =
+        display->progress.stage != progress->stage || display->progress.step != progress->step;
     display->progress = *progress;
     display->since = g_get_monotonic_time();
     if (display->line_is_shared)
         start_line(display);
-    if (display->on_terminal) {
+    g_autoptr(Arena) arena = arena_new();
+    if (display->on_terminal)
         draw(display);
-    } else if (new_step) {
-        g_autoptr(Arena) arena = arena_new();
-        fprintf(stderr, "%s\n", step_text(arena, display->plan, progress->step));
-    }
+    else if (progress->stage->kind != STAGE_ROUNDS)
+        fprintf(stderr, "%s %s\n", step_text(arena, progress),
+                subject_name(arena, progress->subject));
+    else if (new_step)
+        fprintf(stderr, "%s\n", step_text(arena, progress));
 }
 
 static void on_stderr(const char *bytes, size_t length, void *context) {
@@ -122,12 +128,13 @@ static void on_stderr(const char *bytes, size_t length, void *context) {
 static void on_failure(const Subject *subject, const char *cause, void *context) {
     g_autoptr(Arena) arena = arena_new();
     start_line(context);
-    fprintf(stderr, "%s failed: %s\n", subject_name(arena, subject), cause);
+    fprintf(stderr, "%s failed: %s\n",
+            subject->build ? subject->variant->name.id : subject_name(arena, subject), cause);
 }
 
-static JobWatcher progress_start(ProgressDisplay *display, const Plan *plan) {
+static JobWatcher progress_start(ProgressDisplay *display) {
     bool on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    *display = (ProgressDisplay){.plan = plan, .on_terminal = on_terminal};
+    *display = (ProgressDisplay){.on_terminal = on_terminal};
     if (on_terminal)
         display->ticker = g_timeout_add_seconds(1, draw, display);
     return (JobWatcher){{&interrupt, on_stderr, display}, on_start, on_failure};
@@ -139,94 +146,144 @@ static void progress_stop(ProgressDisplay *display) {
         g_source_remove(display->ticker);
 }
 
-static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
-    text_append_safe(g_string_append(out, "command: "), plan->command);
-    text_append_safe(g_string_append(out, "\noutput: "), plan->output);
-    g_string_append_printf(out, "\nhardware: %s\ntimeout: %s s a run\n", plan->hardware->name.id,
-                           number_exact(plan->timeout).text);
-    size_t steps = plan->warmup + plan->rounds;
+static void describe_order(GString *out, Arena *arena, const Stage *stage) {
+    size_t steps = stage->warmup + stage->rounds;
     for (size_t step = 0; step < MIN(steps, MOST_STEPS_SHOWN); step++) {
         Words order = {.arena = arena};
-        for (size_t position = 0; position < plan->subjects.count; position++)
-            words_add(&order, subject_name(arena, plan->subjects.items +
-                                                      plan_subject_at(plan, step, position)));
-        size_t round = plan_round(plan, step);
-        g_string_append_printf(out, "%s: %s\n",
-                               round ? arena_printf(arena, "round %zu", round) : "warm-up",
-                               words_join(&order, ", ", ", "));
+        for (size_t position = 0; position < stage->subjects.count; position++)
+            words_add(&order, subject_name(arena, stage->subjects.items +
+                                                      stage_subject_at(stage, step, position)));
+        size_t round = stage_round(stage, step);
+        const char *label = stage->kind != STAGE_ROUNDS
+                                ? step_text(arena, &(Progress){.stage = stage})
+                            : round ? arena_printf(arena, "round %zu", round)
+                                    : "warm-up";
+        g_string_append_printf(out, "%s: %s\n", label, words_join(&order, ", ", ", "));
     }
     if (steps > MOST_STEPS_SHOWN)
-        g_string_append_printf(out, "and so on to round %zu\n", plan->rounds);
-    g_string_append_printf(out, "%zu runs; none was started\n", steps * plan->subjects.count);
+        g_string_append_printf(out, "and so on to round %zu\n", stage->rounds);
 }
 
-static const char *medians_text(Arena *arena, const Results *results, const SubjectResult *result) {
-    Words medians = {.arena = arena};
-    for (size_t i = 0; i < results->plan->probes.count; i++) {
-        const Metric *metric = results->plan->probes.items[i].metric;
-        double *values =
-            arena_copy(arena, result->readings[i].items, results->rounds * sizeof *values);
-        double median = samples_centre(&(FileValues){.values = values, .count = results->rounds});
-        NumberText figure = number_fixed(median, number_decimals_for(median, SUMMARY_DIGITS));
-        const char *shown = figure_with_unit(arena, metric, arena_strdup(arena, figure.text));
-        words_add(&medians, arena_concat(arena, metric->name.id, " ", shown, NULL));
-    }
-    return words_join(&medians, ", ", ", ");
-}
-
-/* Returns how many subjects failed. */
-static size_t describe_results(GString *out, Arena *arena, const Results *results) {
-    const Plan *plan = results->plan;
-    size_t failures = 0;
-    for (size_t i = 0; i < plan->subjects.count; i++) {
-        const SubjectResult *result = &results->subjects[i];
-        failures += result->failed != NULL;
-        if (!result->failed && results->rounds == 0)
-            continue;
-        g_string_append_printf(out, "%s: %s", subject_name(arena, &plan->subjects.items[i]),
-                               result->failed ? "failed, " : "");
-        text_append_safe(out,
-                         result->failed ? result->failed : medians_text(arena, results, result));
+static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
+    static const char *const labels[] = {[STAGE_BUILD] = "build: ",
+                                         [STAGE_ROUNDS] = "command: ",
+                                         [STAGE_EVALUATION] = "evaluation: "};
+    EACH (stage, plan->stages) {
+        text_append_safe(g_string_append(out, labels[stage->kind]), stage->command->text);
+        if (stage->output)
+            text_append_safe(g_string_append(out, "\noutput: "), stage->output);
         g_string_append_c(out, '\n');
     }
-    if (failures == 0 && results->rounds == 0) {
-        g_string_append(out, "no round was finished\n");
-        return 0;
+    g_string_append_printf(out, "hardware: %s\ntimeout: %s s a run\n", plan->hardware->name.id,
+                           number_exact(plan->timeout).text);
+    size_t runs = 0;
+    EACH (stage, plan->stages) {
+        describe_order(out, arena, stage);
+        runs += (stage->warmup + stage->rounds) * stage->subjects.count;
     }
-    text_append_safe(out, plan->output);
-    g_string_append_printf(out, ": added job %s, with %zu of %zu rounds\n", results->job,
-                           results->rounds, plan->rounds);
-    return failures;
+    if (plan->replace)
+        g_string_append_printf(out, "then: retire the earlier jobs on %s\n",
+                               plan->hardware->name.id);
+    g_string_append_printf(out, "%zu runs; none was started\n", runs);
+}
+
+static const char *figures_text(Arena *arena, const Stage *stage, const SubjectResult *result) {
+    Words figures = {.arena = arena};
+    for (size_t i = 0; i < stage->probes.count; i++) {
+        const Metric *metric = stage->probes.items[i].metric;
+        const Readings *readings = &result->readings[i];
+        double median =
+            samples_centre(&(FileValues){.values = readings->values.items, .count = result->runs});
+        NumberText figure = number_fixed(median, number_decimals_for(median, SUMMARY_DIGITS));
+        const char *shown = readings->text
+                                ? text_excerpt(arena, readings->text)
+                                : figure_with_unit(arena, metric, arena_strdup(arena, figure.text));
+        words_add(&figures, arena_concat(arena, metric->name.id, " ", shown, NULL));
+    }
+    return words_join(&figures, ", ", ", ");
+}
+
+static void describe_results(GString *out, Arena *arena, const Results *results) {
+    const Stage *stage = results->stage;
+    size_t rows = 0, kept = 0;
+    for (size_t i = 0; i < stage->subjects.count; i++) {
+        const SubjectResult *result = &results->subjects[i];
+        if (!result->failed && result->runs == 0)
+            continue;
+        rows++;
+        kept += result->outputs_written;
+        g_string_append_printf(out, "%s: %s", subject_name(arena, &stage->subjects.items[i]),
+                               result->failed ? "failed, " : "");
+        text_append_safe(out, result->failed ? result->failed : figures_text(arena, stage, result));
+        g_string_append_c(out, '\n');
+    }
+    bool in_rounds = stage->kind == STAGE_ROUNDS;
+    if (rows == 0) {
+        g_string_append_printf(out, "no %s was finished\n", in_rounds ? "round" : "evaluation");
+        return;
+    }
+    text_append_safe(out, stage->output);
+    g_string_append_printf(out, ": added job %s, with %zu of %zu %s\n", results->job,
+                           in_rounds ? results->rounds : rows,
+                           in_rounds ? stage->rounds : stage->subjects.count,
+                           in_rounds ? "rounds" : "rows");
+    if (kept > 0) {
+        text_append_safe(out, readings_folder(arena, results, results->plan->folder->current));
+        g_string_append(out, ": the output that those rows name; commit it with them\n");
+    }
+}
+
+static void describe_other_jobs(GString *out, const Results *results, JobEnding ending) {
+    size_t count = results->other_jobs;
+    if (count == 0 || (!results->plan->replace && !results_have_rows(results)))
+        return;
+    text_append_safe(out, results->stage->output);
+    g_string_append_printf(out, ": %zu earlier job%s on %s %s %s\n", count, count == 1 ? "" : "s",
+                           results->plan->hardware->name.id, count == 1 ? "is" : "are",
+                           !results->plan->replace  ? "still in use; --replace retires earlier jobs"
+                           : ending == JOB_FINISHED ? "now retired"
+                                                    : "not retired, since this job did not finish");
 }
 
 static ExitCode run_job(Arena *arena, const Plan *plan) {
     Findings findings = {.arena = arena};
     ProgressDisplay display;
-    Results results;
     catch_signals();
-    JobWatcher watcher = progress_start(&display, plan);
-    JobEnding ending = job_run(&results, plan, &watcher, &findings);
+    JobWatcher watcher = progress_start(&display);
+    JobOutcome outcome = job_run(plan, &watcher, &findings);
     progress_stop(&display);
     ExitCode code = output_findings(&findings, false);
     GString *text = arena_string(arena);
-    if (ending == JOB_UNSAVED) {
+    if (outcome.ending == JOB_UNSAVED)
         output_error("the job is not saved; its rows follow on standard output");
-        results_append_csv(text, &results);
-    } else if (describe_results(text, arena, &results) > 0) {
-        code = MAX(code, EXIT_NO);
+    if (outcome.ending == JOB_INTERRUPTED)
+        fprintf(stderr, "interrupted while %s %s\n",
+                outcome.next.stage->kind == STAGE_ROUNDS
+                    ? arena_printf(arena, "in %s, at", step_text(arena, &outcome.next))
+                    : step_text(arena, &outcome.next),
+                subject_name(arena, outcome.next.subject));
+    EACH (results, outcome.results) {
+        for (size_t i = 0; i < results->stage->subjects.count; i++)
+            code = results->subjects[i].failed ? MAX(code, EXIT_NO) : code;
+        if (results->stage->output && outcome.ending == JOB_UNSAVED) {
+            results_append_csv(text, results);
+        } else if (results->stage->output) {
+            describe_results(text, arena, results);
+            describe_other_jobs(text, results, outcome.ending);
+        }
     }
     output_result(text);
-    if (ending == JOB_INTERRUPTED)
+    if (outcome.ending == JOB_INTERRUPTED)
         die_of_interrupt();
     return code;
 }
 
 /* The record is not judged: a decision that the old results contradict must not stop a rerun. */
-static const Plan *load_plan(const RecordOptions *options, const char *path, const char *hardware) {
+static const Plan *load_plan(const RecordOptions *options, const char *path, PlanOptions wanted) {
     Findings findings = {.arena = options->arena};
     Workspace *workspace = workspace_new(options->root, options->policy, &findings);
     const Record *record = workspace ? record_load(options->arena, workspace, path) : NULL;
-    const Plan *plan = record && record->study ? plan_new(record, hardware, &findings) : NULL;
+    const Plan *plan = record && record->study ? plan_new(record, wanted, &findings) : NULL;
     if (record && !record->study) {
         findings_append(&findings, &record->findings);
         if (record->folder)
@@ -239,11 +296,15 @@ static const Plan *load_plan(const RecordOptions *options, const char *path, con
 static ExitCode run(int argc, char **argv) {
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    g_autofree char *hardware = NULL;
-    gboolean dry_run = FALSE;
+    g_autofree char *hardware = NULL, *rounds = NULL;
+    gboolean dry_run = FALSE, replace = FALSE;
     const GOptionEntry flags[] = {
         {"hardware", 0, 0, G_OPTION_ARG_FILENAME, &hardware,
          "Which of the record's hardware is measured", "ID"},
+        {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &rounds, "Timed rounds, in place of the record's",
+         "N"},
+        {"replace", 0, 0, G_OPTION_ARG_NONE, &replace,
+         "Retire this hardware's earlier jobs once this one has finished", NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the plan, and run nothing", NULL},
         G_OPTION_ENTRY_NULL};
     Operands paths;
@@ -251,7 +312,11 @@ static ExitCode run(int argc, char **argv) {
         return EXIT_NO_ANSWER;
     if (paths.count != 1 || g_file_test(paths.items[0], G_FILE_TEST_IS_DIR))
         return command_usage_error(&measure_command, "name one record");
-    const Plan *plan = load_plan(&options, paths.items[0], hardware);
+    guint64 count = 0;
+    if (rounds && !g_ascii_string_to_unsigned(rounds, 10, 1, MOST_ROUNDS, &count, NULL))
+        return command_usage_error(&measure_command,
+                                   "--rounds takes a whole number from 1 to 1000000000");
+    const Plan *plan = load_plan(&options, paths.items[0], (PlanOptions){hardware, count, replace});
     if (!plan)
         return EXIT_NO_ANSWER;
     if (!dry_run)
@@ -263,4 +328,5 @@ static ExitCode run(int argc, char **argv) {
 }
 
 const Command measure_command = {
-    "measure", "RECORD", "Run the record's benchmark, interleaved, and save its samples", run};
+    "measure", "RECORD", "Build, time and evaluate the record's variants, and save the results",
+    run};

@@ -1,16 +1,14 @@
 #include "measure/job.h"
 
-#include "base/limits.h"
-#include "study/unit.h"
-
 #include <math.h>
 
 typedef struct {
-    Results *results;
     const Plan *plan;
     const JobWatcher *watcher;
     Findings *findings;
-    double *last_seconds; /* by subject; 0 before its first run */
+    JobOutcome *outcome;
+    Results *results;     /* of the stage that is running */
+    double *last_seconds; /* by its subjects; 0 before the first run */
 } Job;
 
 /* Such names sort by time, and no spreadsheet mistakes one for a date or a number. */
@@ -21,15 +19,15 @@ static const char *new_job_name(Arena *arena) {
 }
 
 static double seconds_left(const Job *job, size_t step, size_t position) {
-    const Plan *plan = job->plan;
+    const Stage *stage = job->results->stage;
     double known = 0, sum = 0, left = 0;
-    for (size_t i = 0; i < plan->subjects.count; i++) {
+    for (size_t i = 0; i < stage->subjects.count; i++) {
         known += job->last_seconds[i] > 0;
         sum += job->last_seconds[i];
     }
-    for (size_t at = 0; at < plan->subjects.count && known > 0; at++) {
-        size_t i = plan_subject_at(plan, step, at);
-        size_t runs = plan->warmup + plan->rounds - step - (at < position);
+    for (size_t at = 0; at < stage->subjects.count && known > 0; at++) {
+        size_t i = stage_subject_at(stage, step, at);
+        size_t runs = stage->warmup + stage->rounds - step - (at < position);
         if (!job->results->subjects[i].failed)
             left += (double)runs * (job->last_seconds[i] > 0 ? job->last_seconds[i] : sum / known);
     }
@@ -42,74 +40,69 @@ static char **environment_for(Arena *arena, const Plan *plan, const Subject *sub
         {"STUDYGATE_VARIANT", subject->variant->name.id},
         {"STUDYGATE_WORKLOAD", subject->workload ? subject->workload->name.id : ""},
         {"STUDYGATE_HARDWARE", plan->hardware->name.id},
-        {"STUDYGATE_ROUND", arena_printf(arena, "%zu", round)}};
+        {"STUDYGATE_BUILD", arena_printf(arena, "%zu", MAX(subject->build, 1))},
+        {"STUDYGATE_ROUND", subject->build ? "" : arena_printf(arena, "%zu", round)}};
     char **environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
     return arena_adopt(arena, environment, (GDestroyNotify)g_strfreev);
 }
 
-/* Rounds away the noise that converting a unit or taking a median leaves in the last digits. */
-static double without_noise(double value) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", value), NULL);
+static JobEnding save_all(const Job *job, bool retire) {
+    bool saved = true;
+    EACH (results, job->outcome->results)
+        if (results->stage->output)
+            saved &= results_save(results, retire, job->findings);
+    return saved ? JOB_FINISHED : JOB_UNSAVED;
 }
 
-/* A value that `check` would refuse must not get into the file. */
-static bool is_admissible(const Probe *probe, double value, const char *source,
-                          Findings *findings) {
-    const Metric *metric = probe->metric;
-    bool beyond = metric->better == BETTER_HIGHER ? value > metric->ideal : value < metric->ideal;
-    if (!isfinite(value) || !(beyond || (metric->is_speed && value <= 0)))
-        return true;
-    findings_add(findings, LEVEL_INVALID, "bad-value", probe->span, "%s: the value is %s", source,
-                 beyond ? "beyond the metric's ideal" : "not above zero");
-    return false;
-}
-
-/* A run gives one sample, its centre: iterations inside one process are not independent. */
-static bool take_readings(const Job *job, size_t index, const Source *output, double seconds,
-                          bool timed, Arena *arena) {
-    Evidence *evidence = evidence_new(arena, output);
-    size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
-    Readings *readings = job->results->subjects[index].readings;
-    EACH (probe, job->plan->probes) {
-        double elapsed = seconds;
-        FileValues samples = {.values = &elapsed, .count = 1};
-        if (!probe->selector)
-            unit_convert(&elapsed, "s", probe->metric->unit);
-        else if (!evidence_read(&samples, evidence, probe->selector, &samples_left,
-                                job->findings) ||
-                 samples.set_aside)
-            return false;
-        double value = without_noise(samples_centre(&samples));
-        if (!is_admissible(probe, value, output->path, job->findings))
-            return false;
-        if (timed)
-            *LIST_PUSH(job->findings->arena, *readings) = value;
-        readings++;
-    }
-    return true;
+/* Fails the variant's runs that need that build, or with build 0 all of them. Returns how many. */
+static size_t fail_later_runs(const Job *job, const Variant *variant, size_t build,
+                              const char *failed) {
+    size_t count = 0;
+    EACH (results, job->outcome->results)
+        for (size_t i = 0; results->stage->output && i < results->stage->subjects.count; i++) {
+            const Subject *subject = &results->stage->subjects.items[i];
+            if (subject->variant != variant || (build && MAX(subject->build, 1) != build))
+                continue;
+            count++;
+            if (!results->subjects[i].failed)
+                results->subjects[i].failed = failed;
+        }
+    return count;
 }
 
 static JobEnding record_failure(const Job *job, size_t index, size_t round, const char *cause) {
     Arena *arena = job->findings->arena;
-    const char *failed = round ? arena_printf(arena, "%s in round %zu", cause, round)
-                               : arena_printf(arena, "%s in warm-up", cause);
+    const Stage *stage = job->results->stage;
+    const Subject *subject = &stage->subjects.items[index];
+    const char *during = stage->kind == STAGE_BUILD
+                             ? arena_printf(arena, "build %zu", subject->build)
+                         : stage->kind == STAGE_EVALUATION
+                             ? arena_printf(arena, "the evaluation of build %zu", subject->build)
+                         : round ? arena_printf(arena, "round %zu", round)
+                                 : "warm-up";
+    const char *failed = arena_concat(arena, cause, " in ", during, NULL);
     job->results->subjects[index].failed = failed;
-    job->watcher->on_failure(&job->plan->subjects.items[index], failed,
-                             job->watcher->process.context);
-    return results_save(job->results, job->findings) ? JOB_FINISHED : JOB_UNSAVED;
+    /* A failed build must show in some row, even if no run was going to use it. */
+    if (stage->kind == STAGE_BUILD &&
+        !fail_later_runs(job, subject->variant, subject->build, failed))
+        fail_later_runs(job, subject->variant, 0, failed);
+    job->watcher->on_failure(subject, failed, job->watcher->process.context);
+    return save_all(job, false);
 }
 
 static JobEnding run_once(const Job *job, size_t index, size_t round) {
     const Plan *plan = job->plan;
-    const Subject *subject = &plan->subjects.items[index];
+    const Stage *stage = job->results->stage;
+    const Subject *subject = &stage->subjects.items[index];
     g_autoptr(Arena) arena = arena_new();
     GString *output = arena_string(arena);
-    Launch launch = {plan->command, plan->folder, environment_for(arena, plan, subject, round),
-                     plan->timeout, NULL};
-    EACH (probe, plan->probes)
+    /* Nothing reads a build's stdout, and the user needs it when the build fails. */
+    const char *prefix = stage->kind == STAGE_BUILD ? "exec >&2; " : "";
+    Launch launch = {arena_concat(arena, prefix, stage->command->text, NULL), plan->folder->path,
+                     environment_for(arena, plan, subject, round), plan->timeout, NULL};
+    EACH (probe, stage->probes)
         launch.output = probe->selector ? output : launch.output;
     ProcessResult result = process_run(arena, &launch, &job->watcher->process);
     const char *name = arena_printf(arena, "the output of %s", subject_name(arena, subject));
@@ -119,62 +112,84 @@ static JobEnding run_once(const Job *job, size_t index, size_t round) {
     case ENDED_FAILED:
         return record_failure(job, index, round, result.cause);
     case ENDED_UNSTARTED:
-        findings_add(job->findings, LEVEL_INVALID, "bad-measure", plan->command_span,
+        findings_add(job->findings, LEVEL_INVALID, "bad-measure", stage->command->span,
                      "cannot start the shell: %s", result.cause);
         return JOB_FAULTY;
     case ENDED_FLOODED:
-        findings_add(job->findings, LEVEL_INVALID, "limit", plan->command_span,
+        findings_add(job->findings, LEVEL_INVALID, "limit", stage->command->span,
                      "%s is larger than the limit of 256 MiB", name);
         return JOB_FAULTY;
     default:
         job->last_seconds[index] = result.seconds;
-        const Source *source = source_new(arena, name, output->str, output->len);
-        return take_readings(job, index, source, result.seconds, round > 0, arena) ? JOB_FINISHED
-                                                                                   : JOB_FAULTY;
+        FinishedRun run = {index, round == 0, source_new(arena, name, output->str, output->len),
+                           result.seconds};
+        return !stage->output || readings_take(job->results, &run, job->findings) ? JOB_FINISHED
+                                                                                  : JOB_FAULTY;
     }
 }
 
+static JobEnding save(const Job *job) {
+    return !job->results->stage->output || results_save(job->results, false, job->findings)
+               ? JOB_FINISHED
+               : JOB_UNSAVED;
+}
+
+/* A round is saved whole, so that its samples stay paired. Any other run is saved at once. */
 static JobEnding run_step(const Job *job, size_t step) {
-    const Plan *plan = job->plan;
-    size_t round = plan_round(plan, step);
-    for (size_t position = 0; position < plan->subjects.count; position++) {
-        size_t index = plan_subject_at(plan, step, position);
-        if (job->results->subjects[index].failed)
+    Results *results = job->results;
+    const Stage *stage = results->stage;
+    size_t round = stage_round(stage, step);
+    for (size_t position = 0; position < stage->subjects.count; position++) {
+        size_t index = stage_subject_at(stage, step, position);
+        if (results->subjects[index].failed)
             continue;
+        job->outcome->next = (Progress){stage, step, &stage->subjects.items[index],
+                                        seconds_left(job, step, position)};
         g_main_context_iteration(NULL, FALSE);
         if (*job->watcher->process.interrupt)
             return JOB_INTERRUPTED;
-        Progress progress = {step, &plan->subjects.items[index], seconds_left(job, step, position)};
-        job->watcher->on_start(&progress, job->watcher->process.context);
+        job->watcher->on_start(&job->outcome->next, job->watcher->process.context);
         JobEnding ending = run_once(job, index, round);
+        if (ending == JOB_FINISHED && stage->kind != STAGE_ROUNDS) {
+            results->subjects[index].runs = 1;
+            ending = save(job);
+        }
         if (ending != JOB_FINISHED)
             return ending;
     }
-    job->results->rounds = round;
-    return round == 0 || results_save(job->results, job->findings) ? JOB_FINISHED : JOB_UNSAVED;
+    if (round == 0 || stage->kind != STAGE_ROUNDS)
+        return JOB_FINISHED;
+    results->rounds = round;
+    for (size_t i = 0; i < stage->subjects.count; i++)
+        results->subjects[i].runs = round;
+    return save(job);
 }
 
 static bool all_have_failed(const Results *results) {
-    for (size_t i = 0; i < results->plan->subjects.count; i++)
+    for (size_t i = 0; i < results->stage->subjects.count; i++)
         if (!results->subjects[i].failed)
             return false;
     return true;
 }
 
-JobEnding job_run(Results *results, const Plan *plan, const JobWatcher *watcher,
-                  Findings *findings) {
+JobOutcome job_run(const Plan *plan, const JobWatcher *watcher, Findings *findings) {
     Arena *arena = findings->arena;
-    size_t count = plan->subjects.count;
-    *results = (Results){plan, new_job_name(arena), 0, ARENA_NEW(arena, SubjectResult, count)};
-    for (size_t i = 0; i < count; i++)
-        results->subjects[i].readings = ARENA_NEW(arena, Readings, plan->probes.count);
-    Job job = {results, plan, watcher, findings, ARENA_NEW(arena, double, count)};
-    /* Better to learn that the file cannot be written before an hour's work than after it. */
-    JobEnding ending = results_save(results, findings) ? JOB_FINISHED : JOB_FAULTY;
-    for (size_t step = 0; step < plan->warmup + plan->rounds; step++) {
-        if (ending != JOB_FINISHED || all_have_failed(results))
-            break;
-        ending = run_step(&job, step);
+    const char *name = new_job_name(arena);
+    JobOutcome outcome = {0};
+    EACH (stage, plan->stages)
+        *LIST_PUSH(arena, outcome.results) = results_new(arena, plan, stage, name);
+    Job job = {plan, watcher, findings, &outcome, NULL, NULL};
+    /* Better to learn that a file cannot be written before an hour's work than after it. */
+    outcome.ending = save_all(&job, false) == JOB_FINISHED ? JOB_FINISHED : JOB_FAULTY;
+    EACH (results, outcome.results) {
+        job.results = results;
+        job.last_seconds = ARENA_NEW(arena, double, results->stage->subjects.count);
+        size_t steps = results->stage->warmup + results->stage->rounds;
+        for (size_t step = 0;
+             step < steps && outcome.ending == JOB_FINISHED && !all_have_failed(results); step++)
+            outcome.ending = run_step(&job, step);
     }
-    return ending;
+    if (outcome.ending == JOB_FINISHED && plan->replace)
+        outcome.ending = save_all(&job, true);
+    return outcome;
 }

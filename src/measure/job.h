@@ -1,13 +1,14 @@
-/* One call of `measure`: every round of a plan, saved as it finishes. */
+/* One call of `measure`: every stage of a plan, saved as it goes. */
 #pragma once
 
 #include "measure/process.h"
 #include "measure/results.h"
 
 typedef struct {
-    size_t step; /* see plan_round */
+    const Stage *stage;
+    size_t step; /* see stage_round */
     const Subject *subject;
-    double seconds_left; /* from the start of this run; NAN until one has finished */
+    double seconds_left; /* of the stage, from the start of this run; NAN until one has finished */
 } Progress;
 
 typedef struct {
@@ -18,6 +19,11 @@ typedef struct {
 
 typedef enum { JOB_FINISHED, JOB_INTERRUPTED, JOB_FAULTY, JOB_UNSAVED } JobEnding;
 
-/* Fills `results`, which live in the findings' arena. The last two endings come with a finding. */
-JobEnding job_run(Results *results, const Plan *plan, const JobWatcher *watcher,
-                  Findings *findings);
+typedef struct {
+    JobEnding ending;         /* the last two come with a finding */
+    LIST_OF(Results) results; /* as the plan's stages */
+    Progress next;            /* the run that an interrupt stopped, or kept from starting */
+} JobOutcome;
+
+/* The outcome lives in the findings' arena. */
+JobOutcome job_run(const Plan *plan, const JobWatcher *watcher, Findings *findings);

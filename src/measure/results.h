@@ -1,25 +1,15 @@
-/* A job's rows, and the CSV file that they are added to. */
+/* The CSV file that a stage's rows are added to. */
 #pragma once
 
-#include "measure/plan.h"
+#include "measure/readings.h"
 
-typedef LIST_OF(double) Readings; /* one for each round */
+/* Replaces this job's rows in the output, atomically. With `retire`, it also marks the rows of this
+ * hardware's other jobs as retired. The rest of the file keeps its bytes, but for columns that must
+ * be added. False after a finding. */
+bool results_save(Results *results, bool retire, Findings *findings);
 
-typedef struct {
-    const char *failed;
-    Readings *readings; /* by probe */
-} SubjectResult;
-
-typedef struct {
-    const Plan *plan;
-    const char *job;
-    size_t rounds;           /* finished ones; only their readings are saved */
-    SubjectResult *subjects; /* as the plan's */
-} Results;
-
-/* Replaces this job's rows in the output, atomically. The rest of the file keeps its bytes, but for
- * columns that must be added. False after a finding. */
-bool results_save(const Results *results, Findings *findings);
+/* Whether there is a row to save. */
+bool results_have_rows(const Results *results);
 
 /* Appends this job alone, with a header. */
 void results_append_csv(GString *out, const Results *results);

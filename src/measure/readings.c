@@ -1,0 +1,259 @@
+#include "measure/readings.h"
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "document/json/json.h"
+#include "project/file.h"
+#include "project/path.h"
+#include "study/unit.h"
+
+#include <math.h>
+
+Results results_new(Arena *arena, const Plan *plan, const Stage *stage, const char *job) {
+    SubjectResult *subjects = ARENA_NEW(arena, SubjectResult, stage->subjects.count);
+    for (size_t i = 0; i < stage->subjects.count; i++)
+        subjects[i].readings = ARENA_NEW(arena, Readings, stage->probes.count);
+    return (Results){.plan = plan, .stage = stage, .job = job, .subjects = subjects};
+}
+
+/* Rounds away the noise that converting a unit or taking a median leaves in the last digits. */
+static double without_noise(double value) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.14g", value), NULL);
+}
+
+/* A run gives one sample: iterations inside one process are not independent. */
+static double run_centre(const FileValues *read) {
+    if (read->count == 0)
+        return NAN;
+    if (!read->are_examples)
+        return without_noise(samples_centre(read));
+    double sum = 0;
+    for (size_t i = 0; i < read->count; i++)
+        sum += read->values[i];
+    return without_noise(sum / (double)read->count);
+}
+
+/* A value that `check` would refuse must not get into the file. */
+static bool is_admissible(const Probe *probe, double value, const char *source,
+                          Findings *findings) {
+    const Metric *metric = probe->metric;
+    double excess = metric->better == BETTER_HIGHER ? value - metric->ideal : metric->ideal - value;
+    bool beyond = excess > ROUNDING_SLACK * fabs(metric->ideal);
+    if (!isfinite(value) || !(beyond || (metric->is_speed && value <= 0)))
+        return true;
+    findings_add(findings, LEVEL_INVALID, "bad-value", probe->node->span, "%s: the value is %s",
+                 source, beyond ? "beyond the metric's ideal" : "not above zero");
+    return false;
+}
+
+static bool values_differ(const FileValues *read) {
+    for (size_t i = 1; i < read->count; i++)
+        if (read->values[i] != read->values[0])
+            return true;
+    return false;
+}
+
+/* Whether a table would read this text back as it is. */
+static bool is_plain_text(const char *text) {
+    return g_regex_match_simple("^[0-9A-Za-z][0-9A-Za-z_.:+/=-]*$", text, G_REGEX_DOLLAR_ENDONLY,
+                                0);
+}
+
+static bool did_other_work(const Readings *earlier, const FileValues *read) {
+    EACH (before, earlier->work)
+        EACH (now, read->work)
+            if (strcmp(before->name, now->name) == 0 && work_facts_differ(before, now))
+                return true;
+    return false;
+}
+
+/* Runs of one workload that state different work must not be compared. Their outputs are kept, so
+ * that `check` sees the difference too. */
+static void compare_work(Results *results, size_t index, size_t probe, const FileValues *read,
+                         Arena *arena) {
+    Readings *own = &results->subjects[index].readings[probe];
+    for (size_t i = own->work.count; i < read->work.count; i++) {
+        WorkFact fact = read->work.items[i];
+        *LIST_PUSH(arena, own->work) =
+            (WorkFact){arena_strdup(arena, fact.name), arena_strdup(arena, fact.text), fact.amount};
+    }
+    const Subject *subject = &results->stage->subjects.items[index];
+    SubjectResult *peers = results->subjects + subject->first_peer;
+    bool unlike = false;
+    for (size_t i = 0; i < subject->peers; i++)
+        unlike |= did_other_work(&peers[i].readings[probe], read);
+    for (size_t i = 0; i < subject->peers; i++)
+        peers[i].readings[probe].needs_output |= unlike;
+}
+
+/* Whether one plain figure would lose something that a rule could use. */
+static bool needs_output(const Stage *stage, const Probe *probe, const FileValues *read) {
+    if (read->set_aside || (read->text && !is_plain_text(read->text)))
+        return true;
+    if (stage->kind == STAGE_EVALUATION && read->work.count > 0)
+        return true;
+    return read->are_examples ? stage->rounds == 1
+                              : probe->needs_every_value && values_differ(read);
+}
+
+/* The same examples, round after round, would pass for many more examples. */
+static bool check_repeated_examples(const Probe *probe, const Readings *readings,
+                                    Findings *findings) {
+    findings_add(findings, readings->needs_output ? LEVEL_INVALID : LEVEL_WARNING, "bad-measure",
+                 probe->node->span, "examples cannot be kept over several rounds: %s",
+                 readings->needs_output ? "these are in doubt, or are not alike for all variants"
+                                        : "each round gives only their mean");
+    findings_help(findings, "move this metric under measure.quality, which keeps them");
+    return !readings->needs_output;
+}
+
+static bool take_reading(Results *results, const FinishedRun *run, size_t index, Evidence *evidence,
+                         Findings *findings) {
+    const Stage *stage = results->stage;
+    const Probe *probe = &stage->probes.items[index];
+    Readings *readings = &results->subjects[run->subject].readings[index];
+    double elapsed = run->seconds;
+    FileValues read = {.values = &elapsed, .count = 1};
+    size_t samples_left = LIMIT_EVIDENCE_SAMPLES, before = findings->count;
+    if (!probe->selector)
+        unit_convert(&elapsed, "s", probe->metric->unit);
+    else if (!evidence_read(&read, evidence, probe->selector, &samples_left, findings))
+        return false;
+    double value = run_centre(&read);
+    if (!is_admissible(probe, value, run->output->path, findings))
+        return false;
+    for (size_t i = 0; i < read.count && probe->needs_every_value && !read.are_examples; i++)
+        if (!is_admissible(probe, read.values[i], run->output->path, findings))
+            return false;
+    bool warned = findings->count > before;
+    if (run->is_warmup || readings->needs_output)
+        findings->count = before; /* a cell's warnings are given once, and not for every round */
+    if (run->is_warmup)
+        return true;
+    *LIST_PUSH(findings->arena, readings->values) = value;
+    readings->text = read.text ? arena_strdup(findings->arena, read.text) : NULL;
+    readings->needs_output |= warned || needs_output(stage, probe, &read);
+    compare_work(results, run->subject, index, &read, findings->arena);
+    if (read.are_examples && stage->rounds > 1 && (results->rounds == 0 || readings->needs_output))
+        return check_repeated_examples(probe, readings, findings);
+    return true;
+}
+
+static bool names_output(const Results *results, const SubjectResult *result) {
+    for (size_t i = 0; i < results->stage->probes.count; i++)
+        if (result->readings[i].needs_output)
+            return !result->failed;
+    return false;
+}
+
+/* Outputs are held even while no cell needs them, since a later round may change that. */
+static bool hold_output(Results *results, const FinishedRun *run, Findings *findings) {
+    const Stage *stage = results->stage;
+    SubjectResult *own = &results->subjects[run->subject];
+    const Source *output = run->output;
+    if (stage->kind == STAGE_EVALUATION && !names_output(results, own))
+        return true;
+    results->bytes_held += output->length;
+    if (results->bytes_held <= LIMIT_EVIDENCE_BYTES &&
+        results->rounds * stage->subjects.count < LIMIT_EVIDENCE_FILES) {
+        const char *text = arena_strndup(findings->arena, output->text, output->length);
+        *LIST_PUSH(findings->arena, own->outputs) =
+            source_new(findings->arena, "", text, output->length);
+        return true;
+    }
+    for (size_t i = 0; i < stage->subjects.count; i++)
+        if (names_output(results, &results->subjects[i])) {
+            findings_add(findings, LEVEL_INVALID, "limit", stage->command->span,
+                         "the outputs to keep are more than the limit of 256 MiB or 10,000 files");
+            findings_help(findings, "make the command print less, or take fewer rounds");
+            return false;
+        }
+    return true;
+}
+
+bool readings_take(Results *results, const FinishedRun *run, Findings *findings) {
+    g_autoptr(Arena) scratch = arena_new();
+    Evidence *evidence = evidence_new(scratch, run->output);
+    for (size_t i = 0; i < results->stage->probes.count; i++)
+        if (!take_reading(results, run, i, evidence, findings))
+            return false;
+    return run->is_warmup || hold_output(results, run, findings);
+}
+
+const char *readings_folder(Arena *arena, const Results *results, const char *from) {
+    const Folder *folder = results->plan->folder;
+    g_autofree char *output = g_canonicalize_filename(results->stage->output, folder->current);
+    const char *name = path_relative(arena, from, output);
+    return arena_printf(arena, "%.*s.runs/%s", (int)(strlen(name) - strlen(".csv")), name,
+                        results->job);
+}
+
+/* The file of one round, or with round 0 the pattern for all. Names sort in the rounds' order. */
+static const char *output_name(Arena *arena, const Results *results, size_t index, size_t round) {
+    const Subject *subject = &results->stage->subjects.items[index];
+    GString *name = g_string_append(arena_string(arena),
+                                    readings_folder(arena, results, results->plan->folder->path));
+    g_string_append_printf(name, "/%s/", subject->variant->name.id);
+    if (subject->workload)
+        g_string_append_printf(name, "%s/", subject->workload->name.id);
+    int digits = (int)strlen(arena_printf(arena, "%zu", results->stage->rounds));
+    if (subject->build)
+        return arena_printf(arena, "%sbuild-%zu.txt", name->str, subject->build);
+    if (round)
+        return arena_printf(arena, "%sround-%0*zu.txt", name->str, digits, round);
+    g_string_replace(name, "[", "[[]", 0);
+    return g_string_append(name, "round-*.txt")->str;
+}
+
+bool readings_write_outputs(Results *results, Findings *findings) {
+    const Folder *folder = results->plan->folder;
+    for (size_t i = 0; i < results->stage->subjects.count; i++) {
+        SubjectResult *result = &results->subjects[i];
+        while (names_output(results, result) &&
+               result->outputs_written < MIN(result->runs, result->outputs.count)) {
+            const Source *output = result->outputs.items[result->outputs_written];
+            const char *name =
+                output_name(findings->arena, results, i, result->outputs_written + 1);
+            const char *path =
+                path_confine(folder, folder->path, name, results->stage->output_span, findings);
+            if (!path || !file_write(path, output->text, output->length, findings))
+                return false;
+            result->outputs_written++;
+        }
+    }
+    return true;
+}
+
+/* Every scalar becomes a string, which keeps it as typed: 11.10 stays 11.10. */
+static const Node *as_typed(Arena *arena, const Node *node) {
+    if (node->kind != NODE_MAP)
+        return node_new_text(arena, node_text(node));
+    Node *map = node_new(arena, NODE_MAP);
+    NODE_EACH_PAIR (pair, node)
+        node_put(arena, map, pair->key->text, as_typed(arena, pair->value));
+    return map;
+}
+
+const char *readings_cell(Arena *arena, const Results *results, size_t subject, size_t probe,
+                          bool bracketed) {
+    const SubjectResult *result = &results->subjects[subject];
+    const Readings *readings = &result->readings[probe];
+    GString *cell = arena_string(arena);
+    if (readings->needs_output) {
+        Node *reference = node_new(arena, NODE_MAP);
+        node_put_text(arena, reference, "file", output_name(arena, results, subject, 0));
+        NODE_EACH_PAIR (pair, results->stage->probes.items[probe].node)
+            if (!g_str_has_prefix(pair->key->text, "x-"))
+                node_put(arena, reference, pair->key->text, as_typed(arena, pair->value));
+        json_write(cell, reference);
+        return cell->str;
+    }
+    if (readings->text)
+        return readings->text;
+    for (size_t i = 0; i < result->runs; i++)
+        g_string_append_printf(cell, "%s%s", i ? ", " : "",
+                               number_exact(readings->values.items[i]).text);
+    bool is_list = bracketed || results->stage->kind == STAGE_ROUNDS;
+    return is_list ? arena_printf(arena, "[%s]", cell->str) : cell->str;
+}
