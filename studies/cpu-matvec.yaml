@@ -48,18 +48,18 @@ speed:
     warmup: 1
     rounds: 15
     statistic: median
-    notes: Each round starts one process of the `native` build, and takes the median of its 15 passes.
+    notes: Each round starts one process of build 1, and takes the median of its 15 passes.
   rows: {file: cpu-matvec/results.csv}
 
 quality:
   metrics:
     error: {better: lower, ideal: 0, label: relative L2 error}
   method:
-    data: One seeded matrix and vector of each size, with bell-shaped values.
+    data: One seeded 4096 × 4096 matrix and its vector, with bell-shaped values.
     reference: The product of the unrounded weights, summed in float64.
     notes: >-
-      The `portable` build is for the compiler's default processor, without fused multiply-add.
-      The `native` build has `-march=native`, and fuses.
+      Build 1 has `-march=native`, and uses fused multiply-add.
+      Build 2 is for the compiler's default processor, and does not.
   rows: {file: cpu-matvec/errors.csv}
 
 rules:
@@ -78,10 +78,16 @@ not_tried:
   - {item: More than one core, reason: The study has to fit a laptop and a minute.}
 
 measure:
-  command: cpu-matvec/build/native time "$STUDYGATE_VARIANT" "${STUDYGATE_WORKLOAD#n}"
+  build: cpu-matvec/build.sh
+  builds: 2
+  command: cpu-matvec/build/"$STUDYGATE_VARIANT-1" time "$STUDYGATE_VARIANT" "${STUDYGATE_WORKLOAD#n}"
   rounds: 15
-  warmup: 1
-  timeout: 30
+  timeout: 60
   output: cpu-matvec/results.csv
   metrics:
     time: {match: 'product: (\S+) us', unit: us}
+  quality:
+    command: cpu-matvec/build/"$STUDYGATE_VARIANT-$STUDYGATE_BUILD" error "$STUDYGATE_VARIANT" 4096
+    output: cpu-matvec/errors.csv
+    metrics:
+      error: {match: 'error: (\S+)'}

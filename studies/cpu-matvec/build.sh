@@ -1,19 +1,10 @@
 #!/bin/sh
-# Builds the kernel twice, and writes each build's error to errors.csv.
+# Makes one build of one variant for `studygate measure`, as build/VARIANT-BUILD.
 set -eu
 cd "$(dirname "$0")"
+case $STUDYGATE_BUILD in
+1) set -- -ffp-contract=fast -march=native ;;
+*) set -- -ffp-contract=off ;;
+esac
 mkdir -p build
-"${CC:-cc}" -O3 -ffp-contract=off -o build/portable matvec.c -lm
-"${CC:-cc}" -O3 -ffp-contract=fast -march=native -o build/native matvec.c -lm
-{
-    echo workload,variant,build,error
-    for size in 256 4096; do
-        for variant in fp32 bf16 fp8; do
-            for build in portable native; do
-                error=$("build/$build" error $variant $size)
-                echo "n$size,$variant,$build,$error"
-            done
-        done
-    done
-} >build/errors.csv
-mv build/errors.csv errors.csv
+"${CC:-cc}" -O3 "$@" -o "build/$STUDYGATE_VARIANT-$STUDYGATE_BUILD" matvec.c -lm

@@ -167,7 +167,7 @@ static void print_error(const Problem *problem) {
         difference += pow(problem->y[row] - problem->reference[row], 2);
         length += pow(problem->reference[row], 2);
     }
-    printf("%.3e\n", sqrt(difference / length));
+    printf("error: %.3e\n", sqrt(difference / length));
 }
 
 int main(int argc, char **argv) {
