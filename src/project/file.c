@@ -85,10 +85,8 @@ static char *resolve(const Snapshot *at, const char *path, Words *links, FileKin
     *kind = FILE_MISSING;
     if (!current)
         return NULL;
-    /* The current folder may be newer than the commit, so its ".." is not looked up there. */
-    g_autofree char *absolute = at && *path != '/' ? g_canonicalize_filename(path, current) : NULL;
     Walk walk = {at, links, g_string_new(strcmp(current, "/") == 0 ? "" : current), FILE_FOLDER, 0};
-    int cause = *path ? walk_along(&walk, absolute ? absolute : path) : ENOENT;
+    int cause = *path ? walk_along(&walk, path) : ENOENT;
     *kind = cause ? FILE_MISSING : walk.kind;
     char *resolved =
         g_string_free(g_string_append(walk.done, walk.done->len ? "" : "/"), cause != 0);

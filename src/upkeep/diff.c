@@ -56,31 +56,49 @@ static const CandidateResult *same_candidate(const Judgement *in, const Judgemen
     return NULL;
 }
 
-static bool was_in_the_way(const CandidateResult *before, const Rule *rule) {
-    EACH (old, before->rules)
-        if (old->result != RESULT_PASS && old->rule->type == rule->type &&
-            strcmp(old->rule->metric->name.id, rule->metric->name.id) == 0)
-            return true;
-    return false;
+static Result worst_of_like_rules(const CandidateResult *candidate, const Rule *rule) {
+    Result worst = RESULT_PASS;
+    EACH (like, candidate->rules)
+        if (!like->excused && like->rule->type == rule->type &&
+            strcmp(like->rule->metric->name.id, rule->metric->name.id) == 0)
+            worst = MAX(worst, like->result);
+    return worst;
 }
 
-/* What now stands in the candidate's way, or no longer does. */
-static const char *explain_flip(Arena *arena, const Study *study, const CandidateResult *before,
-                                const CandidateResult *after) {
-    Result deciding = after->verdict == VERDICT_NO_SHIP ? RESULT_FAIL
-                      : after->verdict == VERDICT_SHIP  ? RESULT_PASS
-                                                        : RESULT_UNKNOWN;
-    EACH (rule, after->rules)
-        if (rule->result == deciding &&
-            (deciding != RESULT_PASS || was_in_the_way(before, rule->rule)))
-            return reason_of_rule(arena, study, rule);
-    if (after->failures.count || after->gaps.count)
-        return after->failures.count ? after->failures.items[0] : after->gaps.items[0];
-    if (before->failures.count || before->gaps.count)
-        return arena_concat(
-            arena, "before, ",
-            before->failures.count ? before->failures.items[0] : before->gaps.items[0], NULL);
-    return "the rule that held it back no longer applies";
+/* The first thing that keeps the candidate from shipping, other than a rule. */
+static const char *other_obstacle(const CandidateResult *candidate) {
+    return candidate->failures.count ? candidate->failures.items[0]
+           : candidate->gaps.count   ? candidate->gaps.items[0]
+                                     : NULL;
+}
+
+/* What no longer stands in the candidate's way, and what does now. */
+static Words explain_flip(Arena *arena, const Study *study, const CandidateResult *before,
+                          const CandidateResult *after) {
+    const RuleResult *cleared = NULL, *blocking = NULL;
+    Result was = before->verdict == VERDICT_NO_SHIP ? RESULT_FAIL : RESULT_UNKNOWN;
+    Result is = after->verdict == VERDICT_NO_SHIP ? RESULT_FAIL : RESULT_UNKNOWN;
+    EACH (rule, after->rules) {
+        if (!cleared && rule->result == RESULT_PASS && after->verdict != VERDICT_NO_SHIP &&
+            worst_of_like_rules(before, rule->rule) == was)
+            cleared = rule;
+        if (!blocking && rule->result == is && !rule->excused)
+            blocking = rule;
+    }
+    Words why = {.arena = arena};
+    if (cleared)
+        words_add(&why,
+                  arena_concat(arena, "now passes: ", reason_of_rule(arena, study, cleared), NULL));
+    const char *obstacle =
+        blocking ? reason_of_rule(arena, study, blocking) : other_obstacle(after);
+    if (obstacle)
+        words_add(&why,
+                  arena_concat(arena, is == RESULT_FAIL ? "fails: " : "open: ", obstacle, NULL));
+    if (why.count == 0)
+        words_add(&why, other_obstacle(before)
+                            ? arena_concat(arena, "no longer true: ", other_obstacle(before), NULL)
+                            : "the rule that held it back no longer counts");
+    return why;
 }
 
 static void pair_candidates(Arena *arena, StudyDiff *diff, const Judgement *before,
@@ -93,13 +111,13 @@ static void pair_candidates(Arena *arena, StudyDiff *diff, const Judgement *befo
         if (flips || !diff->by_policy)
             *LIST_PUSH(arena, diff->candidates) =
                 (CandidateDiff){now->variant, old ? old->verdict : VERDICT_NONE, now->verdict,
-                                flips ? explain_flip(arena, after->study, old, now) : NULL};
+                                flips ? explain_flip(arena, after->study, old, now) : (Words){0}};
     }
     for (size_t i = 0; before && i < before->candidates.count; i++) {
         const CandidateResult *old = &before->candidates.items[i];
         if (!same_candidate(after, before, old))
             *LIST_PUSH(arena, diff->candidates) =
-                (CandidateDiff){old->variant, old->verdict, VERDICT_NONE, NULL};
+                (CandidateDiff){old->variant, old->verdict, VERDICT_NONE, {0}};
     }
 }
 

@@ -9,7 +9,7 @@ typedef enum { STUDY_SAME, STUDY_CHANGED, STUDY_ADDED, STUDY_REMOVED } StudyStat
 typedef struct {
     const Variant *variant;
     Verdict before, after; /* VERDICT_NONE where it is absent, or its record is invalid */
-    const char *why;       /* of a flip; else NULL */
+    Words why;             /* of a flip; else empty */
 } CandidateDiff;
 
 typedef struct {

@@ -63,8 +63,8 @@ static const Node *study_json(Arena *arena, const StudyDiff *diff) {
         node_put_text(arena, item, "variant", candidate->variant->name.id);
         node_put_text(arena, item, "before", verdict_name(candidate->before));
         node_put_text(arena, item, "after", verdict_name(candidate->after));
-        if (candidate->why)
-            node_put_text(arena, item, "why", candidate->why);
+        if (candidate->why.count)
+            node_put_text(arena, item, "why", words_join(&candidate->why, "; ", "; "));
     }
     node_put(arena, json, "changes", changes_json(arena, diff->changes));
     Node *notes = node_put_new(arena, json, "notes", NODE_LIST);
@@ -138,14 +138,12 @@ static void append_block(GString *out, DiffFormat format, const char *path, cons
 
 static void add_flips(DiffReport *report, Arena *arena, const StudyDiff *diff) {
     EACH (candidate, diff->candidates) {
-        if (!candidate->why)
+        if (!candidate->why.count)
             continue;
-        Words why = {.arena = arena};
-        words_add(&why, candidate->why);
         append_block(report->first, report->format, diff->path,
                      arena_printf(arena, "%s flips from %s to %s", candidate->variant->name.label,
                                   verdict_name(candidate->before), verdict_name(candidate->after)),
-                     true, why);
+                     true, candidate->why);
     }
 }
 
@@ -184,7 +182,7 @@ void diff_report_add(DiffReport *report, const StudyDiff *diff) {
     bool only_held = diff->by_policy && !diff->flips && !diff->old_path;
     report->flips += diff->flips;
     report->only_held += only_held;
-    report->by_status[diff->status] += !only_held;
+    report->by_status[diff->status] += !diff->by_policy || diff->old_path;
     if (report->format == DIFF_JSON) {
         json_write(g_string_append(diff->flips ? report->first : report->rest, ",\n  "),
                    study_json(arena, diff));
@@ -219,8 +217,8 @@ static const char *tally(const DiffReport *report, const char *base) {
                   count(arena, report->only_held, "study kept its verdicts under the new policy",
                         "studies kept their verdicts under the new policy"));
     return arena_printf(arena, "Since %s: %s", base,
-                        parts.count > 1 ? words_join(&parts, ", ", " and ")
-                                        : "no study changed in meaning");
+                        parts.count > 1 || report->flips ? words_join(&parts, ", ", " and ")
+                                                         : "no study changed in meaning");
 }
 
 GString *diff_report_finish(const DiffReport *report, const char *base) {

@@ -12,7 +12,7 @@ static GHashTable *new_set(Arena *arena) {
 }
 
 static char *absolute(const Since *since, const char *path) {
-    return g_canonicalize_filename(path, workspace_folder(since->now, ".")->current);
+    return g_canonicalize_filename(path, since->current);
 }
 
 /* The record's YAML alone, which needs no evidence. NULL if even that cannot be read. */
@@ -58,6 +58,8 @@ static Identity identify_old(const Since *since, const char *path) {
 }
 
 static bool meets_a_change(const Since *since, const char *pattern) {
+    if (snapshot_find(since->snapshot, pattern))
+        return true;
     OldFiles changes = snapshot_changes(since->snapshot);
     EACH (change, changes)
         if (path_meets_pattern((*change)->path, pattern))
@@ -97,6 +99,8 @@ bool since_touches_study(const Since *since, const Record *record) {
 }
 
 static bool touches_project(const Since *since, const Project *project) {
+    if (project == since->main_project)
+        return since->main_policy_touched;
     return project->policy_path && since_touches_file(since, project->policy_path);
 }
 
@@ -121,9 +125,8 @@ static bool was_a_record(const Since *since, const char *path) {
     if (g_hash_table_contains(since->old_records, key))
         return true;
     /* An older file is a new study only when the project's policy has begun to list it. */
-    const Project *project = workspace_folder(since->now, ".")->project;
     return file_info(since->snapshot, path).kind == FILE_REGULAR &&
-           (g_hash_table_size(since->old_records) == 0 || !touches_project(since, project));
+           (g_hash_table_size(since->old_records) == 0 || !since->main_policy_touched);
 }
 
 const char *since_old_path(const Since *since, const Record *record) {
@@ -177,9 +180,8 @@ static void list_changed_readmes(Since *since, const Folder *here) {
     Words matches = {.arena = since->arena};
     discover_matches(&matches, project->root, readme_for_family(since->arena, pattern, "*"),
                      &ignored);
-    bool all = touches_project(since, project);
     EACH (match, matches) {
-        const char *path = all || since_touches_file(since, *match)
+        const char *path = since->main_policy_touched || since_touches_file(since, *match)
                                ? path_confine(here, project->root, *match, pattern->span, &ignored)
                                : NULL;
         if (path)
@@ -194,14 +196,13 @@ static void list_old_records(Since *since, const SinceRequest *request) {
     EACH (path, request->records)
         if (file_kind(NULL, *path) != FILE_MISSING)
             g_hash_table_add(present, absolute(since, *path));
-    bool new_policy = touches_project(since, workspace_folder(since->now, ".")->project);
     EACH (path, old) {
         if (file_info(since->snapshot, *path).kind != FILE_REGULAR)
             continue;
         char *key = absolute(since, *path);
         g_hash_table_add(since->old_records, key);
         if (g_hash_table_contains(present, key) ||
-            !(new_policy || since_touches_file(since, *path)))
+            !(since->main_policy_touched || since_touches_file(since, *path)))
             continue;
         Identity gone = *LIST_PUSH(since->arena, since->gone) = identify_old(since, *path);
         note_old_section(since, gone);
@@ -254,10 +255,13 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
                      .then = workspace_at(workspace, snapshot),
                      .readmes.arena = arena,
                      .arena = arena,
+                     .current = here->current,
                      .whole_project = request.operand_count == 0,
                      .old_records = new_set(arena),
                      .old_sections = new_set(arena),
                      .sections = new_set(arena)};
+    since->main_policy_touched = touches_project(since, here->project);
+    since->main_project = here->project;
     if (since->whole_project && report_left_out_records(since, here, findings))
         return NULL;
     list_old_records(since, &request);

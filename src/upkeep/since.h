@@ -17,7 +17,9 @@ typedef struct {
 
     /* The rest is private. */
     Arena *arena;
-    bool whole_project;
+    const char *current;
+    const Project *main_project; /* that of the current folder */
+    bool main_policy_touched, whole_project;
     GHashTable *old_records, *old_sections, *sections;
 } Since;
 

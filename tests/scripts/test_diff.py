@@ -43,7 +43,7 @@ class Diff(InScratch):
         write("studies/runs/1.json", '{"ms": 8}')
         self.assertEqual(self.verdicts(), [(POT, "changed", "no-ship", "ship"), (KETTLE, "changed", "no-ship", "no-ship")])
         text = self.diff()
-        self.assertTrue(text.startswith(f"{POT}: FP8 flips from no-ship to ship\n"), text)
+        self.assertTrue(text.startswith(f"{POT}: FP8 flips from no-ship to ship\n  now passes: "), text)
         self.assertIn("1.05x → 1.25x (fail → pass)", text)
         self.assertIn("0.910 → 0.909", text)
         self.assertTrue(text.endswith(f"Since {self.base[:7]}: 1 verdict flipped and 2 studies changed.\n"), text)
@@ -131,7 +131,7 @@ class Diff(InScratch):
         self.assertEqual(len(self.studies("--policy", "../lower.yaml")), 4)
         self.assertIn("thresholds.min: 1.10x → 1.06x", self.diff("--policy", "../lower.yaml"))
         edit("studygate.yaml", "1.10x", "1.06x")
-        self.assertIn("4 verdicts flipped, 4 studies changed and 14 studies kept their verdicts", self.diff())
+        self.assertIn("4 verdicts flipped and 14 studies kept their verdicts", self.diff())
 
     def test_a_base_that_does_not_parse(self):
         write(KETTLE, STUDY + "rules: [")

@@ -144,6 +144,7 @@ class Unread(InProject):
             self.assertEqual(self.strays(*arguments), ["studies/link.yaml", "studies/new.yml"])
         commit()
         self.assertEqual(self.strays("--since", "HEAD") + self.strays("studies/pot.yaml"), [])
+        os.remove("studies/settings.yml")
         write("studygate.yaml", "format: 1\nrecords: [studies]\n")
         self.assertEqual(self.strays(), ["studies/link.yaml"])
         write("studygate.yaml", POLICY + "severity: {stray-record: error}\n")
