@@ -19,8 +19,7 @@ static void prepare(Visit *visit, const void *context) {
     const RecordOptions *options = ((const Run *)context)->options;
     Record *record = visit->record;
     /* A path that names nothing is a mistake, and no new study. */
-    if (!is_in_repository(options->since, record) ||
-        file_info(NULL, record->path).kind == FILE_MISSING)
+    if (!is_in_repository(options->since, record) || file_kind(NULL, record->path) == FILE_MISSING)
         return;
     StudyDiff diff = diff_study(options->since, record, visit->judgement, options->policy != NULL);
     visit->prepared = arena_copy(record->arena, &diff, sizeof diff);

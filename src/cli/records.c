@@ -127,8 +127,10 @@ static void warn_of_strays(const Pass *pass, Findings *findings) {
 /* To a comparison, a record that is gone is an answer and no fault. */
 static void forgive_gone_records(Pass *pass, Findings *findings) {
     const Since *since = pass->options->since;
+    if (since->gone.count == 0)
+        return;
     EACH (finding, *findings)
-        if (since->gone.count && strcmp(finding->code, "no-records") == 0)
+        if (strcmp(finding->code, "no-records") == 0)
             finding->level = LEVEL_OFF;
     size_t kept = 0;
     EACH (path, pass->paths)

@@ -17,6 +17,7 @@ enum { MOST_POINTER_BYTES = 1024, SHA256_DIGITS = 64 };
 typedef struct {
     OldFile file;
     git_oid id;
+    const char *content;              /* of a small blob, which had to be read anyway */
     char lfs_hash[SHA256_DIGITS + 1]; /* empty unless the blob is a Git LFS pointer */
 } Entry;
 
@@ -38,10 +39,11 @@ static void describe_blob(const Snapshot *snapshot, Entry *entry) {
         (entry->file.type == S_IFREG && entry->file.size > MOST_POINTER_BYTES) ||
         git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
         return;
-    g_autofree char *text = g_strndup(git_odb_object_data(blob), entry->file.size);
+    char *text = ARENA_NEW(snapshot->arena, char, entry->file.size + 1);
+    entry->content = memcpy(text, git_odb_object_data(blob), entry->file.size);
     const char *hash = strstr(text, "\noid sha256:"), *size = strstr(text, "\nsize ");
     if (entry->file.type == S_IFLNK)
-        entry->file.target = arena_strdup(snapshot->arena, text);
+        entry->file.target = text;
     else if (g_str_has_prefix(text, "version https://git-lfs.github.com/spec/") && hash && size &&
              sscanf(hash, " oid sha256:%64[0-9a-f]", entry->lfs_hash) == 1)
         entry->file.size = g_ascii_strtoull(size + strlen("\nsize "), NULL, 10);
@@ -193,11 +195,12 @@ int snapshot_read(const Snapshot *snapshot, const OldFile *file, Unknown *unknow
     g_autoptr(git_odb_object) blob = NULL;
     *unknown = (Unknown){"its old content is not in this clone",
                          "a partial clone leaves it out: clone without --filter"};
-    if (git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
+    if (!entry->content && git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
         return -1;
     int descriptor = memfd_create("blob", MFD_CLOEXEC);
-    size_t size = git_odb_object_size(blob);
-    if (descriptor >= 0 && pwrite(descriptor, git_odb_object_data(blob), size, 0) == (ssize_t)size)
+    const char *bytes = blob ? git_odb_object_data(blob) : entry->content;
+    size_t size = blob ? git_odb_object_size(blob) : file->size;
+    if (descriptor >= 0 && pwrite(descriptor, bytes, size, 0) == (ssize_t)size)
         return descriptor;
     *unknown = (Unknown){"its old content does not fit in memory", "keep large files in Git LFS"};
     close(descriptor);

@@ -194,10 +194,11 @@ static void list_old_records(Since *since, const SinceRequest *request) {
     Words old = discover_records(since->then, request->operands, request->operand_count, &ignored);
     g_autoptr(GHashTable) present = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     EACH (path, request->records)
-        if (file_kind(NULL, *path) != FILE_MISSING)
+        if (since->whole_project || file_kind(NULL, *path) != FILE_MISSING)
             g_hash_table_add(present, absolute(since, *path));
     EACH (path, old) {
-        if (file_info(since->snapshot, *path).kind != FILE_REGULAR)
+        /* An operand is listed whether or not it exists. */
+        if (!since->whole_project && file_info(since->snapshot, *path).kind != FILE_REGULAR)
             continue;
         char *key = absolute(since, *path);
         g_hash_table_add(since->old_records, key);
