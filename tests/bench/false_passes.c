@@ -1,5 +1,6 @@
 /* How often a rule passes when the truth is known. docs/statistics.md has the tables. */
 #include "stats/difference.h"
+#include "stats/rank.h"
 
 #include <glib.h>
 #include <math.h>
@@ -41,19 +42,28 @@ static void draw(double *times, size_t count, double centre, double noise, doubl
     stats_sort(times, count);
 }
 
-static bool cell_passes(const Timing *timing, size_t n, size_t m) {
-    double baseline[MOST_SAMPLES], candidate[MOST_SAMPLES], tail = USUAL_TAIL / timing->cells;
-    draw(baseline, n, timing->gain * THRESHOLD, timing->baseline_noise, timing->stalls);
-    draw(candidate, m, 1, timing->candidate_noise, timing->stalls);
-    if (!timing->plain)
-        return pow(2, -(double)MIN(n, m)) <= tail &&
-               stats_ratio_estimate(baseline, n, candidate, m, tail,
-                                    &(Estimate){THRESHOLD, THRESHOLD, INFINITY})
-                       .low >= THRESHOLD;
-    double below = 0, pairs = (double)(n * m);
-    for (size_t i = 0; i < n * m; i++)
-        below += baseline[i / m] / candidate[i % m] < THRESHOLD;
-    return below + 0.5 <= pairs / 2 - USUAL_Z * sqrt(pairs * (double)(n + m + 1) / 12);
+/* The interval meets the threshold when fewer ratios than its rank lie below that. */
+static double rank_of(const Timing *timing, size_t n, size_t m) {
+    double pairs = (double)(n * m), tail = USUAL_TAIL / timing->cells;
+    if (timing->plain)
+        return floor(pairs / 2 + 0.5 - USUAL_Z * sqrt(pairs * (double)(n + m + 1) / 12));
+    return pow(2, -(double)MIN(n, m)) <= tail ? (double)rank_for_ratio(n, m, tail) : 0;
+}
+
+static double share_of_cells(const Timing *timing, size_t n, size_t m) {
+    double baseline[MOST_SAMPLES], candidate[MOST_SAMPLES], rank = rank_of(timing, n, m),
+                                                            passes = 0;
+    int trials = TRIALS * MIN(timing->cells, 5);
+    for (int trial = 0; trial < trials; trial++) {
+        draw(baseline, n, timing->gain, timing->baseline_noise, timing->stalls);
+        draw(candidate, m, 1, timing->candidate_noise, timing->stalls);
+        size_t below = 0;
+        for (size_t i = 0, j = 0; j < m; j++, below += i)
+            while (i < n && baseline[i] < candidate[j])
+                i++;
+        passes += (double)below < rank;
+    }
+    return passes / trials;
 }
 
 static void print_timings(void) {
@@ -77,16 +87,10 @@ static void print_timings(void) {
         printf(" %zu, %zu |", counts[i][0], counts[i][1]);
     for (const Timing *timing = timings; timing < timings + G_N_ELEMENTS(timings); timing++) {
         printf("\n| %s |", timing->name);
-        for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-            double passes = 0;
-            for (int trial = 0; trial < TRIALS; trial++) {
-                bool passed = false;
-                for (int cell = 0; cell < timing->cells && !passed; cell++)
-                    passed = cell_passes(timing, counts[i][0], counts[i][1]);
-                passes += passed;
-            }
-            print_share(passes / TRIALS, timing->gain == 1 && !timing->plain);
-        }
+        for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+            print_share(
+                1 - pow(1 - share_of_cells(timing, counts[i][0], counts[i][1]), timing->cells),
+                timing->gain == 1 && !timing->plain);
     }
     puts("\n");
 }
@@ -182,7 +186,7 @@ static void print_scores(const char *name, double (*change)(void)) {
     printf("| %s |", name);
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         double passes = 0;
-        int trials = MIN(TRIALS, 1000 * TRIALS / sizes[i]);
+        int trials = MIN(TRIALS, 400 * TRIALS / sizes[i]);
         for (int trial = 0; trial < trials; trial++) {
             Difference difference = {.paired = true};
             for (int example = 0; example < sizes[i]; example++)

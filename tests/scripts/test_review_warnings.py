@@ -4,7 +4,7 @@ import json
 import subprocess
 import unittest
 
-METHOD = {"timer": "events", "includes": "one call", "synchronized": False, "interleaved": True}
+METHOD = {"timer": "events", "includes": "one call", "synchronized": True, "interleaved": True}
 
 
 def row(variant, **more):

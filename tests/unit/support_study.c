@@ -10,6 +10,13 @@ static const char *either(const char *given, const char *otherwise) {
 }
 
 const Judgement *judge_example(const Example *example, Findings *findings) {
+    static Arena *lasting;
+    static const Schema *study_schema, *policy_schema;
+    if (!lasting) {
+        lasting = arena_new();
+        study_schema = schema_built_in(lasting, "schemas/study.schema.json");
+        policy_schema = schema_built_in(lasting, "schemas/policy.schema.json");
+    }
     Arena *arena = findings->arena;
     const char *text = arena_printf(
         arena,
@@ -27,11 +34,10 @@ const Judgement *judge_example(const Example *example, Findings *findings) {
     if (example->policy)
         policy =
             policy_load(test_source(arena, arena_printf(arena, "{format: 1, %s}", example->policy)),
-                        schema_built_in(arena, "schemas/policy.schema.json"), findings);
+                        policy_schema, findings);
     assert_non_null(policy);
-    const Study *study =
-        study_load(test_source(arena, text), schema_built_in(arena, "schemas/study.schema.json"),
-                   rule_types, policy, &(StudyFiles){0}, findings);
+    const Study *study = study_load(test_source(arena, text), study_schema, rule_types, policy,
+                                    &(StudyFiles){0}, findings);
     const Judgement *judgement =
         findings_worst(findings) == LEVEL_INVALID ? NULL : gate_judge(study, findings);
     findings_sort(findings);

@@ -70,9 +70,9 @@ static void speedup_on_intervals(void **state) {
         {SPEEDUP(BASE("t: 12") NEW("t: [8, 10, 12]"), ), "inconclusive",
          "straddles-bound 1.2 [1 1.5] vs 1.1"},
         {SPEEDUP(BASE("t: [8, 12, 16]") NEW("t: 4"), ), "ship", "pass 3 [2 4] vs 1.1"},
-        /* Six and six: the sixth of the 36 ratios from each end, not the extremes. */
-        {SPEEDUP(BASE("t: [20, 21, 22, 23, 24, 25]") NEW("t: [10, 10, 10, 10, 20, 20]"), ), "ship",
-         "pass 2.25 [1.1 2.4] vs 1.1"},
+        /* Six and six: the fourth of the 36 ratios from each end, not the extremes. */
+        {SPEEDUP(BASE("t: [20, 21, 22, 23, 24, 25]") NEW("t: [10, 10, 10, 10, 20, 20]"), ),
+         "inconclusive", "straddles-bound 2.25 [1.05 2.5] vs 1.1"},
         {SPEEDUP(BASE("t: 2") NEW("t: [1, inf, 1]"), ), "no-ship", "non-finite"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));

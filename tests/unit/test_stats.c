@@ -1,3 +1,4 @@
+#include "stats/difference.h"
 #include "stats/rank.h"
 #include "stats/stats.h"
 #include "support.h"
@@ -45,10 +46,14 @@ static void exact_ratio_ranks_agree_with_the_recurrence(void **state) {
             size_t rank = 0;
             while ((below += ways[rank]) * 40 <= total)
                 rank++;
-            assert_int_equal(rank_for_ratio(n, m, USUAL_TAIL), MAX(rank, 1));
+            double pairs = (double)(n * m);
+            double most_trimmed =
+                floor(pairs / 2 - 1.96 * sqrt(pairs * (double)MAX(n, m) / 4) - 0.5);
+            assert_int_equal(rank_for_ratio(n, m, USUAL_TAIL),
+                             fmax(fmin((double)rank, most_trimmed + 1), 1));
         }
-    assert_int_equal(rank_for_ratio(10, 10, USUAL_TAIL), 24);
-    assert_int_equal(rank_for_ratio(100, 100, USUAL_TAIL), 4198);
+    assert_int_equal(rank_for_ratio(10, 10, USUAL_TAIL), 19);
+    assert_int_equal(rank_for_ratio(100, 100, USUAL_TAIL), 4020);
     assert_int_equal(rank_for_ratio(1, 51, USUAL_TAIL), 1);
 }
 
@@ -90,10 +95,48 @@ static void equal_samples_give_a_point(void **state) {
         1.25, 1.25);
 }
 
+static void assert_interval(Difference difference, double low, double high, double within) {
+    assert_near(difference_estimate(difference).low, low, within);
+    assert_near(difference_estimate(difference).high, high, within);
+}
+
+static void differences_have_their_published_intervals(void **state) {
+    (void)state;
+    assert_interval((Difference){true, true, 400, 400, 379, 384, .down = 5}, -0.030639, -0.000522,
+                    1e-6);
+    assert_interval((Difference){true, false, 400, 400, 379, 384, .down = 0}, -0.0448, 0.0192,
+                    5e-5);
+    /* Newcombe (1998), method 11, example (a): 56/70 against 48/80. */
+    assert_interval((Difference){true, false, 70, 80, 56, 48, .down = 0}, 0.0428, 0.3422, 5e-5);
+    assert_interval((Difference){true, false, 10, 10, 0, 0, .down = 0}, -0.3445, 0.3445, 5e-5);
+}
+
+/* Changes of 1 and -1 in turn, and a 0 to make the count odd, have no skew. */
+static void paired_scores_use_students_t(void **state) {
+    (void)state;
+    static const double quantiles[][2] = {
+        {2, 12.706205}, {3, 4.302653}, {11, 2.228139}, {30, 2.045230}, {1001, 1.962339}};
+    for (size_t i = 0; i < G_N_ELEMENTS(quantiles); i++) {
+        int n = (int)quantiles[i][0], even = n - n % 2;
+        Difference difference = {.paired = true};
+        for (int k = 0; k < n; k++)
+            difference_add_pair(&difference, k < even ? k % 2 * 2 - 1 : 0, 0);
+        double reach = quantiles[i][1] * sqrt((double)even / (n - 1) / n);
+        assert_interval(difference, -reach, reach, 1e-5);
+    }
+    /* Mean -1, standard error 1, skew -2 / sqrt(3), and t = 3.182446. */
+    Difference skewed = {.paired = true};
+    for (int k = 0; k < 4; k++)
+        difference_add_pair(&skewed, k ? 0 : -4, 0);
+    assert_interval(skewed, -4.182446 - 2.045357, 2.182446, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(median_ranks_are_the_sign_test_s),
         cmocka_unit_test(few_samples_span_their_range),
+        cmocka_unit_test(differences_have_their_published_intervals),
+        cmocka_unit_test(paired_scores_use_students_t),
         cmocka_unit_test(exact_ratio_ranks_agree_with_the_recurrence),
         cmocka_unit_test(the_interval_is_that_of_all_the_ratios_sorted),
         cmocka_unit_test(equal_samples_give_a_point),

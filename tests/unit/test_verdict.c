@@ -63,7 +63,7 @@ static void a_non_finite_value_of_any_metric_stops_a_candidate(void **state) {
                      .rules = RULE,
                      .workloads = "w0: {}, w1: {}",
                      .variants = WITH("new: {role: candidate, workloads: [w0]}")},
-           "ship/ship | ship");
+           "ship/ship | ship [partial]");
 }
 
 static void a_gap_keeps_it_inconclusive(void **state) {
@@ -117,7 +117,7 @@ static void a_candidate_follows_the_outcome_of_its_against(void **state) {
                   .variants = WITH(
                       "top: {role: candidate, against: mid}, mid: {role: candidate, against: new}, "
                       "new: {role: candidate, decision: ship, override: needed}")},
-        "ship/ship | ship | ship | no-ship [overridden]");
+        "ship/ship | ship | ship | no-ship [other-baseline overridden]");
     expect(
         (Example){.speed = "{variant: top, t: 2x}, {variant: new, t: 1x}",
                   .rules =
