@@ -147,16 +147,28 @@ static void add_flips(DiffReport *report, Arena *arena, const StudyDiff *diff) {
     }
 }
 
+/* Those that have a verdict only at the base, or only now. One line for each verdict. */
+static void describe_lone_candidates(Words *lines, const StudyDiff *diff, bool at_base) {
+    static const char *const verbs[2][2] = {{"is now", "are now"}, {"was", "were"}};
+    for (Verdict verdict = VERDICT_SHIP; verdict <= VERDICT_INCONCLUSIVE; verdict++) {
+        Words labels = {.arena = lines->arena};
+        EACH (candidate, diff->candidates)
+            if (candidate->before == (at_base ? verdict : VERDICT_NONE) &&
+                candidate->after == (at_base ? VERDICT_NONE : verdict))
+                words_add(&labels, candidate->variant->name.label);
+        if (labels.count)
+            words_add(lines,
+                      arena_printf(lines->arena, "%s %s %s", words_join(&labels, ", ", " and "),
+                                   verbs[at_base][labels.count > 1], verdict_name(verdict)));
+    }
+}
+
 static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff) {
     Words details = {.arena = arena};
     EACH (note, diff->notes)
         words_add(&details, note->message);
-    EACH (candidate, diff->candidates)
-        if (!candidate->before || !candidate->after)
-            words_add(&details, arena_printf(arena, "%s %s %s", candidate->variant->name.label,
-                                             candidate->after ? "is now" : "was",
-                                             verdict_name(candidate->after ? candidate->after
-                                                                           : candidate->before)));
+    describe_lone_candidates(&details, diff, true);
+    describe_lone_candidates(&details, diff, false);
     if (!diff->by_policy)
         describe_changes(&details, diff->changes);
     const char *headline = diff->old_path
