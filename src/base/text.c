@@ -10,7 +10,7 @@ static bool steers_display(gunichar character) {
 }
 
 static bool line_is_blank_so_far(const GString *out) {
-    for (size_t at = out->len; at > 0 && out->str[at - 1] != '\n';) {
+    for (size_t at = out->len; at > 0 && !strchr("\r\n", out->str[at - 1]);) {
         const char *previous = g_utf8_prev_char(out->str + at);
         if (!g_unichar_isspace(g_utf8_get_char(previous)))
             return false;
@@ -19,11 +19,17 @@ static bool line_is_blank_so_far(const GString *out) {
     return true;
 }
 
+/* Whether GitHub's runner would find a command here, were `at` appended to `out`. */
+static bool completes_command(const GString *out, const char *at) {
+    return (*at == '[' && out->len >= 2 && strcmp(out->str + out->len - 2, "##") == 0) ||
+           (*at == ':' && at[1] == ':' && line_is_blank_so_far(out));
+}
+
 static bool needs_care(char byte) {
     return byte < ' ' || byte > '~' || byte == ':' || byte == '[';
 }
 
-void text_append_safe(GString *out, const char *text) {
+static void append_line(GString *out, const char *text, bool for_log) {
     while (*text) {
         const char *start = text;
         while (!needs_care(*text))
@@ -36,8 +42,7 @@ void text_append_safe(GString *out, const char *text) {
             g_string_append_printf(out, "\\x%02X", (unsigned char)*text++);
             continue;
         }
-        if ((character == '[' && out->len >= 2 && strcmp(out->str + out->len - 2, "##") == 0) ||
-            (character == ':' && text[1] == ':' && line_is_blank_so_far(out)))
+        if (for_log && completes_command(out, text))
             g_string_append_c(out, '\\');
         if (character == '\n' || character == '\r' || character == '\t')
             g_string_append_c(out, ' ');
@@ -47,6 +52,26 @@ void text_append_safe(GString *out, const char *text) {
             g_string_append_unichar(out, character);
         text = g_utf8_next_char(text);
     }
+}
+
+void text_append_printable(GString *out, const char *text) {
+    append_line(out, text, false);
+}
+
+void text_append_safe(GString *out, const char *text) {
+    append_line(out, text, true);
+}
+
+const char *text_without_commands(Arena *arena, const char *text, const char *mask) {
+    if (!strstr(mask, "::") && !strstr(mask, "##["))
+        return text;
+    GString *out = arena_string(arena);
+    for (size_t i = 0; text[i]; i++) {
+        if (completes_command(out, mask + i))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, text[i]);
+    }
+    return out->str;
 }
 
 size_t text_width(const char *text) {

@@ -3,9 +3,16 @@
 
 #include "base/arena.h"
 
-/* Appends input as one line that cannot steer a terminal or a CI log: control characters and
- * bytes that are not UTF-8 become escapes, and "##[" and a "::" that opens the line are broken. */
+/* Appends input as one line. Control characters, and bytes that are not UTF-8, become escapes. */
+void text_append_printable(GString *out, const char *text);
+
+/* The same for a terminal or a CI log. A backslash also breaks what GitHub's runner would take for
+ * a command: "##[", and a "::" that opens the line. */
 void text_append_safe(GString *out, const char *text);
+
+/* Whole lines with only those backslashes added. `mask` is the text itself, or a copy with spaces
+ * where nothing may be added. */
+const char *text_without_commands(Arena *arena, const char *text, const char *mask);
 
 /* Columns on a terminal, of valid UTF-8. */
 size_t text_width(const char *text);

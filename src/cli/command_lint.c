@@ -18,13 +18,12 @@ static ExitCode lint_file(const char *path, bool annotations, GString *summary) 
             : file_read(path, LIMIT_MARKDOWN_BYTES, "a Markdown file", &findings);
     if (source && findings_require_utf8(&findings, source))
         lint_markdown(outline_read(arena, source), &findings);
-    ExitCode code = output_findings(&findings, annotations);
     if (findings.count) {
         markdown_append_code(g_string_append(summary, "- "), path, false);
         g_string_append_printf(summary, ": %zu error%s\n", findings.count,
                                findings.count > 1 ? "s" : "");
     }
-    return code;
+    return output_findings(&findings, annotations);
 }
 
 static ExitCode run(int argc, char **argv) {

@@ -8,7 +8,7 @@ static ExitCode deliver(Visit *visit, void *context) {
     (void)context;
     if (visit->judgement) {
         GString *svg = arena_string(visit->record->arena);
-        report_plot(svg, visit->judgement);
+        report_plot(svg, visit->judgement, &plot_style);
         output_result(svg);
     }
     return output_findings(&visit->record->findings, false);

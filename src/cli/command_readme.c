@@ -1,16 +1,29 @@
 #include "base/limits.h"
+#include "base/ordered.h"
 #include "cli/output.h"
 #include "cli/records.h"
 #include "markdown/escape.h"
 #include "project/file.h"
 #include "upkeep/readmes.h"
 
+#include <string.h>
+
 extern const Command readme_command;
 
 typedef struct {
     Readmes *readmes;
     bool annotations;
+    ReadmeMode mode;
+    GString *summary; /* for GitHub's step summary */
+    size_t current;   /* files that were up to date */
+    ExitCode code;
 } Run;
+
+typedef struct {
+    const ReadmeFile *file;
+    Findings findings; /* in an arena of its own */
+    ReadmePlan plan;
+} PlannedFile;
 
 static void prepare(Visit *visit, const void *context) {
     const Run *run = context;
@@ -30,49 +43,83 @@ static ExitCode deliver(Visit *visit, void *context) {
     return deliver_findings(&visit->record->findings, run);
 }
 
-static bool print_now(const GString *text) {
-    output_result(text);
-    return fflush(stdout) == 0 && !ferror(stdout);
+static void *plan_file(size_t index, void *context) {
+    const Run *run = context;
+    Arena *arena = arena_new();
+    PlannedFile *planned = ARENA_NEW(arena, PlannedFile, 1);
+    *planned = (PlannedFile){run->readmes->files.items[index], .findings = {.arena = arena}};
+    planned->plan = readme_file_plan(planned->file, run->mode, &planned->findings);
+    return planned;
 }
 
-static ExitCode process_files(const Readmes *readmes, ReadmeMode mode, bool annotations) {
-    ExitCode code = EXIT_WELL;
-    GString *summary = g_string_append(arena_string(readmes->arena), "### READMEs\n\n");
-    size_t current = 0;
-    EACH (file, readmes->files) {
-        g_autoptr(Arena) arena = arena_new();
-        Findings findings = {.arena = arena};
-        bool differs = readme_file_process(*file, mode, &findings);
-        ExitCode own = output_findings(&findings, annotations);
-        code = MAX(code, own);
-        current +=
-            !differs && own == EXIT_WELL && (*file)->sections.count > 0 && !(*file)->contested;
-        EACH (finding, findings) {
-            markdown_append_code(g_string_append(summary, "- "), finding->span.source->path, false);
-            markdown_append_text(g_string_append(summary, ": "), finding->message);
-            g_string_append_c(summary, '\n');
-        }
+/* No file changes without the user being told, so a failed print stops the write. */
+static bool announce_and_write(const FileUpdate *update, Findings *findings) {
+    GString *line = g_string_append(arena_string(findings->arena), "writing ");
+    text_append_safe(line, update->path);
+    output_result(g_string_append_c(line, '\n'));
+    return fflush(stdout) == 0 && !ferror(stdout) &&
+           file_write(update->path, update->text, strlen(update->text), findings);
+}
+
+static void write_file(const Run *run, PlannedFile *planned) {
+    Findings *findings = &planned->findings;
+    readme_file_lock(findings->arena, planned->file->path);
+    /* Another run may have written its section since the plan was made. */
+    findings->count = 0;
+    ReadmePlan plan = readme_file_plan(planned->file, run->mode, findings);
+    EACH (update, plan.updates)
+        if (!announce_and_write(update, findings))
+            return;
+}
+
+static void finish_file(void *made, void *context) {
+    Run *run = context;
+    PlannedFile *planned = made;
+    if (planned->plan.patch)
+        output_patch(planned->plan.patch, run->annotations);
+    if (planned->plan.updates.count > 0)
+        write_file(run, planned);
+    ExitCode code = output_findings(&planned->findings, run->annotations);
+    run->code = MAX(run->code, code);
+    run->current += code == EXIT_WELL && planned->plan.updates.count == 0 &&
+                    planned->file->sections.count > 0 && !planned->file->contested;
+    EACH (finding, planned->findings) {
+        markdown_append_code(g_string_append(run->summary, "- "), finding->span.source->path,
+                             false);
+        markdown_append_text(g_string_append(run->summary, ": "), finding->message);
+        g_string_append_c(run->summary, '\n');
     }
-    g_string_append_printf(summary, "- %zu up to date\n\n", current);
-    ExitCode summarised = annotations ? output_step_summary(summary) : EXIT_WELL;
-    return MAX(code, summarised);
+    arena_free(planned->findings.arena);
 }
 
-static ExitCode run(int argc, char **argv) {
+static ExitCode process_files(Run *run, int jobs) {
+    run->summary = g_string_append(arena_string(run->readmes->arena), "### READMEs\n\n");
+    ordered_run(&(OrderedWork){run->readmes->files.count, plan_file, finish_file, run},
+                (size_t)CLAMP(jobs, 1, (int)g_get_num_processors()));
+    g_string_append_printf(run->summary, "- %zu up to date\n\n", run->current);
+    ExitCode summarised = run->annotations ? output_step_summary(run->summary) : EXIT_WELL;
+    return MAX(run->code, summarised);
+}
+
+static ExitCode run_readme(int argc, char **argv) {
     static const char *const formats[] = {"text", "github", NULL};
     g_auto(RecordOptions) options;
     record_options_init(&options);
+    options.about = ABOUT_SECTIONS;
     g_autofree char *file = NULL, *template = NULL, *format_name = NULL;
-    gboolean check = FALSE;
+    gboolean check = FALSE, upgrade = FALSE;
     const GOptionEntry flags[] = {
         {"check", 0, 0, G_OPTION_ARG_NONE, &check,
          "Write nothing; print a diff, and exit 1, if a README is out of date", NULL},
+        {"upgrade", 0, 0, G_OPTION_ARG_NONE, &upgrade,
+         "Also rewrite sections and plots that are current in the layout of 1.0", NULL},
         {"file", 0, 0, G_OPTION_ARG_FILENAME, &file,
          "Use this README, not the record's or the policy's", "FILE"},
         {"template", 0, 0, G_OPTION_ARG_FILENAME, &template,
          "Lay the sections out with this Mustache file", "FILE"},
         {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
          "How to print findings (default: text)", "text|github"},
+        SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands paths;
     if (!command_parse(&readme_command, argc, argv, flags, options.flags, &paths))
@@ -87,18 +134,20 @@ static ExitCode run(int argc, char **argv) {
     if (template && !layout)
         return output_findings(&findings, annotations);
 
-    Readmes *readmes = readmes_new(options.arena, file, layout);
+    Run run = {readmes_new(options.arena, file, layout, upgrade), .annotations = annotations};
     Visitor visitor = {
         .prepare = prepare, .deliver = deliver, .deliver_findings = deliver_findings};
-    ExitCode read = records_visit(&options, paths, &visitor, &(Run){readmes, annotations});
+    ExitCode read = records_visit(&options, paths, &visitor, &run);
     /* The section of a record that could not be read would look like an orphan. */
-    ReadmeMode mode = {check, paths.count == 0 && !file && read != EXIT_NO_ANSWER, print_now};
-    if (mode.find_orphans)
-        readmes_add_policy_files(readmes, options.workspace, &findings);
+    run.mode = (ReadmeMode){check, upgrade,
+                            (paths.count == 0 || options.since) && !file && read != EXIT_NO_ANSWER,
+                            options.since};
+    if (run.mode.find_orphans)
+        readmes_add_unnamed(run.readmes, options.workspace, options.since, &findings);
     ExitCode listed = output_findings(&findings, annotations);
-    ExitCode processed = process_files(readmes, mode, annotations);
+    ExitCode processed = process_files(&run, options.jobs);
     return MAX(read, MAX(listed, processed));
 }
 
-const Command readme_command = {"readme", "[PATH...]",
-                                "Write each study's section into its README, or check it", run};
+const Command readme_command = {
+    "readme", "[PATH...]", "Write each study's section into its README, or check it", run_readme};

@@ -17,7 +17,9 @@ static ExitCode deliver(Visit *visit, void *context) {
     g_autoptr(GString) section = g_string_new(NULL);
     if (visit->judgement && report_section(section, visit->judgement, request->layout,
                                            request->template, NULL, findings))
-        output_result(section);
+        output_markdown(request->layout == LAYOUT_1
+                            ? text_without_commands(findings->arena, section->str, section->str)
+                            : section->str);
     return output_findings(findings, false);
 }
 

@@ -2,12 +2,14 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "markdown/escape.h"
 #include "report/check/findings.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void output_start(void) {
@@ -34,6 +36,35 @@ bool output_has_colour(FILE *stream) {
 
 void output_result(const GString *text) {
     fwrite(text->str, 1, text->len, stdout);
+}
+
+static bool goes_to_a_file(void) {
+    struct stat status;
+    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool may_go_to_a_runner(void) {
+    return g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0 && !goes_to_a_file();
+}
+
+void output_markdown(const char *markdown) {
+    g_autoptr(Arena) arena = arena_new();
+    /* A backslash shows in code, and nowhere else. */
+    const char *mask = may_go_to_a_runner() ? markdown : markdown_without_code(arena, markdown);
+    fputs(goes_to_a_file() ? markdown : text_without_commands(arena, markdown, mask), stdout);
+}
+
+void output_patch(const char *patch, bool annotations) {
+    g_autoptr(Arena) arena = arena_new();
+    if (!(annotations || may_go_to_a_runner()) ||
+        strcmp(text_without_commands(arena, patch, patch), patch) == 0) {
+        fputs(patch, stdout);
+        return;
+    }
+    /* No text holds its own checksum, so the patch cannot end the pause. `git apply` skips both
+     * lines. */
+    g_autofree char *token = g_compute_checksum_for_string(G_CHECKSUM_SHA256, patch, -1);
+    printf("::stop-commands::%s\n%s::%s::\n", token, patch, token);
 }
 
 void output_diagnostics(const GString *text) {

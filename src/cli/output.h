@@ -16,6 +16,13 @@ bool output_has_colour(FILE *stream);
 void output_result(const GString *text);
 void output_diagnostics(const GString *text);
 
+/* Into a file, as it is. Elsewhere a backslash breaks what a CI log would take for a command;
+ * inside code, only in GitHub Actions. */
+void output_markdown(const char *markdown);
+
+/* As it is. If a line would be a command to GitHub's runner, the runner is told to ignore it. */
+void output_patch(const char *patch, bool annotations);
+
 /* "studygate: error: ...", neutralised. Returns EXIT_NO_ANSWER. */
 ExitCode output_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

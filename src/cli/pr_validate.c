@@ -2,18 +2,17 @@
  * it replaces: see docs/pull-requests.md. */
 #include "base/limits.h"
 #include "cli/output.h"
+#include "cli/pr.h"
 #include "cli/records.h"
 #include "pr/description.h"
 #include "pr/event.h"
 #include "pr/generate.h"
-#include "pr/results.h"
+#include "pr/regions.h"
 #include "project/file.h"
 #include "report/check/findings.h"
 
 #include <errno.h>
 #include <string.h>
-
-extern const Command pr_validate_command;
 
 typedef struct {
     char *event, *body;
@@ -59,17 +58,6 @@ static ExitCode read_event(PullRequest *pull_request, Arena *arena, const char *
     return !event && strcmp(fault->code, "limit") == 0 ? EXIT_NO_ANSWER : EXIT_NO;
 }
 
-static ExitCode read_body(PullRequest *pull_request, Arena *arena, const char *path) {
-    Findings findings = {.arena = arena};
-    const char *what = "a Markdown file";
-    pull_request->body = strcmp(path, "-") == 0
-                             ? file_read_standard_input(LIMIT_MARKDOWN_BYTES, what, &findings)
-                             : file_read(path, LIMIT_MARKDOWN_BYTES, what, &findings);
-    if (pull_request->body)
-        findings_require_utf8(&findings, pull_request->body);
-    return output_findings(&findings, false);
-}
-
 /* The template of the project that holds `folder`; NULL after printing why there is none. */
 static const PrTemplate *load_template(Arena *arena, const RecordOptions *options,
                                        const char *folder) {
@@ -87,7 +75,7 @@ static const PrTemplate *load_template(Arena *arena, const RecordOptions *option
     return template;
 }
 
-static ExitCode print_errors(const Words *errors) {
+static ExitCode print_errors(const Words *errors, const Words *hints) {
     g_autoptr(GString) out =
         g_string_new(errors->count ? "" : "Pull-request metadata is complete.\n");
     EACH (message, *errors)
@@ -95,6 +83,11 @@ static ExitCode print_errors(const Words *errors) {
     output_result(out);
     if (errors->count == 0)
         return EXIT_WELL;
+    /* Standard output stays the script's. GitHub reads annotations from both streams. */
+    g_string_truncate(out, 0);
+    EACH (hint, *hints)
+        report_annotation(out, LEVEL_NOTE, (Span){0}, "PR metadata", *hint);
+    output_diagnostics(out);
     print_script_error(
         arena_printf(errors->arena, "Pull-request metadata has %zu error(s)", errors->count));
     return EXIT_NO;
@@ -109,36 +102,34 @@ typedef struct {
 static ExitCode check_study(Visit *visit, void *context) {
     const StudyCheck *check = context;
     Record *record = visit->record;
-    const char *expected =
-        visit->judgement ? pr_body(visit->judgement, check->template, false, &record->findings)
-                         : NULL;
-    if (!expected)
+    if (!visit->judgement || !pr_check_choices(record->study, check->template, &record->findings))
         return output_findings(&record->findings, false);
     /* Whether the verdict suits the decision is for `check` to say. */
-    pr_check_results(check->errors, check->body, expected, record->path);
+    PrStudy study = {.judgement = visit->judgement, .findings = &record->findings};
+    pr_check_regions(check->errors, check->body, &study, record->path);
     return EXIT_WELL;
 }
 
 static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *options) {
     PullRequest pull_request = {.draft = flags->draft};
     ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event)
-                                 : read_body(&pull_request, arena, flags->body);
+                                 : pr_read_description(&pull_request.body, arena, flags->body);
     if (code != EXIT_WELL)
         return code;
     /* The project that `pr body` would take the template from. */
     g_autofree char *folder = g_path_get_dirname(flags->studies ? flags->studies[0] : ".");
-    Words errors = {.arena = arena};
+    Words errors = {.arena = arena}, hints = errors;
     StudyCheck check = {outline_read(arena, pull_request.body),
                         load_template(arena, options, folder), &errors};
     if (!check.template)
         return EXIT_NO_ANSWER;
-    pr_validate(&errors, check.template, check.body, pull_request.draft);
+    pr_validate(&errors, &hints, check.template, check.body, pull_request.draft);
     if (flags->studies)
         code = records_visit(options, (Operands){flags->studies, g_strv_length(flags->studies)},
                              &(Visitor){.deliver = check_study}, &check);
     if (code != EXIT_WELL && errors.count == 0)
         return code;
-    ExitCode answer = print_errors(&errors);
+    ExitCode answer = print_errors(&errors, &hints);
     return MAX(code, answer);
 }
 

@@ -135,15 +135,15 @@ void markdown_append_code(GString *out, const char *text, bool in_table) {
     g_autoptr(GString) span = g_string_append(g_string_new(backticks), padding);
     inline_append_verbatim(span, code, in_table);
     g_string_append(g_string_append(span, padding), backticks);
-    text_append_safe(out, span->str);
+    text_append_printable(out, span->str);
 }
 
 void markdown_append_inline_prose(GString *out, const char *prose, bool in_table) {
     g_autofree char *line = one_line(prose);
     g_autoptr(GString) safe = g_string_new(NULL);
-    text_append_safe(safe, line);
+    text_append_printable(safe, line);
     const char *opener = block_opener(safe->str);
-    if (opener || g_str_has_prefix(safe->str, "<!--"))
+    if (opener || g_str_has_prefix(safe->str, "::") || g_str_has_prefix(safe->str, "<!--"))
         g_string_insert_c(safe, opener ? opener - safe->str : 0, '\\');
     Slice text = {safe->str, safe->str + safe->len};
     size_t start = out->len;

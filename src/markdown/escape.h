@@ -1,5 +1,5 @@
 /* Users' words, made safe for the place in a Markdown document where they land. Everything here
- * trims its text, neutralises what could steer a terminal or a CI log, and passes lint. */
+ * trims its text, escapes control characters, and passes lint. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,6 +9,9 @@ void markdown_append_text(GString *out, const char *text);
 
 /* A code span; nothing for an empty text. */
 void markdown_append_code(GString *out, const char *text, bool in_table);
+
+/* A fenced block, with no line break at the end. */
+void markdown_append_code_block(GString *out, const char *code);
 
 /* The author's Markdown on one line. It leaves no code span, comment or tag open. */
 void markdown_append_inline_prose(GString *out, const char *prose, bool in_table);

@@ -172,8 +172,11 @@ static void append_body(GString *out, const char *text, const char *ending) {
     g_string_append(out, ending);
 }
 
-/* The first line, from 1, where the region differs from `body`, or 0. Line ends do not count. */
-static size_t first_change(const Outline *outline, const Region *region, const char *body) {
+/* The first line, from 1, where the region differs from what append_body writes, or 0. Line ends do
+ * not count. */
+static size_t first_change(const Outline *outline, const Region *region, const char *text) {
+    g_autofree char *whole = g_strconcat("\n", text, "\n", NULL);
+    const char *body = whole;
     for (size_t i = region->begin + 1; i < region->end; i++) {
         const Line *line = &outline->lines[i];
         size_t length = strcspn(body, "\n");
@@ -183,6 +186,28 @@ static size_t first_change(const Outline *outline, const Region *region, const c
         body += length + 1;
     }
     return *body ? region->end + 1 : 0;
+}
+
+/* Without what formatters choose: white space, escapes, the length of a table's dashes, and
+ * whether bullets and emphasis are written with -, * or _. */
+static char *without_style(Slice text) {
+    GString *out = g_string_new(NULL);
+    for (const char *at = text.start; at < text.end; at++) {
+        bool is_minus = *at == '-' && g_ascii_isdigit(at[1]);
+        if (is_minus || !strchr(" \t\r\n\\-*_", *at))
+            g_string_append_c(out, *at);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static bool is_restyled(const Outline *outline, const Region *region, const char *text) {
+    if (!text)
+        return false;
+    const char *old = outline->source->text;
+    g_autofree char *wanted = without_style((Slice){text, strchr(text, '\0')});
+    g_autofree char *found = without_style(
+        (Slice){old + outline->lines[region->begin].end, old + outline->lines[region->end].start});
+    return strcmp(wanted, found) == 0;
 }
 
 static void append_region(GString *out, const Splice *section, const char *ending) {
@@ -204,11 +229,13 @@ void splice_sections(GString *out, const Outline *outline, Regions regions, Spli
         if (!section)
             continue;
         g_hash_table_remove(absent, region->id);
-        g_autoptr(GString) body = g_string_new(NULL);
-        append_body(body, section->text, "\n");
-        section->first_change = first_change(outline, region, body->str);
+        if (section->older_text && !first_change(outline, region, section->older_text))
+            continue;
+        section->first_change = first_change(outline, region, section->text);
         if (!section->first_change)
             continue;
+        section->only_restyled = is_restyled(outline, region, section->text) ||
+                                 is_restyled(outline, region, section->older_text);
         g_string_append_len(out, source->text + copied,
                             (gssize)(outline->lines[region->begin + 1].start - copied));
         append_body(out, section->text, line_break(outline, region->begin));

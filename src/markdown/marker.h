@@ -27,9 +27,11 @@ void marker_append(GString *out, const char *word, const char *id);
 
 typedef struct {
     const char *id;
-    const char *text; /* lines that end in LF */
+    const char *text;       /* lines that end in LF */
+    const char *older_text; /* a region that holds this may stay too; or NULL */
     /* Set by splice_sections. */
     bool was_absent;
+    bool only_restyled; /* it differs only in what a formatter changes, such as a table's padding */
     size_t first_change; /* the line of the old file, from 1, where it differs; 0 if nowhere */
 } Splice;
 

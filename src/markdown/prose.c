@@ -28,9 +28,9 @@ static void trim_end(GString *out, const char *characters) {
 }
 
 /* Keeps tabs, which indent. */
-static void append_safe_line(GString *out, char *line) {
+static void append_printable_line(GString *out, char *line) {
     for (char *piece; (piece = strsep(&line, "\t"));) {
-        text_append_safe(out, piece);
+        text_append_printable(out, piece);
         g_string_append(out, line ? "\t" : "");
     }
     trim_end(out, " \t");
@@ -55,7 +55,7 @@ static GString *clean_lines(Arena *arena, const char *prose, bool as_item) {
             g_string_append(out, !first ? "  " : line[strspn(line, "- \t")] ? "- " : "- \\");
         else if (lint_is_conflict_marker(line))
             g_string_append_c(out, ' ');
-        append_safe_line(out, line);
+        append_printable_line(out, line);
         g_string_append_c(out, '\n');
     }
     trim_end(out, "\n");
@@ -239,6 +239,11 @@ static void append_prose(GString *out, const char *prose, bool as_item) {
 
 void markdown_append_block_prose(GString *out, const char *prose) {
     append_prose(out, prose, false);
+}
+
+void markdown_append_code_block(GString *out, const char *code) {
+    g_autoptr(Arena) arena = arena_new();
+    append_as_code(out, clean_lines(arena, code, false));
 }
 
 void markdown_append_list_item(GString *out, const char *prose) {

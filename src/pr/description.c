@@ -5,11 +5,13 @@
 #include <string.h>
 
 enum { WHOLE, SECTION, SUBSECTION, DEPTHS };
+enum { LONGEST_BOX = 10 }; /* in bytes: a tick may be an emoji */
 
 /* The whole description, a section or a subsection. Each includes those below it. */
 typedef struct {
     GHashTable *subsections; /* by pr_title_key; of two equal titles, the last */
     GHashTable *ticked;      /* labels */
+    GHashTable *almost;      /* by the pr_title_key of a label, the Line that failed to tick it */
     bool has_content;
 } Passage;
 
@@ -79,9 +81,34 @@ static size_t read_box(DescriptionScan *scan, const Block *block) {
     return last + 1;
 }
 
+/* The "[x ]" of a line such as "- [x ] Low" or "-[x] Low", which GitHub shows as text. Else empty.
+ */
+static Slice mistyped_box(Slice text) {
+    const char *open = text.start + strspn(text.start, "-*+ \t");
+    const char *close =
+        *open == '[' ? memchr(open, ']', MIN(LONGEST_BOX, (size_t)(text.end - open))) : NULL;
+    bool is_marked = close && open + 1 + strspn(open + 1, " \t") < close;
+    return (Slice){open, is_marked ? close + 1 : open};
+}
+
+static void find_mistyped_boxes(DescriptionScan *scan, const Block *block) {
+    for (size_t i = block->first; i <= block->last; i++) {
+        Slice text = outline_content(scan->outline, i), box = mistyped_box(text);
+        /* In a quote or under another bullet, it is the place that is wrong, not the box. */
+        if (slice_length(box) == 0 || (block->nested && g_str_has_prefix(text.start, "[x] ")))
+            continue;
+        char *label = arena_strndup(scan->arena, box.end, (size_t)(text.end - box.end));
+        const char *key = pr_title_key(scan->arena, markdown_plain_inline(scan->arena, label));
+        for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
+            put(scan->arena, &scan->open[depth]->almost, key, &scan->outline->lines[i]);
+    }
+}
+
 static void read_text(DescriptionScan *scan, const Block *block) {
     const Passage *innermost = scan->open[scan->open[SUBSECTION] ? SUBSECTION : SECTION];
     size_t first = read_box(scan, block);
+    if (block->kind == BLOCK_PARAGRAPH)
+        find_mistyped_boxes(scan, block);
     if (!innermost || innermost->has_content || first > block->last ||
         !markdown_has_words(scan->outline, first, block->last))
         return;
@@ -144,7 +171,26 @@ static void check_boxes(Words *errors, const Part *part, const Passage *passage)
         words_add(errors, arena_printf(arena, "Select the %s confirmation", part->title));
 }
 
-void pr_validate(Words *errors, const PrTemplate *template, const Outline *body, bool draft) {
+static void point_at_mistyped_boxes(Words *hints, const Part *part, const Passage *passage,
+                                    const Outline *body) {
+    Arena *arena = hints->arena;
+    EACH (option, part->options) {
+        const Line *line =
+            get(passage->almost, pr_title_key(arena, markdown_plain_inline(arena, *option)));
+        if (!line)
+            continue;
+        size_t index = (size_t)(line - body->lines);
+        Slice box = mistyped_box(outline_content(body, index));
+        words_add(
+            hints,
+            arena_printf(arena,
+                         "The %.*s on line %zu is not a ticked box; write the line as: - [x] %s",
+                         (int)slice_length(box), box.start, index + 1, *option));
+    }
+}
+
+void pr_validate(Words *errors, Words *hints, const PrTemplate *template, const Outline *body,
+                 bool draft) {
     Arena *arena = errors->arena;
     const Passage *description = description_read(arena, body, template);
     Words sections = {.arena = arena}, subsections = sections, choices = sections,
@@ -155,7 +201,11 @@ void pr_validate(Words *errors, const PrTemplate *template, const Outline *body,
             continue;
         const Passage *passage = description_find(description, part);
         check_heading(part->section ? &subsections : &sections, part, passage);
-        check_boxes(part->select == SELECT_CONFIRMATION ? &confirmations : &choices, part, passage);
+        Words *faults = part->select == SELECT_CONFIRMATION ? &confirmations : &choices;
+        size_t earlier = faults->count;
+        check_boxes(faults, part, passage);
+        if (passage && faults->count > earlier)
+            point_at_mistyped_boxes(hints, part, passage, body);
     }
     const Words in_order[] = {sections, subsections, choices, confirmations};
     for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++)

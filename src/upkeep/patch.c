@@ -11,11 +11,11 @@ static void start_libgit2(void) {
     git_libgit2_init();
 }
 
-/* Tabs and a line's own CRLF stay, so that the diff still applies. */
+/* Tabs and line ends stay, so that the diff applies. */
 static void append_text(GString *out, const char *text, size_t length) {
     g_autofree char *copy = g_strndup(text, length);
     for (char *rest = copy, *piece = NULL; (piece = strsep(&rest, "\t\r\n"));) {
-        text_append_safe(out, piece);
+        text_append_printable(out, piece);
         if (rest)
             g_string_append_c(out, text[rest - 1 - copy]);
     }
@@ -47,9 +47,9 @@ void patch_append(GString *out, const Source *old, const Source *new, bool is_ne
     if (git_patch_from_buffers(&patch, old->text, old->length, NULL, new->text, new->length, NULL,
                                &options) != 0)
         return;
-    text_append_safe(g_string_append(out, is_new ? "--- /dev/null" : "--- a/"),
-                     is_new ? "" : old->path);
-    text_append_safe(g_string_append(out, "\n+++ b/"), old->path);
+    text_append_printable(g_string_append(out, is_new ? "--- /dev/null" : "--- a/"),
+                          is_new ? "" : old->path);
+    text_append_printable(g_string_append(out, "\n+++ b/"), old->path);
     git_patch_print(patch, append_line, g_string_append_c(out, '\n'));
     git_patch_free(patch);
 }

@@ -1,14 +1,16 @@
-/* One README: bringing it up to date, or saying that it is not. */
+/* What must change in one README, and in its plots, to agree with the records. */
 #pragma once
 
-#include "base/finding.h"
+#include "upkeep/since.h"
 
 /* What one record wants in a README. */
 typedef struct {
     const char *id, *record, *readme;
     const char *text;
-    const char *plot_path, *plot; /* or NULL */
-    bool held_back;               /* its record has an error, so nothing of it is written */
+    const char *layout1_text; /* what 1.0 wrote, if that may stay; else NULL */
+    const char *plot_path;    /* or NULL */
+    const char *plot;         /* NULL unless that file has to change */
+    bool held_back;           /* its record has an error, so nothing of it is written */
 } OwnedSection;
 
 typedef struct {
@@ -18,11 +20,26 @@ typedef struct {
 } ReadmeFile;
 
 typedef struct {
-    bool check;        /* write nothing, and print a diff */
-    bool find_orphans; /* all of the project's records have been read */
-    /* Shows the user a diff, or which file is about to be written. False if it could not. */
-    bool (*print)(const GString *text);
+    bool check;         /* write nothing: give a diff and findings */
+    bool upgrade;       /* 1.0's layout is out of date */
+    bool find_orphans;  /* all of the project's records have been read */
+    const Since *since; /* only touched records have sections here; or NULL */
 } ReadmeMode;
 
-/* Returns whether anything differed from the records. */
-bool readme_file_process(const ReadmeFile *file, ReadmeMode mode, Findings *findings);
+typedef struct {
+    const char *path, *text;
+} FileUpdate;
+
+typedef struct {
+    LIST_OF(FileUpdate) updates; /* none with `check` */
+    const char *patch;           /* with `check`; or NULL */
+} ReadmePlan;
+
+/* Only reads, so it may run on any thread. */
+ReadmePlan readme_file_plan(const ReadmeFile *file, ReadmeMode mode, Findings *findings);
+
+/* Makes other runs of studygate wait, until the arena is freed, before they change the file. */
+void readme_file_lock(Arena *arena, const char *path);
+
+/* False after a finding if the file is a record, a policy or evidence. */
+bool readme_file_may_write(const char *path, Findings *findings);

@@ -1,18 +1,30 @@
 #include "upkeep/readmes.h"
 
+#include "base/limits.h"
 #include "project/discover.h"
+#include "project/file.h"
 #include "project/path.h"
 #include "project/readme_path.h"
+#include "report/layout1/plot.h"
 #include "report/plot/plot.h"
 #include "report/section/section.h"
 
-static GHashTable *new_table(Arena *arena) {
-    return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
+#include <pthread.h>
+#include <string.h>
+
+static GHashTable *new_table(Arena *arena, GDestroyNotify free_key) {
+    return arena_adopt(arena, g_hash_table_new_full(g_str_hash, g_str_equal, free_key, NULL),
                        (GDestroyNotify)g_hash_table_unref);
 }
 
-Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template) {
-    Readmes readmes = {arena, given_file, template, {0}, new_table(arena), new_table(arena)};
+Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template, bool upgrade) {
+    Readmes readmes = {arena,
+                       given_file,
+                       template,
+                       upgrade,
+                       .by_path = new_table(arena, NULL),
+                       .claims = new_table(arena, NULL),
+                       .has_layout1 = new_table(arena, g_free)};
     return arena_copy(arena, &readmes, sizeof readmes);
 }
 
@@ -30,31 +42,79 @@ static const char *find_readme(const Readmes *readmes, Record *record) {
     return NULL;
 }
 
+/* Empty if the file cannot be read. Whoever goes on to use the file reports that. */
+static const char *peek(Arena *arena, const char *path, size_t limit) {
+    const Source *source = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                               ? file_read(path, limit, "", &(Findings){.arena = arena})
+                               : NULL;
+    return source ? source->text : "";
+}
+
+/* Rendering both layouts doubles the time, so 1.0's is rendered only for a file that may hold it.
+ * The answer is kept, since a thousand records may share one file. */
+static bool has_layout1(const Readmes *readmes, Arena *arena, const char *path) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    void *found = NULL; /* any pointer means yes */
+    pthread_mutex_lock(&lock);
+    if (!g_hash_table_lookup_extended(readmes->has_layout1, path, NULL, &found)) {
+        found = strstr(peek(arena, path, LIMIT_MARKDOWN_BYTES), "### Summary and decision") ? &lock
+                                                                                            : NULL;
+        g_hash_table_insert(readmes->has_layout1, g_strdup(path), found);
+    }
+    pthread_mutex_unlock(&lock);
+    return found != NULL;
+}
+
+static bool accepts_layout1(const Readmes *readmes, const Study *study) {
+    return !readmes->upgrade && !study->uses_new_keys;
+}
+
+/* The plot, or NULL if the file holds it already. */
+static const char *plot_if_changed(const Readmes *readmes, Arena *arena, const Judgement *judgement,
+                                   const char *path) {
+    GString *old = g_string_append(arena_string(arena), peek(arena, path, LIMIT_MARKDOWN_BYTES));
+    if (strchr(old->str, '\r')) /* git may have given it CRLF */
+        g_string_replace(old, "\r\n", "\n", 0);
+    GString *plot = arena_string(arena);
+    report_plot(plot, judgement, &plot_style);
+    if (g_string_equal(old, plot))
+        return NULL;
+    if (old->len == 0 || !accepts_layout1(readmes, judgement->study))
+        return plot->str;
+    return strcmp(old->str, layout1_plot(arena, judgement)) == 0 ? NULL : plot->str;
+}
+
 /* Returns the link to it, or NULL after a finding. */
-static const char *draw_plot(const Readmes *readmes, Record *record, const Judgement *judgement,
-                             OwnedSection *section) {
+static const char *add_plot(const Readmes *readmes, Record *record, const Judgement *judgement,
+                            OwnedSection *section) {
     const char *name = readme_plot_name(record->arena, record->study);
     g_autofree char *folder = g_path_get_dirname(section->readme);
     const char *path = arena_concat(record->arena, folder, "/", name, NULL);
     if (!readmes->given_file)
         path = path_confine(record->folder, record->folder->current, path,
                             record->study->root->span, &record->findings);
-    GString *plot = arena_string(record->arena);
-    report_plot(plot, judgement);
+    if (!path)
+        return NULL;
     section->plot_path = path;
-    section->plot = plot->str;
-    return path ? name : NULL;
+    section->plot = plot_if_changed(readmes, record->arena, judgement, path);
+    return name;
 }
 
 OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judgement *judgement) {
-    OwnedSection *section = ARENA_NEW(record->arena, OwnedSection, 1);
+    Arena *arena = record->arena;
+    OwnedSection *section = ARENA_NEW(arena, OwnedSection, 1);
     if (!(section->readme = find_readme(readmes, record)))
         return NULL;
     const char *link =
-        record->study->policy->plot ? draw_plot(readmes, record, judgement, section) : NULL;
-    GString *text = arena_string(record->arena);
-    report_section(text, judgement, LAYOUT_1, readmes->template, link, &record->findings);
+        record->study->policy->plot ? add_plot(readmes, record, judgement, section) : NULL;
+    GString *text = arena_string(arena), *older = arena_string(arena);
+    report_section(text, judgement, LAYOUT_2, readmes->template, link, &record->findings);
     section->text = text->str;
+    if (accepts_layout1(readmes, record->study) &&
+        (readmes->template || has_layout1(readmes, arena, section->readme)) &&
+        report_section(older, judgement, LAYOUT_1, readmes->template, link,
+                       &(Findings){.arena = arena}))
+        section->layout1_text = text_without_commands(arena, older->str, older->str);
     return findings_worst(&record->findings) == LEVEL_INVALID ? NULL : section;
 }
 
@@ -67,6 +127,10 @@ static ReadmeFile *file_at(Readmes *readmes, const char *path) {
         g_hash_table_insert(readmes->by_path, (char *)file->path, file);
     }
     return file;
+}
+
+static const char *copy(Arena *arena, const char *text) {
+    return text ? arena_strdup(arena, text) : NULL;
 }
 
 void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section) {
@@ -91,16 +155,23 @@ void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section) 
         return;
     }
     *LIST_PUSH(arena, file->sections) =
-        (OwnedSection){id,
-                       record->path,
-                       file->path,
-                       arena_strdup(arena, section->text),
-                       section->plot ? arena_strdup(arena, section->plot_path) : NULL,
-                       section->plot ? arena_strdup(arena, section->plot) : NULL,
-                       findings_worst(&record->findings) == LEVEL_ERROR};
+        (OwnedSection){.id = id,
+                       .record = record->path,
+                       .readme = file->path,
+                       .text = copy(arena, section->text),
+                       .layout1_text = copy(arena, section->layout1_text),
+                       .plot_path = copy(arena, section->plot_path),
+                       .plot = copy(arena, section->plot),
+                       .held_back = findings_worst(&record->findings) == LEVEL_ERROR};
 }
 
-void readmes_add_policy_files(Readmes *readmes, Workspace *workspace, Findings *findings) {
+void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, const Since *since,
+                         Findings *findings) {
+    if (since) {
+        EACH (path, since->readmes)
+            file_at(readmes, *path);
+        return;
+    }
     const Folder *here = workspace_folder(workspace, ".");
     const Node *pattern = here->project->policy->readme;
     Words matches = {.arena = readmes->arena};

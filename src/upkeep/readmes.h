@@ -10,11 +10,13 @@ typedef struct {
     Arena *arena;
     const char *given_file; /* in place of the records' own, or NULL */
     const Source *template; /* or NULL */
+    bool upgrade;
     LIST_OF(ReadmeFile *) files;
     GHashTable *by_path, *claims; /* path to file; "id path" to the record that has it */
+    GHashTable *has_layout1;      /* by path; filled on first use */
 } Readmes;
 
-Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template);
+Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template, bool upgrade);
 
 /* Renders the record's section, in its arena and on any thread. NULL after a finding. */
 OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judgement *judgement);
@@ -22,5 +24,7 @@ OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judge
 /* Copies the section to its file's list, unless another record has its id there. */
 void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section);
 
-/* Adds the files that match the policy's `readme`: one that no record names may hold an orphan. */
-void readmes_add_policy_files(Readmes *readmes, Workspace *workspace, Findings *findings);
+/* A file that no record names may still hold an orphan. Adds those that match the policy's
+ * `readme`, or with `since`, those that the change touched. */
+void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, const Since *since,
+                         Findings *findings);

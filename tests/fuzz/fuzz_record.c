@@ -29,7 +29,7 @@ static void report(const Study *study, Findings *findings, GString *out) {
     report_verdict_text(out, arena, "fuzz", judgement, false);
     report_verdict_markdown(out, arena, "fuzz", judgement);
     json_write(out, report_verdict_json(arena, "fuzz", judgement));
-    report_plot(out, judgement);
+    report_plot(out, judgement, &plot_style);
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};
     if (report_section(section, judgement, LAYOUT_1, NULL, NULL, &faults))

@@ -15,8 +15,10 @@ enum {
     MOST_CELLS = 40, /* of one candidate in one band */
 };
 
-const char *plot_cell_label(Arena *arena, Cell cell) {
-    const char *label = cell_label(arena, cell);
+static const char *label_of(Arena *arena, const CellResult *cell) {
+    const char *label = cell_label(arena, cell->cell);
+    if (cell->is_mean)
+        return label ? arena_concat(arena, label, " / mean", NULL) : "Mean";
     return label ? label : "Overall";
 }
 
@@ -24,14 +26,18 @@ double plot_entry_value(const Entry *entry) {
     return isnan(entry->cell->judged) ? entry->cell->value : entry->cell->judged;
 }
 
-static int compare_places(const CandidateResult *a, Cell a_cell, const CandidateResult *b,
-                          Cell b_cell) {
-    return a == b ? cell_compare(a_cell, b_cell) : COMPARE(a, b);
+static PlotRow row_of(const Entry *entry) {
+    return (PlotRow){entry->candidate, entry->cell->cell, .is_mean = entry->cell->is_mean};
+}
+
+static int compare_rows(PlotRow a, PlotRow b) {
+    int order = a.candidate == b.candidate ? cell_compare(a.cell, b.cell)
+                                           : COMPARE(a.candidate, b.candidate);
+    return order ? order : COMPARE(a.is_mean, b.is_mean);
 }
 
 static int compare_entries(const void *left, const void *right) {
-    const Entry *a = left, *b = right;
-    return compare_places(a->candidate, a->cell->cell, b->candidate, b->cell->cell);
+    return compare_rows(row_of(left), row_of(right));
 }
 
 static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candidate,
@@ -50,8 +56,8 @@ static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candi
     bool is_measured = false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (cell, lists[i]) {
-            is_measured |= cell->own != NULL;
-            if (cell->gated || cell->own)
+            is_measured |= cell->own || cell->doubted;
+            if (cell->gated || cell->in_mean || cell->own || cell->doubted)
                 *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, cell};
         }
     if (is_measured || panel->entries.count == before + 1)
@@ -91,8 +97,7 @@ static double measure_labels(Arena *arena, const Panel *panels, size_t count) {
     double width = NARROWEST_LABELS;
     for (size_t i = 0; i < count; i++)
         EACH (entry, panels[i].entries)
-            width =
-                fmax(width, svg_text_width(plot_cell_label(arena, entry->cell->cell), SVG_NORMAL));
+            width = fmax(width, svg_text_width(label_of(arena, entry->cell), SVG_NORMAL));
     return ceil(fmin(width, WIDEST_LABELS));
 }
 
@@ -101,10 +106,11 @@ static PlotRows merge_rows(Arena *arena, const Band *band, const Panel *panel) {
     PlotRows rows = {0};
     size_t next = 0;
     EACH (entry, panel->entries) {
-        PlotRow row = {entry->candidate, entry->cell->cell, .omitted_after = 0};
+        PlotRow row = row_of(entry);
+        row.label = label_of(arena, entry->cell);
         for (; next < band->rows.count; next++) {
             const PlotRow *old = &band->rows.items[next];
-            int order = compare_places(old->candidate, old->cell, row.candidate, row.cell);
+            int order = compare_rows(*old, row);
             if (order > 0)
                 break;
             *(order == 0 ? &row : LIST_PUSH(arena, rows)) = *old;

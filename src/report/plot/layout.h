@@ -32,6 +32,8 @@ typedef struct {
 typedef struct {
     const CandidateResult *candidate;
     Cell cell;
+    bool is_mean; /* of the cell's hardware, over its workloads */
+    const char *label;
     const Entry *entries[PLOT_MOST_PANELS]; /* by panel; NULL where the rule does not look */
     size_t omitted_after;                   /* of this candidate's cells */
 } PlotRow;
@@ -49,8 +51,6 @@ typedef struct {
 } PlotLayout;
 
 PlotLayout plot_lay_out(Arena *arena, const Judgement *judgement);
-
-const char *plot_cell_label(Arena *arena, Cell cell);
 
 /* Where the cell's mark stands; NAN when it has none. */
 double plot_entry_value(const Entry *entry);

@@ -1,7 +1,6 @@
 #include "report/plot/panel.h"
 
 #include "report/plot/svg.h"
-#include "report/wording/wording.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,15 +14,21 @@ static double floor_of(const Entry *entry) {
 }
 
 /* Without its unit, which the heading has. */
-static const char *entry_text(Arena *arena, const Entry *entry) {
+static const char *entry_text(const PanelPainter *painter, const Entry *entry) {
+    Arena *arena = painter->arena;
     const CellResult *cell = entry->cell;
     if (cell->reason == REASON_NON_FINITE)
         return "not finite";
-    CellFigures figures = figure_cell_in_full(arena, entry->rule, cell);
+    if (cell->reason == REASON_SET_ASIDE)
+        return "set aside";
+    if (cell->reason == REASON_UNLIKE_RUNS)
+        return "unlike runs";
+    CellFigures figures = painter->style->figures(arena, entry->rule, cell);
     if (figures.instead)
         return figures.instead;
     if (!figures.number)
-        return cell->reason == REASON_NOTHING_TO_COMPARE ? "no partner" : "not measured";
+        return cell->reason == REASON_NOTHING_TO_COMPARE ? painter->style->no_partner
+                                                         : "not measured";
     if (svg_text_width(figures.number, SVG_NORMAL) <= WIDEST_FIGURE)
         return figures.number;
     /* A figure that lost its middle would be another figure. */
@@ -39,42 +44,51 @@ static void take_in(PanelPainter *painter, const Entry *entry) {
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         axis_include(&painter->axis, figures[i]);
     if (!isnan(figures[0]))
-        painter->figure_width = fmax(painter->figure_width,
-                                     svg_text_width(entry_text(painter->arena, entry), SVG_NORMAL));
+        painter->figure_width =
+            fmax(painter->figure_width, svg_text_width(entry_text(painter, entry), SVG_NORMAL));
 }
 
-PanelPainter panel_painter_new(Arena *arena, GString *out, const Band *band, size_t index) {
+static bool same_thresholds(const Thresholds *a, const Thresholds *b) {
+    return g_strcmp0(a->min.text, b->min.text) == 0 &&
+           g_strcmp0(a->tolerance.text, b->tolerance.text) == 0 &&
+           g_strcmp0(a->limit.text, b->limit.text) == 0 &&
+           g_strcmp0(a->builds.text, b->builds.text) == 0;
+}
+
+PanelPainter panel_painter_new(Arena *arena, GString *out, const PlotStyle *style,
+                               const Study *study, const Band *band, size_t index) {
     const Panel *panel = &band->panels.items[index];
     const RuleResult *first = panel->entries.items->rule;
-    PanelPainter painter = {arena, out, panel, .axis = axis_new(panel->left, 0)};
+    PanelPainter painter = {arena, out, style, panel, .axis = axis_new(panel->left, 0)};
     Demand demand = {panel->rule, first->thresholds, .against = first->against};
-    bool bounds_differ = false;
+    bool bounds_differ = false, thresholds_differ = false;
     EACH (row, band->rows) {
         const Entry *entry = row->entries[index];
         if (!entry)
             continue;
         take_in(&painter, entry);
+        thresholds_differ |= !same_thresholds(entry->rule->thresholds, first->thresholds);
         demand.against = entry->rule->against == demand.against ? demand.against : NULL;
-        CellFigures figures = figure_cell_in_full(arena, entry->rule, entry->cell);
+        CellFigures figures = style->figures(arena, entry->rule, entry->cell);
         if (!figures.bound)
             continue;
         bounds_differ |= demand.common.bound && strcmp(demand.common.bound, figures.bound) != 0;
         demand.common = figures;
     }
     demand.common.bound = bounds_differ ? NULL : demand.common.bound;
-    painter.requirement = wording_of(panel->rule)->requirement(arena, &demand);
+    painter.requirement = thresholds_differ ? "requirements differ by format"
+                                            : style->requirement(arena, study, &demand);
     painter.figure_width = ceil(fmin(painter.figure_width, WIDEST_FIGURE));
     painter.axis.width = panel->width - painter.figure_width - FIGURE_GAP;
     axis_settle(&painter.axis);
     return painter;
 }
 
-void panel_paint_heading(const PanelPainter *painter, double top) {
+void panel_paint_heading(const PanelPainter *painter, const char *heading, double top) {
     Arena *arena = painter->arena;
     const Panel *panel = painter->panel;
     double room = panel->width + PLOT_OVERHANG;
-    svg_text(painter->out, "bold", panel->left, top + 10,
-             svg_fit(arena, panel->heading, SVG_BOLD, room));
+    svg_text(painter->out, "bold", panel->left, top + 10, heading);
     svg_text(painter->out, "small quiet", panel->left, top + 25,
              svg_fit(arena, painter->requirement, SVG_SMALL, room));
 }
@@ -101,9 +115,10 @@ static void paint_no_floor(const PanelPainter *painter, const Entry *entry, doub
     const Axis *axis = &painter->axis;
     double low = axis_x(axis, entry->cell->low), high = axis_x(axis, entry->cell->high);
     if (low - axis->left > axis->left + axis->width - high)
-        svg_text(painter->out, "small quiet end", low - 2 * MARK_RADIUS, y, "no floor");
+        svg_text(painter->out, "small quiet end", low - 2 * MARK_RADIUS, y,
+                 painter->style->no_bound);
     else
-        svg_text(painter->out, "small quiet", high + 2 * MARK_RADIUS, y, "no floor");
+        svg_text(painter->out, "small quiet", high + 2 * MARK_RADIUS, y, painter->style->no_bound);
 }
 
 static void paint_value(const PanelPainter *painter, const Entry *entry, double y) {
@@ -125,10 +140,10 @@ void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double t
     Arena *arena = painter->arena;
     const Panel *panel = painter->panel;
     const CellResult *cell = entry->cell;
-    const char *text = entry_text(arena, entry);
-    const char *style = !cell->gated                     ? "quiet ungated"
-                        : cell->result == RESULT_UNKNOWN ? "quiet"
-                                                         : "";
+    const char *text = entry_text(painter, entry);
+    const char *style = !cell->gated && !cell->in_mean                    ? "quiet ungated"
+                        : cell->result == RESULT_UNKNOWN || cell->in_mean ? "quiet"
+                                                                          : "";
     double middle = top + PLOT_ROW / 2.0;
     if (panel->has_chart && !isnan(plot_entry_value(entry))) {
         if (isnan(cell->bound))
@@ -141,8 +156,9 @@ void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double t
         return;
     }
     /* A cell with too few builds matters only while the rule has no other. */
-    bool matters = cell->gated && (!panel->rule->type->across_builds ||
-                                   cell->result != RESULT_UNKNOWN || !entry->rule->deciding);
+    bool matters = cell->gated && !cell->excused && !entry->rule->excused &&
+                   (!panel->rule->type->across_builds || cell->result != RESULT_UNKNOWN ||
+                    !entry->rule->deciding);
     svg_mark(painter->out, cell->result, matters, panel->left + 6, middle);
     svg_text(painter->out, style, panel->left + MARK_WIDTH, middle, text);
 }

@@ -15,10 +15,13 @@ enum {
 typedef struct {
     Arena *arena;
     GString *out;
+    const Judgement *judgement;
+    const PlotStyle *style;
     double top; /* of what is drawn next */
     double label_width;
+    Words candidate_labels;
     bool *introduced; /* by the index of a candidate's variant */
-    bool has_chart, has_interval, has_ungated, is_cut;
+    bool has_chart, has_interval, has_ungated, has_mean, is_cut;
 } Canvas;
 
 static bool has_room(Canvas *canvas) {
@@ -36,8 +39,12 @@ static void draw_note(Canvas *canvas, const char *text) {
 }
 
 static const char *describe_outcome(Arena *arena, const Judgement *judgement) {
-    return arena_concat(arena, verdict_name(judgement->outcome),
-                        judgement->outcome == judgement->verdict ? "" : ", by decision", NULL);
+    if (judgement->outcome == judgement->verdict)
+        return verdict_name(judgement->outcome);
+    EACH (candidate, judgement->candidates)
+        if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
+            return arena_concat(arena, verdict_name(judgement->outcome), ", by decision", NULL);
+    return verdict_name(judgement->outcome);
 }
 
 static void draw_title(Canvas *canvas, const Judgement *judgement, const char *title) {
@@ -52,28 +59,43 @@ static void draw_title(Canvas *canvas, const Judgement *judgement, const char *t
 }
 
 /* What the marks cannot show of a candidate's outcome, or NULL. */
-static const char *remark_on(Arena *arena, const CandidateResult *candidate) {
-    if (candidate->outcome != candidate->verdict)
-        return arena_printf(arena, "by decision; the rules say %s",
+static const char *remark_on(const Canvas *canvas, const CandidateResult *candidate) {
+    if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
+        return arena_printf(canvas->arena, "by decision; the rules say %s",
                             verdict_name(candidate->verdict));
     if (candidate->failures.count > 0)
         return candidate->failures.items[0];
-    return candidate->verdict == VERDICT_INCONCLUSIVE && candidate->gaps.count > 0
-               ? candidate->gaps.items[0]
+    if (candidate->verdict != VERDICT_INCONCLUSIVE)
+        return NULL;
+    if (candidate->gaps.count > 0)
+        return candidate->gaps.items[0];
+    return canvas->style->remedy
+               ? canvas->style->remedy(canvas->arena, canvas->judgement->study, candidate)
                : NULL;
+}
+
+static Words label_candidates(const Canvas *canvas) {
+    Words labels = {.arena = canvas->arena};
+    EACH (candidate, canvas->judgement->candidates) {
+        const Variant *variant = candidate->variant, *against = variant->against;
+        words_add(&labels, arena_concat(canvas->arena, variant->name.label,
+                                        against->role == ROLE_BASELINE ? NULL : ", against ",
+                                        against->name.label, NULL));
+    }
+    return canvas->style->fit(labels, SVG_BOLD, INNER_WIDTH / 2.0);
 }
 
 static void draw_candidate(Canvas *canvas, const CandidateResult *candidate) {
     Arena *arena = canvas->arena;
     const Variant *variant = candidate->variant;
-    const char *label = variant->name.label;
-    if (variant->against->role != ROLE_BASELINE)
-        label = arena_printf(arena, "%s, against %s", label, variant->against->name.label);
-    label = svg_fit(arena, label, SVG_BOLD, INNER_WIDTH / 2.0);
-    const char *outcome = verdict_name(candidate->outcome), *remark = remark_on(arena, candidate);
+    const char *label =
+        canvas->candidate_labels.items[candidate - canvas->judgement->candidates.items];
+    const char *outcome = verdict_name(candidate->outcome), *remark = remark_on(canvas, candidate);
     bool *introduced = &canvas->introduced[variant->name.index];
     svg_text_begin(canvas->out, "bold", PLOT_MARGIN, canvas->top + CANDIDATE_ROW / 2.0 + 1, label);
-    if (!*introduced)
+    if (!*introduced && candidate->not_chosen)
+        svg_text_span(canvas->out, "quiet", "passes, not chosen");
+    else if (!*introduced)
         svg_text_span(canvas->out, outcome, outcome);
     if (!*introduced && remark)
         svg_text_span(
@@ -84,12 +106,14 @@ static void draw_candidate(Canvas *canvas, const CandidateResult *candidate) {
     canvas->top += CANDIDATE_ROW;
 }
 
-static void draw_row(Canvas *canvas, const PlotRow *row, const PanelPainter *painters) {
+static void draw_row(Canvas *canvas, const PlotRow *row, const char *label,
+                     const PanelPainter *painters) {
     Arena *arena = canvas->arena;
     bool gated = cell_is_gated(row->cell);
     canvas->has_ungated |= !gated;
+    canvas->has_mean |= row->is_mean;
     svg_text(canvas->out, gated ? "" : "quiet ungated", PLOT_MARGIN, canvas->top + PLOT_ROW / 2.0,
-             svg_fit(arena, plot_cell_label(arena, row->cell), SVG_NORMAL, canvas->label_width));
+             label);
     for (size_t i = 0; i < PLOT_MOST_PANELS; i++) {
         const Entry *entry = row->entries[i];
         if (!entry || !painters[i].panel)
@@ -104,22 +128,39 @@ static void draw_row(Canvas *canvas, const PlotRow *row, const PanelPainter *pai
                                        row->omitted_after));
 }
 
+static const char *fit_heading(const Canvas *canvas, const Band *band, size_t index) {
+    Words headings = {.arena = canvas->arena};
+    EACH (panel, band->panels)
+        words_add(&headings, panel->heading);
+    return canvas->style->fit(headings, SVG_BOLD, band->panels.items[index].width + PLOT_OVERHANG)
+        .items[index];
+}
+
+static Words label_rows(const Canvas *canvas, const Band *band) {
+    Words labels = {.arena = canvas->arena};
+    for (size_t i = 0; i < MIN(band->rows.count, TALLEST / PLOT_ROW); i++)
+        words_add(&labels, band->rows.items[i].label);
+    return canvas->style->fit(labels, SVG_NORMAL, canvas->label_width);
+}
+
 static void draw_band(Canvas *canvas, const Band *band) {
     PanelPainter painters[PLOT_MOST_PANELS] = {0};
     bool has_chart = false;
     draw_rule(canvas);
     for (size_t i = 0; i < band->panels.count; i++) {
-        painters[i] = panel_painter_new(canvas->arena, canvas->out, band, i);
-        panel_paint_heading(&painters[i], canvas->top + 6);
+        painters[i] = panel_painter_new(canvas->arena, canvas->out, canvas->style,
+                                        canvas->judgement->study, band, i);
+        panel_paint_heading(&painters[i], fit_heading(canvas, band, i), canvas->top + 6);
         has_chart |= band->panels.items[i].has_chart;
     }
     canvas->top += PLOT_HEADING;
+    Words labels = label_rows(canvas, band);
     EACH (row, band->rows) {
         if (!has_room(canvas))
             break;
         if (row == band->rows.items || row->candidate != row[-1].candidate)
             draw_candidate(canvas, row->candidate);
-        draw_row(canvas, row, painters);
+        draw_row(canvas, row, labels.items[row - band->rows.items], painters);
     }
     for (size_t i = 0; i < band->panels.count; i++)
         panel_paint_axis(&painters[i], canvas->top + 4);
@@ -162,25 +203,35 @@ static void draw_legend(Canvas *canvas) {
     if (canvas->has_chart) {
         svg_box(out, "room", x, y - 7, 12, 14);
         svg_line(out, "bound", x, y - 7, x, y + 7);
-        x = draw_key(canvas, "small quiet", x + 17, "bound, and its passing side");
+        x = draw_key(canvas, "small quiet", x + 17, canvas->style->bound_key);
         svg_line(out, "floor", x + 2, y - 7, x + 2, y + 7);
-        x = draw_key(canvas, "small quiet", x + 9, "floor, or no gain");
+        x = draw_key(canvas, "small quiet", x + 9, canvas->style->origin_key);
     }
     if (canvas->has_interval) {
         svg_line(out, "interval", x, y, x + 14, y);
         x = draw_key(canvas, "small quiet", x + 19, "interval");
     }
     if (canvas->has_ungated)
-        draw_key(canvas, "small quiet ungated", x, "italic: not gated");
-    canvas->top += 32;
+        draw_key(canvas, "small quiet ungated", x, canvas->style->left_out_key);
+    canvas->top += canvas->has_mean ? 24 : 32;
+    if (canvas->has_mean) {
+        draw_note(canvas,
+                  "Where there is a mean, it decides; the faint marks above it are its parts.");
+        canvas->top += 6;
+    }
 }
 
-void report_plot(GString *out, const Judgement *judgement) {
+void report_plot(GString *out, const Judgement *judgement, const PlotStyle *style) {
     g_autoptr(Arena) arena = arena_new();
     const Study *study = judgement->study;
     PlotLayout layout = plot_lay_out(arena, judgement);
-    Canvas canvas = {arena, arena_string(arena), .label_width = layout.label_width,
+    Canvas canvas = {arena,
+                     arena_string(arena),
+                     judgement,
+                     style,
+                     .label_width = layout.label_width,
                      .introduced = ARENA_NEW(arena, bool, study->variants.count)};
+    canvas.candidate_labels = label_candidates(&canvas);
     const char *title = arena_printf(arena, "%s: %s", study->family, study->title);
     draw_title(&canvas, judgement, title);
     EACH (band, layout.bands)

@@ -1,6 +1,6 @@
 /* A study as one SVG: every rule's values against their bounds, by candidate and cell. */
 #pragma once
 
-#include "gate/judgement.h"
+#include "report/plot/style.h"
 
-void report_plot(GString *out, const Judgement *judgement);
+void report_plot(GString *out, const Judgement *judgement, const PlotStyle *style);

@@ -34,7 +34,7 @@ static const char shapes[] =
 
 static void append_text(GString *out, const char *text) {
     g_autoptr(GString) safe = g_string_new(NULL);
-    text_append_safe(safe, text);
+    text_append_printable(safe, text);
     /* The two characters that are UTF-8 and yet not XML. */
     g_string_replace(safe, "\xEF\xBF\xBE", "\uFFFD", 0);
     g_string_replace(safe, "\xEF\xBF\xBF", "\uFFFD", 0);
@@ -134,7 +134,7 @@ double svg_text_width(const char *text, double size) {
 
 const char *svg_fit(Arena *arena, const char *text, double size, double width) {
     GString *line = arena_string(arena);
-    text_append_safe(line, text);
+    text_append_printable(line, text);
     if (svg_text_width(line->str, size) <= width + 0.01)
         return text;
     /* Labels that are alike tend to differ at one end or the other. */
