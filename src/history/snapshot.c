@@ -69,10 +69,12 @@ static bool is_same_on_disk(const Entry *entry) {
     if (file->type != S_IFREG || lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
         (size_t)status.st_size != file->size)
         return false;
-    if (*entry->lfs_hash)
-        return has_sha256(file->path, entry->lfs_hash);
-    return git_odb_hashfile(&id, file->path, GIT_OBJECT_BLOB) == 0 &&
-           git_oid_equal(&id, &entry->id);
+    bool same = *entry->lfs_hash ? has_sha256(file->path, entry->lfs_hash)
+                                 : git_odb_hashfile(&id, file->path, GIT_OBJECT_BLOB) == 0 &&
+                                       git_oid_equal(&id, &entry->id);
+    /* Its folder may have become a link to a copy. */
+    g_autofree char *resolved = same ? realpath(file->path, NULL) : NULL;
+    return g_strcmp0(resolved, file->path) == 0;
 }
 
 static Entry *entry_at(Snapshot *snapshot, const char *path) {

@@ -135,7 +135,7 @@ FolderEntries file_list(const Snapshot *at, const char *folder, Findings *findin
         g_autofree char *child = g_build_filename(path, old->children.items[i], NULL);
         *LIST_PUSH(arena, entries) = (FolderEntry){old->children.items[i], look(at, child).kind};
     }
-    DIR *stream = opendir(path);
+    DIR *stream = old && look(NULL, path).kind != FILE_FOLDER ? NULL : opendir(path);
     if (!stream && !old)
         findings_add(findings, LEVEL_INVALID, "unreadable",
                      (Span){.source = unread(folder, findings)}, "cannot read the folder: %s",

@@ -130,7 +130,7 @@ static bool has_same_verdicts(Arena *arena, const Judgement *before, const Judge
 static bool was_measured_again(Changes changes, const Hardware *hardware) {
     EACH (change, changes) {
         const Fact *fact = change->after;
-        if (fact && fact->kind == FACT_MEASUREMENT &&
+        if (fact && fact->kind == FACT_MEASUREMENT && !fact->set_aside &&
             (!fact->cell.hardware || fact->cell.hardware == hardware))
             return true;
     }

@@ -214,6 +214,25 @@ static void add_measurements(Sheet *sheet, const Group *group) {
             ->series = series;
         i += series.count;
     }
+    const Variant *last = NULL;
+    EACH (each, group->set_aside) {
+        const Variant *variant = (*each)->row->variant;
+        Fact fact = {FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
+                     .cell = group->cell, .set_aside = (*each)->value.set_aside};
+        if (variant != last && group_series(group, variant).count == 0)
+            add(sheet, fact, 0, 0)->series = (Series){each, 1};
+        last = variant;
+    }
+}
+
+/* A digest is cut to what tells it from another. */
+static const char *word_value(Arena *arena, const Measurement *measurement) {
+    enum { MOST_SHOWN = 16 };
+    const char *text = figure_value(arena, measurement);
+    if (measurement->value.form != VALUE_TEXT || g_utf8_strlen(text, -1) <= MOST_SHOWN)
+        return text;
+    return arena_printf(arena, "%.*s…", (int)(g_utf8_offset_to_pointer(text, MOST_SHOWN) - text),
+                        text);
 }
 
 static void word_measurement(Arena *arena, Fact *fact, Series series) {
@@ -222,13 +241,15 @@ static void word_measurement(Arena *arena, Fact *fact, Series series) {
         least = (*each)->value.centre < least->value.centre ? *each : least;
         most = (*each)->value.centre > most->value.centre ? *each : most;
     }
-    const char *text = figure_range(arena, figure_value(arena, least), figure_value(arena, most));
+    const char *text = fact->set_aside
+                           ? arena_concat(arena, "set aside: ", fact->set_aside, NULL)
+                           : figure_range(arena, word_value(arena, least), word_value(arena, most));
     fact->subject = arena_concat(arena, fact->variant->name.label, ", ",
                                  figure_heading(arena, fact->metric->name.label, fact->metric),
                                  cell_phrase(arena, fact->cell), NULL);
     fact->text =
         series.count > 1 ? arena_printf(arena, "%s in %zu rows", text, series.count) : text;
-    fact->number = series.count == 1 ? least->value.centre : NAN;
+    fact->number = series.count == 1 && !fact->set_aside ? least->value.centre : NAN;
 }
 
 static void replace_label(GString *text, const Named *named) {
@@ -236,8 +257,9 @@ static void replace_label(GString *text, const Named *named) {
         g_string_replace(text, named->label, named->id, 0);
 }
 
-static void add_exception(Sheet *sheet, const Study *study, const Exception *exception) {
-    GString *name = g_string_append(arena_string(sheet->arena), exception->what);
+/* A fact that is one sentence. It is named by that, with ids in place of labels. */
+static void add_sentence(Sheet *sheet, const Study *study, Fact fact) {
+    GString *name = g_string_append(arena_string(sheet->arena), fact.text);
     EACH (variant, study->variants)
         replace_label(name, &variant->name);
     EACH (metric, study->metrics)
@@ -246,10 +268,23 @@ static void add_exception(Sheet *sheet, const Study *study, const Exception *exc
         replace_label(name, &hardware->name);
     EACH (workload, study->workloads)
         replace_label(name, &workload->name);
+    add(sheet, fact, mix_text(0, name->str), 0);
+}
+
+static void add_obstacles(Sheet *sheet, const Study *study, const Variant *variant,
+                          const char *what, Words sentences) {
+    EACH (sentence, sentences)
+        add_sentence(sheet, study,
+                     (Fact){FACT_OBSTACLE,
+                            arena_concat(sheet->arena, variant->name.label, ", ", what, NULL),
+                            *sentence, .variant = variant});
+}
+
+static void add_exception(Sheet *sheet, const Study *study, const Exception *exception) {
     Fact fact = {FACT_EXCEPTION, arena_concat(sheet->arena, "exception ", exception->code, NULL),
                  exception->what, .variant = exception->candidate,
                  .is_decision = strcmp(exception->code, "overridden") == 0};
-    add(sheet, fact, mix_text(0, name->str), 0);
+    add_sentence(sheet, study, fact);
 }
 
 static void add_decision(Sheet *sheet, const CandidateResult *candidate) {
@@ -270,6 +305,8 @@ static Sheet describe_study(Arena *arena, const Judgement *judgement) {
         add_software(&sheet, hardware);
     EACH (candidate, judgement->candidates) {
         add_decision(&sheet, candidate);
+        add_obstacles(&sheet, study, candidate->variant, "failure", candidate->failures);
+        add_obstacles(&sheet, study, candidate->variant, "gap", candidate->gaps);
         EACH (result, candidate->rules)
             add_rule(&sheet, result);
     }

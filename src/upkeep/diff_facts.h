@@ -10,6 +10,7 @@
 typedef enum {
     FACT_DECISION,
     FACT_SOFTWARE,
+    FACT_OBSTACLE, /* a failure or a gap */
     FACT_THRESHOLD,
     FACT_FIGURE,      /* what a rule judged in one cell, such as a gain */
     FACT_MEASUREMENT, /* one variant's values of a metric in one cell */
@@ -26,7 +27,8 @@ typedef struct {
     Cell cell;
     double number;
     const char *result;
-    bool is_decision; /* it says what the author decided, and not what was measured or asked */
+    const char *set_aside; /* why none of a measurement is used */
+    bool is_decision;      /* it says what the author decided, and not what was measured or asked */
 } Fact;
 
 /* One of the two is NULL when the fact is new, or gone. */

@@ -18,6 +18,10 @@ DiffReport diff_report_new(Arena *arena, DiffFormat format) {
                         .rest = arena_string(arena)};
 }
 
+static const char *count(Arena *arena, size_t number, const char *one, const char *several) {
+    return arena_printf(arena, "%zu %s", number, number == 1 ? one : several);
+}
+
 static void put_side(Arena *arena, Node *json, const char *key, const Fact *fact) {
     Node *side = node_put_new(arena, json, key, fact ? NODE_MAP : NODE_NULL);
     if (!fact)
@@ -31,9 +35,10 @@ static void put_side(Arena *arena, Node *json, const char *key, const Fact *fact
 
 static const Node *changes_json(Arena *arena, Changes changes) {
     static const char *const kinds[] = {
-        [FACT_DECISION] = "decision",       [FACT_SOFTWARE] = "software",
-        [FACT_THRESHOLD] = "threshold",     [FACT_FIGURE] = "figure",
-        [FACT_MEASUREMENT] = "measurement", [FACT_EXCEPTION] = "exception"};
+        [FACT_DECISION] = "decision",  [FACT_SOFTWARE] = "software",
+        [FACT_OBSTACLE] = "obstacle",  [FACT_THRESHOLD] = "threshold",
+        [FACT_FIGURE] = "figure",      [FACT_MEASUREMENT] = "measurement",
+        [FACT_EXCEPTION] = "exception"};
     static const char *const keys[] = {"variant", "metric", "hardware", "workload"};
     Node *list = node_new(arena, NODE_LIST);
     EACH (change, changes) {
@@ -96,18 +101,52 @@ static const char *place_of(Arena *arena, const Fact *fact) {
                         fact->cell.workload ? fact->cell.workload->name.id : "");
 }
 
-/* Where a rule's figure moved, the measurements behind it would say the same again. */
+static bool is_set_aside(const Change *change) {
+    return change->after && change->after->set_aside;
+}
+
+/* One line for each cause. The places are added to `told`. */
+static void describe_set_aside(Words *lines, Changes changes, GHashTable *told) {
+    Words causes = {.arena = lines->arena};
+    EACH (change, changes)
+        if (is_set_aside(change)) {
+            words_add_once(&causes, change->after->set_aside);
+            g_hash_table_add(told, (char *)place_of(lines->arena, change->after));
+        }
+    EACH (cause, causes) {
+        size_t number = 0;
+        EACH (change, changes)
+            number += is_set_aside(change) && strcmp(change->after->set_aside, *cause) == 0;
+        words_add(lines,
+                  arena_printf(lines->arena, "%s set aside: %s",
+                               count(lines->arena, number, "measurement is", "measurements are"),
+                               *cause));
+    }
+}
+
+static bool reads_the_same(const Change *change) {
+    return change->before && change->after && change->before->result == change->after->result &&
+           strcmp(change->before->text, change->after->text) == 0;
+}
+
+/* Where a rule's figure moved, the measurements behind it would say the same again. So would a
+ * figure that is gone because they are set aside. */
 static void describe_changes(Words *lines, Changes changes) {
     Arena *arena = lines->arena;
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) set_aside = g_hash_table_new(g_str_hash, g_str_equal),
+                          told = g_hash_table_new(g_str_hash, g_str_equal);
+    describe_set_aside(lines, changes, set_aside);
     EACH (change, changes) {
         const Fact *fact = change_fact(change);
-        if (fact->kind == FACT_FIGURE && change->before && change->after &&
-            strcmp(change->before->text, fact->text) == 0 && change->before->result == fact->result)
-            continue;
-        if (fact->kind == FACT_FIGURE)
-            g_hash_table_add(told, (char *)place_of(arena, fact));
-        if (fact->kind != FACT_MEASUREMENT || !g_hash_table_contains(told, place_of(arena, fact)))
+        if (fact->kind == FACT_FIGURE) {
+            const char *place = place_of(arena, fact);
+            if (reads_the_same(change) ||
+                (!change->after && g_hash_table_contains(set_aside, place)))
+                continue;
+            g_hash_table_add(told, (char *)place);
+        }
+        if (fact->kind != FACT_MEASUREMENT ||
+            !(is_set_aside(change) || g_hash_table_contains(told, place_of(arena, fact))))
             words_add(lines, describe_change(arena, change));
     }
 }
@@ -205,10 +244,6 @@ void diff_report_add(DiffReport *report, const StudyDiff *diff) {
         add_flips(report, arena, diff);
         add_details(report, arena, diff);
     }
-}
-
-static const char *count(Arena *arena, size_t number, const char *one, const char *several) {
-    return arena_printf(arena, "%zu %s", number, number == 1 ? one : several);
 }
 
 /* "Since 1a2b3c4: 1 verdict flipped, 2 studies changed and 1 study removed". */

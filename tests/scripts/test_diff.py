@@ -81,6 +81,20 @@ class Diff(InScratch):
         edit(KETTLE, "9.5", "9.4")
         self.assertNotIn("no figure did", self.diff())
 
+    def test_rows_of_older_software_are_set_aside_and_not_gone(self):
+        edit(KETTLE, "latency: 10.0", "latency: 10.0, software: TensorRT 11.4")
+        edit(KETTLE, "latency: 9.5", "latency: 9.5, software: TensorRT 11.4")
+        commit()
+        edit(KETTLE, '"11.4"', '"11.5"')
+        text = self.diff()
+        self.assertIn("but no figure did", text)
+        self.assertIn("2 measurements are set aside", text)
+        self.assertNotIn("gone", text)
+
+    def test_a_new_failure_without_a_flip(self):
+        edit(KETTLE, "latency: 9.5}", "latency: 9.5}\n    - {variant: fp8, job: 2, failed: it does not build}")
+        self.assertRegex(self.diff(), r"FP8, failure \(new\): .*it does not build")
+
     def test_added_removed_and_renamed(self):
         git("mv", KETTLE, "studies/boiler.yaml")
         shutil.rmtree("studies/runs")
@@ -97,10 +111,10 @@ class Diff(InScratch):
 
     def test_a_pattern_sees_the_files_of_its_own_side(self):
         write("studies/runs/2.json", '{"ms": 6.5}')
-        self.assertEqual(self.verdicts(), [(POT, "changed", "no-ship", "ship")])
+        self.assertEqual(self.verdicts(), [(POT, "changed", "no-ship", "inconclusive")])
         commit()
         os.remove("studies/runs/2.json")
-        self.assertEqual(self.verdicts(), [(POT, "changed", "ship", "no-ship")])
+        self.assertEqual(self.verdicts(), [(POT, "changed", "inconclusive", "no-ship")])
 
     def test_links_are_followed_as_they_were(self):
         write("fast/1.json", '{"ms": 8}')
