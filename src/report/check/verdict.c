@@ -1,5 +1,6 @@
 #include "report/check/verdict.h"
 
+#include "document/json/json.h"
 #include "markdown/escape.h"
 #include "report/check/colour.h"
 #include "report/wording/wording.h"
@@ -13,22 +14,28 @@ static const char *decided(Verdict outcome) {
 }
 
 const char *report_decision_remark(const Judgement *judgement) {
-    bool all_decided = true, all_agree = true;
+    bool all_decided = true, all_agree = true, is_unchosen = false;
     EACH (candidate, judgement->candidates) {
         all_decided &= candidate->variant->decision != VERDICT_NONE;
-        all_agree &= candidate->outcome == candidate->verdict;
+        all_agree &= candidate->outcome == candidate->verdict || candidate->not_chosen;
+        is_unchosen |= candidate->not_chosen;
     }
     if (judgement->outcome != judgement->verdict)
-        return decided(judgement->outcome);
+        return all_agree && is_unchosen ? ", but none that passes is chosen"
+                                        : decided(judgement->outcome);
     return !all_agree ? ", but a decision differs" : all_decided ? ", as recorded" : "";
 }
 
-static void append_verdict(GString *out, const char *name, Verdict verdict, const char *remark,
-                           bool colour) {
+static const char *verdict_words(const CandidateResult *candidate) {
+    return candidate->not_chosen ? "passes, not chosen" : verdict_name(candidate->verdict);
+}
+
+static void append_verdict(GString *out, const char *name, Verdict verdict, const char *words,
+                           const char *remark, bool colour) {
     static const char *const colours[] = {"", COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW};
     text_append_safe(out, name);
     g_string_append(out, ": ");
-    append_coloured(out, colour, colours[verdict], verdict_name(verdict));
+    append_coloured(out, colour, colours[verdict], words);
     g_string_append_c(g_string_append(out, remark), '\n');
 }
 
@@ -48,11 +55,15 @@ void report_verdict_text(GString *out, Arena *arena, const char *path, const Jud
                          bool colour) {
     if (!judgement)
         return;
-    append_verdict(out, path, judgement->verdict, report_decision_remark(judgement), colour);
+    append_verdict(out, path, judgement->verdict, verdict_name(judgement->verdict),
+                   report_decision_remark(judgement), colour);
     EACH (candidate, judgement->candidates) {
         g_string_append(out, "  ");
         append_verdict(out, candidate->variant->name.label, candidate->verdict,
-                       candidate->outcome == candidate->verdict ? "" : decided(candidate->outcome),
+                       verdict_words(candidate),
+                       candidate->outcome == candidate->verdict || candidate->not_chosen
+                           ? ""
+                           : decided(candidate->outcome),
                        colour);
         EACH (rule, candidate->rules)
             append_line(out, rule->result, rule->rule->type->name,
@@ -83,7 +94,7 @@ void report_verdict_markdown(GString *out, Arena *arena, const char *path,
     EACH (candidate, judgement->candidates) {
         g_string_append(out, "- ");
         markdown_append_text(out, candidate->variant->name.label);
-        g_string_append_printf(out, ": **%s**\n", verdict_name(candidate->verdict));
+        g_string_append_printf(out, ": **%s**\n", verdict_words(candidate));
         EACH (rule, candidate->rules)
             append_item(out, result_name(rule->result), rule->rule->type->name,
                         reason_of_rule(arena, judgement->study, rule));
@@ -116,6 +127,12 @@ static void put_cell(Arena *arena, Node *json, const Rule *rule, const CellResul
     node_put_number(arena, json, "bound", cell->bound);
     if (wording_of(rule)->put_details)
         wording_of(rule)->put_details(arena, json, cell);
+    if (cell->is_mean)
+        node_put_boolean(arena, json, "mean", true);
+    if (cell->within_noise)
+        node_put_boolean(arena, json, "within_noise", true);
+    if (cell->settled_by)
+        node_put_number(arena, json, "settled_by", cell->settled_by);
 }
 
 static void put_rule(Arena *arena, Node *json, const RuleResult *rule) {
@@ -135,30 +152,48 @@ static void put_sentences(Arena *arena, Node *json, const char *key, Words sente
         node_append(arena, list, node_new_text(arena, *sentence));
 }
 
-static void put_candidate(Arena *arena, Node *json, const CandidateResult *candidate) {
+/* Writes a map up to the first item of a last key, which is a list. The caller ends both. */
+static void open_list(GString *out, Arena *arena, Node *map, const char *key) {
+    node_put_new(arena, map, key, NODE_LIST);
+    json_write(out, map);
+    g_string_truncate(out, out->len - strlen("]}"));
+}
+
+static void write_candidate(GString *out, const CandidateResult *candidate) {
+    g_autoptr(Arena) arena = arena_new();
+    Node *json = node_new(arena, NODE_MAP);
     node_put_text(arena, json, "variant", candidate->variant->name.id);
     node_put_text(arena, json, "verdict", verdict_name(candidate->verdict));
     node_put_text(arena, json, "outcome", verdict_name(candidate->outcome));
+    if (candidate->not_chosen)
+        node_put_boolean(arena, json, "not_chosen", true);
     put_sentences(arena, json, "gaps", candidate->gaps);
     put_sentences(arena, json, "failures", candidate->failures);
     Node *rules = node_put_new(arena, json, "rules", NODE_LIST);
     EACH (rule, candidate->rules)
         put_rule(arena, node_append_new(arena, rules, NODE_MAP), rule);
+    json_write(out, json);
 }
 
-const Node *report_verdict_json(Arena *arena, const char *path, const Judgement *judgement) {
+void report_verdict_json(GString *out, Arena *arena, const char *path, const Judgement *judgement,
+                         void (*flush)(GString *out)) {
     Node *json = node_new(arena, NODE_MAP);
     node_put_text(arena, json, "path", path);
     if (!judgement) {
         node_put_text(arena, json, "verdict", "invalid");
-        return json;
+        json_write(out, json);
+        return;
     }
     node_put_text(arena, json, "family", judgement->study->family);
     node_put_text(arena, json, "id", judgement->study->id);
     node_put_text(arena, json, "verdict", verdict_name(judgement->verdict));
     node_put_text(arena, json, "outcome", verdict_name(judgement->outcome));
-    Node *candidates = node_put_new(arena, json, "candidates", NODE_LIST);
-    EACH (candidate, judgement->candidates)
-        put_candidate(arena, node_append_new(arena, candidates, NODE_MAP), candidate);
-    return json;
+    open_list(out, arena, json, "candidates");
+    EACH (candidate, judgement->candidates) {
+        write_candidate(g_string_append(out, candidate == judgement->candidates.items ? "" : ", "),
+                        candidate);
+        if (flush)
+            flush(out);
+    }
+    g_string_append(out, "]}");
 }

@@ -6,7 +6,10 @@
 /* `judgement` is NULL for an invalid record, for which the text form has nothing to say. */
 void report_verdict_text(GString *out, Arena *arena, const char *path, const Judgement *judgement,
                          bool colour);
-const Node *report_verdict_json(Arena *arena, const char *path, const Judgement *judgement);
+
+/* On one line. `flush` may be NULL; it is called after each candidate, and may empty `out`. */
+void report_verdict_json(GString *out, Arena *arena, const char *path, const Judgement *judgement,
+                         void (*flush)(GString *out));
 
 /* For a step summary. */
 void report_verdict_markdown(GString *out, Arena *arena, const char *path,

@@ -45,7 +45,7 @@ static IndexSummary read_candidate(const CandidateResult *candidate) {
 static size_t count_obstacles(const CandidateResult *candidate) {
     size_t count = candidate->failures.count;
     EACH (rule, candidate->rules)
-        count += rule->result != RESULT_PASS;
+        count += rule->result != RESULT_PASS && !rule->excused;
     return count;
 }
 
@@ -97,7 +97,7 @@ static void describe_kind(Words *kinds, const IndexSummary *summary, const RuleT
 static const char *describe_decision(Arena *arena, const IndexSummary *summary) {
     const CandidateResult *candidate = summary->candidate;
     if (candidate->verdict == VERDICT_SHIP)
-        return "every rule passes";
+        return candidate->not_chosen ? "passes, not chosen" : "every rule passes";
     Words kinds = {.arena = arena};
     EACH (type, rule_types)
         describe_kind(&kinds, summary, *type);
@@ -110,7 +110,7 @@ static const char *describe_decision(Arena *arena, const IndexSummary *summary) 
 
 static void read_rule(Arena *arena, IndexSummary *summary, const RuleResult *rule) {
     bool failed = summary->candidate->verdict == VERDICT_NO_SHIP;
-    if (rule->result == (failed ? RESULT_FAIL : RESULT_UNKNOWN))
+    if (rule->result == (failed ? RESULT_FAIL : RESULT_UNKNOWN) && !rule->excused)
         *LIST_PUSH(arena, summary->deciding) = rule;
     const Threshold *tolerance = &rule->thresholds->tolerance;
     if (rule->rule->type->takes[THRESHOLD_LIMIT] && summary->tolerances.count < MOST_TOLERANCES)
@@ -160,7 +160,7 @@ static const char *describe_outcome(Arena *arena, const Judgement *judgement,
     if (summary->sharing_outcome < judgement->candidates.count)
         text = arena_printf(arena, "%s, %zu of %zu", text, summary->sharing_outcome,
                             judgement->candidates.count);
-    if (summary->candidate->verdict != judgement->outcome)
+    if (summary->candidate->verdict != judgement->outcome && !summary->candidate->not_chosen)
         text =
             arena_printf(arena, "%s (rules: %s)", text, verdict_name(summary->candidate->verdict));
     return text;

@@ -109,8 +109,9 @@ static const char *quality_demand(Arena *arena, const Rule *rule) {
     const Threshold *tolerance = &rule->thresholds.tolerance, *limit = &rule->thresholds.limit;
     Words bounds = {.arena = arena};
     if (tolerance->origin != FROM_NOWHERE)
-        words_add(&bounds, arena_concat(arena, "no worse than the floor, ",
-                                        reason_tolerance(arena, rule->metric, tolerance), NULL));
+        words_add(&bounds,
+                  arena_concat(arena, "no worse than the floor, ",
+                               reason_tolerance(arena, rule->metric, &rule->thresholds), NULL));
     if (limit->origin != FROM_NOWHERE)
         words_add(&bounds,
                   with_direction(arena, rule, figure_limit(arena, limit), limit->is_check));
@@ -235,8 +236,10 @@ const char *kind_title(Arena *arena, const Rule *rule) {
 
 const char *kind_sentence(const Section *section, const RuleResult *rule) {
     const Kind *kind = kind_of(rule->rule);
-    bool finite = !rule->deciding || rule->deciding->reason != REASON_NON_FINITE;
-    const char *sentence = kind && finite ? kind->sentence(section->arena, rule) : NULL;
+    const CellResult *cell = rule->deciding;
+    bool is_usual =
+        !cell || (cell->reason != REASON_NON_FINITE && cell->reason <= REASON_NOTHING_TO_COMPARE);
+    const char *sentence = kind && is_usual ? kind->sentence(section->arena, rule) : NULL;
     return sentence ? sentence : reason_of_rule(section->arena, section->study, rule);
 }
 
@@ -246,6 +249,8 @@ const char *kind_need(const Section *section, const RuleResult *rule) {
     const char *where = cell_phrase(arena, rule->deciding->cell);
     if (rule->deciding->reason == REASON_NON_FINITE)
         return arena_printf(arena, "%s to be finite%s", rule->rule->metric->name.label, where);
+    if (rule->deciding->reason == REASON_FAILED_CHECK)
+        return arena_printf(arena, "%s to pass%s", rule->rule->metric->name.label, where);
     return kind ? kind->need(arena, rule, figure_cell_in_full(arena, rule, rule->deciding), where)
                 : arena_concat(
                       arena, "another result: ", reason_of_rule(arena, section->study, rule), NULL);
@@ -269,9 +274,12 @@ void kind_fill_row(Arena *arena, const RuleResult *rule, const char **cells) {
         cells[REQUIRED] = wording_of(rule->rule)->requirement(arena, &demand);
 }
 
-const char *reason_open_question(Arena *arena, const Study *study, const RuleResult *rule) {
-    const char *reason = rule->rule->type->across_builds
-                             ? wording_of(rule->rule)->reason(arena, study, rule)
-                             : reason_unsettled(arena, study, rule);
-    return arena_concat(arena, rule->rule->metric->name.label, " ", reason, NULL);
+const char *kind_question(const Section *section, const RuleResult *rule) {
+    Arena *arena = section->arena;
+    if (rule->rule->type->across_builds || doubt_is_special(rule->deciding))
+        return reason_of_rule(arena, section->study, rule);
+    if (reason_missing(arena, rule))
+        return what_is_missing(arena, rule);
+    return arena_concat(arena, rule->rule->metric->name.label, " is too close to its bound to call",
+                        reason_places(arena, rule, REASON_STRADDLES_BOUND), NULL);
 }

@@ -26,7 +26,8 @@ const char *section_other_gains(Arena *arena, const Metric *metric, CellResults 
         bool contradicts =
             cell->result != RESULT_UNKNOWN && result != RESULT_UNKNOWN && cell->result != result;
         double factor = contradicts ? 1 : NOTABLE_FACTOR;
-        if (cell->gated || !(cell->value * factor < gated_low || cell->value > gated_high * factor))
+        if (cell->gated || cell->in_mean ||
+            !(cell->value * factor < gated_low || cell->value > gated_high * factor))
             continue;
         low = fmin(low, cell->value);
         high = fmax(high, cell->value);
@@ -47,7 +48,8 @@ const char *section_other_story(Arena *arena, const RuleResult *rule) {
                             : NULL;
     Scope scope = {.arena = arena};
     EACH (cell, rule->cells)
-        if (!cell->gated && cell->result == RESULT_FAIL && rule->result != RESULT_FAIL)
+        if (!cell->gated && !cell->in_mean && cell->result == RESULT_FAIL &&
+            rule->result != RESULT_FAIL)
             scope_add(&scope, cell->cell);
     const char *where = scope_hardware(&scope);
     if (gains || !where)
@@ -102,6 +104,8 @@ static Words gather_reasons(const Section *section, const CandidateResult *candi
 
 static const char *override_sentence(Arena *arena, const CandidateResult *candidate) {
     const char *reason = candidate->variant->override;
+    if (candidate->not_chosen)
+        return " It passes, but is not chosen.";
     if (candidate->outcome == candidate->verdict)
         return "";
     return arena_printf(arena, " The rules say %s; the author %s%s",
@@ -157,6 +161,8 @@ static void add_step(Words *lines, const char *opening, const char *text) {
 }
 
 static const char *opening_sentence(Arena *arena, const CandidateResult *candidate) {
+    if (candidate->not_chosen)
+        return "It passes, but is not chosen.";
     if (candidate->outcome != candidate->verdict)
         return arena_printf(arena, "That is the author's decision; the rules say %s.",
                             verdict_name(candidate->verdict));
@@ -184,7 +190,7 @@ const char *section_decision(const Section *section, const CandidateResult *cand
         add_step(&lines, "A run rules it out: ", *failure);
     EACH (rule, candidate->rules)
         if (rule->result == RESULT_UNKNOWN)
-            add_step(&lines, "Open: ", reason_open_question(arena, section->study, rule));
+            add_step(&lines, "Open: ", kind_question(section, rule));
     EACH (gap, candidate->gaps)
         add_step(&lines, "Open: ", *gap);
     return words_join(&lines, "\n", "\n");

@@ -37,10 +37,11 @@ const char *section_other_gains(Arena *arena, const Metric *metric, CellResults 
 enum { METRIC, AGAINST, CANDIDATE, RATIO, REQUIRED, RESULT };
 
 /* Plain text that differs by the kind of rule: its name to open a sentence, how it came out, what a
- * failed one needed, what it asks, and its cells in a summary table. */
+ * failed one needed, what an unknown one lacks, what it asks, and its cells in a summary table. */
 const char *kind_title(Arena *arena, const Rule *rule);
 const char *kind_sentence(const Section *section, const RuleResult *rule);
 const char *kind_need(const Section *section, const RuleResult *rule);
+const char *kind_question(const Section *section, const RuleResult *rule);
 const char *kind_demand(Arena *arena, const Rule *rule);
 void kind_fill_row(Arena *arena, const RuleResult *rule, const char **cells);
 

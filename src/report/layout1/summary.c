@@ -63,7 +63,7 @@ static const char **begin_row(Summary *summary, const Metric *metric, CellResult
     cells[METRIC] = row_table_metric(arena, metric);
     Extent own = {0}, other = {0}, unpaired = {0};
     EACH (cell, judged) {
-        const Group *group = cell->gated ? metric_group(metric, cell->cell) : NULL;
+        const Group *group = cell->gated || cell->in_mean ? metric_group(metric, cell->cell) : NULL;
         Series rows = group_series(group, summary->candidate->variant),
                partners = group_series(group, summary->against);
         extend(&own, rows);

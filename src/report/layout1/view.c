@@ -9,12 +9,10 @@ static bool speed_failed(const Judgement *judgement) {
     return false;
 }
 
-static void put_exceptions(Arena *arena, Node *view, const Judgement *judgement, bool all) {
-    static const char *const known[] = {"overridden", "waived",  "relaxed",
-                                        "narrowed",   "ungated", NULL};
+static void put_exceptions(Arena *arena, Node *view, const Judgement *judgement) {
     Node *list = markup_begin_list(arena, view, "exceptions");
     EACH (exception, judgement->exceptions) {
-        if (!all && !g_strv_contains(known, exception->code))
+        if (exception->clause)
             continue;
         Node *entry = node_append_new(arena, list, NODE_MAP);
         node_put_text(arena, entry, "code", exception->code);
@@ -25,8 +23,7 @@ static void put_exceptions(Arena *arena, Node *view, const Judgement *judgement,
     markup_end_list(arena, view, "exceptions");
 }
 
-void layout1_put(Arena *arena, const Judgement *judgement, size_t most_rows, bool all_exceptions,
-                 Node *view) {
+void layout1_put(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view) {
     const Study *study = judgement->study;
     Section section = {arena, judgement, study,
                        ARENA_NEW(arena, const CandidateResult *, study->variants.count), most_rows};
@@ -35,7 +32,7 @@ void layout1_put(Arena *arena, const Judgement *judgement, size_t most_rows, boo
     node_put_boolean(arena, view, "speed_failed", speed_failed(judgement));
     section_put_lead(&section, view);
     section_put_comparisons(&section, view);
-    put_exceptions(arena, view, judgement, all_exceptions);
+    put_exceptions(arena, view, judgement);
     section_put_recipe(&section, view);
     section_put_method(&section, view);
     section_put_results(&section, view);

@@ -40,7 +40,9 @@ static const CellResult *worst_measured(const RuleResult *rule) {
 
 void column_begin(const Section *section, Column *column) {
     Workloads all = {0}, worst = {0};
-    for (size_t i = 0; is_of_values(column) && i < section->judgement->candidates.count; i++) {
+    for (size_t i = 0; is_of_values(column) && !column->rule->mean_cell &&
+                       i < section->judgement->candidates.count;
+         i++) {
         const RuleResult *rule = column->results[i];
         const CellResult *shown = rule ? worst_measured(rule) : NULL;
         if (!shown)
@@ -81,6 +83,8 @@ const char *column_heading(const Section *section, const Column *column) {
     Words labels = {.arena = arena};
     EACH (workload, column->workloads)
         words_add(&labels, workload_label(*workload));
+    if (rule->mean_cell)
+        return arena_concat(arena, text, ", mean over the workloads", NULL);
     if (column->only_worst)
         return arena_concat(arena, text, ", worst case", labels.count ? ": " : NULL,
                             words_join(&labels, "", ""), NULL);
@@ -118,10 +122,7 @@ static void extend_by_value(Arena *arena, Extent *extent, const Measurement *mea
     if (value->form == VALUE_NON_FINITE) {
         extent->instead = "not finite";
     } else if (value->of_checks) {
-        double worst = value->sample_count ? value->samples[0] : value->centre;
-        extent->instead = worst == 1 && !extent->instead ? "pass"
-                          : worst == 1                   ? extent->instead
-                                                         : "fail";
+        extent->instead = value->has_fail ? "fail" : extent->instead ? extent->instead : "pass";
     } else if (value->form == VALUE_RANGE) {
         extend(extent, value->low, figure_of(arena, value, value->low));
         extend(extent, value->high, figure_of(arena, value, value->high));
@@ -221,10 +222,40 @@ static const char *size_text(const Section *section, const Column *column, const
     return text ? figure_with_unit(section->arena, column->metric, text) : NULL;
 }
 
+/* The means of a rule's candidate, or those that it is held to. */
+static const char *means_text(Arena *arena, const RuleResult *rule, bool of_partner) {
+    Extent extent = {0};
+    EACH (cell, rule->cells) {
+        CellFigures figures = cell->gated ? figure_cell(arena, rule, cell) : (CellFigures){0};
+        if (cell->gated && cell->reason == REASON_NON_FINITE && !of_partner)
+            return "not finite";
+        if (of_partner && figures.bare_floor && cell->reason <= REASON_STRADDLES_BOUND &&
+            !cell->by_limit)
+            extend(&extent, cell->floor, figures.bare_floor);
+        else if (!of_partner && figures.number)
+            extend(&extent, cell->judged, figures.number);
+    }
+    return extent_text(arena, &extent);
+}
+
+static const char *partners_means(const Section *section, const Column *column,
+                                  const Variant *variant) {
+    for (size_t i = 0; i < section->judgement->candidates.count && !section->study->floors.count;
+         i++) {
+        const RuleResult *rule = column->results[i];
+        const char *text =
+            rule && rule->against == variant ? means_text(section->arena, rule, true) : NULL;
+        if (text)
+            return text;
+    }
+    return NULL;
+}
+
 const char *column_unjudged(const Section *section, const Column *column, const Variant *variant) {
     const Metric *metric = column->metric;
     if (!metric->is_speed)
-        return side_by_side(section, column, variant, NULL);
+        return column->rule->mean_cell ? partners_means(section, column, variant)
+                                       : side_by_side(section, column, variant, NULL);
     const Variant *against =
         column->rule && column->rule->against ? column->rule->against : variant->against;
     const char *gains =
@@ -242,6 +273,8 @@ const char *column_judged(const Section *section, const Column *column, const Ru
     if (rule->rule->type->of_gains)
         return gains_text(section, column, rule->candidate, rule->against, rule->cells,
                           rule->thresholds->min.amount);
+    if (rule->rule->mean_cell)
+        return means_text(arena, rule, false);
     if (column->workloads.count)
         return side_by_side(section, column, rule->candidate, rule);
     const CellResult *cell = worst_measured(rule);
@@ -251,14 +284,11 @@ const char *column_judged(const Section *section, const Column *column, const Ru
     const char *text = cell->reason == REASON_NON_FINITE ? "not finite"
                        : figures.instead                 ? figures.instead
                                                          : figures.number;
-    if (!column->only_worst)
+    if (!column->only_worst || !text)
         return text;
-    const char *other =
-        figures.floor && !cell->by_limit
-            ? arena_concat(
-                  arena, " vs ",
-                  figure_of(arena, &figure_readable(arena, cell->other)->value, cell->floor), NULL)
-            : "";
+    const char *other = figures.floor && !cell->by_limit
+                            ? arena_concat(arena, " vs ", figures.bare_floor, NULL)
+                            : "";
     return arena_printf(arena, "%s%s (%s)", text, other, workload_label(cell->cell.workload));
 }
 
@@ -270,7 +300,8 @@ const char *column_required(const Section *section, Column *column, RuleResults 
     EACH (rule, rules) {
         demand.against = (*rule)->against == demand.against ? demand.against : NULL;
         EACH (cell, (*rule)->cells) {
-            bool is_shown = is_of_values(column)
+            bool is_shown = first->rule->mean_cell ? cell->own != NULL
+                            : is_of_values(column)
                                 ? column->workloads.count == 1 && cell->own &&
                                       cell->cell.workload == column->workloads.items[0]
                                 : cell == (*rule)->deciding;

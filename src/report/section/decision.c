@@ -163,18 +163,16 @@ static const char *headline(Paragraph *paragraph) {
                         NULL);
 }
 
-static bool has_failed_run(const Section *section, const CandidateResult *candidate) {
-    const Rows tables[] = {section->study->speed.rows, section->study->quality.rows};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables) && candidate->failures.count; i++)
-        EACH (row, tables[i])
-            if (row->failed && row->variant == candidate->variant && cell_is_gated(row->cell))
-                return true;
+static bool has_failed_run(const CandidateResult *candidate) {
+    EACH (row, candidate->variant->rows)
+        if ((*row)->failed && !(*row)->set_aside && cell_is_gated((*row)->cell))
+            return candidate->failures.count > 0;
     return false;
 }
 
 static void claim_faults(const Section *section, Claims *claims, const CandidateResult *candidate) {
     Arena *arena = section->arena;
-    bool has_fault = has_failed_run(section, candidate);
+    bool has_fault = has_failed_run(candidate);
     if (has_fault)
         claim(arena, claims, (Clause){"does not build or run", "do not build or run", NULL}, NULL,
               candidate);
@@ -184,30 +182,56 @@ static void claim_faults(const Section *section, Claims *claims, const Candidate
             has_fault = true;
         }
     if (!has_fault)
-        claim(arena, claims,
-              (Clause){"gives a result that rules it out", "give results that rule them out", NULL},
-              NULL, candidate);
+        claim(arena, claims, (Clause){"fails a quality check", "fail a quality check", NULL}, NULL,
+              candidate);
+}
+
+const RuleType *section_missing_kind(Arena *arena, const char *gap) {
+    EACH (type, rule_types)
+        if (g_str_has_prefix(gap, arena_concat(arena, "no ", (*type)->name, " rule ", NULL)))
+            return *type;
+    return NULL;
 }
 
 /* "is undecided: it was built only once". */
 static Clause doubts(Arena *arena, const CandidateResult *candidate) {
-    Words singular = {.arena = arena}, plural = {.arena = arena};
+    Words singular = {.arena = arena}, plural = {.arena = arena}, unchecked = {.arena = arena};
     EACH (rule, candidate->rules)
-        if (rule->result == RESULT_UNKNOWN) {
+        if (rule->result == RESULT_UNKNOWN && !rule->excused) {
             Clause clause = wording_of(rule->rule)->clause(arena, rule);
             words_add_once(&singular, clause.singular);
             words_add_once(&plural, clause.plural);
         }
+    GString *others = arena_string(arena);
+    EACH (gap, candidate->gaps) {
+        const RuleType *missing = section_missing_kind(arena, *gap);
+        if (missing) {
+            words_add(&unchecked, missing->subject);
+        } else if (g_str_has_prefix(*gap, "it is ")) {
+            words_add(&singular, *gap + strlen("it "));
+            words_add(&plural, arena_concat(arena, "are", *gap + strlen("it is"), NULL));
+        } else {
+            g_string_append_printf(others, "; %s", *gap);
+        }
+    }
+    g_string_replace(others, "no gated hardware is one", "the decision rests on none", 0);
+    if (unchecked.count) {
+        const char *what = !candidate->variant->rows.count
+                               ? " not measured"
+                               : arena_concat(arena, " not checked for ",
+                                              words_join(&unchecked, ", ", " or "), NULL);
+        words_add(&singular, arena_concat(arena, "was", what, NULL));
+        words_add(&plural, arena_concat(arena, "were", what, NULL));
+    }
     bool is_open = candidate->outcome == VERDICT_INCONCLUSIVE;
-    const char *one = is_open ? "is undecided: " : "is not shown to pass: ",
-               *several = is_open ? "are undecided: " : "are not shown to pass: ";
-    const char *gaps = words_join(&candidate->gaps, "; ", "; "), *between = *gaps ? "; " : "";
+    const char *one = is_open ? "is undecided: " : "lacks evidence: ",
+               *several = is_open ? "are undecided: " : "lack evidence: ";
     if (!singular.count)
-        return (Clause){arena_concat(arena, one, gaps, NULL),
-                        arena_concat(arena, several, gaps, NULL), NULL};
+        return (Clause){arena_concat(arena, one, others->str + 2, NULL),
+                        arena_concat(arena, several, others->str + 2, NULL), NULL};
     return (Clause){
-        arena_concat(arena, one, "it ", words_join(&singular, ", ", " and "), between, gaps, NULL),
-        arena_concat(arena, several, "they ", words_join(&plural, ", ", " and "), between, gaps,
+        arena_concat(arena, one, "it ", words_join(&singular, ", ", " and "), others->str, NULL),
+        arena_concat(arena, several, "they ", words_join(&plural, ", ", " and "), others->str,
                      NULL),
         NULL};
 }
@@ -218,7 +242,7 @@ static void say_overrides(Paragraph *paragraph) {
     Arena *arena = paragraph->arena;
     Claims claims = {0};
     EACH (candidate, paragraph->section->judgement->candidates)
-        if (candidate->outcome != candidate->verdict)
+        if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
             claim(arena, &claims, (Clause){choices[candidate->outcome], NULL, NULL},
                   markup_inline(arena, candidate->variant->override), candidate);
     EACH (said, claims) {
@@ -244,9 +268,13 @@ void section_put_decision(const Section *section, Node *view) {
               arena_concat(arena, "**Decision: ",
                            markup_text(arena, arena_concat(arena, headline(&paragraph), ".", NULL)),
                            "**", NULL));
-    Claims passes = {0}, faults = {0}, open = {0};
+    Claims passes = {0}, unchosen = {0}, faults = {0}, open = {0};
     EACH (candidate, section->judgement->candidates) {
-        if (candidate->verdict == VERDICT_SHIP)
+        if (candidate->not_chosen)
+            claim(arena, &unchosen,
+                  (Clause){"passes, but was not chosen", "pass, but were not chosen", NULL}, NULL,
+                  candidate);
+        else if (candidate->verdict == VERDICT_SHIP)
             claim(arena, &passes,
                   (Clause){"meets every requirement", "meet every requirement", NULL}, NULL,
                   candidate);
@@ -256,6 +284,7 @@ void section_put_decision(const Section *section, Node *view) {
             claim(arena, &open, doubts(arena, candidate), NULL, candidate);
     }
     say(&paragraph, passes);
+    say(&paragraph, unchosen);
     say(&paragraph, open);
     say(&paragraph, faults);
     say_overrides(&paragraph);

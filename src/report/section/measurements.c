@@ -28,7 +28,7 @@ typedef LIST_OF(Datum) Data;
 typedef struct {
     const Section *section;
     Series all;
-    bool is_split;
+    bool is_split, notes_differences;
     size_t metric_count;
     bool hardware_differs, workloads_differ, jobs_differ, variants_differ, counts_differ;
     const char *stack; /* of the first hardware */
@@ -46,8 +46,17 @@ static int compare_labels(const void *left, const void *right) {
     return a->rank != b->rank ? COMPARE(a->rank, b->rank) : compare_texts(a->text, b->text);
 }
 
+static int compare_pools(Selection a, Selection b) {
+    int order = COMPARE(a.count, b.count);
+    for (size_t i = 0; !order && i < a.count; i++)
+        order = COMPARE(a.items[i]->index, b.items[i]->index);
+    return order;
+}
+
 static int compare_jobs(const Row *a, const Row *b) {
-    int order = cell_compare(a->cell, b->cell);
+    int order = compare_pools(a->pooled_hardware, b->pooled_hardware);
+    order = order ? order : compare_pools(a->pooled_workloads, b->pooled_workloads);
+    order = order ? order : cell_compare(a->cell, b->cell);
     return order ? order : compare_texts(a->job, b->job);
 }
 
@@ -59,14 +68,22 @@ static int compare_measurements(const void *left, const void *right) {
     return order ? order : COMPARE(a->metric->name.index, b->metric->name.index);
 }
 
-static const char *hardware_text(const Batch *batch, const Row *row) {
-    const Hardware *hardware = row->cell.hardware;
-    return hardware
-               ? name_device(batch->section->arena, batch->section->stacks, hardware, batch->stack)
+/* With its software, unless that is `usual`. */
+static const char *hardware_text(const Section *section, const Row *row, const char *usual) {
+    Words names = {.arena = section->arena};
+    EACH (named, row->pooled_hardware)
+        words_add(&names,
+                  name_device(section->arena, section->stacks, (const Hardware *)*named, usual));
+    if (names.count)
+        return reason_list(&names, names.count, " and ");
+    return row->cell.hardware
+               ? name_device(section->arena, section->stacks, row->cell.hardware, usual)
                : NULL;
 }
 
-static const char *workload_text(const Row *row) {
+static const char *workload_text(Arena *arena, const Row *row) {
+    if (row->pooled_workloads.count)
+        return reason_labels(arena, "", row->pooled_workloads);
     return row->cell.workload ? row->cell.workload->name.label : NULL;
 }
 
@@ -80,8 +97,10 @@ static void survey(Batch *batch) {
         batch->stack = main ? batch->section->stacks[main->name.index] : NULL;
         batch->has_other_stack |=
             row->cell.hardware && g_strcmp0(row->cell.hardware->stack, main->stack) != 0;
-        batch->hardware_differs |= row->cell.hardware != first->cell.hardware;
-        batch->workloads_differ |= row->cell.workload != first->cell.workload;
+        batch->hardware_differs |= row->cell.hardware != first->cell.hardware ||
+                                   compare_pools(row->pooled_hardware, first->pooled_hardware);
+        batch->workloads_differ |= row->cell.workload != first->cell.workload ||
+                                   compare_pools(row->pooled_workloads, first->pooled_workloads);
         batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
         batch->variants_differ |= row->variant != first->variant;
         batch->has_left_out |= !cell_is_gated(row->cell);
@@ -97,12 +116,12 @@ static void survey(Batch *batch) {
 /* "B200, 512 px, job 2": what tells the row from the others if `differing`, else what all share. */
 static const char *place_text(const Batch *batch, const Row *row, bool differing) {
     Arena *arena = batch->section->arena;
-    const char *hardware = hardware_text(batch, row);
+    const char *hardware = hardware_text(batch->section, row, batch->stack);
     if (hardware && !differing && batch->stack)
         hardware = arena_concat(arena, hardware, " with ", batch->stack, NULL);
     const char *const parts[] = {
         batch->hardware_differs == differing ? hardware : NULL,
-        batch->workloads_differ == differing ? workload_text(row) : NULL,
+        batch->workloads_differ == differing ? workload_text(arena, row) : NULL,
         batch->jobs_differ == differing && row->job ? arena_concat(arena, "job ", row->job, NULL)
                                                     : NULL,
         batch->is_split && batch->variants_differ == differing ? row->variant->name.label : NULL};
@@ -151,7 +170,7 @@ static const char *value_text(const Batch *batch, const Measurement *measurement
                    ? text
                    : arena_printf(arena, "%s (%s%s)", text, span, count);
     }
-    if (value->over && value->over != own->row->variant->against)
+    if (value->over && !value->is_change && value->over != own->row->variant->against)
         return arena_concat(arena, text, " over ", value->over->name.label, NULL);
     return text;
 }
@@ -183,9 +202,12 @@ static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
     datum.text = value_text(batch, own);
     CellResult gain = {.value = NAN};
     if (own->row->variant != section->study->baseline && !own->value.over &&
-        shows_gains(batch, own->metric))
+        !own->value.set_aside && shows_gains(batch, own->metric))
         gain = gate_row_gain(section->study, own);
-    if (isnan(gain.value)) {
+    /* A pooled figure has one gain only beside a figure that is pooled alike. */
+    bool is_pooled = own->row->pooled_hardware.count || own->row->pooled_workloads.count;
+    if (isnan(gain.value) ||
+        (is_pooled && (!gain.other || compare_jobs(own->row, gain.other->row) != 0))) {
         *LIST_PUSH(arena, batch->data) = datum;
         return;
     }
@@ -206,6 +228,29 @@ static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
                      ? arena_printf(arena, "%s (%s)", centre, span)
                      : span;
     *LIST_PUSH(arena, batch->data) = datum;
+}
+
+/* What a rule found between this row's examples and its partner's. */
+static void add_difference(Batch *batch, Datum datum, const Measurement *own) {
+    Arena *arena = batch->section->arena;
+    const CandidateResult *candidate = batch->section->by_variant[own->row->variant->name.index];
+    for (size_t i = 0; candidate && own->value.total && i < candidate->rules.count; i++)
+        EACH (cell, candidate->rules.items[i].cells) {
+            CellFigures figures = cell->own == own && !cell->is_mean
+                                      ? figure_cell(arena, &candidate->rules.items[i], cell)
+                                      : (CellFigures){0};
+            if (!figures.difference || (cell->gated && batch->notes_differences))
+                continue;
+            datum.keys[KEY_METRIC] =
+                (Label){datum.keys[KEY_METRIC].rank + 1,
+                        arena_concat(arena, "Change", batch->metric_count > 1 ? " in " : "",
+                                     batch->metric_count > 1 ? own->metric->name.label : "",
+                                     " (95% interval)", NULL)};
+            datum.text = arena_concat(arena, figures.difference, figures.answers ? "; " : NULL,
+                                      figures.answers, NULL);
+            *LIST_PUSH(arena, batch->data) = datum;
+            return;
+        }
 }
 
 /* The parts of one variant in one job are neighbours in `all`. */
@@ -245,6 +290,7 @@ static void gather_data(Batch *batch) {
                        NULL};
         if (!batch->is_split) {
             add_figure(batch, datum, own);
+            add_difference(batch, datum, own);
             continue;
         }
         if (!g_hash_table_contains(parts, row->part))
@@ -390,7 +436,8 @@ static Series *by_metric(const Section *section, Rows rows) {
     Series *series = ARENA_NEW(section->arena, Series, section->study->metrics.count);
     EACH (row, rows)
         EACH (measurement, row->measurements)
-            *LIST_PUSH(section->arena, series[measurement->metric->name.index]) = measurement;
+            if (!row->is_repeat)
+                *LIST_PUSH(section->arena, series[measurement->metric->name.index]) = measurement;
     return series;
 }
 
@@ -428,7 +475,7 @@ static void put_tables(const Section *section, Node *tables, const Table *table)
             home = !home && share_a_place(metric, batch->all.items[0]->metric) ? batch : home;
         if (!home) {
             home = LIST_PUSH(section->arena, batches);
-            home->section = section;
+            *home = (Batch){section, .notes_differences = section_notes_differences(section)};
         }
         home->metric_count++;
         EACH (item, own)
@@ -456,9 +503,9 @@ static const char *run_name(const Section *section, const Row *row) {
                                     name_in_sentence(arena, row->variant), NULL);
     Words details = {.arena = arena};
     if (hardware && section->study->hardware.count > 1)
-        words_add(&details, name_device(arena, section->stacks, hardware, stack));
+        words_add(&details, hardware_text(section, row, stack));
     if (row->cell.workload)
-        words_add(&details, workload_text(row));
+        words_add(&details, workload_text(arena, row));
     if (row->job)
         words_add(&details, arena_concat(arena, "job ", row->job, NULL));
     if (row->build)
@@ -484,11 +531,24 @@ static void add_row_notes(const Section *section, Remarks *remarks, Rows rows) {
             words_add(&sentences,
                       markup_sentence(arena, arena_concat(arena, "failed: ",
                                                           markup_text(arena, row->failed), NULL)));
+
+        EACH (own, row->measurements)
+            if (own->value.set_aside)
+                words_add_once(
+                    &sentences,
+                    markup_sentence(
+                        arena,
+                        markup_text(arena,
+                                    arena_concat(
+                                        arena, row->set_aside ? "the run" : own->metric->name.label,
+                                        " is set aside: ", own->value.set_aside, NULL))));
         if (row->note)
-            words_add(&sentences, markup_sentence(arena, markup_in_item(arena, row->note, 1)));
-        if (sentences.count)
-            remark(arena, remarks, words_join(&sentences, " Note: ", " Note: "),
-                   run_name(section, row));
+            words_add(
+                &sentences,
+                markup_sentence(arena, arena_concat(arena, sentences.count ? "Note: " : "",
+                                                    markup_in_item(arena, row->note, 1), NULL)));
+        if (sentences.count && !row->is_repeat)
+            remark(arena, remarks, words_join(&sentences, " ", " "), run_name(section, row));
     }
 }
 

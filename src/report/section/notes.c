@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_STORIES = 3, MOST_NAMED = 4 };
+enum { MOST_STORIES = 3, MOST_NAMED = 4, MOST_DIFFERENCES = 4 };
 
 /* A gain this far outside the range of those that count is worth a sentence. */
 #define NOTABLE_FACTOR 1.05
@@ -71,35 +71,22 @@ static void add_leeways(const Section *section, Words *sentences) {
         words_add(sentences, arena_concat(arena, all_of(&said->names), " ", said->text, NULL));
 }
 
-/* "the project's", and so on; NULL where the rule has no such threshold. */
-static const char *owner(const Threshold *threshold) {
-    static const char *const owners[] = {NULL, "the authors'", "the project's", "the default"};
-    return owners[threshold->origin];
-}
-
-/* Of the threshold that sets a rule's bound. */
-static const char *owner_of(const RuleResult *rule) {
-    const Thresholds *all = rule->thresholds;
-    const Threshold *const ranked[] = {&all->min, &all->limit, &all->tolerance, &all->builds},
-                           *main = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(ranked); i++)
-        if (ranked[i]->origin != FROM_NOWHERE && (!main || ranked[i]->origin < main->origin))
-            main = ranked[i];
-    return main ? owner(main) : NULL;
-}
-
 static void add_owners(const Section *section, Words *sentences) {
     Arena *arena = section->arena;
-    Remarks owners = {0};
+    Remarks owners = {0}, formats = {0};
     EACH (column, section->columns)
         for (size_t i = 0; i < section->judgement->candidates.count && !column->is_left_out; i++) {
             const RuleResult *rule = column->results[i];
             /* The bound between builds follows from the other rules, unless it has its own. */
-            if (rule && owner_of(rule) &&
-                (!rule->rule->type->across_builds || rule->thresholds->departures.count ||
-                 section->columns.count == 1))
-                remark(arena, &owners, owner_of(rule), column->title);
+            if (rule && (!rule->rule->type->across_builds || rule->thresholds->departures.count ||
+                         section->columns.count == 1))
+                remark(arena, &owners, threshold_owner(threshold_in_force(rule)), column->title);
         }
+    EACH (candidate, section->judgement->candidates)
+        EACH (rule, candidate->rules)
+            if (threshold_in_force(rule)->format)
+                remark(arena, &formats, threshold_in_force(rule)->format,
+                       name_in_sentence(arena, candidate->variant));
     Words parts = {.arena = arena};
     EACH (said, owners)
         words_add(&parts,
@@ -109,6 +96,12 @@ static void add_owners(const Section *section, Words *sentences) {
     if (parts.count)
         words_add(sentences,
                   arena_concat(arena, "The thresholds are ", words_join(&parts, "; ", "; "), NULL));
+    EACH (said, formats)
+        words_add(sentences,
+                  arena_printf(arena, "The project has its own for %s, which hold%s",
+                               name_format(arena, said->text),
+                               *for_whom(section, &said->names) ? for_whom(section, &said->names)
+                                                                : " here"));
 }
 
 static void add_left_out_columns(const Section *section, Words *sentences) {
@@ -121,9 +114,8 @@ static void add_left_out_columns(const Section *section, Words *sentences) {
             if (column->results[i]) {
                 any = column->results[i];
                 words_add(&labels, name_in_sentence(arena, any->candidate));
-                lacks_builds |=
-                    !column->common &&
-                    section->judgement->candidates.items[i].verdict != VERDICT_INCONCLUSIVE;
+                lacks_builds |= !column->common &&
+                                section->judgement->candidates.items[i].verdict == VERDICT_NO_SHIP;
             }
         if (!any || !column->common)
             continue;
@@ -189,8 +181,7 @@ static void add_waivers(const Section *section, Words *notes) {
             if (reason && !has_rule)
                 remark(arena, &reasons, reason, name_in_sentence(arena, candidate->variant));
         }
-        const char *topic =
-            name_capital(arena, wording_at((size_t)(type - rule_types.items))->topic);
+        const char *topic = name_capital(arena, (*type)->subject);
         EACH (said, reasons)
             words_add(notes, with_reason(arena,
                                          arena_concat(arena, topic, " was not checked",
@@ -208,7 +199,7 @@ static const char *departures(const Section *section, const RuleResult *rule) {
                                        strcmp(departure->key, "min") == 0
                                            ? "the required gain"
                                            : arena_concat(arena, "the ", departure->key, NULL),
-                                       departure->own.text, owner(&departure->usual),
+                                       departure->own.text, threshold_owner(&departure->usual),
                                        departure->usual.text));
     if (rule->rule->any_cell)
         words_add(&parts, "a pass on any one device and workload is enough");
@@ -325,11 +316,20 @@ static Words list_open(const Section *section) {
     Arena *arena = section->arena;
     Remarks remarks = {0};
     EACH (candidate, section->judgement->candidates) {
+        if (candidate->verdict != VERDICT_INCONCLUSIVE || candidate->outcome == VERDICT_NO_SHIP)
+            continue;
         Words steps = {.arena = arena};
         EACH (rule, candidate->rules)
-            if (rule->result == RESULT_UNKNOWN && candidate->verdict == VERDICT_INCONCLUSIVE &&
-                candidate->outcome != VERDICT_NO_SHIP)
+            if (rule->result == RESULT_UNKNOWN && !rule->excused)
                 words_add_once(&steps, wording_of(rule->rule)->remedy(arena, section->study, rule));
+        Words kinds = {.arena = arena};
+        EACH (gap, candidate->gaps)
+            if (section_missing_kind(arena, *gap))
+                words_add(&kinds, section_missing_kind(arena, *gap)->subject);
+        if (kinds.count)
+            words_add(&steps, arena_printf(arena, "add a rule for %s, or waive %s",
+                                           words_join(&kinds, ", ", " and "),
+                                           kinds.count == 1 ? "it" : "them"));
         if (steps.count)
             remark(arena, &remarks, words_join(&steps, "; ", "; "),
                    name_in_sentence(arena, candidate->variant));
@@ -344,6 +344,75 @@ static Words list_open(const Section *section) {
     return lines;
 }
 
+static bool has_difference(const CellResult *cell) {
+    return cell->gated && cell->own && cell->own->value.total && cell->other &&
+           cell->other->value.total && cell->low < cell->high;
+}
+
+bool section_notes_differences(const Section *section) {
+    size_t count = 0;
+    EACH (candidate, section->judgement->candidates)
+        EACH (rule, candidate->rules)
+            EACH (cell, rule->cells)
+                count += has_difference(cell);
+    return count <= MOST_DIFFERENCES;
+}
+
+static void add_differences(const Section *section, Words *notes, const RuleResult *rule,
+                            bool of_all) {
+    Arena *arena = section->arena;
+    EACH (cell, rule->cells) {
+        if (!has_difference(cell) || (!of_all && !cell->is_mean))
+            continue;
+        CellFigures figures = figure_cell(arena, rule, cell);
+        const char *where = rule->cells.count > 1 ? cell_phrase(arena, cell->cell) : "";
+        words_add_once(
+            notes,
+            with_reason(arena,
+                        arena_printf(arena, "%s against %s%s: %s%s%s changes by %s (95%% interval)",
+                                     name_in_sentence(arena, rule->candidate),
+                                     cell->other->row->variant->name.label, where,
+                                     figures.answers ? figures.answers : "",
+                                     figures.answers ? "; " : "", rule->rule->metric->name.label,
+                                     figures.difference),
+                        NULL));
+    }
+}
+
+/* Those that the gate words itself. Candidates of which the same is said share a line. */
+static void add_exceptions(const Section *section, Words *notes) {
+    Arena *arena = section->arena;
+    Remarks clauses = {0}, lines = {0}, reasons = {0};
+    EACH (row, section->study->retired)
+        remark(arena, &reasons, row->retired, "");
+    Words why = {.arena = arena};
+    EACH (said, reasons)
+        words_add(&why, markup_clause(arena, said->text));
+    EACH (exception, section->judgement->exceptions)
+        if (exception->clause && exception->candidate)
+            remark(arena, &clauses, exception->clause,
+                   name_in_sentence(arena, exception->candidate));
+        else if (exception->clause)
+            words_add(notes,
+                      arena_concat(arena, with_reason(arena, exception->clause, NULL),
+                                   why.count ? " Reason: " : NULL,
+                                   markup_sentence(arena, words_join(&why, "; ", "; ")), NULL));
+    size_t passing = 0;
+    EACH (candidate, section->judgement->candidates)
+        passing += candidate->verdict == VERDICT_SHIP;
+    EACH (said, clauses)
+        remark(arena, &lines,
+               said->names.count == passing && passing > MOST_NAMED
+                   ? "For all that pass"
+                   : arena_concat(arena, "For ", all_of(&said->names), NULL),
+               said->text);
+    EACH (said, lines)
+        words_add(notes, with_reason(arena,
+                                     arena_concat(arena, said->text, ", ",
+                                                  words_join(&said->names, "; ", "; "), NULL),
+                                     NULL));
+}
+
 void section_put_notes(const Section *section, Node *view) {
     Arena *arena = section->arena;
     node_put_text(arena, view, "decision_caption", caption(section));
@@ -351,6 +420,11 @@ void section_put_notes(const Section *section, Node *view) {
     add_failures(section, &notes);
     EACH (line, open)
         words_add(&notes, *line);
+    bool of_all = section_notes_differences(section);
+    EACH (candidate, section->judgement->candidates)
+        EACH (rule, candidate->rules)
+            add_differences(section, &notes, rule, of_all);
+    add_exceptions(section, &notes);
     add_rule_notes(section, &notes);
     add_waivers(section, &notes);
     add_all_left_out(section, &notes);

@@ -40,6 +40,7 @@ typedef struct {
 void section_put_table(Section *section, Node *view);
 void section_put_decision(const Section *section, Node *view);
 void section_put_notes(const Section *section, Node *view);
+void section_put_rules(const Section *section, Node *view);
 void section_put_setup(const Section *section, Node *view);
 void section_put_measurements(const Section *section, Node *view);
 
@@ -54,3 +55,9 @@ typedef LIST_OF(const RuleResult *) RuleResults;
 
 /* What some candidates, all with the same thresholds, had to meet. */
 const char *column_required(const Section *section, Column *column, RuleResults rules);
+
+/* Whether the notes give the differences on examples. Too many of them go with the measurements. */
+bool section_notes_differences(const Section *section);
+
+/* The kind of rule whose absence this gap reports, or NULL. */
+const RuleType *section_missing_kind(Arena *arena, const char *gap);

@@ -132,6 +132,7 @@ static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_r
     section_put_table(&section, view);
     section_put_decision(&section, view);
     section_put_notes(&section, view);
+    section_put_rules(&section, view);
     section_put_setup(&section, view);
     section_put_measurements(&section, view);
     markup_put_list(arena, view, "untried", list_untried(arena, study->root));
@@ -152,7 +153,7 @@ Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size
     node_put_text(arena, view, "analysis", markup_block(arena, study->analysis));
     put_authors_words(arena, view, study->root);
     if (layout == LAYOUT_1)
-        layout1_put(arena, judgement, most_rows, false, view);
+        layout1_put(arena, judgement, most_rows, view);
     else
         put_layout_2(arena, judgement, most_rows, view);
     return view;
@@ -164,7 +165,7 @@ bool report_section(GString *out, const Judgement *judgement, Layout layout, con
     Node *view = section_view(arena, judgement, layout, 0);
     node_put_text(arena, view, "plot", plot);
     if (template && layout != LAYOUT_1)
-        layout1_put(arena, judgement, 0, true, view);
+        layout1_put(arena, judgement, 0, view);
     const char *name = layout == LAYOUT_1 ? "section" : "section-2";
     return section_render(out, template ? template : section_template(arena, name), view, findings);
 }

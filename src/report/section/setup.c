@@ -109,6 +109,8 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
                          fact->text);
     }
     add_sentence(&sentences, "",
+                 markup_text(arena, reason_labels(arena, "Judged only on ", variant->hardware)));
+    add_sentence(&sentences, "",
                  markup_text(arena, reason_labels(arena, "Judged only for ", variant->workloads)));
     add_sentence(&sentences, sentences.count ? "Note: " : "",
                  markup_in_item(arena, variant->name.note, 2));

@@ -26,7 +26,7 @@ static bool belongs_in(const Column *column, const Rule *rule) {
     const Rule *own = column->rule;
     return own->metric == rule->metric && own->type == rule->type &&
            own->against == rule->against && own->any_cell == rule->any_cell &&
-           same_selection(own->hardware, rule->hardware) &&
+           own->mean_cell == rule->mean_cell && same_selection(own->hardware, rule->hardware) &&
            same_selection(own->workloads, rule->workloads);
 }
 
@@ -56,11 +56,18 @@ static void gather_columns(Section *section) {
         qsort(section->columns.items, section->columns.count, sizeof(Column), compare_columns);
 }
 
+static bool has_values(const Metric *metric) {
+    EACH (group, metric->groups)
+        if (group->all.count && cell_is_gated(group->cell))
+            return true;
+    return false;
+}
+
 /* The first size that no rule reads. */
 static void add_size_column(Section *section) {
     const Metric *size = NULL;
     EACH (metric, section->study->speed.metrics)
-        size = !size && metric_is_size(metric) && metric->groups.count ? metric : size;
+        size = !size && metric_is_size(metric) && has_values(metric) ? metric : size;
     EACH (column, section->columns)
         size = metric_is_size(column->metric) && column->metric->is_speed ? NULL : size;
     if (size)
@@ -77,7 +84,8 @@ static bool same_threshold(const Threshold *a, const Threshold *b) {
 
 static bool same_thresholds(const Thresholds *a, const Thresholds *b) {
     return same_threshold(&a->min, &b->min) && same_threshold(&a->tolerance, &b->tolerance) &&
-           same_threshold(&a->limit, &b->limit) && same_threshold(&a->builds, &b->builds);
+           same_threshold(&a->limit, &b->limit) && same_threshold(&a->builds, &b->builds) &&
+           a->from_baseline == b->from_baseline;
 }
 
 /* A tier is its thresholds by column, as far as its candidates have any. */
@@ -223,7 +231,7 @@ static void add_partners(const Section *section, Sheet *sheet) {
 
 static const char *outcome_cell(const CandidateResult *candidate) {
     static const char *const words[] = {NULL, "**ship**", "no", "undecided"};
-    return words[candidate->outcome];
+    return candidate->not_chosen ? "passes, not chosen" : words[candidate->outcome];
 }
 
 static Sheet fill_sheet(Section *section) {
@@ -237,7 +245,8 @@ static Sheet fill_sheet(Section *section) {
         header[1 + i] = markup_text(arena, column_heading(section, &section->columns.items[i]));
     bool outcomes_differ = false;
     EACH (place, places)
-        outcomes_differ |= outcome_cell(place->candidate) != outcome_cell(places.items->candidate);
+        outcomes_differ |= place->candidate->not_chosen ||
+                           place->candidate->outcome != places.items->candidate->outcome;
     EACH (place, places) {
         if (place == places.items || place->tier != place[-1].tier)
             add_required(section, &sheet, places, place);

@@ -9,7 +9,7 @@ static const char *heading(Arena *arena, const Metric *metric) {
 static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *cell) {
     const Metric *metric = rule->rule->metric;
     CellFigures shown = {0};
-    if (cell->result == RESULT_UNKNOWN && cell->builds > 0)
+    if (cell->reason == REASON_NOT_MEASURED && cell->builds > 0)
         shown.instead =
             arena_printf(arena, "%d build%s", cell->builds, cell->builds == 1 ? "" : "s");
     else if (cell->result != RESULT_UNKNOWN && metric->better == BETTER_SAME)
@@ -31,10 +31,20 @@ static const char *requirement(Arena *arena, const Demand *demand) {
                : arena_printf(arena, "needs %s builds", demand->thresholds->builds.text);
 }
 
+/* With no cell that has enough builds, any hardware will do; else it is those that the policy asks
+ * for. */
+static bool wants_builds(const RuleResult *rule, const Hardware *hardware) {
+    EACH (cell, rule->cells)
+        if (cell->gated && cell->reason == REASON_NOT_MEASURED && cell->cell.hardware == hardware)
+            return true;
+    return !rule->deciding;
+}
+
 static int most_builds(const RuleResult *rule) {
     int most = 0;
     EACH (cell, rule->left_out)
-        most = cell->gated ? MAX(most, cell->builds) : most;
+        most =
+            cell->gated && wants_builds(rule, cell->cell.hardware) ? MAX(most, cell->builds) : most;
     return most;
 }
 
@@ -44,21 +54,24 @@ static const char *where_to_build(Arena *arena, const Study *study, const RuleRe
     Words places = {.arena = arena};
     size_t total = 0;
     EACH (cell, rule->left_out)
-        if (most > 0 && cell->gated && cell->builds == most && cell_label(arena, cell->cell) &&
-            total++ < REASON_MOST_LISTED)
+        if (most > 0 && !rule->deciding && cell->gated && cell->builds == most &&
+            cell_label(arena, cell->cell) && total++ < REASON_MOST_LISTED)
             words_add(&places, cell_label(arena, cell->cell));
     EACH (hardware, study->hardware)
-        if (most == 0 && hardware->gated && selection_has(rule->rule->hardware, &hardware->name) &&
-            total++ < REASON_MOST_LISTED)
+        if ((most == 0 || rule->deciding) && wants_builds(rule, hardware) && hardware->gated &&
+            selection_has(rule->rule->hardware, &hardware->name) && total++ < REASON_MOST_LISTED)
             words_add(&places, hardware->name.label);
-    return total ? arena_concat(arena, " on ", reason_list(&places, total, " or "), NULL) : "";
+    return total
+               ? arena_concat(arena, " on ",
+                              reason_list(&places, total, rule->deciding ? " and " : " or "), NULL)
+               : "";
 }
 
 static const char *too_few_builds(Arena *arena, const Study *study, const RuleResult *rule) {
     int most = most_builds(rule), wanted = (int)rule->thresholds->builds.amount;
     const char *where = where_to_build(arena, study, rule);
     const char *needs =
-        arena_printf(arena, "%s%d", reason_origin(rule->thresholds->builds.origin), wanted);
+        arena_printf(arena, "%s%d", reason_origin(arena, &rule->thresholds->builds), wanted);
     if (most == 0)
         return arena_printf(arena, "has no build; measure %s builds%s", needs, where);
     return arena_printf(
@@ -68,7 +81,7 @@ static const char *too_few_builds(Arena *arena, const Study *study, const RuleRe
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
-    if (!cell)
+    if (!cell || cell->reason == REASON_NOT_MEASURED)
         return too_few_builds(arena, study, rule);
     const char *where = cell_phrase(arena, cell->cell);
     if (rule->rule->metric->better == BETTER_SAME)
@@ -82,13 +95,15 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
     else if (cell->by_quality_rule)
         why = " (the quality allowance)";
     else if (rule->thresholds->tolerance.origin != FROM_RULE)
-        why = arena_concat(arena, " (", reason_origin(rule->thresholds->tolerance.origin),
+        why = arena_concat(arena, " (", reason_origin(arena, &rule->thresholds->tolerance),
                            rule->thresholds->tolerance.text, ")", NULL);
     return arena_printf(arena, "differs by %s between %d builds%s, allowed %s%s", shown.value,
                         cell->builds, where, shown.bound, why);
 }
 
 static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
+    if (doubt_is_special(rule->deciding))
+        return doubt_remedy(arena, study, rule);
     int most = most_builds(rule), more = (int)rule->thresholds->builds.amount - most;
     const char *builds =
         most == 1 && more == 1
@@ -99,11 +114,14 @@ static const char *remedy(Arena *arena, const Study *study, const RuleResult *ru
 }
 
 static Clause clause(Arena *arena, const RuleResult *rule) {
-    (void)arena;
+    if (doubt_is_special(rule->deciding))
+        return doubt_clause(arena, rule, rule->rule->type->subject);
+    if (rule->deciding && rule->deciding->reason == REASON_NON_FINITE)
+        return (Clause){"loses too much quality", "lose too much quality", NULL};
     if (rule->result == RESULT_FAIL)
         return (Clause){"disagree", "disagree",
                         rule->deciding->builds == 2 ? "two builds of " : "the builds of "};
-    return most_builds(rule) == 1
+    return most_builds(rule) == 1 && !rule->deciding
                ? (Clause){"was built only once", "were built only once", NULL}
                : (Clause){"has too few builds to compare", "have too few builds to compare", NULL};
 }
@@ -122,6 +140,8 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
 }
 
 static const char *lack(Arena *arena, const RuleResult *rule) {
+    if (doubt_is_special(rule->deciding))
+        return doubt_lack(arena, rule);
     int most = most_builds(rule);
     return most == 0   ? "not measured"
            : most == 1 ? "built once"
@@ -143,8 +163,7 @@ static void put_details(Arena *arena, Node *json, const CellResult *cell) {
     node_put_number(arena, json, "builds", cell->builds);
 }
 
-const Wording determinism_wording = {.topic = "agreement between builds",
-                                     .clause = clause,
+const Wording determinism_wording = {.clause = clause,
                                      .title = title,
                                      .required = required,
                                      .lack = lack,

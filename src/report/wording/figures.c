@@ -127,7 +127,8 @@ const Measurement *figure_readable(Arena *arena, const Measurement *measurement)
     const Value *value = &measurement->value;
     bool is_selected = measurement->node->kind == NODE_MAP;
     bool is_typed = measurement->node->span.source == measurement->metric->name.span.source;
-    bool is_plain = value->form == VALUE_NUMBER || value->form == VALUE_SAMPLES;
+    bool is_plain = value->form == VALUE_NUMBER || value->form == VALUE_SAMPLES ||
+                    value->form == VALUE_EXAMPLES;
     if (!is_plain ||
         (!is_selected &&
          (is_typed || value->decimals <= number_decimals_for(value->centre, MOST_KEPT_DIGITS))))
@@ -195,7 +196,16 @@ const char *figure_value(Arena *arena, const Measurement *measurement) {
         return describe_samples(arena, value);
     if (value->form == VALUE_NON_FINITE)
         return "not finite";
-    if (value->form == VALUE_TEXT || (value->text && number_parse(NULL, value->text)))
+    if (value->form == VALUE_SET_ASIDE)
+        return "set aside";
+    if (value->total && value->full_score != 0)
+        return arena_printf(arena, "%s (%zu/%zu)", figure_of(arena, value, value->centre),
+                            value->right, value->total);
+    if (value->total)
+        return arena_printf(arena, "%s (mean of %zu)", figure_of(arena, value, value->centre),
+                            value->total);
+    if (value->form == VALUE_TEXT || value->is_change ||
+        (value->text && number_parse(NULL, value->text)))
         return value->text;
     if (value->form == VALUE_CHECK || !value->text)
         return figure_of(arena, value, value->centre);

@@ -27,7 +27,42 @@ static const char *bound_by_tolerance(Arena *arena, const CellResult *cell) {
     return figure_fixed(arena, cell->bound, decimals);
 }
 
-static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+/* A mean has the digits of its worst workload's value, but not its text. */
+static const Measurement *as_mean(Arena *arena, const Measurement *worst) {
+    Measurement *mean = worst ? arena_copy(arena, worst, sizeof *worst) : NULL;
+    if (mean)
+        mean->value =
+            (Value){VALUE_NUMBER, .decimals = worst->value.decimals, .total = worst->value.total};
+    return mean;
+}
+
+static const char *signed_figure(Arena *arena, double number, int decimals) {
+    return arena_concat(arena, number < 0 ? "\u2212" : "+",
+                        figure_fixed(arena, fabs(number), decimals), NULL);
+}
+
+static void describe_examples(Arena *arena, const Metric *metric, const CellResult *cell,
+                              CellFigures *shown) {
+    if (cell->examples)
+        shown->answers = arena_printf(arena, "%u lost and %u gained of %u", cell->lost,
+                                      cell->gained, cell->examples);
+    if (!cell->other || !cell->other->value.total || !(cell->low < cell->high))
+        return;
+    int decimals = number_decimals_for(cell->high - cell->low, 2);
+    const char *span =
+        arena_concat(arena, signed_figure(arena, cell->low - cell->floor, decimals), " to ",
+                     signed_figure(arena, cell->high - cell->floor, decimals), NULL);
+    shown->difference = g_strcmp0(metric->unit, "%") == 0
+                            ? arena_concat(arena, span, " points", NULL)
+                            : figure_with_unit(arena, metric, span);
+}
+
+static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *judged) {
+    CellResult copy = *judged, *cell = &copy;
+    if (cell->is_mean && cell->own && !cell->own->value.of_checks) {
+        cell->own = as_mean(arena, cell->own);
+        cell->other = as_mean(arena, cell->other);
+    }
     const Metric *metric = rule->rule->metric;
     const Threshold *limit = &rule->thresholds->limit;
     CellFigures shown = {0};
@@ -42,15 +77,23 @@ static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResul
         shown.is_check = by_limit && limit->is_check;
         shown.bound = shown.is_check ? bound : figure_with_unit(arena, metric, bound);
     }
-    if (cell->other)
-        shown.floor =
-            figure_with_unit(arena, metric, figure_of(arena, &cell->other->value, cell->floor));
+    if (cell->other) {
+        shown.bare_floor = figure_of(arena, &cell->other->value, cell->floor);
+        shown.floor = figure_with_unit(arena, metric, shown.bare_floor);
+    }
     const Value *value = cell->own ? &cell->own->value : NULL;
-    if (value && value->form != VALUE_RANGE && value->low < value->high && !value->of_checks)
-        shown.interval = figure_with_unit(
-            arena, metric,
-            figure_range(arena, beside_bound(arena, cell->own, value->low, cell->bound),
-                         beside_bound(arena, cell->own, value->high, cell->bound)));
+    if (!value)
+        return shown;
+    /* A mean's interval, and that of a difference, belong to the cell. */
+    double low = value->total || cell->is_mean ? cell->low : value->low,
+           high = value->total || cell->is_mean ? cell->high : value->high;
+    if (value->form != VALUE_RANGE && low < high && !value->of_checks)
+        shown.interval =
+            figure_with_unit(arena, metric,
+                             figure_range(arena, beside_bound(arena, cell->own, low, cell->bound),
+                                          beside_bound(arena, cell->own, high, cell->bound)));
+    if (value->total)
+        describe_examples(arena, metric, cell, &shown);
     return shown;
 }
 
@@ -77,36 +120,41 @@ static const char *needs_text(Arena *arena, const RuleResult *rule, CellFigures 
                             limit->origin == FROM_POLICY ? "the policy's limit" : "the limit");
     if (tolerance->origin == FROM_NOWHERE)
         return arena_printf(arena, "needs %s (the limit)", limit->text);
-    const char *margin = reason_tolerance(arena, rule->rule->metric, tolerance);
+    const char *margin = reason_tolerance(arena, rule->rule->metric, rule->thresholds);
     return shown.bound
                ? arena_printf(arena, "needs %s (floor %s, %s)", shown.bound, shown.floor, margin)
                : arena_concat(arena, "needs the floor, ", margin, NULL);
 }
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
-    (void)study;
     const CellResult *cell = rule->deciding;
     CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
     const char *needs = needs_text(arena, rule, shown);
-    if (!cell || cell->reason == REASON_NOT_MEASURED || cell->reason == REASON_NOTHING_TO_COMPARE)
+    if (cell && cell->reason == REASON_NOTHING_TO_COMPARE)
+        return arena_printf(arena, "%s: add a row for %s, or give the rule a \"limit\"",
+                            reason_missing(arena, rule), rule->against->name.label);
+    if (!cell || cell->reason == REASON_NOT_MEASURED)
         return arena_concat(arena, reason_missing(arena, rule), "; ", needs, NULL);
     bool worst_sample = cell->by_limit && cell->own->value.form == VALUE_SAMPLES;
-    const char *head = arena_concat(arena, shown.value, worst_sample ? " at worst" : "",
-                                    cell_phrase(arena, cell->cell), ", ", needs, NULL);
-    if (cell->reason != REASON_STRADDLES_BOUND)
-        return head;
-    return arena_printf(arena, "%s; it could be anywhere from %s: take more samples", head,
-                        shown.interval);
-}
-
-static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
-    (void)study;
-    return reason_remedy(arena, rule, "with more samples");
+    GString *text = arena_string(arena);
+    g_string_printf(text, "%s%s%s, %s", shown.value,
+                    worst_sample                       ? " at worst"
+                    : cell->is_mean && !cell->by_limit ? " on average"
+                                                       : "",
+                    cell_phrase(arena, cell->cell), needs);
+    if (shown.answers)
+        g_string_append_printf(text, "; %s", shown.answers);
+    if (cell->reason == REASON_STRADDLES_BOUND)
+        g_string_append_printf(text, "; it could be anywhere from %s: %s", shown.interval,
+                               doubt_more_data(arena, study, rule, cell));
+    else if (shown.difference)
+        g_string_append_printf(text, "; the difference is %s", shown.difference);
+    return text->str;
 }
 
 static Clause clause(Arena *arena, const RuleResult *rule) {
     if (rule->result == RESULT_UNKNOWN)
-        return reason_doubt(arena, rule, "quality");
+        return doubt_clause(arena, rule, "quality");
     if (rule->deciding->own && rule->deciding->own->value.of_checks)
         return (Clause){"fails a quality check", "fail a quality check", NULL};
     return (Clause){"loses too much quality", "lose too much quality", NULL};
@@ -134,6 +182,16 @@ static const char *yardstick(Arena *arena, const Study *study, const Demand *dem
                               reason_list(&labels, labels.count, " and "), NULL);
 }
 
+/* "2x the error of fp8", or from the baseline, "2x the loss of fp8 against fp16". */
+static const char *factor_text(Arena *arena, const Study *study, const Demand *demand) {
+    const Metric *metric = demand->rule->metric;
+    bool from_baseline = demand->thresholds->from_baseline && metric->has_baseline;
+    return arena_concat(arena, reason_tolerance_size(arena, metric, &demand->thresholds->tolerance),
+                        from_baseline ? " the loss of " : " the error of ",
+                        yardstick(arena, study, demand), from_baseline ? " against " : NULL,
+                        study->baseline->name.label, NULL);
+}
+
 static const char *required(Arena *arena, const Study *study, const Demand *demand) {
     const Metric *metric = demand->rule->metric;
     const Threshold *tolerance = &demand->thresholds->tolerance,
@@ -148,7 +206,7 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
     const char *from = yardstick(arena, study, demand),
                *size = reason_tolerance_size(arena, metric, tolerance);
     if (tolerance->kind == AMOUNT_FACTOR)
-        words_add(&parts, arena_printf(arena, "\u2264 %s the error of %s", size, from));
+        words_add(&parts, arena_concat(arena, "\u2264 ", factor_text(arena, study, demand), NULL));
     else if (tolerance->origin != FROM_NOWHERE && !demand->against && tolerance->amount > 0)
         words_add(&parts, arena_printf(arena, "at most %s worse", size));
     else if (tolerance->origin != FROM_NOWHERE)
@@ -167,7 +225,7 @@ static const char *leeway(Arena *arena, const Study *study, const Demand *demand
     const char *from = yardstick(arena, study, demand),
                *size = reason_tolerance_size(arena, demand->rule->metric, tolerance);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "may have %s the error of %s", size, from);
+        return arena_concat(arena, "may have ", factor_text(arena, study, demand), NULL);
     if (tolerance->amount == 0)
         return arena_printf(arena, "must be as good as %s", from);
     if (tolerance->amount < 0)
@@ -180,7 +238,12 @@ static const char *demand_text(Arena *arena, const Study *study, const Demand *d
     const Threshold *limit = &demand->thresholds->limit;
     Words parts = {.arena = arena};
     if (demand->thresholds->tolerance.origin != FROM_NOWHERE && !limit->is_check)
-        words_add(&parts, leeway(arena, study, demand));
+        words_add(&parts,
+                  arena_concat(
+                      arena, leeway(arena, study, demand),
+                      demand->rule->mean_cell ? " on average over the workloads" : "",
+                      demand->thresholds->needs_proof ? ", with the whole of its 95% interval" : "",
+                      NULL));
     if (limit->origin != FROM_NOWHERE)
         words_add(&parts, limit->is_check
                               ? arena_concat(arena, "must ", figure_limit(arena, limit), NULL)
@@ -197,19 +260,23 @@ static double origin(const RuleResult *rule, const CellResult *cell) {
 
 static void put_details(Arena *arena, Node *json, const CellResult *cell) {
     node_put_number(arena, json, "floor", cell->floor);
+    if (cell->examples == 0)
+        return;
+    node_put_number(arena, json, "examples", cell->examples);
+    node_put_number(arena, json, "lost", cell->lost);
+    node_put_number(arena, json, "gained", cell->gained);
 }
 
-const Wording quality_wording = {.topic = "quality",
-                                 .clause = clause,
+const Wording quality_wording = {.clause = clause,
                                  .title = title,
                                  .required = required,
-                                 .lack = reason_lack,
+                                 .lack = doubt_lack,
                                  .demand = demand_text,
                                  .heading = heading,
                                  .figures = figures,
                                  .requirement = requirement,
                                  .reason = reason,
-                                 .remedy = remedy,
+                                 .remedy = doubt_remedy,
                                  .origin = origin,
                                  .suffix = "",
                                  .put_details = put_details};

@@ -34,8 +34,27 @@ const char *reason_at_least(const Rule *rule) {
     return rule_better(rule) == BETTER_HIGHER ? "at least " : "at most ";
 }
 
-const char *reason_origin(Origin origin) {
-    return origin == FROM_DEFAULT ? "the default " : origin == FROM_POLICY ? "the policy's " : "";
+const char *reason_origin(Arena *arena, const Threshold *threshold) {
+    if (threshold->origin == FROM_POLICY)
+        return arena_concat(arena, "the policy's ", threshold->format, " ", NULL);
+    return threshold->origin == FROM_DEFAULT ? "the default " : "";
+}
+
+const Threshold *threshold_in_force(const RuleResult *rule) {
+    const Thresholds *all = rule->thresholds;
+    const Threshold *const ranked[] = {&all->min, &all->limit, &all->tolerance, &all->builds};
+    const Threshold *main = ranked[0];
+    for (size_t i = 1; i < G_N_ELEMENTS(ranked); i++)
+        if (main->origin == FROM_NOWHERE ||
+            (ranked[i]->origin != FROM_NOWHERE && ranked[i]->origin < main->origin))
+            main = ranked[i];
+    return main;
+}
+
+const char *threshold_owner(const Threshold *threshold) {
+    return threshold->origin == FROM_RULE     ? "the authors'"
+           : threshold->origin == FROM_POLICY ? "the project's"
+                                              : "the default";
 }
 
 const char *reason_tolerance_size(Arena *arena, const Metric *metric, const Threshold *tolerance) {
@@ -46,22 +65,28 @@ const char *reason_tolerance_size(Arena *arena, const Metric *metric, const Thre
                                              : figure_with_unit(arena, metric, size);
 }
 
-const char *reason_tolerance(Arena *arena, const Metric *metric, const Threshold *tolerance) {
-    const char *origin = reason_origin(tolerance->origin),
+const char *reason_tolerance(Arena *arena, const Metric *metric, const Thresholds *thresholds) {
+    const Threshold *tolerance = &thresholds->tolerance;
+    const char *origin = reason_origin(arena, tolerance),
                *size = reason_tolerance_size(arena, metric, tolerance);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "at %s%s its distance from the ideal", origin, size);
+        return arena_printf(arena, "at %s%s its distance from the %s", origin, size,
+                            thresholds->from_baseline && metric->has_baseline ? "baseline"
+                                                                              : "ideal");
     bool downward = (metric->better == BETTER_HIGHER) == (tolerance->amount >= 0);
     return arena_concat(arena, downward ? "less " : "plus ", origin, size, NULL);
 }
 
-/* " on B200 and B300", for the gated cells that have this reason. NULL when there is none. */
-static const char *places_with(Arena *arena, const RuleResult *rule, Reason reason) {
+bool reason_counts(const RuleResult *rule, const CellResult *cell) {
+    return cell->gated && (!cell->excused || rule->deciding->excused);
+}
+
+const char *reason_places(Arena *arena, const RuleResult *rule, Reason reason) {
     Words places = {.arena = arena};
     const CellResult *first = NULL;
     size_t total = 0;
     EACH (cell, rule->cells) {
-        if (!cell->gated || cell->reason != reason)
+        if (!reason_counts(rule, cell) || cell->reason != reason)
             continue;
         first = first ? first : cell;
         const char *label = total++ < REASON_MOST_LISTED ? cell_label(arena, cell->cell) : "";
@@ -75,11 +100,14 @@ static const char *places_with(Arena *arena, const RuleResult *rule, Reason reas
 }
 
 const char *reason_missing(Arena *arena, const RuleResult *rule) {
-    const char *unmeasured = places_with(arena, rule, REASON_NOT_MEASURED);
-    const char *alone = places_with(arena, rule, REASON_NOTHING_TO_COMPARE);
+    const char *unmeasured = reason_places(arena, rule, REASON_NOT_MEASURED);
+    const char *alone = reason_places(arena, rule, REASON_NOTHING_TO_COMPARE);
     Words parts = {.arena = arena};
     if (unmeasured)
-        words_add(&parts, arena_concat(arena, "is not measured", unmeasured, NULL));
+        words_add(&parts, arena_concat(arena,
+                                       rule->rule->mean_cell ? "is not measured for every workload"
+                                                             : "is not measured",
+                                       unmeasured, NULL));
     if (alone)
         words_add(&parts,
                   arena_printf(arena, "has no %s value%s to compare with%s",
@@ -90,63 +118,7 @@ const char *reason_missing(Arena *arena, const RuleResult *rule) {
     return parts.count ? words_join(&parts, ", and ", ", and ") : NULL;
 }
 
-const char *reason_unsettled(Arena *arena, const Study *study, const RuleResult *rule) {
-    (void)study;
-    const char *missing = reason_missing(arena, rule);
-    return missing ? missing
-                   : arena_concat(arena, "is too close to its bound to call",
-                                  places_with(arena, rule, REASON_STRADDLES_BOUND), NULL);
-}
-
 const char *section_outcome_name(Verdict outcome) {
     static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
     return names[outcome];
-}
-
-static bool has_cell(const RuleResult *rule, Reason reason) {
-    EACH (cell, rule->cells)
-        if (cell->gated && cell->reason == reason)
-            return true;
-    return false;
-}
-
-static Clause about(Arena *arena, const char *singular, const char *plural, const char *rest,
-                    const char *topic) {
-    return (Clause){arena_concat(arena, singular, rest, topic, NULL),
-                    arena_concat(arena, plural, rest, topic, NULL), NULL};
-}
-
-Clause reason_doubt(Arena *arena, const RuleResult *rule, const char *topic) {
-    if (has_cell(rule, REASON_STRADDLES_BOUND))
-        return about(arena, "is", "are", " too close to call on ", topic);
-    if (has_cell(rule, REASON_NOTHING_TO_COMPARE))
-        return about(arena, "has", "have", " nothing to be compared with on ", topic);
-    return about(arena, "was", "were",
-                 has_cell(rule, REASON_WITHIN_BOUND) ? " only partly measured for "
-                                                     : " not measured for ",
-                 topic);
-}
-
-const char *reason_lack(Arena *arena, const RuleResult *rule) {
-    if (has_cell(rule, REASON_NOTHING_TO_COMPARE))
-        return arena_printf(arena, "not run beside %s", rule->against->name.label);
-    return "not measured";
-}
-
-const char *reason_remedy(Arena *arena, const RuleResult *rule, const char *more) {
-    const char *metric = rule->rule->metric->name.label;
-    const char *unmeasured = places_with(arena, rule, REASON_NOT_MEASURED),
-               *alone = places_with(arena, rule, REASON_NOTHING_TO_COMPARE),
-               *close = places_with(arena, rule, REASON_STRADDLES_BOUND);
-    Words steps = {.arena = arena};
-    if (unmeasured || !rule->deciding)
-        words_add(&steps, arena_concat(arena, "measure ", metric, unmeasured, NULL));
-    if (alone)
-        words_add(&steps, arena_printf(arena, "measure %s for %s too%s%s", metric,
-                                       rule->against->name.label, alone,
-                                       rule->rule->type->of_gains ? ", in the same job"
-                                                                  : ", or give its rule a limit"));
-    if (close)
-        words_add(&steps, arena_printf(arena, "measure %s again%s, %s", metric, close, more));
-    return words_join(&steps, "; ", "; ");
 }

@@ -49,13 +49,14 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
 }
 
 static const char *needs_text(Arena *arena, const RuleResult *rule) {
-    Origin origin = rule->thresholds->min.origin;
+    const Threshold *min = &rule->thresholds->min;
+    Origin origin = min->origin;
     return arena_concat(arena, "needs ", figure_min(arena, rule->thresholds),
                         rule->rule->any_cell ? " in any cell" : "",
                         origin == FROM_DEFAULT  ? " by default"
                         : origin == FROM_POLICY ? " by policy"
                                                 : "",
-                        NULL);
+                        min->format ? " for " : NULL, min->format, NULL);
 }
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
@@ -72,23 +73,18 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
     const char *where = cell_phrase(arena, cell->cell);
     const char *interval = figure_cell(arena, rule, cell).interval;
     if (cell->reason == REASON_STRADDLES_BOUND)
-        return arena_printf(arena, "%s; it could be anywhere from %s%s: take more samples", head,
-                            interval, where);
+        return arena_printf(arena, "%s; it could be anywhere from %s%s: %s", head, interval, where,
+                            doubt_more_data(arena, study, rule, cell));
     if (cell->reason != REASON_WITHIN_BOUND)
         return arena_concat(arena, head, "; it ", missing, NULL);
     return arena_concat(arena, head, " (", rule->rule->any_cell ? "highest" : "lowest", where,
                         interval ? ", interval " : "", interval ? interval : "", ")", NULL);
 }
 
-static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
-    (void)study;
-    return reason_remedy(arena, rule, "with more rounds");
-}
-
 static Clause clause(Arena *arena, const RuleResult *rule) {
     bool is_size = metric_is_size(rule->rule->metric), always_loses = true;
     if (rule->result == RESULT_UNKNOWN)
-        return reason_doubt(arena, rule, is_size ? "size" : "speed");
+        return doubt_clause(arena, rule, is_size ? "size" : "speed");
     EACH (cell, rule->cells)
         always_loses &= !cell->gated || !cell->own || cell->high < LEAST_LEVEL_GAIN;
     if (!always_loses)
@@ -117,9 +113,10 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
 
 static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
     (void)study;
-    return arena_printf(arena, "must gain at least %s over %s%s",
+    return arena_printf(arena, "must gain at least %s over %s%s%s",
                         figure_min(arena, demand->thresholds), reason_partner(demand->against),
-                        demand->rule->any_cell ? " on at least one device and workload" : "");
+                        demand->rule->any_cell ? " on at least one device and workload" : "",
+                        demand->thresholds->needs_proof ? ", shown by an interval" : "");
 }
 
 static double origin(const RuleResult *rule, const CellResult *cell) {
@@ -127,16 +124,15 @@ static double origin(const RuleResult *rule, const CellResult *cell) {
     return 1;
 }
 
-const Wording speedup_wording = {.topic = "speed",
-                                 .clause = clause,
+const Wording speedup_wording = {.clause = clause,
                                  .title = title,
                                  .required = required,
-                                 .lack = reason_lack,
+                                 .lack = doubt_lack,
                                  .demand = demand_text,
                                  .heading = heading,
                                  .figures = figures,
                                  .requirement = requirement,
                                  .reason = reason,
-                                 .remedy = remedy,
+                                 .remedy = doubt_remedy,
                                  .origin = origin,
                                  .suffix = "x"};

@@ -6,13 +6,9 @@
 #define ADDRESS(name) &name##_wording,
 RULE_TYPES(DECLARE)
 
-const Wording *wording_at(size_t kind) {
-    static const Wording *const wordings[] = {RULE_TYPES(ADDRESS)};
-    return wordings[kind];
-}
-
 const Wording *wording_of(const Rule *rule) {
-    return wording_at(rule->kind);
+    static const Wording *const wordings[] = {RULE_TYPES(ADDRESS)};
+    return wordings[rule->kind];
 }
 
 CellFigures figure_cell_in_full(Arena *arena, const RuleResult *rule, const CellResult *cell) {
@@ -26,13 +22,23 @@ CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *
     return figure_cell_in_full(arena, rule, &readable);
 }
 
+static const char *reason_text(Arena *arena, const Study *study, const RuleResult *rule) {
+    const CellResult *cell = rule->deciding;
+    if (cell && cell->reason == REASON_NON_FINITE)
+        return arena_concat(arena, "is not finite", cell_phrase(arena, cell->cell),
+                            ", needs a finite value", NULL);
+    if (cell && cell->reason == REASON_FAILED_CHECK)
+        return arena_concat(arena, "fails", cell_phrase(arena, cell->cell), ", needs to pass",
+                            NULL);
+    if (!doubt_is_special(cell))
+        return wording_of(rule->rule)->reason(arena, study, rule);
+    return arena_concat(arena, "is in doubt, since ", doubt_explained(arena, study, rule, cell),
+                        NULL);
+}
+
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {
-    const char *reason =
-        rule->deciding && rule->deciding->reason == REASON_NON_FINITE
-            ? arena_concat(arena, "is not finite", cell_phrase(arena, rule->deciding->cell),
-                           ", needs a finite value", NULL)
-            : wording_of(rule->rule)->reason(arena, study, rule);
-    const char *label = rule->rule->metric->name.label;
+    const char *label = rule->rule->metric->name.label, *reason = reason_text(arena, study, rule);
     bool digits_meet = g_ascii_isdigit(label[strlen(label) - 1]) && g_ascii_isdigit(*reason);
-    return arena_concat(arena, label, digits_meet ? ": " : " ", reason, NULL);
+    return arena_concat(arena, label, digits_meet ? ": " : " ", reason,
+                        rule->excused ? " (optional by policy)" : "", NULL);
 }

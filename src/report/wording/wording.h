@@ -2,16 +2,18 @@
  * views only place its text, all of which is plain. */
 #pragma once
 
+#include "report/wording/doubts.h"
 #include "report/wording/figures.h"
-#include "report/wording/reasons.h"
 
 /* A cell's figures, each NULL when not known. */
 typedef struct {
-    const char *value, *bound, *floor; /* with their units */
-    const char *interval;              /* NULL also when it is a point */
-    const char *number, *bare_bound;   /* value and bound without their unit */
-    const char *instead;               /* words that say more than the value: "1 build" */
-    bool is_check;                     /* the bound is pass or fail */
+    const char *value, *bound, *floor;            /* with their units */
+    const char *interval;                         /* NULL also when it is a point */
+    const char *number, *bare_bound, *bare_floor; /* those three without */
+    const char *instead; /* words that say more than the value: "1 build" */
+    /* Of counts and examples: "2 lost and 0 gained of 500", and the interval of the difference. */
+    const char *answers, *difference;
+    bool is_check; /* the bound is pass or fail */
 } CellFigures;
 
 /* What a rule asks in several cells at once. */
@@ -23,7 +25,7 @@ typedef struct {
 } Demand;
 
 typedef struct {
-    const char *topic; /* "speed", as in "speed was not checked" */
+
     /* Why a rule that did not pass stands in a candidate's way. It names no metric. */
     Clause (*clause)(Arena *arena, const RuleResult *rule);
     /* In the section's table: a column's title, its Required cell, and a cell without a figure. */
@@ -49,9 +51,6 @@ typedef struct {
 } Wording;
 
 const Wording *wording_of(const Rule *rule);
-
-/* By the place in rule_types. */
-const Wording *wording_at(size_t kind);
 
 CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell);
 

@@ -1,0 +1,131 @@
+#include "report/wording/doubts.h"
+
+bool doubt_is_special(const CellResult *cell) {
+    return cell && cell->result == RESULT_UNKNOWN && cell->reason > REASON_NOTHING_TO_COMPARE;
+}
+
+/* The first cell with this reason that stands in the way, or NULL. */
+static const CellResult *cell_with(const RuleResult *rule, Reason reason) {
+    EACH (cell, rule->cells)
+        if (reason_counts(rule, cell) && cell->reason == reason)
+            return cell;
+    return NULL;
+}
+
+const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,
+                            const CellResult *cell) {
+    unsigned count = cell->settled_by;
+    if (cell->own && cell->own->value.total)
+        return count ? arena_printf(arena, "score about %u examples, in a fresh run", count)
+                     : "score more examples, in a fresh run";
+    /* A second job beside the first would not narrow the interval. */
+    if (node_get(study->root, "measure") && rule->rule->metric->is_speed)
+        return count ? arena_printf(arena, "run studygate measure --replace --rounds %u", count)
+                     : "run studygate measure --replace with more --rounds";
+    return count ? arena_printf(arena, "take about %u samples, in a fresh run", count)
+                 : "take more samples";
+}
+
+static const char *unlike_work(Arena *arena, const CellResult *cell, const char *where) {
+    Unlikeness unlike = cell->doubted && cell->other
+                            ? value_unlikeness(&cell->doubted->value, &cell->other->value)
+                            : (Unlikeness){0};
+    const char *how = unlike.what ? arena_printf(arena, " (%s: %s against %s)", unlike.what,
+                                                 unlike.own ? unlike.own : "none",
+                                                 unlike.other ? unlike.other : "none")
+                                  : "";
+    return arena_printf(
+        arena, "the runs%s did different work%s: repeat them with the same settings", where, how);
+}
+
+const char *doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
+                            const CellResult *cell) {
+    const char *where = cell_phrase(arena, cell->cell);
+    switch (cell->reason) {
+    case REASON_SET_ASIDE:
+        return arena_printf(arena, "the value of %s%s is set aside (%s): mend, delete or retire it",
+                            cell->doubted->row->variant->name.label,
+                            cell_phrase(arena, cell->doubted->row->cell),
+                            cell->doubted->value.set_aside);
+    case REASON_UNLIKE_RUNS:
+        return unlike_work(arena, cell, where);
+    case REASON_ONLY_A_BOUND:
+        return arena_printf(
+            arena, "only a bound is known%s, and the truth may be worse: give the figure itself",
+            where);
+    case REASON_MEDIAN_HIDES:
+        return arena_printf(arena,
+                            "the median passes%s, but the mean does not: if these are scores of "
+                            "examples, read them with \"as: examples\"",
+                            where);
+    case REASON_SINGLE_NUMBER:
+        return arena_printf(
+            arena, "the whole interval must pass, and a single number%s has none: give samples%s",
+            where, rule->rule->metric->is_speed ? "" : ", a count or examples");
+    case REASON_TOO_FEW_SAMPLES:
+        return arena_printf(arena,
+                            "with so few samples, the best of many results may be luck%s: %s",
+                            where, doubt_more_data(arena, study, rule, cell));
+    default:
+        return arena_printf(arena, "the loss counts from %s, which has no value%s: add one",
+                            study->baseline->name.label, where);
+    }
+}
+
+static Clause about(Arena *arena, const char *singular, const char *plural, const char *rest,
+                    const char *subject) {
+    return (Clause){arena_concat(arena, singular, rest, subject, NULL),
+                    arena_concat(arena, plural, rest, subject, NULL), NULL};
+}
+
+Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject) {
+    if (doubt_is_special(rule->deciding))
+        return about(arena, "lacks", "lack", " a sound result for ", subject);
+    if (cell_with(rule, REASON_STRADDLES_BOUND))
+        return about(arena, "is", "are", " too close to call on ", subject);
+    if (cell_with(rule, REASON_NOTHING_TO_COMPARE))
+        return about(arena, "was", "were",
+                     arena_printf(arena, " not compared with %s on ", rule->against->name.label),
+                     subject);
+    bool is_partly = false;
+    EACH (cell, rule->cells)
+        is_partly |= cell->own && (cell->gated || cell->in_mean);
+    return about(arena, "was", "were",
+                 is_partly ? " only partly measured for " : " not measured for ", subject);
+}
+
+const char *doubt_lack(Arena *arena, const RuleResult *rule) {
+    if (doubt_is_special(rule->deciding))
+        return rule->deciding->reason == REASON_SET_ASIDE ? "set aside" : "not comparable";
+    if (cell_with(rule, REASON_NOTHING_TO_COMPARE))
+        return arena_printf(arena, "no %s figure", rule->against->name.label);
+    return rule->deciding && rule->deciding->is_mean ? "incomplete" : "not measured";
+}
+
+const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rule) {
+    const char *metric = rule->rule->metric->name.label;
+    const char *unmeasured = reason_places(arena, rule, REASON_NOT_MEASURED),
+               *alone = reason_places(arena, rule, REASON_NOTHING_TO_COMPARE);
+    const CellResult *close = cell_with(rule, REASON_STRADDLES_BOUND);
+    Words steps = {.arena = arena};
+    if (!rule->rule->type->across_builds && (unmeasured || !rule->deciding))
+        words_add(&steps, arena_concat(arena, "measure ", metric,
+                                       rule->rule->mean_cell ? " for every workload" : "",
+                                       unmeasured, NULL));
+    if (alone)
+        words_add(&steps, arena_printf(arena, "add a value of %s for %s%s, %s", metric,
+                                       rule->against->name.label, alone,
+                                       rule->rule->metric->is_speed ? "from the same job"
+                                                                    : "or give the rule a limit"));
+    if (close)
+        words_add(&steps, arena_printf(arena, "for %s%s, %s", metric,
+                                       reason_places(arena, rule, REASON_STRADDLES_BOUND),
+                                       doubt_more_data(arena, study, rule, close)));
+    for (Reason reason = REASON_SET_ASIDE; reason <= REASON_NO_ORIGIN; reason++) {
+        const CellResult *cell = cell_with(rule, reason);
+        if (cell)
+            words_add(&steps, arena_printf(arena, "for %s, %s", metric,
+                                           doubt_explained(arena, study, rule, cell)));
+    }
+    return words_join(&steps, "; ", "; ");
+}

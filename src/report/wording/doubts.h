@@ -1,0 +1,27 @@
+/* Why a rule is unknown, and what would settle it. All results are plain text. */
+#pragma once
+
+#include "report/wording/reasons.h"
+
+/* What is said of one candidate, and of several: "gains too little speed". */
+typedef struct {
+    const char *singular, *plural;
+    const char *opening; /* before the names, as in "two builds of X disagree"; or NULL */
+} Clause;
+
+/* Whether the cell is unknown although its values are there, and not for being close. */
+bool doubt_is_special(const CellResult *cell);
+
+/* For such a cell, the cause and the cure: "only a bound is known on B200: measure the figure". */
+const char *doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
+                            const CellResult *cell);
+
+/* For a cell that is too close to call: "take about 40 samples, in a fresh run". */
+const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,
+                            const CellResult *cell);
+
+/* For an unknown rule: its clause, its cell in a table where it has no figure, and what would
+ * settle it. */
+Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject);
+const char *doubt_lack(Arena *arena, const RuleResult *rule);
+const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rule);
