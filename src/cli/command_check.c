@@ -53,7 +53,7 @@ static void prepare(Visit *visit, const void *context) {
     Texts *texts = visit->prepared = ARENA_NEW(arena, Texts, 1);
     *texts = describe_findings(check, &record->findings, arena);
     if (check->format == FORMAT_JSON)
-        json_write(texts->result, report_verdict_json(arena, record->path, visit->judgement));
+        report_verdict_json(texts->result, arena, record->path, visit->judgement, NULL);
     else
         report_verdict_text(texts->result, arena, record->path, visit->judgement,
                             check->colour_results);

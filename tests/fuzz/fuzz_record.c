@@ -28,7 +28,7 @@ static void report(const Study *study, Findings *findings, GString *out) {
     review_study(judgement, findings);
     report_verdict_text(out, arena, "fuzz", judgement, false);
     report_verdict_markdown(out, arena, "fuzz", judgement);
-    json_write(out, report_verdict_json(arena, "fuzz", judgement));
+    report_verdict_json(out, arena, "fuzz", judgement, NULL);
     report_plot(out, judgement, &plot_style);
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};

@@ -27,14 +27,20 @@ static void add_workload(Arena *arena, Workloads *workloads, const Workload *wor
         *LIST_PUSH(arena, *workloads) = workload;
 }
 
-/* The deciding cell, unless that has no figure and another has. */
+/* The deciding cell, unless that has no figure or no bound: then the worst that has a figure. */
 static const CellResult *worst_measured(const RuleResult *rule) {
-    const CellResult *worst = rule->deciding && rule->deciding->own ? rule->deciding : NULL;
-    if (worst)
-        return worst;
-    EACH (cell, rule->cells)
-        if (cell->gated && cell->own && (!worst || cell->result > worst->result))
+    if (rule->deciding && rule->deciding->own &&
+        (rule->result != RESULT_UNKNOWN || !isnan(rule->deciding->bound)))
+        return rule->deciding;
+    const CellResult *worst = NULL;
+    double sign = rule_better(rule->rule) == BETTER_HIGHER ? -1 : 1, most = NAN;
+    EACH (cell, rule->cells) {
+        double shortfall = sign * (cell->value - (isnan(cell->bound) ? 0 : cell->bound));
+        if (cell->gated && cell->own && (!worst || shortfall > most)) {
             worst = cell;
+            most = shortfall;
+        }
+    }
     return worst;
 }
 
@@ -314,6 +320,8 @@ const char *column_required(const Section *section, Column *column, RuleResults 
     }
     demand.common.bare_bound =
         demand.against || !is_of_values(column) ? extent_text(section->arena, &bounds) : NULL;
-    column->shows_leeway |= !demand.common.bare_bound;
-    return wording_of(first->rule)->required(section->arena, section->study, &demand);
+    const char *text = wording_of(first->rule)->required(section->arena, section->study, &demand);
+    column->shows_leeway |=
+        !demand.against || (!demand.common.bare_bound && strstr(text, demand.against->name.label));
+    return text;
 }

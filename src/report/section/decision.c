@@ -1,4 +1,5 @@
 /* The study's decision, as one paragraph of fixed clauses. */
+#include "base/number.h"
 #include "report/section/parts.h"
 
 enum { MOST_NAMED = 3 };
@@ -19,6 +20,7 @@ typedef struct {
     size_t total;
     Selection last; /* the subject of the last sentence, for which a pronoun will do */
     Selection rest; /* those that do not ship, if some do */
+    bool *is_said;  /* by variant: a sentence has been about it */
     Words sentences;
 } Paragraph;
 
@@ -66,23 +68,37 @@ static const char *names(const Paragraph *paragraph, Selection who) {
 }
 
 /* "Both variants", "It" or "Two builds of fp8". A label keeps its own letter case. */
-static const char *subject(const Paragraph *paragraph, const Claim *said) {
+static const char *subject(const Paragraph *paragraph, const Claim *said, bool again) {
     Arena *arena = paragraph->arena;
     bool is_one = said->who.count == 1, repeats = are_same(said->who, paragraph->last);
     const char *opening = said->clause.opening, *together = collective(paragraph, said->who);
     if (opening)
-        return name_capital(
-            arena,
-            arena_concat(arena, opening,
-                         repeats ? (is_one ? "it" : "each") : names(paragraph, said->who), NULL));
+        return name_capital(arena, arena_concat(arena, opening, names(paragraph, said->who), NULL));
     if (repeats)
         return is_one ? "It" : "They";
+    if (together && again && said->who.count < paragraph->total)
+        return name_capital(
+            arena, arena_concat(arena, name_count(arena, said->who.count), " of them", NULL));
     return together ? name_capital(arena, together) : labels(arena, said->who);
 }
 
-/* Clauses that are true of the same candidates share a sentence. */
+/* "also loses too much quality", "is also slower". */
+static const char *with_also(Arena *arena, const char *clause) {
+    int verb = g_str_has_prefix(clause, "is ") || g_str_has_prefix(clause, "are ")
+                   ? (int)strcspn(clause, " ") + 1
+                   : 0;
+    return arena_printf(arena, "%.*salso %s", verb, clause, clause + verb);
+}
+
+static int compare_claims(const void *left, const void *right, void *unused) {
+    (void)unused;
+    return COMPARE(((const Claim *)right)->who.count, ((const Claim *)left)->who.count);
+}
+
+/* The widest claims come first. Those that are true of the same candidates share a sentence. */
 static void say(Paragraph *paragraph, Claims claims) {
     Arena *arena = paragraph->arena;
+    g_qsort_with_data(claims.items, (int)claims.count, sizeof(Claim), compare_claims, NULL);
     EACH (first, claims) {
         Words clauses = {.arena = arena};
         for (Claim *other = first; !first->is_said && other < claims.items + claims.count;
@@ -97,8 +113,14 @@ static void say(Paragraph *paragraph, Claims claims) {
         }
         if (!clauses.count)
             continue;
-        const char *text = arena_concat(arena, subject(paragraph, first), " ",
-                                        words_join(&clauses, ", ", " and "), NULL);
+        bool again = true;
+        EACH (named, first->who) {
+            again &= paragraph->is_said[(*named)->index];
+            paragraph->is_said[(*named)->index] = true;
+        }
+        const char *predicate = words_join(&clauses, ", ", " and ");
+        const char *text = arena_concat(arena, subject(paragraph, first, again), " ",
+                                        again ? with_also(arena, predicate) : predicate, NULL);
         words_add(&paragraph->sentences, markup_sentence(arena, markup_text(arena, text)));
         paragraph->last = first->who;
     }
@@ -112,28 +134,24 @@ static Selection with_outcome(const Section *section, Verdict outcome, bool is_i
     return who;
 }
 
-/* "FP8", if all candidates have such weights, and none of the other variants does. */
-static const char *common_format(const Section *section) {
+/* "FP8" or "FP8 or NVFP4": the candidates' weights, if no other variant has such. Else NULL. */
+static const char *their_formats(const Section *section) {
     Arena *arena = section->arena;
-    const char *common = NULL;
+    Words formats = {.arena = arena};
     EACH (candidate, section->judgement->candidates) {
-        const char *typed =
-            node_get_text(variant_recipe(section->study, candidate->variant, "weights"), "format");
-        const char *format = typed ? name_format(arena, typed) : NULL;
-        if (format == typed)
+        const char *typed = candidate->variant->format,
+                   *name = typed ? name_format(arena, typed) : NULL;
+        if (name == typed || formats.count > 2)
             return NULL;
-        format = arena_strndup(arena, format, strcspn(format, " "));
-        if (common && strcmp(common, format) != 0)
-            return NULL;
-        common = format;
+        words_add_once(&formats, arena_strndup(arena, name, strcspn(name, " ")));
     }
-    EACH (variant, section->study->variants) {
-        const char *typed = node_get_text(node_get(variant->recipe, "weights"), "format");
-        if (variant->role != ROLE_CANDIDATE && common &&
-            g_ascii_strncasecmp(typed ? typed : variant->name.id, common, strlen(common)) == 0)
-            return NULL;
-    }
-    return common;
+    EACH (variant, section->study->variants)
+        EACH (format, formats)
+            if (variant->role != ROLE_CANDIDATE &&
+                g_ascii_strncasecmp(variant->format ? variant->format : variant->name.id, *format,
+                                    strlen(*format)) == 0)
+                return NULL;
+    return formats.count > 2 ? NULL : words_join(&formats, "", " or ");
 }
 
 static const char *headline(Paragraph *paragraph) {
@@ -155,7 +173,7 @@ static const char *headline(Paragraph *paragraph) {
         paragraph->last = who;
         return arena_concat(arena, "do not ship ", labels(arena, who), NULL);
     }
-    const char *format = common_format(section);
+    const char *format = their_formats(section);
     return arena_concat(arena, "do not ship ",
                         format           ? format
                         : who.count == 2 ? "either variant"
@@ -215,7 +233,9 @@ static Clause doubts(Arena *arena, const CandidateResult *candidate) {
         }
     }
     g_string_replace(others, "no gated hardware is one", "the decision rests on none", 0);
-    if (unchecked.count) {
+    if (!candidate->variant->rows.count)
+        singular = plural = (Words){.arena = arena};
+    if (unchecked.count || !candidate->variant->rows.count) {
         const char *what = !candidate->variant->rows.count
                                ? " not measured"
                                : arena_concat(arena, " not checked for ",
@@ -229,49 +249,61 @@ static Clause doubts(Arena *arena, const CandidateResult *candidate) {
     if (!singular.count)
         return (Clause){arena_concat(arena, one, others->str + 2, NULL),
                         arena_concat(arena, several, others->str + 2, NULL), NULL};
+    one = is_open ? "is undecided: it " : "";
+    several = is_open ? "are undecided: they " : "";
     return (Clause){
-        arena_concat(arena, one, "it ", words_join(&singular, ", ", " and "), others->str, NULL),
-        arena_concat(arena, several, "they ", words_join(&plural, ", ", " and "), others->str,
-                     NULL),
-        NULL};
+        arena_concat(arena, one, words_join(&singular, ", ", " and "), others->str, NULL),
+        arena_concat(arena, several, words_join(&plural, ", ", " and "), others->str, NULL), NULL};
 }
 
-static void say_overrides(Paragraph *paragraph) {
-    static const char *const choices[] = {NULL, "ship %s anyway", "decided against %s",
-                                          "leave %s undecided"};
+static bool is_overridden(const CandidateResult *candidate) {
+    return candidate->outcome != candidate->verdict && !candidate->not_chosen;
+}
+
+/* With several reasons in the study, those go into the notes. */
+static void say_overrides(Paragraph *paragraph, Verdict outcome, bool with_reason) {
+    static const char *const openings[] = {NULL, "ship ", "decided against ", "leave "};
+    static const char *const endings[] = {NULL, " anyway", "", " undecided"};
     Arena *arena = paragraph->arena;
     Claims claims = {0};
-    EACH (candidate, paragraph->section->judgement->candidates)
-        if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
-            claim(arena, &claims, (Clause){choices[candidate->outcome], NULL, NULL},
-                  markup_inline(arena, candidate->variant->override), candidate);
+    EACH (candidate, paragraph->section->judgement->candidates) {
+        const char *reason = candidate->variant->override;
+        if (candidate->outcome == outcome && is_overridden(candidate))
+            claim(arena, &claims, (Clause){reason ? "." : ", and give no reason.", NULL, NULL},
+                  with_reason ? markup_inline(arena, reason) : NULL, candidate);
+    }
     EACH (said, claims) {
-        const char *choice = said->clause.singular, *slot = strstr(choice, "%s");
         const char *whom = !are_same(said->who, paragraph->last) ? names(paragraph, said->who)
                            : said->who.count == 1                ? "it"
                                                                  : "them";
-        const char *text = arena_printf(arena, "The authors %.*s%s%s", (int)(slot - choice), choice,
-                                        whom, slot + 2);
+        const char *text = arena_concat(arena, "The authors ", openings[outcome], whom,
+                                        endings[outcome], said->clause.singular, NULL);
         words_add(&paragraph->sentences,
                   arena_concat(arena, markup_text(arena, text),
-                               said->markdown ? ". Their reason: " : ", and give no reason.",
+                               said->markdown ? " Their reason: " : NULL,
                                markup_sentence(arena, said->markdown), NULL));
         paragraph->last = said->who;
     }
 }
 
-void section_put_decision(const Section *section, Node *view) {
+Remarks section_override_reasons(const Section *section) {
+    Remarks reasons = {0};
+    EACH (candidate, section->judgement->candidates)
+        if (is_overridden(candidate) && candidate->variant->override)
+            remark(section->arena, &reasons, candidate->variant->override,
+                   name_in_sentence(section->arena, candidate->variant));
+    return reasons;
+}
+
+static void say_outcome(Paragraph *paragraph, Verdict outcome) {
+    const Section *section = paragraph->section;
     Arena *arena = section->arena;
-    Paragraph paragraph = {section, arena, section->judgement->candidates.count,
-                           .sentences.arena = arena};
-    words_add(&paragraph.sentences,
-              arena_concat(arena, "**Decision: ",
-                           markup_text(arena, arena_concat(arena, headline(&paragraph), ".", NULL)),
-                           "**", NULL));
-    Claims passes = {0}, unchosen = {0}, faults = {0}, open = {0};
+    Claims passes = {0}, faults = {0}, open = {0};
     EACH (candidate, section->judgement->candidates) {
+        if (candidate->outcome != outcome)
+            continue;
         if (candidate->not_chosen)
-            claim(arena, &unchosen,
+            claim(arena, &passes,
                   (Clause){"passes, but was not chosen", "pass, but were not chosen", NULL}, NULL,
                   candidate);
         else if (candidate->verdict == VERDICT_SHIP)
@@ -283,10 +315,25 @@ void section_put_decision(const Section *section, Node *view) {
         else
             claim(arena, &open, doubts(arena, candidate), NULL, candidate);
     }
-    say(&paragraph, passes);
-    say(&paragraph, unchosen);
-    say(&paragraph, open);
-    say(&paragraph, faults);
-    say_overrides(&paragraph);
+    say(paragraph, passes);
+    say(paragraph, faults);
+    say(paragraph, open);
+}
+
+void section_put_decision(const Section *section, Node *view) {
+    Arena *arena = section->arena;
+    Paragraph paragraph = {section, arena, section->judgement->candidates.count,
+                           .is_said = ARENA_NEW(arena, bool, section->study->variants.count),
+                           .sentences.arena = arena};
+    words_add(&paragraph.sentences,
+              arena_concat(arena, "**Decision: ",
+                           markup_text(arena, arena_concat(arena, headline(&paragraph), ".", NULL)),
+                           "**", NULL));
+    static const Verdict order[] = {VERDICT_SHIP, VERDICT_INCONCLUSIVE, VERDICT_NO_SHIP};
+    bool has_one_reason = section_override_reasons(section).count == 1;
+    for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
+        say_outcome(&paragraph, order[i]);
+        say_overrides(&paragraph, order[i], has_one_reason);
+    }
     node_put_text(arena, view, "decision_text", words_join(&paragraph.sentences, " ", " "));
 }

@@ -33,7 +33,7 @@ typedef struct {
     bool hardware_differs, workloads_differ, jobs_differ, variants_differ, counts_differ;
     const char *stack; /* of the first hardware */
     size_t sample_count;
-    bool has_intervals, has_gains, has_left_out, has_other_stack;
+    bool has_intervals, has_gains, has_partners, has_left_out, has_other_stack;
     Data data;
 } Batch;
 
@@ -103,6 +103,9 @@ static void survey(Batch *batch) {
                                    compare_pools(row->pooled_workloads, first->pooled_workloads);
         batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
         batch->variants_differ |= row->variant != first->variant;
+        batch->has_gains |= value->over != NULL;
+        batch->has_partners |=
+            (*item)->metric->is_speed && row->variant->against->role != ROLE_BASELINE;
         batch->has_left_out |= !cell_is_gated(row->cell);
         batch->has_intervals |= value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN ||
                                 value->form == VALUE_RANGE;
@@ -148,7 +151,14 @@ static const char *variant_text(const Batch *batch, const Measurement *own) {
     return row->builds > 1 ? arena_printf(arena, "%s, %d builds", text, row->builds) : text;
 }
 
+/* Without its unit if every figure is a gain. */
 static const char *metric_text(Arena *arena, const Metric *metric) {
+    bool has_raw = metric->groups.count == 0;
+    EACH (group, metric->groups)
+        for (size_t i = 0; i < group->all.count && !has_raw; i++)
+            has_raw = !group->all.items[i]->value.over;
+    if (!has_raw && metric->is_speed)
+        return metric->name.label;
     const char *arrow = metric->better == BETTER_HIGHER                       ? " \u2191"
                         : metric->better == BETTER_LOWER && !metric->is_speed ? " \u2193"
                                                                               : "";
@@ -170,6 +180,14 @@ static const char *value_text(const Batch *batch, const Measurement *measurement
                    ? text
                    : arena_printf(arena, "%s (%s%s)", text, span, count);
     }
+    if (value->form == VALUE_RANGE && value->over && !value->is_change)
+        text = arena_concat(arena,
+                            figure_span(arena, figure_fixed(arena, value->low, value->decimals),
+                                        figure_fixed(arena, value->high, value->decimals)),
+                            "x", NULL);
+    else if (value->form == VALUE_RANGE && strstr(text, " to "))
+        text = figure_span(arena, arena_strndup(arena, text, (size_t)(strstr(text, " to ") - text)),
+                           strstr(text, " to ") + strlen(" to "));
     if (value->over && !value->is_change && value->over != own->row->variant->against)
         return arena_concat(arena, text, " over ", value->over->name.label, NULL);
     return text;
@@ -271,6 +289,7 @@ static double whole_of(const Batch *batch, const Measurement *const *part) {
 static void gather_data(Batch *batch) {
     Arena *arena = batch->section->arena;
     g_autoptr(GHashTable) parts = g_hash_table_new(g_str_hash, g_str_equal);
+    const char **names = ARENA_NEW(arena, const char *, batch->section->study->metrics.count);
     Label place = {0};
     double whole = NAN;
     EACH (item, batch->all) {
@@ -284,7 +303,9 @@ static void gather_data(Batch *batch) {
                                          cell_is_gated(row->cell) ? "" : " " LEFT_OUT, NULL)};
             whole = batch->is_split ? whole_of(batch, item) : NAN;
         }
-        Datum datum = {{{2 * own->metric->name.index, metric_text(arena, own->metric)},
+        size_t index = own->metric->name.index;
+        names[index] = names[index] ? names[index] : metric_text(arena, own->metric);
+        Datum datum = {{{2 * index, names[index]},
                         place,
                         {row->variant->name.index, variant_text(batch, own)}},
                        NULL};
@@ -385,13 +406,13 @@ static const char *caption(const Batch *batch, const char *metric) {
     const Row *first = batch->all.items[0]->row;
     const char *shared = place_text(batch, first, false);
     Words sentences = {.arena = arena};
-    const char *topic =
-        batch->is_split
-            ? arena_concat(arena, metric_text(arena, batch->all.items[0]->metric), " by part", NULL)
-            : metric;
-    if (topic || *shared)
-        words_add(&sentences, arena_concat(arena, topic ? topic : "", topic && *shared ? ": " : "",
-                                           shared, NULL));
+    if (metric)
+        words_add(&sentences, metric);
+    if (*shared)
+        words_add(&sentences,
+                  arena_concat(arena,
+                               batch->hardware_differs || !first->cell.hardware ? "For " : "On ",
+                               shared, NULL));
     if (batch->hardware_differs && batch->stack)
         words_add(&sentences, arena_concat(arena, batch->stack,
                                            batch->has_other_stack ? " unless stated" : "", NULL));
@@ -403,15 +424,28 @@ static const char *caption(const Batch *batch, const char *metric) {
                                      batch->sample_count,
                                      batch->sample_count < 6 ? "extremes" : "95% intervals"));
     if (batch->has_gains)
-        words_add(&sentences, arena_concat(arena, "Speedups are over ",
+        words_add(&sentences, arena_concat(arena, "Gains are over ",
                                            batch->section->study->baseline->name.label,
-                                           batch->jobs_differ ? " in the same job" : "", NULL));
+                                           batch->jobs_differ ? " in the same job" : "",
+                                           batch->has_partners ? " unless stated" : "", NULL));
     if (batch->has_left_out)
         words_add(&sentences, batch->hardware_differs || batch->workloads_differ
                                   ? LEFT_OUT " Left out of the decision"
                                   : "Left out of the decision");
     return sentences.count ? arena_concat(arena, words_join(&sentences, ". ", ". "), ".", NULL)
                            : NULL;
+}
+
+static const char *title(const Batch *batch) {
+    size_t sizes = 0;
+    EACH (item, batch->all)
+        sizes += metric_is_size((*item)->metric);
+    if (batch->is_split)
+        return sizes ? "Size by part" : "Where the time goes";
+    return !batch->all.items[0]->metric->is_speed ? "Quality"
+           : sizes == 0                           ? "Speed"
+           : sizes < batch->all.count             ? "Speed and size"
+                                                  : "Size";
 }
 
 static void put_batch(Node *tables, Batch *batch) {
@@ -425,6 +459,7 @@ static void put_batch(Node *tables, Batch *batch) {
     Key across = KEY_METRIC;
     Sheet sheet = best_layout(batch, labels, &across);
     Node *entry = node_append_new(arena, tables, NODE_MAP);
+    node_put_text(arena, entry, "title", title(batch));
     node_put_text(arena, entry, "caption",
                   caption(batch, across != KEY_METRIC && labels[KEY_METRIC].count == 1
                                      ? labels[KEY_METRIC].items->text
@@ -496,9 +531,9 @@ static void put_split(const Section *section, Node *tables) {
 static const char *run_name(const Section *section, const Row *row) {
     Arena *arena = section->arena;
     const Hardware *hardware = row->cell.hardware;
-    const char *stack = hardware && hardware->name.label == hardware->device
-                            ? section->stacks[hardware->name.index]
-                            : NULL;
+    const char *stack =
+        section->stacks[hardware && hardware->name.label == hardware->device ? hardware->name.index
+                                                                             : 0];
     const char *name = arena_concat(arena, row->part ? row->part : "", row->part ? " of " : "",
                                     name_in_sentence(arena, row->variant), NULL);
     Words details = {.arena = arena};

@@ -115,6 +115,9 @@ const char *name_devices(Arena *arena, Stacks stacks, Selection hardware) {
                           name_device(arena, stacks, (const Hardware *)hardware.items[i], stack));
                 said[i] = true;
             }
+        EACH (device, devices)
+            if (devices.count > 1 && (strstr(*device, " and ") || strstr(*device, " or ")))
+                *device = arena_concat(arena, "\u201C", *device, "\u201D", NULL);
         if (devices.count)
             words_add(&groups, arena_concat(arena, reason_list(&devices, devices.count, " and "),
                                             stack ? " with " : NULL, stack, NULL));
@@ -145,9 +148,10 @@ void remark(Arena *arena, Remarks *remarks, const char *text, const char *name) 
 Words remarks_as_items(Arena *arena, Remarks remarks) {
     Words items = {.arena = arena};
     EACH (said, remarks)
-        words_add(&items, arena_concat(arena,
-                                       markup_text(arena, reason_list(&said->names,
-                                                                      said->names.count, " and ")),
-                                       ": ", said->text, NULL));
+        words_add(
+            &items,
+            arena_concat(arena,
+                         markup_text(arena, reason_list(&said->names, said->names.count, " and ")),
+                         g_str_has_prefix(said->text, "failed") ? " " : ": ", said->text, NULL));
     return items;
 }

@@ -46,5 +46,5 @@ typedef struct {
 
 void remark(Arena *arena, Remarks *remarks, const char *text, const char *name);
 
-/* For texts that are Markdown, items of a list: "fp8 and nvfp4: text". */
+/* For texts that are Markdown, items of a list: "fp8 and nvfp4: text", but "fp8 failed...". */
 Words remarks_as_items(Arena *arena, Remarks remarks);

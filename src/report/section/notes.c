@@ -71,37 +71,54 @@ static void add_leeways(const Section *section, Words *sentences) {
         words_add(sentences, arena_concat(arena, all_of(&said->names), " ", said->text, NULL));
 }
 
+/* A threshold that departs from the usual one has a note of its own, with its reason. */
 static void add_owners(const Section *section, Words *sentences) {
     Arena *arena = section->arena;
-    Remarks owners = {0}, formats = {0};
+    Remarks owners = {0};
+    bool has_departure = false;
     EACH (column, section->columns)
         for (size_t i = 0; i < section->judgement->candidates.count && !column->is_left_out; i++) {
             const RuleResult *rule = column->results[i];
-            /* The bound between builds follows from the other rules, unless it has its own. */
-            if (rule && (!rule->rule->type->across_builds || rule->thresholds->departures.count ||
-                         section->columns.count == 1))
+            has_departure |= rule && rule->thresholds->departures.count;
+            /* The bound between builds follows from the other rules. */
+            if (rule && !rule->thresholds->departures.count &&
+                (!rule->rule->type->across_builds || section->columns.count == 1))
                 remark(arena, &owners, threshold_owner(threshold_in_force(rule)), column->title);
         }
+    const Remark *most = owners.items;
+    EACH (said, owners)
+        most = said->names.count > most->names.count ? said : most;
+    if (!most)
+        return;
+    Words others = {.arena = arena};
+    EACH (said, owners)
+        if (said != most)
+            words_add(&others, arena_printf(arena, "%s for %s", said->text, all_of(&said->names)));
+    const char *usual = g_str_has_suffix(most->text, "default") ? "the defaults" : most->text;
+    if (others.count)
+        words_add(&others, arena_concat(arena, usual, " for the rest", NULL));
+    words_add(sentences, arena_concat(arena, "The thresholds are ",
+                                      others.count ? words_join(&others, ", ", ", and ") : usual,
+                                      has_departure ? ", except as noted below" : "", NULL));
+}
+
+static void add_formats(const Section *section, Words *sentences) {
+    Arena *arena = section->arena;
+    Remarks formats = {0};
     EACH (candidate, section->judgement->candidates)
         EACH (rule, candidate->rules)
             if (threshold_in_force(rule)->format)
                 remark(arena, &formats, threshold_in_force(rule)->format,
                        name_in_sentence(arena, candidate->variant));
-    Words parts = {.arena = arena};
-    EACH (said, owners)
-        words_add(&parts,
-                  arena_concat(arena,
-                               strcmp(said->text, "the default") == 0 ? "the defaults" : said->text,
-                               owners.count > 1 ? " for " : NULL, all_of(&said->names), NULL));
-    if (parts.count)
-        words_add(sentences,
-                  arena_concat(arena, "The thresholds are ", words_join(&parts, "; ", "; "), NULL));
     EACH (said, formats)
-        words_add(sentences,
-                  arena_printf(arena, "The project has its own for %s, which hold%s",
-                               name_format(arena, said->text),
-                               *for_whom(section, &said->names) ? for_whom(section, &said->names)
-                                                                : " here"));
+        words_add(
+            sentences,
+            arena_printf(arena, "The project's thresholds for %s apply%s",
+                         name_format(arena, said->text),
+                         *for_whom(section, &said->names)
+                             ? arena_concat(arena, " to",
+                                            for_whom(section, &said->names) + strlen(" for"), NULL)
+                             : ""));
 }
 
 static void add_left_out_columns(const Section *section, Words *sentences) {
@@ -144,9 +161,11 @@ static const char *caption(const Section *section) {
     add_devices(section, &sentences);
     add_leeways(section, &sentences);
     add_owners(section, &sentences);
+    add_formats(section, &sentences);
     add_left_out_columns(section, &sentences);
-    if (section->has_doubts)
-        words_add(&sentences, "A question mark means that the measurements do not settle it");
+    if (section->doubts.count)
+        words_add(&sentences, arena_concat(section->arena, "Results marked ? are ",
+                                           words_join(&section->doubts, ", ", " or "), NULL));
     return sentences.count
                ? markup_text(
                      section->arena,
@@ -154,19 +173,32 @@ static const char *caption(const Section *section) {
                : NULL;
 }
 
+static void add_all(Words *notes, Words items) {
+    EACH (item, items)
+        words_add(notes, *item);
+}
+
 static void add_failures(const Section *section, Words *notes) {
     Arena *arena = section->arena;
     Remarks remarks = {0};
     EACH (candidate, section->judgement->candidates)
         EACH (failure, candidate->failures)
-            remark(arena, &remarks, *failure, name_in_sentence(arena, candidate->variant));
-    EACH (said, remarks)
-        words_add(notes,
-                  with_reason(arena,
-                              arena_concat(arena, all_of(&said->names),
-                                           g_str_has_prefix(said->text, "failed") ? " " : ": ",
-                                           said->text, NULL),
-                              NULL));
+            remark(arena, &remarks, with_reason(arena, *failure, NULL),
+                   name_in_sentence(arena, candidate->variant));
+    add_all(notes, remarks_as_items(arena, remarks));
+}
+
+static void add_overrides(const Section *section, Words *notes) {
+    Arena *arena = section->arena;
+    Remarks reasons = section_override_reasons(section);
+    EACH (said, reasons)
+        if (reasons.count > 1)
+            words_add(notes, arena_concat(
+                                 arena,
+                                 markup_text(arena, arena_concat(arena, "The authors on ",
+                                                                 all_of(&said->names), NULL)),
+                                 ": ", markup_sentence(arena, markup_in_item(arena, said->text, 1)),
+                                 NULL));
 }
 
 static void add_waivers(const Section *section, Words *notes) {
@@ -183,10 +215,13 @@ static void add_waivers(const Section *section, Words *notes) {
         }
         const char *topic = name_capital(arena, (*type)->subject);
         EACH (said, reasons)
-            words_add(notes, with_reason(arena,
-                                         arena_concat(arena, topic, " was not checked",
-                                                      for_whom(section, &said->names), NULL),
-                                         said->text));
+            words_add(notes,
+                      arena_concat(
+                          arena,
+                          markup_text(arena, arena_concat(arena, topic, " was not checked",
+                                                          for_whom(section, &said->names), NULL)),
+                          g_ascii_isupper(*said->text) ? ". " : ": ",
+                          markup_sentence(arena, markup_in_item(arena, said->text, 1)), NULL));
     }
 }
 
@@ -238,9 +273,7 @@ static void add_rule_notes(const Section *section, Words *notes) {
                                 said->names.count < judged ? for_whom(section, &said->names) : "",
                                 NULL));
     }
-    Words items = remarks_as_items(arena, remarks);
-    EACH (item, items)
-        words_add(notes, *item);
+    add_all(notes, remarks_as_items(arena, remarks));
 }
 
 static bool is_left_out_by(Cell cell, const Named *named) {
@@ -248,33 +281,58 @@ static bool is_left_out_by(Cell cell, const Named *named) {
            (NAMED(cell.workload) == named && (!cell.hardware || cell.hardware->gated));
 }
 
-/* What one rule gives on what is left out, if that differs from the rest. */
-static const char *other_story(const Section *section, const RuleResult *rule, const Named *named) {
-    Arena *arena = section->arena;
+/* The gains on what is left out, if they differ from those that count. `bound` may be NAN. */
+static const char *other_gains(Arena *arena, const Metric *metric, CellResults cells,
+                               const Named *named, double bound) {
     double low = NAN, high = NAN, counted_low = NAN, counted_high = NAN;
-    bool contradicts = false;
-    EACH (cell, rule->cells)
+    EACH (cell, cells)
         if (cell->gated) {
             counted_low = fmin(counted_low, cell->value);
             counted_high = fmax(counted_high, cell->value);
         } else if (is_left_out_by(cell->cell, named)) {
-            low = fmin(low, cell->value);
-            high = fmax(high, cell->value);
-            contradicts |= cell->result != RESULT_UNKNOWN &&
-                           (cell->result == RESULT_FAIL) != (rule->result == RESULT_FAIL);
+            low = fmin(low, cell->low);
+            high = fmax(high, cell->high);
         }
-    const Metric *metric = rule->rule->metric;
-    const char *label = name_in_sentence(arena, rule->candidate);
-    if (!rule->rule->type->of_gains || isnan(low))
-        return contradicts && rule->result != RESULT_FAIL
-                   ? arena_printf(arena, "%s would fail on %s", label, metric->name.label)
-                   : NULL;
+    bool contradicts = counted_low < bound ? low >= bound && low > counted_high : high < bound;
     if (!contradicts &&
-        !(low * NOTABLE_FACTOR < counted_low || high > counted_high * NOTABLE_FACTOR))
+        !(high * NOTABLE_FACTOR < counted_low || low > counted_high * NOTABLE_FACTOR))
         return NULL;
-    return arena_printf(arena, "%s reaches %s in %s", label,
-                        figure_gain_span(arena, metric, low, high, rule->thresholds->min.amount),
-                        metric->name.label);
+    return arena_printf(arena, "%s%s (%s)", metric_is_size(metric) ? "needs " : "has a speedup of ",
+                        figure_gain_span(arena, metric, low, high, bound), metric->name.label);
+}
+
+/* What a candidate shows on what is left out, and not on the rest; or NULL. */
+static const char *other_story(const Section *section, const CandidateResult *candidate,
+                               const Named *named) {
+    Arena *arena = section->arena;
+    bool is_timed_there = false;
+    EACH (rule, candidate->rules) {
+        const Metric *metric = rule->rule->metric;
+        const char *gains =
+            rule->rule->type->of_gains
+                ? other_gains(arena, metric, rule->cells, named, rule->thresholds->min.amount)
+                : NULL;
+        if (gains)
+            return gains;
+        EACH (cell, rule->cells) {
+            bool is_there = !cell->gated && is_left_out_by(cell->cell, named);
+            if (is_there && cell->result == RESULT_FAIL && rule->result != RESULT_FAIL)
+                return arena_printf(arena, "would fail (%s)", metric->name.label);
+            is_timed_there |= is_there && metric->is_speed && cell->own;
+        }
+    }
+    const Variant *variant = candidate->variant;
+    EACH (metric, section->study->speed.metrics) {
+        const char *gains =
+            is_timed_there || metric_is_size(metric)
+                ? NULL
+                : other_gains(arena, metric,
+                              gate_gains(arena, section->study, metric, variant, variant->against),
+                              named, NAN);
+        if (gains)
+            return gains;
+    }
+    return NULL;
 }
 
 static void add_left_out(const Section *section, Words *items, const Named *named,
@@ -282,12 +340,12 @@ static void add_left_out(const Section *section, Words *items, const Named *name
     Arena *arena = section->arena;
     Words stories = {.arena = arena};
     size_t total = 0;
-    EACH (candidate, section->judgement->candidates)
-        EACH (rule, candidate->rules) {
-            const char *story = other_story(section, rule, named);
-            if (story && total++ < MOST_STORIES)
-                words_add(&stories, story);
-        }
+    EACH (candidate, section->judgement->candidates) {
+        const char *story = named->used ? other_story(section, candidate, named) : NULL;
+        if (story && total++ < MOST_STORIES)
+            words_add(&stories, arena_concat(arena, name_in_sentence(arena, candidate->variant),
+                                             " ", story, NULL));
+    }
     const char *note =
         named->note ? arena_concat(arena, " (", markup_clause(arena, named->note), ")", NULL) : "";
     const char *story =
@@ -417,9 +475,9 @@ void section_put_notes(const Section *section, Node *view) {
     Arena *arena = section->arena;
     node_put_text(arena, view, "decision_caption", caption(section));
     Words notes = {.arena = arena}, open = list_open(section);
+    add_overrides(section, &notes);
     add_failures(section, &notes);
-    EACH (line, open)
-        words_add(&notes, *line);
+    add_all(&notes, open);
     bool of_all = section_notes_differences(section);
     EACH (candidate, section->judgement->candidates)
         EACH (rule, candidate->rules)

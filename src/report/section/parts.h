@@ -31,7 +31,7 @@ typedef struct {
     const CandidateResult **by_variant; /* indexed as the variants; NULL for the others */
     Stacks stacks;
     LIST_OF(Column) columns;
-    bool has_doubts;   /* the table has a question mark */
+    Words doubts;      /* what the question marks in the table stand for */
     GHashTable *shown; /* the measurements that the decision's table gives in full */
 } Section;
 
@@ -61,3 +61,7 @@ bool section_notes_differences(const Section *section);
 
 /* The kind of rule whose absence this gap reports, or NULL. */
 const RuleType *section_missing_kind(Arena *arena, const char *gap);
+
+/* The reasons for decisions against the rules. The decision gives a single one, and the notes more.
+ */
+Remarks section_override_reasons(const Section *section);

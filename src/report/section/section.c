@@ -126,6 +126,7 @@ static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_r
                        most_rows,
                        ARENA_NEW(arena, const CandidateResult *, study->variants.count),
                        name_stacks(arena, study),
+                       .doubts.arena = arena,
                        .shown = shown};
     EACH (candidate, judgement->candidates)
         section.by_variant[candidate->variant->name.index] = candidate;

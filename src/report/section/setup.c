@@ -3,9 +3,8 @@
 
 enum { DIGEST_SHOWN = 12 };
 
-/* A name, and Markdown. */
 typedef struct {
-    const char *name, *text;
+    const char *name, *text; /* the text is Markdown */
 } Fact;
 
 typedef LIST_OF(Fact) Facts;
@@ -34,6 +33,10 @@ static const char *joined(const Words *sentences, int depth) {
         g_string_append(text, *sentence);
     }
     return text->str;
+}
+
+static const char *in_entry(Arena *arena, const char *text) {
+    return markup_in_item(arena, text, 1);
 }
 
 static const char *prose(Arena *arena, const Node *map, const char *key) {
@@ -66,7 +69,8 @@ static const char *describe_parts(Arena *arena, const Node *list) {
     return parts.count ? reason_list(&parts, parts.count, NULL) : list ? "nothing" : NULL;
 }
 
-static Facts read_recipe(Arena *arena, const Node *recipe, int depth) {
+static Facts read_recipe(Arena *arena, const Node *recipe,
+                         const char *(*convert)(Arena *, const char *)) {
     const Node *weights = node_get(recipe, "weights"),
                *activations = node_get(recipe, "activations");
     const char *stored = describe_format(arena, weights),
@@ -82,36 +86,50 @@ static Facts read_recipe(Arena *arena, const Node *recipe, int depth) {
     }
     bool differ = first && second && strcmp(first, second) != 0;
     add_fact(arena, &facts, differ ? "Calibration of weights" : "Calibration",
-             markup_in_item(arena, first ? first : second, depth));
-    add_fact(arena, &facts, "Calibration of activations",
-             differ ? markup_in_item(arena, second, depth) : NULL);
+             convert(arena, first ? first : second));
+    add_fact(arena, &facts, "Calibration of activations", differ ? convert(arena, second) : NULL);
     add_fact(arena, &facts, "Quantized", describe_parts(arena, node_get(recipe, "quantized")));
     add_fact(arena, &facts, "Not quantized", describe_parts(arena, node_get(recipe, "kept")));
     NODE_EACH_PAIR (choice, node_get(recipe, "choices"))
-        add_fact(arena, &facts, choice->key->text,
-                 markup_in_item(arena, node_text(choice->value), depth));
+        add_fact(arena, &facts, choice->key->text, convert(arena, node_text(choice->value)));
     return facts;
+}
+
+/* What stands before a fact's text when it is said of a variant. */
+static const char *as_phrase(Arena *arena, const char *name) {
+    static const char *const phrases[][2] = {
+        {"Weights and activations", "weights and activations in "},
+        {"Weights", "weights in "},
+        {"Activations", "activations in "},
+        {"Calibration", "calibration: "},
+        {"Quantized", "quantizes "},
+        {"Not quantized", "leaves out "}};
+    for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++)
+        if (strcmp(name, phrases[i][0]) == 0)
+            return phrases[i][1];
+    return arena_concat(arena, markup_text(arena, name), ": ", NULL);
 }
 
 /* Markdown: how the variant departs from the common recipe, and what else is said of it. */
 static const char *describe_variant(Arena *arena, const Variant *variant, Facts common) {
-    Words sentences = {.arena = arena};
-    add_sentence(&sentences, "", markup_inline(arena, node_get_text(variant->recipe, "summary")));
-    Facts own = read_recipe(arena, variant->recipe, 2);
+    Words sentences = {.arena = arena}, changes = {.arena = arena};
+    Facts own = read_recipe(arena, variant->recipe, markup_clause);
     EACH (fact, own) {
         bool is_common = false;
         EACH (known, common)
             is_common |=
                 strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
         if (!is_common)
-            add_sentence(&sentences,
-                         arena_concat(arena, markup_text(arena, fact->name), ": ", NULL),
-                         fact->text);
+            words_add(&changes,
+                      arena_concat(arena, as_phrase(arena, fact->name), fact->text, NULL));
     }
+    const char *scope = arena_concat(arena, reason_labels(arena, " on ", variant->hardware),
+                                     reason_labels(arena, " for ", variant->workloads), NULL);
+    if (*scope)
+        words_add(&changes, markup_text(arena, arena_concat(arena, "judged only", scope, NULL)));
+    add_sentence(&sentences, "", words_join(&changes, "; ", "; "));
     add_sentence(&sentences, "",
-                 markup_text(arena, reason_labels(arena, "Judged only on ", variant->hardware)));
-    add_sentence(&sentences, "",
-                 markup_text(arena, reason_labels(arena, "Judged only for ", variant->workloads)));
+                 markup_in_item(arena, node_get_text(variant->recipe, "summary"), 2));
     add_sentence(&sentences, sentences.count ? "Note: " : "",
                  markup_in_item(arena, variant->name.note, 2));
     return joined(&sentences, 2);
@@ -213,9 +231,12 @@ static const char *describe_runs(Arena *arena, const Node *method) {
     Words parts = {.arena = arena};
     if (statistic && runs && !strchr(statistic, ' '))
         words_add(&parts, arena_concat(arena, statistic, " of ", runs, NULL));
-    else if (statistic || runs)
-        words_add(&parts, arena_concat(arena, runs ? runs : statistic,
-                                       runs && statistic ? ", " : NULL, statistic, NULL));
+    else if (runs)
+        words_add(&parts, arena_concat(arena, runs, statistic ? ", " : NULL, statistic, NULL));
+    else if (statistic)
+        words_add(&parts, arena_concat(
+                              arena, strchr(statistic, ' ') ? "statistic: " : "each figure is the ",
+                              statistic, NULL));
     if (warmup)
         words_add(&parts,
                   node_number(warmup) == 0 ? "no warm-up" : counted(arena, warmup, "warm-up run"));
@@ -232,7 +253,8 @@ static const char *describe_timing(Arena *arena, const Node *method) {
     const char *runs = describe_runs(arena, method);
     add_sentence(&sentences, "",
                  markup_text(arena, sentences.count ? name_capital(arena, runs) : runs));
-    add_sentence(&sentences, "Timer: ", markup_text(arena, node_get_text(method, "timer")));
+    add_sentence(&sentences, sentences.count ? "Timer: " : "by ",
+                 markup_text(arena, node_get_text(method, "timer")));
     add_sentence(&sentences, "", prose(arena, method, "notes"));
     return joined(&sentences, 1);
 }
@@ -240,7 +262,8 @@ static const char *describe_timing(Arena *arena, const Node *method) {
 static const char *describe_scoring(Arena *arena, const Node *method) {
     Words sentences = {.arena = arena};
     add_sentence(&sentences, "", prose(arena, method, "data"));
-    add_sentence(&sentences, "Reference: ", prose(arena, method, "reference"));
+    add_sentence(&sentences, sentences.count ? "Reference: " : "the reference is ",
+                 prose(arena, method, "reference"));
     add_sentence(&sentences, "", prose(arena, method, "notes"));
     return joined(&sentences, 1);
 }
@@ -261,11 +284,11 @@ static void put_procedure(Arena *arena, Node *list, const Study *study) {
 
 static void put_recipe(Arena *arena, Node *list, const Study *study) {
     const Node *recipe = node_get(study->root, "recipe");
-    Facts common = read_recipe(arena, recipe, 1);
+    Facts common = read_recipe(arena, recipe, markup_clause);
     markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
                      (Words){0});
-    put_facts(arena, list, common);
-    markup_add_entry(arena, list, "Variants", NULL, list_variants(arena, study, common));
+    put_facts(arena, list, read_recipe(arena, recipe, in_entry));
+    put_items(arena, list, "Variants", list_variants(arena, study, common));
 }
 
 static void put_environment(const Section *section, Node *list, bool in_full) {

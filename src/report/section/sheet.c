@@ -5,6 +5,8 @@
 /* In characters. A README on GitHub is about 830 pixels wide. */
 enum { PAGE_WIDTH = 98, CELL_MARGIN = 3, LONGEST_UNWRAPPED = 16 };
 
+enum { EN_DASH = 0x2013 };
+
 const char **sheet_add_row(Sheet *sheet) {
     return *LIST_PUSH(sheet->arena, sheet->rows) =
                ARENA_NEW(sheet->arena, const char *, sheet->columns);
@@ -13,31 +15,33 @@ const char **sheet_add_row(Sheet *sheet) {
 static size_t longest_word(const char *text) {
     size_t longest = 0, length = 0;
     for (; *text; text = g_utf8_next_char(text)) {
-        length = *text == ' ' ? 0 : length + 1 + (size_t)g_unichar_iswide(g_utf8_get_char(text));
+        gunichar letter = g_utf8_get_char(text);
+        length = letter == ' ' ? 0 : length + 1 + (size_t)g_unichar_iswide(letter);
         longest = MAX(longest, length);
+        length = letter == EN_DASH ? 0 : length;
     }
     return longest;
 }
 
-/* A heading may wrap at any space, but a short cell should stay on one line. 0 if it is empty. */
-static size_t column_width(const Sheet *sheet, size_t column) {
+/* With every line wrapped, but for cells of up to `unwrapped` characters. 0 if it is empty. */
+static size_t column_width(const Sheet *sheet, size_t column, size_t unwrapped) {
     size_t width = 0;
     for (size_t row = 1; row < sheet->rows.count; row++) {
         const char *text = sheet->rows.items[row][column];
         if (text)
-            width = MAX(MAX(width, longest_word(text)), MIN(text_width(text), LONGEST_UNWRAPPED));
+            width = MAX(MAX(width, longest_word(text)), MIN(text_width(text), unwrapped));
     }
     const char *heading = sheet->rows.items[0][column];
     return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;
 }
 
 /* Where the columns end that fit beside the keys, from `first` on. At least one does. */
-static size_t end_of_page(const Sheet *sheet, size_t first) {
+static size_t end_of_page(const Sheet *sheet, size_t first, size_t unwrapped) {
     size_t width = 0, end = first;
     for (size_t key = 0; key < sheet->keys; key++)
-        width += column_width(sheet, key);
+        width += column_width(sheet, key, unwrapped);
     for (bool has_one = false; end < sheet->columns; end++) {
-        size_t own = column_width(sheet, end);
+        size_t own = column_width(sheet, end, unwrapped);
         width += own;
         if (own && has_one && width > PAGE_WIDTH)
             break;
@@ -47,13 +51,13 @@ static size_t end_of_page(const Sheet *sheet, size_t first) {
 }
 
 bool sheet_fits(const Sheet *sheet) {
-    return end_of_page(sheet, sheet->keys) == sheet->columns;
+    return end_of_page(sheet, sheet->keys, LONGEST_UNWRAPPED) == sheet->columns;
 }
 
 Sheet sheet_turned(const Sheet *sheet) {
     Sheet turned = {sheet->arena, sheet->rows.count, 1, .others = sheet->others};
     for (size_t column = 0; column < sheet->columns; column++) {
-        if (!column_width(sheet, column))
+        if (!column_width(sheet, column, 0))
             continue;
         const char **cells = sheet_add_row(&turned);
         for (size_t row = 0; row < sheet->rows.count; row++)
@@ -68,7 +72,7 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
     LIST_OF(size_t) columns = {0};
     for (size_t column = sheet->keys ? 0 : first; column < end;
          column = column + 1 == sheet->keys ? first : column + 1)
-        if (column_width(sheet, column)) {
+        if (column_width(sheet, column, 0)) {
             *LIST_PUSH(sheet->arena, columns) = column;
             markdown_table_add_column(&table, sheet->rows.items[0][column],
                                       column < sheet->keys ? ALIGN_LEFT : sheet->others);
@@ -97,8 +101,10 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
 
 const char *sheet_markdown(const Sheet *sheet, size_t most_rows) {
     GString *out = arena_string(sheet->arena);
+    /* One table with wrapped cells reads better than two. */
+    size_t unwrapped = end_of_page(sheet, sheet->keys, 0) == sheet->columns ? 0 : LONGEST_UNWRAPPED;
     for (size_t first = sheet->keys, end = 0; first < sheet->columns; first = end) {
-        end = end_of_page(sheet, first);
+        end = end_of_page(sheet, first, unwrapped);
         append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end, most_rows);
     }
     return out->str;

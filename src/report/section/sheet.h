@@ -16,6 +16,7 @@ typedef struct {
 /* The cells of a new row, all NULL. */
 const char **sheet_add_row(Sheet *sheet);
 
+/* Whether its figures fit without wrapping. */
 bool sheet_fits(const Sheet *sheet);
 
 /* With rows for columns. For a sheet with one key. */

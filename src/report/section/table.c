@@ -172,13 +172,27 @@ static void leave_out_if_alike(const Section *section, Column *column) {
     column->common = common;
 }
 
+/* A figure under a requirement that does not apply to it would mislead, unless it sets that. */
+static bool is_partner(const Section *section, const Column *column, const Variant *variant) {
+    for (size_t i = 0; i < section->judgement->candidates.count && !column->metric->is_speed; i++)
+        if (column->results[i] && column->results[i]->against == variant)
+            return true;
+    return !column->rule;
+}
+
 static const char *candidate_cell(Section *section, const Column *column, const Place *place) {
     static const char *const marks[] = {"", "? ", "\u2717 "};
     const RuleResult *rule = column->results[place->index];
     if (!rule)
-        return column_unjudged(section, column, place->candidate->variant);
+        return is_partner(section, column, place->candidate->variant)
+                   ? column_unjudged(section, column, place->candidate->variant)
+                   : NULL;
     const char *text = column_judged(section, column, rule);
-    section->has_doubts |= text && rule->result == RESULT_UNKNOWN;
+    if (text && rule->result == RESULT_UNKNOWN)
+        words_add_once(&section->doubts, doubt_is_special(rule->deciding) ? "in doubt"
+                                         : rule->deciding->reason == REASON_STRADDLES_BOUND
+                                             ? "too close to call"
+                                             : "incomplete");
     return text ? arena_concat(section->arena, marks[rule->result], text, NULL)
                 : wording_of(rule->rule)->lack(section->arena, rule);
 }
@@ -218,7 +232,7 @@ static void add_partners(const Section *section, Sheet *sheet) {
     partners = selection_distinct(arena, partners);
     for (size_t row = 0; row <= partners.count; row++) {
         const Variant *variant = row ? (const Variant *)partners.items[row - 1] : study->baseline;
-        const char **cells = sheet_add_row(sheet);
+        const char **cells = ARENA_NEW(arena, const char *, sheet->columns);
         bool is_named_so = row || g_ascii_strcasecmp(variant->name.label, "baseline") == 0;
         cells[0] = markup_text(arena, arena_concat(arena, variant->name.label,
                                                    is_named_so ? "" : " (baseline)", NULL));
@@ -226,6 +240,11 @@ static void add_partners(const Section *section, Sheet *sheet) {
             if (!section->columns.items[i].is_left_out)
                 cells[1 + i] = markup_text(
                     arena, column_unjudged(section, &section->columns.items[i], variant));
+        bool has_figure = false;
+        for (size_t i = 1; i < sheet->columns; i++)
+            has_figure |= cells[i] != NULL;
+        if (has_figure)
+            *LIST_PUSH(arena, sheet->rows) = cells;
     }
 }
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LONGEST_NAME_IN_CELL = 12 };
+
 static const char *heading(Arena *arena, const Metric *metric) {
     return figure_heading(arena, metric->name.label, metric);
 }
@@ -205,9 +207,13 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
     Words parts = {.arena = arena};
     const char *from = yardstick(arena, study, demand),
                *size = reason_tolerance_size(arena, metric, tolerance);
+    bool names_it = demand->against && from == demand->against->name.label &&
+                    text_width(from) <= LONGEST_NAME_IN_CELL;
     if (tolerance->kind == AMOUNT_FACTOR)
-        words_add(&parts, arena_concat(arena, "\u2264 ", factor_text(arena, study, demand), NULL));
-    else if (tolerance->origin != FROM_NOWHERE && !demand->against && tolerance->amount > 0)
+        words_add(&parts,
+                  names_it ? arena_concat(arena, "\u2264 ", factor_text(arena, study, demand), NULL)
+                           : arena_printf(arena, "\u2264 %s the error", size));
+    else if (tolerance->origin != FROM_NOWHERE && !names_it && tolerance->amount > 0)
         words_add(&parts, arena_printf(arena, "at most %s worse", size));
     else if (tolerance->origin != FROM_NOWHERE)
         words_add(&parts, arena_concat(arena, sign, from,

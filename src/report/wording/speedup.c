@@ -97,7 +97,8 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
 }
 
 static const char *title(Arena *arena, const Metric *metric) {
-    return arena_concat(arena, metric->name.label, metric_is_size(metric) ? "" : " speedup", NULL);
+    return metric_is_size(metric) ? metric->name.label
+                                  : arena_printf(arena, "Speedup (%s)", metric->name.label);
 }
 
 static const char *required(Arena *arena, const Study *study, const Demand *demand) {
