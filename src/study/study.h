@@ -291,6 +291,7 @@ typedef struct {
     Rows split; /* in order of cell, variant and job, then as written */
     Rows retired;
     size_t group_count;
+    double most_results; /* candidates, rules and cells multiply to at most this many */
     bool has_chosen;    /* the record lists the candidates that it picks */
     bool uses_new_keys; /* the record or its policy has what release 1.0 could not read */
     LIST_OF(Rule) rules;

@@ -92,7 +92,7 @@ static void load_rule(Loader *loader, Rule *rule) {
 
 /* A short record can multiply into more results than any machine holds. */
 static void limit_judged_cells(Loader *loader) {
-    const Study *study = loader->study;
+    Study *study = loader->study;
     double candidates = 0, cells = 0;
     EACH (variant, study->variants)
         candidates += variant->role == ROLE_CANDIDATE;
@@ -105,6 +105,7 @@ static void limit_judged_cells(Loader *loader) {
         cells += (rule->variants.count ? (double)rule->variants.count : candidates) *
                  (double)MAX(measured, hardware);
     }
+    study->most_results = cells;
     if (cells + candidates * (double)study->workloads.count <= LIMIT_JUDGED_CELLS &&
         loader->pairings <= LIMIT_JUDGED_CELLS)
         return;
