@@ -4,7 +4,6 @@
 #include "project/readme_path.h"
 #include "report/check/colour.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A study often lives in the folder that it is about. If its record, evidence and README counted,
@@ -18,7 +17,7 @@ typedef struct {
 static void add_own_file(const OwnFiles *own, const char *folder, const char *name) {
     Arena *arena = own->record->arena;
     g_autofree char *path = name ? g_canonicalize_filename(name, folder) : NULL;
-    const char *resolved = path ? arena_adopt(arena, realpath(path, NULL), free) : NULL;
+    const char *resolved = path ? arena_adopt(arena, file_resolve(NULL, path, NULL), g_free) : NULL;
     if (resolved && g_str_has_prefix(resolved, own->work_tree))
         g_hash_table_add(own->paths, (char *)resolved + strlen(own->work_tree));
 }
