@@ -10,7 +10,8 @@
 - id: studygate-readme
   name: studygate readme
   description: Bring each study's README section up to date.
-  entry: studygate readme
+  # pre-commit notices a file that a hook changes, but not one that it creates.
+  entry: sh -c 'studygate readme --check "$@" >/dev/null 2>&1 || { studygate readme "$@"; exit 1; }' sh
   language: system
   pass_filenames: false
   always_run: true

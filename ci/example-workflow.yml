@@ -21,12 +21,14 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           # The base commit, and the commit that each study measured.
           fetch-depth: 0
           persist-credentials: false
+          # Set this if evidence is kept in Git LFS.
+          lfs: false
       - uses: OWNER/studygate/ci/action@COMMIT
         with:
-          # The policy is read from this commit, so a pull request cannot loosen its own gate.
-          base: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+          # A pull request is judged on the studies that it touches. A push checks them all.
+          scope: touched

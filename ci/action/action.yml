@@ -1,13 +1,16 @@
 name: studygate
 description: >-
-  Applies the ship rules to every study, and fails when a README, a pull request's description or
+  Applies the ship rules to the studies, and fails when a README, a pull request's description or
   the source code has drifted from the measurements.
 inputs:
   base:
     description: >-
-      The commit whose studygate.yaml is the policy. When it is empty, as in a push, the
-      checkout's own policy applies.
+      The commit that a change is compared with. When it is empty, as in a push, every study is
+      checked.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+  scope:
+    description: '"touched" checks the studies that the change touches, and "all" every study.'
+    default: touched
   description:
     description: >-
       What is checked of a pull request's description. "results": the template, and the results of
@@ -21,16 +24,28 @@ inputs:
   lint:
     description: '"changed" lints the Markdown files that differ from the base. Or "off".'
     default: changed
+  archive:
+    description: >-
+      The URL of an archive that "make dist" packed. It is used in place of building studygate.
+    default: ""
+  archive-sha256:
+    description: The archive's SHA-256, as sha256sum prints it. An archive needs it.
+    default: ""
 runs:
   using: composite
   steps:
-    - name: Build studygate, unless it is on PATH
+    - name: Install studygate
       shell: bash
+      env:
+        STUDYGATE_ARCHIVE: ${{ inputs.archive }}
+        STUDYGATE_ARCHIVE_SHA256: ${{ inputs.archive-sha256 }}
       run: '"$GITHUB_ACTION_PATH/install.sh"'
     - name: Gate the studies
       shell: bash
       env:
         STUDYGATE_BASE: ${{ inputs.base }}
+        STUDYGATE_HEAD: ${{ github.event.pull_request.head.sha }}
+        STUDYGATE_SCOPE: ${{ inputs.scope }}
         STUDYGATE_DESCRIPTION: ${{ inputs.description }}
         STUDYGATE_STALE: ${{ inputs.stale }}
         STUDYGATE_LINT: ${{ inputs.lint }}

@@ -3,10 +3,14 @@
 # highest exit code is the script's. The settings are described in action.yml.
 set -euo pipefail
 base=${STUDYGATE_BASE:-}
+scope=${STUDYGATE_SCOPE:-touched}
 description=${STUDYGATE_DESCRIPTION:-results}
 stale=${STUDYGATE_STALE:-strict}
 lint=${STUDYGATE_LINT:-changed}
-policy=()
+event=${GITHUB_EVENT_NAME:-}
+since=()
+studies=()
+new_policy=false
 worst=0
 
 give_up() {
@@ -21,92 +25,124 @@ gate() {
 }
 
 is_pull_request() {
-    [ "${GITHUB_EVENT_NAME:-}" = pull_request ]
+    [ "$event" = pull_request ] || [ "$event" = pull_request_target ]
 }
 
 check_settings() {
+    [[ $scope =~ ^(touched|all)$ ]] || give_up "scope must be touched or all"
     [[ $description =~ ^(results|template|off)$ ]] || give_up "description must be results, template or off"
     [[ $stale =~ ^(strict|allow-unknown|off)$ ]] || give_up "stale must be strict, allow-unknown or off"
     [[ $lint =~ ^(changed|off)$ ]] || give_up "lint must be changed or off"
-    command -v jq >/dev/null || give_up "jq is not installed"
     [ -n "$base" ] || ! is_pull_request || give_up "a pull request needs a base commit"
 }
 
-resolve_base() {
-    base=$(git rev-parse --quiet --verify --end-of-options "$base^{commit}") ||
-        give_up "the base commit is not in this clone: check out with fetch-depth: 0"
-    # The event's base can be older than the one that GitHub made the trial merge with.
-    if is_pull_request && [ "$(git rev-parse HEAD)" = "${GITHUB_SHA:-}" ] &&
-        git rev-parse --quiet --verify HEAD^2 >/dev/null; then
-        base=$(git rev-parse HEAD^1)
+enter_repository() {
+    local top
+    if ! top=$(LC_ALL=C git rev-parse --show-toplevel 2>"$scratch/git.log"); then
+        cat "$scratch/git.log"
+        grep -q safe.directory "$scratch/git.log" || give_up "there is no repository here: run actions/checkout first"
+        give_up "the checkout belongs to another user. If you trust it, add a step that runs: $(grep -o 'git config.*' "$scratch/git.log")"
+    fi
+    cd "$top"
+    if [ "$(git config --type=bool core.sparseCheckout)" = true ]; then
+        echo "::notice title=studygate::This checkout is sparse, and only the studies in it are checked. If the policy, evidence or a README seems to be missing, add its folder to sparse-checkout."
     fi
 }
 
-check_out_base() {
-    mkdir "$scratch/base"
-    GIT_INDEX_FILE=$scratch/index git read-tree "$base"
-    GIT_INDEX_FILE=$scratch/index GIT_LFS_SKIP_SMUDGE=1 git checkout-index --all --prefix="$scratch/base/"
+# Whether HEAD is the merge that GitHub made to try the pull request.
+is_trial_merge() {
+    local merged
+    merged=$(git rev-parse --quiet --verify HEAD^2) || return
+    [ "$merged" = "${STUDYGATE_HEAD:-}" ] || { [ "$event" = pull_request ] && [ "$(git rev-parse HEAD)" = "${GITHUB_SHA:-}" ]; }
 }
 
-take_policy_from_base() {
-    if [ ! -e "$scratch/base/studygate.yaml" ]; then
+same_policy() {
+    [ "$(git ls-tree "$1" studygate.yaml)" = "$(git ls-tree "$2" studygate.yaml)" ]
+}
+
+# Leaves in $base the commit that the change starts from.
+resolve_base() {
+    local tip
+    # The event's base can be older than the one that the trial merge was made with.
+    if is_trial_merge; then base=HEAD^1; fi
+    tip=$(git rev-parse --quiet --verify --end-of-options "$base^{commit}") ||
+        give_up "the base commit is not in this clone: check out with fetch-depth: 0"
+    if ! base=$(git merge-base "$tip" HEAD); then
+        [ "$(git rev-parse --is-shallow-repository)" = false ] ||
+            give_up "this shallow clone has no commit that HEAD and the base share: check out with fetch-depth: 0"
+        # Histories that share nothing differ in everything.
+        base=$tip scope=all
+    fi
+    same_policy "$base" "$tip" ||
+        give_up "the policy has changed on the base branch: merge that branch into this one"
+    same_policy "$base" HEAD || new_policy=true
+    if [ -z "$(git ls-tree "$base" studygate.yaml)" ]; then
         echo "::warning title=studygate::The base commit has no studygate.yaml, so this change is judged by its own."
+    fi
+    if [ "$event" = pull_request_target ] && [ "$(git rev-parse HEAD)" = "${GITHUB_SHA:-}" ]; then
+        echo "::warning title=studygate::The base branch is checked out, so none of the pull request's files are checked. Run the Action on pull_request too."
+    fi
+}
+
+show_changes() {
+    if [ -z "${GITHUB_STEP_SUMMARY:-}" ]; then
+        gate diff --base "$base"
         return
     fi
-    policy=(--policy "$scratch/base/studygate.yaml")
-    if cmp -s studygate.yaml "$scratch/base/studygate.yaml"; then return; fi
-    echo "::notice file=studygate.yaml,title=studygate::This change is judged by the base commit's policy. The new one applies once it is merged."
-    # Every later pull request will depend on the new policy, so it must at least give an answer.
-    studygate check --format github >"$scratch/new-policy.log" 2>&1 || [ $? = 1 ] || {
-        cat "$scratch/new-policy.log"
-        worst=2
-    }
+    gate diff --base "$base" --format markdown >"$scratch/diff.md"
+    # GitHub drops a summary of over 1 MiB.
+    head -n 1000 "$scratch/diff.md" >>"$GITHUB_STEP_SUMMARY"
 }
 
-# Whether the description of the study as it was would still do.
-has_same_results() {
-    (cd "$scratch/base" && studygate pr body --root . "${policy[@]}" -- "$1") >"$scratch/body.md" &&
-        studygate pr validate "${policy[@]}" --body "$scratch/body.md" --draft --study="$1"
-} >/dev/null 2>&1
-
-check_description() {
-    local records=() studies=() record
-    if [ "$description" = results ]; then
-        # What is wrong with a record has been reported, and has failed the gate.
-        { studygate check --format json "${policy[@]}" || true; } |
-            jq -j '.studies[] | select(.verdict != "invalid") | .path + "\u0000"' >"$scratch/records"
-        mapfile -d '' records <"$scratch/records"
-    fi
-    for record in "${records[@]}"; do
-        has_same_results "$record" || studies+=("--study=$record")
-    done
-    gate pr validate "${policy[@]}" --event "$GITHUB_EVENT_PATH" "${studies[@]}"
+# Finds the studies that the description must show, and refuses those that loosen their own gate.
+sort_studies() {
+    local line path
+    # Whatever fails here has failed show_changes too.
+    studygate diff --base "$base" --format list >"$scratch/studies" 2>/dev/null || true
+    while IFS= read -r -d '' line; do
+        path=${line#* }
+        case ${line%% *} in
+        added | changed) studies+=("--study=$path") ;;
+        decided) $new_policy || studies+=("--study=$path") ;;
+        loosened)
+            path=${path//%/%25}
+            echo "::error title=loosened::${path//[[:cntrl:]]/ } gets through only under the policy that comes with it. Change the policy in a pull request of its own."
+            worst=$((worst > 1 ? worst : 1))
+            ;;
+        esac
+    done <"$scratch/studies"
 }
 
 lint_changed_files() {
-    local files
-    git diff -z --name-only --diff-filter=d "$base" HEAD -- '*.md' >"$scratch/markdown"
-    mapfile -d '' files <"$scratch/markdown"
+    local file files=()
+    git diff -z --name-only --no-renames --diff-filter=d "$base" HEAD -- '*.md' >"$scratch/markdown"
+    while IFS= read -r -d '' file; do
+        # A sparse checkout may leave it out.
+        if [ -e "$file" ]; then files+=("$file"); fi
+    done <"$scratch/markdown"
     [ ${#files[@]} = 0 ] || gate lint --format github -- "${files[@]}"
 }
 
 check_settings
-top=$(git rev-parse --show-toplevel) || give_up "there is no repository here: run actions/checkout first"
-cd "$top"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+enter_repository
 if [ -n "$base" ]; then
     resolve_base
-    check_out_base
-    GITHUB_STEP_SUMMARY='' take_policy_from_base
+    show_changes
+    sort_studies
+    if [ "$scope" = touched ]; then since=(--since "$base"); fi
 fi
 
-gate check --format github "${policy[@]}"
-gate readme --check --format github "${policy[@]}"
+gate check --format github "${since[@]}"
+gate readme --check --format github "${since[@]}"
 case $stale in
-strict) gate stale --format github "${policy[@]}" ;;
-allow-unknown) gate stale --format github --allow-unknown "${policy[@]}" ;;
+strict) gate stale --format github "${since[@]}" ;;
+allow-unknown) gate stale --format github --allow-unknown "${since[@]}" ;;
 esac
 if [ "$lint" = changed ] && [ -n "$base" ]; then lint_changed_files; fi
-if [ "$description" != off ] && is_pull_request; then check_description; fi
+if [ "$description" = template ]; then studies=(); fi
+if [ "$description" != off ] && is_pull_request; then
+    gate pr validate --event "$GITHUB_EVENT_PATH" "${studies[@]}"
+fi
 exit "$worst"

@@ -1,11 +1,14 @@
 #!/usr/bin/python3
 """The Action's script, on the trial merge of a pull request in a real repository."""
+import hashlib
 import json
 import os
+import shutil
+import tarfile
 import unittest
 from pathlib import Path
 
-from pull_request_support import STUDY, InScratch, commit, edit, git, write
+from pull_request_support import STUDY, InScratch, commit, edit, git, use_lfs, write
 
 GATE = Path(os.environ["ROOT"], "ci/action/gate.sh")
 POLICY = """format: 1
@@ -48,6 +51,7 @@ class Action(InScratch):
         git("switch", "--detach", "main")
         git("merge", "--no-ff", "--no-edit", "study")
         write("../event.json", json.dumps({"pull_request": {"body": self.body, "draft": False}}))
+        write("../summary.md", "")
         output = self.expect(code, GATE, **{
             "STUDYGATE_BASE": self.base, "GITHUB_SHA": git("rev-parse", "HEAD"),
             "GITHUB_EVENT_NAME": "pull_request", "GITHUB_EVENT_PATH": f"{self.scratch}/event.json",
@@ -79,11 +83,45 @@ class Action(InScratch):
         edit(README, "1.05x", "1.15x")
         self.assertIn(f"::error file={README},line=", self.gate(1, "stale-readme"))
 
-    def test_a_threshold_loosened_in_the_policy(self):
+    def test_a_study_cannot_bring_the_policy_that_lets_it_ship(self):
         edit("studygate.yaml", "1.10x", "1.01x")
         self.regenerate()
-        self.assertIn("(shipped)", Path(README).read_text())
-        self.assertIn("judged by the base commit's policy", self.gate(1, "stale-readme", "PR metadata"))
+        self.assertIn(f"{RECORD} gets through only under the policy that comes with it", self.gate(1, "loosened"))
+        self.assertIn("under the old one, FP8 is no-ship", Path("../summary.md").read_text())
+        edit(RECORD, "9.5", "8.0")
+        self.regenerate()
+        self.gate(0)
+
+    def test_a_study_cannot_bring_the_policy_that_forgives_its_exception(self):
+        git("stash", "--include-untracked")
+        write("studygate.yaml", POLICY + "severity: {waived: error}\n")
+        self.merge()
+        git("stash", "pop")
+        write("studygate.yaml", POLICY)
+        edit(RECORD, "  - {determinism: accuracy}", "waive: {determinism: One engine.}")
+        self.regenerate()
+        self.gate(1, "loosened")
+
+    def test_a_change_of_policy_is_one_pull_request(self):
+        edit(RECORD, "label: FP8", "label: FP8, decision: no-ship")
+        self.regenerate()
+        self.merge()
+        for old, new in ((("1.10x", "no-ship"), ("1.01x", "ship")), (("1.01x", "ship"), ("1.10x", "no-ship"))):
+            edit("studygate.yaml", old[0], new[0])
+            self.gate(1, "decision-mismatch", "stale-readme")
+            edit(RECORD, f"decision: {old[1]}", f"decision: {new[1]}")
+            self.expect(0, "studygate", "readme")
+            self.gate(0)
+            self.merge()
+            self.gate(0, GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
+
+    def test_a_branch_cannot_keep_an_older_policy(self):
+        commit()
+        git("switch", "main")
+        edit("studygate.yaml", "1.10x", "1.20x")
+        commit()
+        git("switch", "study")
+        self.assertIn("the policy has changed on the base branch", self.expect(2, GATE, STUDYGATE_BASE="main"))
 
     def test_a_threshold_loosened_in_the_record(self):
         edit(RECORD, "{speedup: latency}", "{speedup: latency, min: 1.01x}")
@@ -149,10 +187,91 @@ class Action(InScratch):
         self.body = None
         self.gate(0, GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
 
+    def test_pull_request_target_has_its_description_checked(self):
+        target = {"GITHUB_EVENT_NAME": "pull_request_target", "GITHUB_SHA": self.base}
+        self.gate(0, **target)
+        self.body = "Nothing."
+        self.gate(1, "PR metadata", **target)
+        git("switch", "main")
+        self.assertIn("The base branch is checked out",
+                      self.expect(1, GATE, STUDYGATE_BASE=self.base, GITHUB_EVENT_PATH="../event.json", **target))
+
+    def test_a_sparse_checkout(self):
+        write("docs/notes.md", "# Notes\n")
+        commit()
+        git("sparse-checkout", "set", "studies", "families")
+        self.gate(0)
+        git("sparse-checkout", "set", "studies")
+        self.assertIn("add its folder to sparse-checkout", self.gate(1, "stale-readme"))
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can give a folder away")
+    def test_a_checkout_that_another_user_owns(self):
+        os.chown(".", 1, 1)
+        settings = {"STUDYGATE_BASE": self.base, "GIT_CONFIG_GLOBAL": f"{self.scratch}/.gitconfig"}
+        remedy = self.expect(2, GATE, **settings).split("add a step that runs: ")[1]
+        self.expect(0, "sh", "-c", remedy, **settings)
+        self.expect(0, GATE, **settings)
+
+    def change_two_of_200_studies(self, lfs):
+        """One is measured again, and one deleted. A third is stale on main."""
+        for number in range(198):
+            write(f"studies/f{number}.yaml", Path(RECORD).read_text().replace("family: kettle", f"family: f{number}")
+                  .replace("families/kettle", "families/kettle/model.py")
+                  .replace("{variant: fp8, latency: 9.5}", f"{{file: f{number}.csv}}"))
+            write(f"studies/f{number}.csv", "variant,latency\nfp8,9.5\n")
+        write("families/pot/model.py", "changed")
+        self.expect(0, "studygate", "readme")
+        if lfs:
+            use_lfs(self, "*.csv")
+        self.merge()
+        edit("studies/f7.csv", "9.5", "8.0")
+        git("rm", "-r", "studies/f3.yaml", "studies/f3.csv", "families/f3")
+        self.regenerate("studies/f7.yaml")
+        self.gate(0)
+        summary = Path("../summary.md").read_text().splitlines()
+        self.assertLess(len(summary), 40)
+        self.assertIn("1 verdict flipped, 1 study changed and 1 study removed", summary[0])
+        self.assertEqual(summary[2], "- `studies/f7.yaml`: **FP8 flips from no-ship to ship**")
+
+    def test_a_pull_request_is_judged_on_what_it_touches(self):
+        self.change_two_of_200_studies(lfs=False)
+        self.gate(1, "stale-study", STUDYGATE_SCOPE="all")
+        self.gate(1, "stale-study", GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
+
+    def test_evidence_in_git_lfs(self):
+        self.change_two_of_200_studies(lfs=True)
+        # A runner that fetched only this study's evidence, and none of the base's.
+        self.expect(0, "git", "clone", ".", "../runner", GIT_LFS_SKIP_SMUDGE="1")
+        os.chdir("../runner")
+        git("lfs", "install", "--local")
+        git("lfs", "pull", "--include", "studies/f7.csv")
+        self.assertIn("it is in Git LFS", self.expect(0, GATE, STUDYGATE_BASE=self.base))
+
     def test_bad_settings(self):
-        self.assertIn("fetch-depth: 0", self.gate(2, "studygate", STUDYGATE_BASE="1" * 40))
+        self.gate(2, "studygate", STUDYGATE_SCOPE="some")
+        self.assertIn("fetch-depth: 0", self.gate(2, "studygate", STUDYGATE_BASE="1" * 40, GITHUB_SHA=""))
         self.gate(2, "studygate", STUDYGATE_BASE="")
         self.gate(2, "studygate", STUDYGATE_STALE="false")
+
+
+class Archive(InScratch):
+    def install(self, code, url, sha256):
+        write("path", "")
+        output = self.expect(code, GATE.with_name("install.sh"), STUDYGATE_ARCHIVE=url, STUDYGATE_ARCHIVE_SHA256=sha256,
+                             RUNNER_TEMP=str(self.scratch), GITHUB_PATH="path")
+        self.assertEqual(Path("path").read_text() != "", code == 0)
+        return output
+
+    def test_an_archive_is_used_only_with_its_digest(self):
+        with tarfile.open("packed.tar.gz", "w:gz", compresslevel=0) as archive:
+            archive.add(shutil.which("studygate"), "studygate-1.1.0-any/bin/studygate")
+        url, sha256 = Path("packed.tar.gz").resolve().as_uri(), hashlib.sha256(Path("packed.tar.gz").read_bytes()).hexdigest()
+        self.assertIn(f"SHA-256 is {sha256}", self.install(2, url, "0" * 64))
+        self.assertIn("64 digits", self.install(2, url, ""))
+        self.assertIn("needs an archive", self.install(2, "", sha256))
+        self.assertIn("cannot be downloaded", self.install(2, url + ".absent", sha256))
+        self.install(0, url, sha256.upper())
+        self.expect(0, Path(Path("path").read_text().strip(), "studygate"), "--version")
 
 
 unittest.main()

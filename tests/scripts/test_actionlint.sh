@@ -13,11 +13,11 @@ sed 's|OWNER/studygate/ci/action@COMMIT|./action|' "$ROOT/ci/example-workflow.ym
 # It does not look inside a composite Action's steps, so they are also checked as a job's.
 {
     printf 'on:\n  workflow_call:\n    inputs:\n'
-    sed -nE '/^inputs:/,/^runs:/s/^  ([a-z-]+):$/      \1: {type: string}/p' action/action.yml
+    sed -nE '/^inputs:/,/^runs:/s/^  ([a-z0-9-]+):$/      \1: {type: string}/p' action/action.yml
     printf 'jobs:\n  steps-of-the-action:\n    runs-on: ubuntu-24.04\n'
     sed -n '/^  steps:/,$s/^/  /p' action/action.yml
 } >.github/workflows/steps.yml
 actionlint
 
-sed -i 's/^\( *\)base:/\1bass:/' .github/workflows/local.yml
-actionlint | grep -q 'input "bass" is not defined'
+sed -i 's/^\( *\)scope:/\1scoop:/' .github/workflows/local.yml
+actionlint | grep -q 'input "scoop" is not defined'

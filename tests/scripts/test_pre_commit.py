@@ -23,6 +23,7 @@ class Hooks(InScratch):
         write(".pre-commit-config.yaml", config)
         write("studygate.yaml", "format: 1\nrecords: [study.yaml]\nreadme: README.md\n")
         write("study.yaml", STUDY)
+        self.assertIn("writing README.md", self.hooks(1, "studygate-readme"))
         write("README.md", "# Kettle\n")
         self.hooks(1, "studygate-readme")
         self.assertIn("(not shipped)", Path("README.md").read_text())
