@@ -184,12 +184,12 @@ static void check_values(const Gate *gate, const CandidateResult *candidate) {
         EACH (cell, rule->left_out)
             look_at_cell(gate, rule, cell, thinness);
     }
+    Words untied = {.arena = gate->arena};
     EACH (metric, gate->study->metrics) {
         const Thinness *thinness = &all[metric->name.index];
         const char *label = metric->name.label;
         if (thinness->untied)
-            add_clause(gate, candidate, "partial",
-                       "the record does not say on which device %s was measured", label);
+            words_add(&untied, label);
         if (thinness->stands_for)
             add_clause(gate, candidate, "partial", "one figure of %s stands for %s", label,
                        thinness->stands_for);
@@ -198,6 +198,10 @@ static void check_values(const Gate *gate, const CandidateResult *candidate) {
                        thinness->lone_floor->row->variant->name.label,
                        cell_phrase(gate->arena, thinness->lone_floor->row->cell));
     }
+    if (untied.count)
+        add_clause(gate, candidate, "partial",
+                   "the record does not say on which device %s %s measured",
+                   words_join(&untied, ", ", " and "), untied.count > 1 ? "were" : "was");
 }
 
 static void check_own_scope(const Gate *gate, const CandidateResult *candidate) {

@@ -23,24 +23,26 @@ static bool is_beyond(const Threshold *tolerance, const Metric *metric, double v
     return !meets_bound(value, isnan(bound) ? floor : bound, metric->better, floor);
 }
 
-static const char *compare_texts(Series own) {
+typedef enum { LOSS_NONE, LOSS_FAILS, LOSS_WORSE, LOSS_UNSTEADY, LOSS_UNKNOWN, LOSS_KINDS } Loss;
+
+static Loss compare_texts(Series own) {
     EACH (row, own)
         if (g_strcmp0((*row)->value.text, (*own.items)->value.text) != 0)
-            return "differs between builds";
-    return NULL;
+            return LOSS_UNSTEADY;
+    return LOSS_NONE;
 }
 
-/* What is wrong with a value that no rule reads, or NULL. */
-static const char *find_loss(const Gate *gate, const CandidateResult *candidate,
-                             const Group *group) {
+/* What is wrong with the candidate's values in a group that no rule reads. */
+static Loss find_loss(const Gate *gate, const CandidateResult *candidate, const Group *group) {
     const Variant *variant = candidate->variant, *against = variant->against;
     const Metric *metric = group->metric;
     Series rows = group_series(group, variant);
     if (metric->better == BETTER_SAME)
-        return has_rule_on(candidate, metric) ? NULL : compare_texts(rows);
+        return has_rule_on(candidate, metric) ? LOSS_NONE : compare_texts(rows);
     Floor own = floor_of_rows(rows), other = floor_of_rows(group_series(group, against));
-    if (own.row && own.row->value.of_checks && own.worst_mean < 1)
-        return "fails";
+    EACH (row, rows)
+        if ((*row)->value.has_fail)
+            return LOSS_FAILS;
     if (metric->is_speed) {
         CellResult gain = gate_gain(gate->study, group, variant, against);
         other.worst = gain.other && !gain.other->value.over ? gain.other->value.centre : 1;
@@ -50,35 +52,54 @@ static const char *find_loss(const Gate *gate, const CandidateResult *candidate,
         other.worst_mean = other.worst;
     }
     if (isnan(own.worst) || isnan(other.worst))
-        return has_rule_on(candidate, metric) || !rows.count
-                   ? NULL
-                   : arena_concat(gate->arena, "cannot be compared with ", against->name.label,
-                                  NULL);
+        return has_rule_on(candidate, metric) ? LOSS_NONE : LOSS_UNKNOWN;
     Threshold tolerance = usual_tolerance(gate, variant, against, metric);
-    return is_beyond(&tolerance, metric, own.worst, other.worst) ||
-                   is_beyond(&tolerance, metric, own.worst_mean, other.worst_mean)
-               ? arena_concat(gate->arena, "is worse than with ", against->name.label, NULL)
-               : NULL;
+    bool worse = is_beyond(&tolerance, metric, own.worst, other.worst) ||
+                 is_beyond(&tolerance, metric, own.worst_mean, other.worst_mean);
+    EACH (row, rows)
+        if (!worse &&
+            value_may_be_worse(&(*row)->value, (*row)->value.over ? BETTER_HIGHER : metric->better))
+            return LOSS_UNKNOWN;
+    return worse ? LOSS_WORSE : LOSS_NONE;
+}
+
+static void report_losses(const Gate *gate, const CandidateResult *candidate, const Loss *losses) {
+    static const char *const sayings[LOSS_KINDS][2] = {
+        {NULL, NULL},
+        {"fails", "fail"},
+        {"is worse than with ", "are worse than with "},
+        {"differs between builds", "differ between builds"},
+        {"cannot be compared with ", "cannot be compared with "}};
+    for (Loss loss = LOSS_FAILS; loss < LOSS_KINDS; loss++) {
+        Words labels = {.arena = gate->arena};
+        EACH (metric, gate->study->metrics)
+            if (losses[metric->name.index] == loss)
+                words_add(&labels, metric->name.label);
+        bool compares = loss == LOSS_WORSE || loss == LOSS_UNKNOWN;
+        if (labels.count)
+            add_clause(gate, candidate, "unjudged", "%s %s%s, and no rule checks that",
+                       words_join(&labels, ", ", " and "), sayings[loss][labels.count > 1],
+                       compares ? candidate->variant->against->name.label : "");
+    }
 }
 
 static void find_unjudged(const Gate *gate, const CandidateResult *candidate) {
-    /* For each metric, the group that was looked at last; and whether it has been reported. */
+    /* For each metric: the group that was looked at last, and the gravest loss so far. */
     size_t count = gate->study->metrics.count + 1;
     g_autofree const Group **last = g_new0(const Group *, count);
-    g_autofree bool *said = g_new0(bool, count);
+    g_autofree Loss *losses = g_new0(Loss, count);
     EACH (row, candidate->variant->rows)
         EACH (own, (*row)->measurements) {
             size_t index = own->metric->name.index;
-            if (said[index] || !row_counts(*row) || rule_reading(candidate, own, false))
+            if (!row_counts(*row) || rule_reading(candidate, own, false))
                 continue;
             const Group *group = metric_group(own->metric, (*row)->cell);
-            const char *loss = group == last[index] ? NULL : find_loss(gate, candidate, group);
+            Loss loss = group == last[index] ? LOSS_NONE : find_loss(gate, candidate, group);
             last[index] = group;
-            said[index] = loss != NULL;
-            if (loss)
-                add_clause(gate, candidate, "unjudged", "%s %s%s, and no rule checks that",
-                           own->metric->name.label, loss, cell_phrase(gate->arena, group->cell));
+            if (loss && (!losses[index] || loss < losses[index]))
+                losses[index] = loss;
         }
+    report_losses(gate, candidate, losses);
 }
 
 static void check_other_baselines(const Gate *gate, const CandidateResult *candidate) {
