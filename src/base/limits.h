@@ -14,6 +14,7 @@ enum {
     LIMIT_EVIDENCE_FILES = 10000,
     LIMIT_EVIDENCE_BYTES = 256 * MEBIBYTE,
     LIMIT_EVIDENCE_SAMPLES = 10000000,
+    LIMIT_JSON_RESULTS = 1000000,
     LIMIT_JSON_TOKENS = 11000000, /* keys and values, in a text that is parsed whole */
 };
 

@@ -122,8 +122,8 @@ static ExitCode run(int argc, char **argv) {
 
     if (check.format == FORMAT_JSON)
         fputs("{\"format\": 1,\n \"studies\": [", stdout);
-    ExitCode code = records_visit(&options, paths,
-                                  &(Visitor){true, prepare, deliver, deliver_findings}, &check);
+    Visitor visitor = {true, prepare, deliver, deliver_findings, check.format == FORMAT_JSON};
+    ExitCode code = records_visit(&options, paths, &visitor, &check);
     ExitCode finished = finish(&check);
     return MAX(code, finished);
 }

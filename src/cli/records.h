@@ -54,6 +54,8 @@ typedef struct {
     ExitCode (*deliver)(Visit *visit, void *context);
     /* For findings of no record: a bad policy, or none found. NULL prints them as text. */
     ExitCode (*deliver_findings)(Findings *findings, void *context);
+    /* Whether it prints every result as JSON, and so refuses a study that has too many. */
+    bool lists_results;
 } Visitor;
 
 /* Visits the records that the operands name, or with none the policy's. Returns the highest exit
