@@ -6,6 +6,8 @@
 #include <math.h>
 
 #define LEFT_OUT "\u2020"
+#define UP "\u2191"
+#define DOWN "\u2193"
 
 enum { MOST_COLUMNS = 10, MOST_METRICS_WITH_GAINS = 2 };
 
@@ -159,8 +161,8 @@ static const char *metric_text(Arena *arena, const Metric *metric) {
             has_raw = !group->all.items[i]->value.over;
     if (!has_raw && metric->is_speed)
         return metric->name.label;
-    const char *arrow = metric->better == BETTER_HIGHER                       ? " \u2191"
-                        : metric->better == BETTER_LOWER && !metric->is_speed ? " \u2193"
+    const char *arrow = metric->better == BETTER_HIGHER                       ? " " UP
+                        : metric->better == BETTER_LOWER && !metric->is_speed ? " " DOWN
                                                                               : "";
     return arena_concat(arena, figure_heading(arena, metric->name.label, metric), arrow, NULL);
 }
@@ -213,38 +215,43 @@ static bool shows_gains(const Batch *batch, const Metric *metric) {
            (is_judged || batch->metric_count <= MOST_METRICS_WITH_GAINS);
 }
 
-/* A gain goes beside its figure, unless either has an interval: then it gets a column. */
-static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
-    const Section *section = batch->section;
-    Arena *arena = section->arena;
-    datum.text = value_text(batch, own);
-    CellResult gain = {.value = NAN};
-    if (own->row->variant != section->study->baseline && !own->value.over &&
-        !own->value.set_aside && shows_gains(batch, own->metric))
-        gain = gate_row_gain(section->study, own);
-    /* A pooled figure has one gain only beside a figure that is pooled alike. */
+/* Its gain, unless there is none, or it is pooled and its partner is not. NAN then. */
+static CellResult gain_of(const Batch *batch, const Measurement *own) {
+    const Study *study = batch->section->study;
+    const CellResult none = {.value = NAN};
+    if (own->row->variant == study->baseline || own->value.over || own->value.set_aside ||
+        !shows_gains(batch, own->metric))
+        return none;
+    CellResult gain = gate_row_gain(study, own);
     bool is_pooled = own->row->pooled_hardware.count || own->row->pooled_workloads.count;
-    if (isnan(gain.value) ||
-        (is_pooled && (!gain.other || compare_jobs(own->row, gain.other->row) != 0))) {
-        *LIST_PUSH(arena, batch->data) = datum;
-        return;
-    }
-    double bound = required_gain(section, own);
-    const char *span = figure_gain_span(arena, own->metric, gain.low, gain.high, bound),
-               *centre = figure_gain(arena, gain.value, bound);
-    batch->has_gains = true;
-    if (!batch->has_intervals)
-        datum.text = arena_printf(arena, "%s (%s)", datum.text, span);
-    *LIST_PUSH(arena, batch->data) = datum;
-    if (!batch->has_intervals)
-        return;
-    datum.keys[KEY_METRIC] = (Label){
+    return is_pooled && (!gain.other || compare_jobs(own->row, gain.other->row) != 0) ? none : gain;
+}
+
+/* A gain goes beside its figure, unless there are intervals: then gains get a column. */
+static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
+    Arena *arena = batch->section->arena;
+    Datum apart = datum;
+    apart.keys[KEY_METRIC] = (Label){
         datum.keys[KEY_METRIC].rank + 1,
         batch->metric_count == 1 ? "Speedup"
-                                 : arena_concat(arena, own->metric->name.label, " speedup", NULL)};
-    datum.text = figure_is_estimate(&own->value) && strcmp(span, centre) != 0
-                     ? arena_printf(arena, "%s (%s)", centre, span)
-                     : span;
+                                 : arena_printf(arena, "Speedup (%s)", own->metric->name.label)};
+    if (own->value.over && batch->has_intervals && shows_gains(batch, own->metric))
+        datum = apart;
+    datum.text = value_text(batch, own);
+    CellResult gain = gain_of(batch, own);
+    if (!isnan(gain.value)) {
+        double bound = required_gain(batch->section, own);
+        const char *span = figure_gain_span(arena, own->metric, gain.low, gain.high, bound),
+                   *centre = figure_gain(arena, gain.value, bound);
+        apart.text = figure_is_estimate(&own->value) && strcmp(span, centre) != 0
+                         ? arena_printf(arena, "%s (%s)", centre, span)
+                         : span;
+        batch->has_gains = true;
+        if (batch->has_intervals)
+            *LIST_PUSH(arena, batch->data) = apart;
+        else
+            datum.text = arena_printf(arena, "%s (%s)", datum.text, span);
+    }
     *LIST_PUSH(arena, batch->data) = datum;
 }
 
@@ -406,15 +413,18 @@ static const char *caption(const Batch *batch, const char *metric) {
     const Row *first = batch->all.items[0]->row;
     const char *shared = place_text(batch, first, false);
     Words sentences = {.arena = arena};
+    GString *topic = g_string_append(arena_string(arena), metric ? metric : "");
+    g_string_replace(topic, " " UP, ", where higher is better", 1);
+    g_string_replace(topic, " " DOWN, ", where lower is better", 1);
     if (metric)
-        words_add(&sentences, metric);
+        words_add(&sentences, topic->str);
     if (*shared)
         words_add(&sentences,
                   arena_concat(arena,
                                batch->hardware_differs || !first->cell.hardware ? "For " : "On ",
                                shared, NULL));
     if (batch->hardware_differs && batch->stack)
-        words_add(&sentences, arena_concat(arena, batch->stack,
+        words_add(&sentences, arena_concat(arena, "With ", batch->stack,
                                            batch->has_other_stack ? " unless stated" : "", NULL));
     if (batch->sample_count)
         words_add(&sentences,

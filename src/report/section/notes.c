@@ -41,8 +41,12 @@ static void add_devices(const Section *section, Words *sentences) {
             }
     const char *timed = name_devices(arena, section->stacks, speed),
                *scored = name_devices(arena, section->stacks, quality);
-    if (timed && g_strcmp0(timed, scored) == 0) {
-        words_add(sentences, arena_concat(arena, "Measured on ", timed, NULL));
+    const char *only = !section->study->speed.rows.count ? scored
+                       : !section->study->quality.rows.count || g_strcmp0(timed, scored) == 0
+                           ? timed
+                           : NULL;
+    if (only) {
+        words_add(sentences, arena_concat(arena, "Measured on ", only, NULL));
         return;
     }
     if (timed)
@@ -404,7 +408,8 @@ static Words list_open(const Section *section) {
 
 static bool has_difference(const CellResult *cell) {
     return cell->gated && cell->own && cell->own->value.total && cell->other &&
-           cell->other->value.total && cell->low < cell->high;
+           cell->other->value.total && cell->low < cell->high &&
+           !(cell->own->row->is_repeat && cell->other->row->is_repeat);
 }
 
 bool section_notes_differences(const Section *section) {
@@ -423,7 +428,11 @@ static void add_differences(const Section *section, Words *notes, const RuleResu
         if (!has_difference(cell) || (!of_all && !cell->is_mean))
             continue;
         CellFigures figures = figure_cell(arena, rule, cell);
-        const char *where = rule->cells.count > 1 ? cell_phrase(arena, cell->cell) : "";
+        bool is_pooled = cell->own->row->pooled_hardware.count &&
+                         cell->other->row->pooled_hardware.count &&
+                         section->study->workloads.count < 2;
+        const char *where =
+            rule->cells.count > 1 && !is_pooled ? cell_phrase(arena, cell->cell) : "";
         words_add_once(
             notes,
             with_reason(arena,

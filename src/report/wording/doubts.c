@@ -16,13 +16,13 @@ const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *
                             const CellResult *cell) {
     unsigned count = cell->settled_by;
     if (cell->own && cell->own->value.total)
-        return count ? arena_printf(arena, "score about %u examples, in a fresh run", count)
-                     : "score more examples, in a fresh run";
+        return count ? arena_printf(arena, "score about %u examples in a fresh run", count)
+                     : "score more examples in a fresh run";
     /* A second job beside the first would not narrow the interval. */
     if (node_get(study->root, "measure") && rule->rule->metric->is_speed)
         return count ? arena_printf(arena, "run studygate measure --replace --rounds %u", count)
                      : "run studygate measure --replace with more --rounds";
-    return count ? arena_printf(arena, "take about %u samples, in a fresh run", count)
+    return count ? arena_printf(arena, "take about %u samples in a fresh run", count)
                  : "take more samples";
 }
 
@@ -118,9 +118,9 @@ const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rul
                                        rule->rule->metric->is_speed ? "from the same job"
                                                                     : "or give the rule a limit"));
     if (close)
-        words_add(&steps, arena_printf(arena, "for %s%s, %s", metric,
-                                       reason_places(arena, rule, REASON_STRADDLES_BOUND),
-                                       doubt_more_data(arena, study, rule, close)));
+        words_add(&steps,
+                  arena_printf(arena, "%s (%s%s)", doubt_more_data(arena, study, rule, close),
+                               metric, reason_places(arena, rule, REASON_STRADDLES_BOUND)));
     for (Reason reason = REASON_SET_ASIDE; reason <= REASON_NO_ORIGIN; reason++) {
         const CellResult *cell = cell_with(rule, reason);
         if (cell)

@@ -16,7 +16,7 @@ bool doubt_is_special(const CellResult *cell);
 const char *doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
                             const CellResult *cell);
 
-/* For a cell that is too close to call: "take about 40 samples, in a fresh run". */
+/* For a cell that is too close to call: "take about 40 samples in a fresh run". */
 const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,
                             const CellResult *cell);
 

@@ -50,7 +50,7 @@ static void describe_examples(Arena *arena, const Metric *metric, const CellResu
                                       cell->gained, cell->examples);
     if (!cell->other || !cell->other->value.total || !(cell->low < cell->high))
         return;
-    int decimals = number_decimals_for(cell->high - cell->low, 2);
+    int decimals = number_decimals_for((cell->high - cell->low) / 4, 2);
     const char *span =
         arena_concat(arena, signed_figure(arena, cell->low - cell->floor, decimals), " to ",
                      signed_figure(arena, cell->high - cell->floor, decimals), NULL);
@@ -60,6 +60,9 @@ static void describe_examples(Arena *arena, const Metric *metric, const CellResu
 }
 
 static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *judged) {
+    /* A mean that could not be taken holds the figures of one workload. */
+    if (judged->is_mean && !cell_is_judged(judged) && isnan(judged->value))
+        return (CellFigures){0};
     CellResult copy = *judged, *cell = &copy;
     if (cell->is_mean && cell->own && !cell->own->value.of_checks) {
         cell->own = as_mean(arena, cell->own);
@@ -245,11 +248,12 @@ static const char *demand_text(Arena *arena, const Study *study, const Demand *d
     Words parts = {.arena = arena};
     if (demand->thresholds->tolerance.origin != FROM_NOWHERE && !limit->is_check)
         words_add(&parts,
-                  arena_concat(
-                      arena, leeway(arena, study, demand),
-                      demand->rule->mean_cell ? " on average over the workloads" : "",
-                      demand->thresholds->needs_proof ? ", with the whole of its 95% interval" : "",
-                      NULL));
+                  arena_concat(arena, leeway(arena, study, demand),
+                               demand->rule->mean_cell ? " on average over the workloads" : "",
+                               demand->thresholds->needs_proof
+                                   ? ", and its whole 95% interval must stay within that"
+                                   : "",
+                               NULL));
     if (limit->origin != FROM_NOWHERE)
         words_add(&parts, limit->is_check
                               ? arena_concat(arena, "must ", figure_limit(arena, limit), NULL)
