@@ -53,12 +53,11 @@ static void prepare(Visit *visit, const void *context) {
     Texts *texts = visit->prepared = ARENA_NEW(arena, Texts, 1);
     *texts = describe_findings(check, &record->findings, arena);
     if (check->format == FORMAT_JSON)
-        report_verdict_json(texts->result, arena, record->path, visit->judgement, NULL);
+        report_verdict_json(texts->result, arena, record->path, visit->judgement);
     else
-        report_verdict_text(texts->result, arena, record->path, visit->judgement,
-                            check->colour_results);
+        report_verdict_text(texts->result, record->path, visit->judgement, check->colour_results);
     if (check->format == FORMAT_GITHUB)
-        report_verdict_markdown(texts->ending, arena, record->path, visit->judgement);
+        report_verdict_markdown(texts->ending, record->path, visit->judgement);
 }
 
 static ExitCode print(Check *check, const Texts *texts, const Findings *findings) {

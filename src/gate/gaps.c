@@ -13,10 +13,12 @@ static void find_missing_kinds(const Gate *gate, CandidateResult *candidate) {
                        !waiver_reason(study, candidate->variant, *type);
         EACH (rule, candidate->rules)
             missing &= rule->rule->type != *type;
-        if (missing)
-            words_add(&candidate->gaps, arena_concat(arena, "no ", (*type)->name,
-                                                     " rule is written or waived", NULL));
-        said |= missing;
+        if (!missing)
+            continue;
+        words_add(&candidate->gaps,
+                  arena_concat(arena, "no ", (*type)->name, " rule is written or waived", NULL));
+        *LIST_PUSH(arena, candidate->missing_kinds) = *type;
+        said = true;
     }
     EACH (rule, candidate->rules)
         said |= !rule->excused;

@@ -84,6 +84,11 @@ typedef struct {
     bool not_chosen;           /* it passes, and only for that is its outcome no-ship */
     LIST_OF(RuleResult) rules; /* those that apply to it, in written order */
     Words gaps, failures;      /* plain text, without a full stop */
+    /* The gaps again, by their cause: kinds that have neither a rule nor a waiver, candidates that
+     * it is compared with and that do not ship, and the rest. */
+    LIST_OF(const RuleType *) missing_kinds;
+    LIST_OF(const Variant *) unshipped;
+    Words other_gaps;
 } CandidateResult;
 
 /* A departure from the usual gate. Each is a finding, and is printed in every report. */

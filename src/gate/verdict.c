@@ -28,16 +28,26 @@ static CandidateResult *follow(const Gate *gate, const CandidateResult *candidat
     return gate->by_variant[against->name.index];
 }
 
+static void add_unshipped(Arena *arena, CandidateResult *candidate, const Variant *against) {
+    EACH (known, candidate->unshipped)
+        if (*known == against)
+            return;
+    *LIST_PUSH(arena, candidate->unshipped) = against;
+    words_add(&candidate->gaps, arena_printf(arena, "it is compared with %s, which does not ship",
+                                             against->name.label));
+}
+
 static void decide(const Walk *walk, CandidateResult *candidate) {
     const Variant *variant = candidate->variant;
+    /* The missing kinds were found first. */
+    candidate->other_gaps.arena = walk->gate->arena;
+    for (size_t i = candidate->missing_kinds.count; i < candidate->gaps.count; i++)
+        words_add(&candidate->other_gaps, candidate->gaps.items[i]);
     for (size_t edge = 0; edge <= candidate->rules.count; edge++) {
         const CandidateResult *against = follow(walk->gate, candidate, edge);
         if (against && against->outcome != VERDICT_SHIP && !against->not_chosen &&
             (edge == 0 || visit_of(walk, against)->circle != visit_of(walk, candidate)->circle))
-            words_add_once(&candidate->gaps,
-                           arena_printf(walk->gate->arena,
-                                        "it is compared with %s, which does not ship",
-                                        against->variant->name.label));
+            add_unshipped(walk->gate->arena, candidate, against->variant);
     }
     Result worst = candidate->failures.count ? RESULT_FAIL
                    : candidate->gaps.count   ? RESULT_UNKNOWN

@@ -26,9 +26,9 @@ static void report(const Study *study, Findings *findings, GString *out) {
     Arena *arena = findings->arena;
     const Judgement *judgement = gate_judge(study, findings);
     review_study(judgement, findings);
-    report_verdict_text(out, arena, "fuzz", judgement, false);
-    report_verdict_markdown(out, arena, "fuzz", judgement);
-    report_verdict_json(out, arena, "fuzz", judgement, NULL);
+    report_verdict_text(out, "fuzz", judgement, false);
+    report_verdict_markdown(out, "fuzz", judgement);
+    report_verdict_json(out, arena, "fuzz", judgement);
     report_plot(out, judgement, &plot_style);
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};

@@ -51,8 +51,7 @@ static void append_line(GString *out, Result result, const char *kind, const cha
     g_string_append_c(out, '\n');
 }
 
-void report_verdict_text(GString *out, Arena *arena, const char *path, const Judgement *judgement,
-                         bool colour) {
+void report_verdict_text(GString *out, const char *path, const Judgement *judgement, bool colour) {
     if (!judgement)
         return;
     append_verdict(out, path, judgement->verdict, verdict_name(judgement->verdict),
@@ -65,9 +64,10 @@ void report_verdict_text(GString *out, Arena *arena, const char *path, const Jud
                            ? ""
                            : decided(candidate->outcome),
                        colour);
+        g_autoptr(Arena) scratch = arena_new();
         EACH (rule, candidate->rules)
             append_line(out, rule->result, rule->rule->type->name,
-                        reason_of_rule(arena, judgement->study, rule), colour);
+                        reason_of_rule(scratch, judgement->study, rule), colour);
         EACH (failure, candidate->failures)
             append_line(out, RESULT_FAIL, "run", *failure, colour);
         EACH (gap, candidate->gaps)
@@ -81,8 +81,7 @@ static void append_item(GString *out, const char *result, const char *kind, cons
     g_string_append_c(out, '\n');
 }
 
-void report_verdict_markdown(GString *out, Arena *arena, const char *path,
-                             const Judgement *judgement) {
+void report_verdict_markdown(GString *out, const char *path, const Judgement *judgement) {
     g_string_append(out, "### ");
     markdown_append_text(out, path);
     if (!judgement) {
@@ -95,9 +94,10 @@ void report_verdict_markdown(GString *out, Arena *arena, const char *path,
         g_string_append(out, "- ");
         markdown_append_text(out, candidate->variant->name.label);
         g_string_append_printf(out, ": **%s**\n", verdict_words(candidate));
+        g_autoptr(Arena) scratch = arena_new();
         EACH (rule, candidate->rules)
             append_item(out, result_name(rule->result), rule->rule->type->name,
-                        reason_of_rule(arena, judgement->study, rule));
+                        reason_of_rule(scratch, judgement->study, rule));
         EACH (failure, candidate->failures)
             append_item(out, "fail", "run", *failure);
         EACH (gap, candidate->gaps)
@@ -135,7 +135,9 @@ static void put_cell(Arena *arena, Node *json, const Rule *rule, const CellResul
         node_put_number(arena, json, "settled_by", cell->settled_by);
 }
 
-static void put_rule(Arena *arena, Node *json, const RuleResult *rule) {
+static void write_rule(GString *out, const RuleResult *rule) {
+    g_autoptr(Arena) arena = arena_new();
+    Node *json = node_new(arena, NODE_MAP);
     node_put_number(arena, json, "index", (double)rule->rule->index);
     node_put_text(arena, json, "rule", rule->rule->type->name);
     node_put_text(arena, json, "metric", rule->rule->metric->name.id);
@@ -144,6 +146,7 @@ static void put_rule(Arena *arena, Node *json, const RuleResult *rule) {
     Node *cells = node_put_new(arena, json, "cells", NODE_LIST);
     EACH (cell, rule->cells)
         put_cell(arena, node_append_new(arena, cells, NODE_MAP), rule->rule, cell);
+    json_write(out, json);
 }
 
 static void put_sentences(Arena *arena, Node *json, const char *key, Words sentences) {
@@ -169,14 +172,13 @@ static void write_candidate(GString *out, const CandidateResult *candidate) {
         node_put_boolean(arena, json, "not_chosen", true);
     put_sentences(arena, json, "gaps", candidate->gaps);
     put_sentences(arena, json, "failures", candidate->failures);
-    Node *rules = node_put_new(arena, json, "rules", NODE_LIST);
+    open_list(out, arena, json, "rules");
     EACH (rule, candidate->rules)
-        put_rule(arena, node_append_new(arena, rules, NODE_MAP), rule);
-    json_write(out, json);
+        write_rule(g_string_append(out, rule == candidate->rules.items ? "" : ", "), rule);
+    g_string_append(out, "]}");
 }
 
-void report_verdict_json(GString *out, Arena *arena, const char *path, const Judgement *judgement,
-                         void (*flush)(GString *out)) {
+void report_verdict_json(GString *out, Arena *arena, const char *path, const Judgement *judgement) {
     Node *json = node_new(arena, NODE_MAP);
     node_put_text(arena, json, "path", path);
     if (!judgement) {
@@ -189,11 +191,8 @@ void report_verdict_json(GString *out, Arena *arena, const char *path, const Jud
     node_put_text(arena, json, "verdict", verdict_name(judgement->verdict));
     node_put_text(arena, json, "outcome", verdict_name(judgement->outcome));
     open_list(out, arena, json, "candidates");
-    EACH (candidate, judgement->candidates) {
+    EACH (candidate, judgement->candidates)
         write_candidate(g_string_append(out, candidate == judgement->candidates.items ? "" : ", "),
                         candidate);
-        if (flush)
-            flush(out);
-    }
     g_string_append(out, "]}");
 }

@@ -204,56 +204,47 @@ static void claim_faults(const Section *section, Claims *claims, const Candidate
               candidate);
 }
 
-const RuleType *section_missing_kind(Arena *arena, const char *gap) {
-    EACH (type, rule_types)
-        if (g_str_has_prefix(gap, arena_concat(arena, "no ", (*type)->name, " rule ", NULL)))
-            return *type;
-    return NULL;
+static void add_both(Words both[2], const char *singular, const char *plural, const char *rest) {
+    words_add_once(&both[0], arena_concat(both->arena, singular, rest, NULL));
+    words_add_once(&both[1], arena_concat(both->arena, plural, rest, NULL));
 }
 
 /* "is undecided: it was built only once". */
 static Clause doubts(Arena *arena, const CandidateResult *candidate) {
-    Words singular = {.arena = arena}, plural = {.arena = arena}, unchecked = {.arena = arena};
+    Words both[2] = {{.arena = arena}, {.arena = arena}};
+    bool has_rows = candidate->variant->rows.count > 0;
     EACH (rule, candidate->rules)
-        if (rule->result == RESULT_UNKNOWN && !rule->excused) {
+        if (has_rows && rule->result == RESULT_UNKNOWN && !rule->excused) {
             Clause clause = wording_of(rule->rule)->clause(arena, rule);
-            words_add_once(&singular, clause.singular);
-            words_add_once(&plural, clause.plural);
+            add_both(both, clause.singular, clause.plural, "");
         }
-    GString *others = arena_string(arena);
-    EACH (gap, candidate->gaps) {
-        const RuleType *missing = section_missing_kind(arena, *gap);
-        if (missing) {
-            words_add(&unchecked, missing->subject);
-        } else if (g_str_has_prefix(*gap, "it is ")) {
-            words_add(&singular, *gap + strlen("it "));
-            words_add(&plural, arena_concat(arena, "are", *gap + strlen("it is"), NULL));
-        } else {
-            g_string_append_printf(others, "; %s", *gap);
-        }
-    }
+    if (!has_rows)
+        add_both(both, "was", "were", " not measured");
+    else if (candidate->missing_kinds.count)
+        add_both(both, "was", "were",
+                 arena_concat(arena, " not checked for ",
+                              name_missing_kinds(arena, candidate, " or "), NULL));
+    EACH (against, candidate->unshipped)
+        add_both(both, "is", "are",
+                 arena_printf(arena, " compared with %s, which does not ship",
+                              name_in_sentence(arena, *against)));
+    GString *others =
+        g_string_append(arena_string(arena), words_join(&candidate->other_gaps, "; ", "; "));
+    /* Layout 1 holds the gate to these words. */
     g_string_replace(others, "no gated hardware is one", "the decision rests on none", 0);
-    if (!candidate->variant->rows.count)
-        singular = plural = (Words){.arena = arena};
-    if (unchecked.count || !candidate->variant->rows.count) {
-        const char *what = !candidate->variant->rows.count
-                               ? " not measured"
-                               : arena_concat(arena, " not checked for ",
-                                              words_join(&unchecked, ", ", " or "), NULL);
-        words_add(&singular, arena_concat(arena, "was", what, NULL));
-        words_add(&plural, arena_concat(arena, "were", what, NULL));
-    }
     bool is_open = candidate->outcome == VERDICT_INCONCLUSIVE;
-    const char *one = is_open ? "is undecided: " : "lacks evidence: ",
-               *several = is_open ? "are undecided: " : "lack evidence: ";
-    if (!singular.count)
-        return (Clause){arena_concat(arena, one, others->str + 2, NULL),
-                        arena_concat(arena, several, others->str + 2, NULL), NULL};
-    one = is_open ? "is undecided: it " : "";
-    several = is_open ? "are undecided: they " : "";
-    return (Clause){
-        arena_concat(arena, one, words_join(&singular, ", ", " and "), others->str, NULL),
-        arena_concat(arena, several, words_join(&plural, ", ", " and "), others->str, NULL), NULL};
+    const char *const undecided[] = {"is undecided: ", "are undecided: "},
+                      *const unproven[] = {"lacks evidence: ", "lack evidence: "},
+                      *const pronouns[] = {"it ", "they "};
+    const char *texts[2];
+    for (size_t i = 0; i < 2; i++)
+        texts[i] =
+            both[i].count == 0
+                ? arena_concat(arena, (is_open ? undecided : unproven)[i], others->str, NULL)
+                : arena_concat(arena, is_open ? undecided[i] : "", is_open ? pronouns[i] : "",
+                               words_join(&both[i], ", ", " and "), others->len ? "; " : "",
+                               others->str, NULL);
+    return (Clause){texts[0], texts[1], NULL};
 }
 
 static bool is_overridden(const CandidateResult *candidate) {

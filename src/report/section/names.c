@@ -34,6 +34,13 @@ const char *name_format(Arena *arena, const char *format) {
     return name;
 }
 
+const char *name_missing_kinds(Arena *arena, const CandidateResult *candidate, const char *last) {
+    Words subjects = {.arena = arena};
+    EACH (type, candidate->missing_kinds)
+        words_add(&subjects, (*type)->subject);
+    return words_join(&subjects, ", ", last);
+}
+
 const char *name_count(Arena *arena, size_t count) {
     static const char *const words[] = {
         "no",       "one",     "two",     "three",     "four",     "five",     "six",

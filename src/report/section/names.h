@@ -13,6 +13,9 @@ const char *name_with_partner(Arena *arena, const Variant *variant);
 /* "FP8 E4M3" for fp8-e4m3. A format that is not spelt like that stays as typed. */
 const char *name_format(Arena *arena, const char *format);
 
+/* "speed, quality or agreement between builds": what has neither a rule nor a waiver. */
+const char *name_missing_kinds(Arena *arena, const CandidateResult *candidate, const char *last);
+
 /* "seven", or "21". */
 const char *name_count(Arena *arena, size_t count);
 

@@ -384,14 +384,11 @@ static Words list_open(const Section *section) {
         EACH (rule, candidate->rules)
             if (rule->result == RESULT_UNKNOWN && !rule->excused)
                 words_add_once(&steps, wording_of(rule->rule)->remedy(arena, section->study, rule));
-        Words kinds = {.arena = arena};
-        EACH (gap, candidate->gaps)
-            if (section_missing_kind(arena, *gap))
-                words_add(&kinds, section_missing_kind(arena, *gap)->subject);
-        if (kinds.count)
+        size_t missing = candidate->missing_kinds.count;
+        if (missing)
             words_add(&steps, arena_printf(arena, "add a rule for %s, or waive %s",
-                                           words_join(&kinds, ", ", " and "),
-                                           kinds.count == 1 ? "it" : "them"));
+                                           name_missing_kinds(arena, candidate, " and "),
+                                           missing == 1 ? "it" : "them"));
         if (steps.count)
             remark(arena, &remarks, words_join(&steps, "; ", "; "),
                    name_in_sentence(arena, candidate->variant));

@@ -59,9 +59,6 @@ const char *column_required(const Section *section, Column *column, RuleResults 
 /* Whether the notes give the differences on examples. Too many of them go with the measurements. */
 bool section_notes_differences(const Section *section);
 
-/* The kind of rule whose absence this gap reports, or NULL. */
-const RuleType *section_missing_kind(Arena *arena, const char *gap);
-
 /* The reasons for decisions against the rules. The decision gives a single one, and the notes more.
  */
 Remarks section_override_reasons(const Section *section);

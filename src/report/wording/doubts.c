@@ -15,6 +15,10 @@ static const CellResult *cell_with(const RuleResult *rule, Reason reason) {
 const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,
                             const CellResult *cell) {
     unsigned count = cell->settled_by;
+    const Measurement *const sides[] = {cell->own, cell->other};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+        if (sides[i] && sides[i]->value.form == VALUE_RANGE && rule->rule->metric->is_speed)
+            return "give the samples, or a row for each run, in place of the range";
     if (cell->own && cell->own->value.total)
         return count ? arena_printf(arena, "score about %u examples in a fresh run", count)
                      : "score more examples in a fresh run";
@@ -113,10 +117,11 @@ const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rul
                                        rule->rule->mean_cell ? " for every workload" : "",
                                        unmeasured, NULL));
     if (alone)
-        words_add(&steps, arena_printf(arena, "add a value of %s for %s%s, %s", metric,
-                                       rule->against->name.label, alone,
-                                       rule->rule->metric->is_speed ? "from the same job"
-                                                                    : "or give the rule a limit"));
+        words_add(&steps,
+                  arena_printf(arena, "add a value of %s for %s%s, %s", metric,
+                               rule->against->name.label, alone,
+                               rule->rule->metric->is_speed ? "from the same job, or write the gain"
+                                                            : "or give the rule a limit"));
     if (close)
         words_add(&steps,
                   arena_printf(arena, "%s (%s%s)", doubt_more_data(arena, study, rule, close),

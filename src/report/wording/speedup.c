@@ -63,6 +63,8 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
     const CellResult *cell = rule->deciding;
     const char *gains = figure_rule_gains(arena, rule), *needs = needs_text(arena, rule);
     const char *missing = reason_missing(arena, rule);
+    if (reason_places(arena, rule, REASON_NOTHING_TO_COMPARE))
+        missing = arena_concat(arena, missing, ": add that row, or write the gain", NULL);
     if (!cell || !gains)
         return arena_concat(arena, missing, "; ", needs, NULL);
     const char *head = arena_concat(
