@@ -94,6 +94,27 @@ static void review_figure(const RuleResult *rule, const CellResult *cell, Findin
                             "\"better\" is the right way round");
 }
 
+/* A tolerance in points on a fraction, or a limit as a fraction on a percentage, lets any loss by.
+ */
+static void review_scale(const RuleResult *rule, const CellResult *cell, Findings *findings) {
+    const Metric *metric = rule->rule->metric;
+    const Threshold *threshold =
+        cell->by_limit ? &rule->thresholds->limit : &rule->thresholds->tolerance;
+    bool slip = cell->by_limit
+                    ? g_strcmp0(metric->unit, "%") == 0 && cell->bound > 0 && cell->bound < 1 &&
+                          cell->value > 1 && !strchr(threshold->text, '%')
+                    : threshold->kind == AMOUNT_PLAIN && !metric->unit && cell->floor <= 1 &&
+                          threshold->amount >= 0.5 && cell->value >= 0 &&
+                          cell->value < 0.9 * cell->floor;
+    if (metric->better != BETTER_HIGHER || !slip)
+        return;
+    findings_add(findings, LEVEL_WARNING, "implausible", rule->rule->node->span,
+                 "a %s of %s lets nearly any value of %s pass",
+                 cell->by_limit ? "limit" : "tolerance", threshold->text, metric->name.label);
+    findings_help(findings, "it is in the metric's own scale: %s",
+                  cell->by_limit ? "write 90 for 90%" : "write 0.01 for one point of a fraction");
+}
+
 static void review_baseline(const RuleResult *rule, const CellResult *cell, Findings *findings) {
     const Metric *metric = rule->rule->metric;
     Series rows = group_series(metric_group(metric, cell->cell), rule->against);
@@ -125,6 +146,7 @@ void warn_implausible(const Judgement *judgement, Findings *findings) {
             EACH (cell, rule->cells)
                 if ((cell->gated || cell->in_mean) && !cell->is_mean && cell->own) {
                     review_figure(rule, cell, findings);
+                    review_scale(rule, cell, findings);
                     review_baseline(rule, cell, findings);
                 }
         }

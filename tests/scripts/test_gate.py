@@ -145,6 +145,13 @@ class NothingShipsSilently(Case):
         self.expect(judge("{quality: ppl}", quality="base ppl: 5; new ppl: 8", metrics="ppl: {better: higher}"),
                     "ship", "implausible")
 
+    def test_a_threshold_in_another_scale(self):
+        policy = "thresholds: {tolerance: 1}"
+        self.expect(judge(QUALITY, quality="base q: 0.96; new q: 0.6", policy=policy), "ship", "implausible")
+        self.expect(judge(QUALITY, quality="base q: 0.96; new q: 0.96", policy=policy), "ship")
+        self.expect(judge("{quality: pct, limit: 0.9}", quality="new pct: 45"), "ship", "implausible")
+        self.expect(judge("{quality: pct, limit: 40}", quality="new pct: 45"), "ship")
+
     def test_an_unsynchronized_clock(self):
         method = "timer: %s, includes: all, synchronized: false, interleaved: true"
         self.expect(judge(SPEED, FAST, method=method % "clock"), "ship", "timing-contract")
