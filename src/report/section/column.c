@@ -96,8 +96,8 @@ const char *column_heading(const Section *section, const Column *column) {
                             words_join(&labels, "", ""), NULL);
     if (labels.count > 1 ||
         (labels.count && column->workloads.items[0] && section->study->workloads.count > 1))
-        return arena_concat(arena, text, ", ", words_join(&labels, " / ", " / "), NULL);
-    return arena_concat(arena, text, reason_labels(arena, ", ", rule->workloads), NULL);
+        return arena_concat(arena, text, ": ", words_join(&labels, " / ", " / "), NULL);
+    return arena_concat(arena, text, reason_labels(arena, ": ", rule->workloads), NULL);
 }
 
 /* The least and the most of some figures, as they print. */

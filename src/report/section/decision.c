@@ -18,9 +18,10 @@ typedef struct {
     const Section *section;
     Arena *arena;
     size_t total;
-    Selection last; /* the subject of the last sentence, for which a pronoun will do */
-    Selection rest; /* those that do not ship, if some do */
-    bool *is_said;  /* by variant: a sentence has been about it */
+    Selection last;        /* the subject of the last sentence, for which a pronoun will do */
+    Selection rest;        /* those that do not ship, if some do */
+    bool *is_said;         /* by variant: a sentence has been about it */
+    const char *predicate; /* of the last sentence */
     Words sentences;
 } Paragraph;
 
@@ -120,9 +121,13 @@ static void say(Paragraph *paragraph, Claims claims) {
         }
         const char *predicate = words_join(&clauses, ", ", " and ");
         const char *text = arena_concat(arena, subject(paragraph, first, again), " ",
-                                        again ? with_also(arena, predicate) : predicate, NULL);
+                                        again || g_strcmp0(predicate, paragraph->predicate) == 0
+                                            ? with_also(arena, predicate)
+                                            : predicate,
+                                        NULL);
         words_add(&paragraph->sentences, markup_sentence(arena, markup_text(arena, text)));
         paragraph->last = first->who;
+        paragraph->predicate = predicate;
     }
 }
 
@@ -286,12 +291,12 @@ Remarks section_override_reasons(const Section *section) {
     return reasons;
 }
 
-static void say_outcome(Paragraph *paragraph, Verdict outcome) {
+static void say_outcome(Paragraph *paragraph, Verdict outcome, bool overridden) {
     const Section *section = paragraph->section;
     Arena *arena = section->arena;
     Claims passes = {0}, faults = {0}, open = {0};
     EACH (candidate, section->judgement->candidates) {
-        if (candidate->outcome != outcome)
+        if (candidate->outcome != outcome || is_overridden(candidate) != overridden)
             continue;
         if (candidate->not_chosen)
             claim(arena, &passes,
@@ -323,7 +328,8 @@ void section_put_decision(const Section *section, Node *view) {
     static const Verdict order[] = {VERDICT_SHIP, VERDICT_INCONCLUSIVE, VERDICT_NO_SHIP};
     bool has_one_reason = section_override_reasons(section).count == 1;
     for (size_t i = 0; i < G_N_ELEMENTS(order); i++) {
-        say_outcome(&paragraph, order[i]);
+        say_outcome(&paragraph, order[i], false);
+        say_outcome(&paragraph, order[i], true);
         say_overrides(&paragraph, order[i], has_one_reason);
     }
     node_put_text(arena, view, "decision_text", words_join(&paragraph.sentences, " ", " "));

@@ -6,8 +6,6 @@
 #include <math.h>
 
 #define LEFT_OUT "\u2020"
-#define UP "\u2191"
-#define DOWN "\u2193"
 
 enum { MOST_COLUMNS = 10, MOST_METRICS_WITH_GAINS = 2 };
 
@@ -109,8 +107,8 @@ static void survey(Batch *batch) {
         batch->has_partners |=
             (*item)->metric->is_speed && row->variant->against->role != ROLE_BASELINE;
         batch->has_left_out |= !cell_is_gated(row->cell);
-        batch->has_intervals |= value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN ||
-                                value->form == VALUE_RANGE;
+        batch->has_intervals |=
+            !value->over && (figure_is_estimate(value) || value->form == VALUE_RANGE);
         if (value->form != VALUE_SAMPLES || value->of_checks)
             continue;
         batch->counts_differ |= batch->sample_count && batch->sample_count != value->sample_count;
@@ -153,18 +151,27 @@ static const char *variant_text(const Batch *batch, const Measurement *own) {
     return row->builds > 1 ? arena_printf(arena, "%s, %d builds", text, row->builds) : text;
 }
 
-/* Without its unit if every figure is a gain. */
-static const char *metric_text(Arena *arena, const Metric *metric) {
-    bool has_raw = metric->groups.count == 0;
+/* False if every figure is a gain, to which the unit does not apply. */
+static bool has_raw(const Metric *metric) {
+    bool has_gain = false;
     EACH (group, metric->groups)
-        for (size_t i = 0; i < group->all.count && !has_raw; i++)
-            has_raw = !group->all.items[i]->value.over;
-    if (!has_raw && metric->is_speed)
+        EACH (item, group->all) {
+            if (!(*item)->value.over)
+                return true;
+            has_gain = true;
+        }
+    return !has_gain;
+}
+
+static const char *metric_text(Arena *arena, const Metric *metric) {
+    if (!has_raw(metric))
         return metric->name.label;
-    const char *arrow = metric->better == BETTER_HIGHER                       ? " " UP
-                        : metric->better == BETTER_LOWER && !metric->is_speed ? " " DOWN
-                                                                              : "";
-    return arena_concat(arena, figure_heading(arena, metric->name.label, metric), arrow, NULL);
+    bool says_lower = metric->better == BETTER_LOWER && !metric->is_speed;
+    return arena_concat(arena, figure_heading(arena, metric->name.label, metric),
+                        metric->better == BETTER_HIGHER ? " \u2191"
+                        : says_lower                    ? " \u2193"
+                                                        : "",
+                        NULL);
 }
 
 static const char *value_text(const Batch *batch, const Measurement *measurement) {
@@ -212,7 +219,8 @@ static bool shows_gains(const Batch *batch, const Metric *metric) {
     EACH (column, batch->section->columns)
         is_judged |= column->rule && column->metric == metric;
     return metric->is_speed && !metric_is_size(metric) &&
-           (is_judged || batch->metric_count <= MOST_METRICS_WITH_GAINS);
+           (is_judged ||
+            batch->metric_count <= (batch->has_intervals ? 1 : MOST_METRICS_WITH_GAINS));
 }
 
 /* Its gain, unless there is none, or it is pooled and its partner is not. NAN then. */
@@ -408,16 +416,16 @@ static Sheet best_layout(const Batch *batch, const Labels *labels, Key *across) 
     return best;
 }
 
-static const char *caption(const Batch *batch, const char *metric) {
+/* `metric` is set when the table has one, and no heading names it. */
+static const char *caption(const Batch *batch, const Metric *metric) {
     Arena *arena = batch->section->arena;
     const Row *first = batch->all.items[0]->row;
     const char *shared = place_text(batch, first, false);
     Words sentences = {.arena = arena};
-    GString *topic = g_string_append(arena_string(arena), metric ? metric : "");
-    g_string_replace(topic, " " UP, ", where higher is better", 1);
-    g_string_replace(topic, " " DOWN, ", where lower is better", 1);
-    if (metric)
-        words_add(&sentences, topic->str);
+    if (metric && metric->better == BETTER_HIGHER)
+        words_add(&sentences, "Higher is better");
+    else if (metric && metric->better == BETTER_LOWER && !metric->is_speed)
+        words_add(&sentences, "Lower is better");
     if (*shared)
         words_add(&sentences,
                   arena_concat(arena,
@@ -446,7 +454,7 @@ static const char *caption(const Batch *batch, const char *metric) {
                            : NULL;
 }
 
-static const char *title(const Batch *batch) {
+static const char *topic(const Batch *batch) {
     size_t sizes = 0;
     EACH (item, batch->all)
         sizes += metric_is_size((*item)->metric);
@@ -469,11 +477,14 @@ static void put_batch(Node *tables, Batch *batch) {
     Key across = KEY_METRIC;
     Sheet sheet = best_layout(batch, labels, &across);
     Node *entry = node_append_new(arena, tables, NODE_MAP);
-    node_put_text(arena, entry, "title", title(batch));
-    node_put_text(arena, entry, "caption",
-                  caption(batch, across != KEY_METRIC && labels[KEY_METRIC].count == 1
-                                     ? labels[KEY_METRIC].items->text
-                                     : NULL));
+    const Metric *only =
+        across != KEY_METRIC && labels[KEY_METRIC].count == 1 ? batch->all.items[0]->metric : NULL;
+    const char *title = topic(batch);
+    if (only && g_ascii_strcasecmp(only->name.label, title) != 0)
+        title = arena_concat(arena, title, ": ", only->name.label, NULL);
+    node_put_text(arena, entry, "title",
+                  only && has_raw(only) ? figure_heading(arena, title, only) : title);
+    node_put_text(arena, entry, "caption", caption(batch, only));
     node_put_text(arena, entry, "table", sheet_markdown(&sheet, batch->section->most_rows));
 }
 

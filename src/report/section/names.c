@@ -5,18 +5,10 @@
 
 #include <string.h>
 
-enum { MOST_BARE_WORDS = 4, MOST_DEVICES = 12, MOST_VERSION_PARTS = 6 };
-
-const char *name_quoted(Arena *arena, const char *label) {
-    size_t words = 1;
-    for (const char *at = label; *at; at++)
-        words += *at == ' ';
-    bool is_bare = words <= MOST_BARE_WORDS && !strpbrk(label, ",;:") && !strstr(label, " and ");
-    return is_bare ? label : arena_concat(arena, "\u201C", label, "\u201D", NULL);
-}
+enum { MOST_DEVICES = 12, MOST_VERSION_PARTS = 6 };
 
 const char *name_in_sentence(Arena *arena, const Variant *variant) {
-    return name_quoted(arena, variant->name.label);
+    return reason_quoted(arena, variant->name.label);
 }
 
 const char *name_with_partner(Arena *arena, const Variant *variant) {
@@ -102,6 +94,8 @@ const char *name_device(Arena *arena, Stacks stacks, const Hardware *hardware, c
     const char *device = g_str_has_suffix(hardware->name.label, id)
                              ? arena_concat(arena, hardware->device, id, NULL)
                              : hardware->device;
+    if (g_str_has_prefix(device, "not ") || strcmp(device, "unknown") == 0)
+        device = arena_concat(arena, "a device that is ", device, NULL);
     const char *stack = stacks[hardware->name.index];
     if (g_strcmp0(stack, usual) == 0)
         return device;

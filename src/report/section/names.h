@@ -3,8 +3,7 @@
 
 #include "gate/judgement.h"
 
-/* A label within a sentence: in quotes if it could be read as part of that sentence. */
-const char *name_quoted(Arena *arena, const char *label);
+/* Its label, in quotes if that could be read as part of the sentence. */
 const char *name_in_sentence(Arena *arena, const Variant *variant);
 
 /* The label, and what a candidate is compared with unless that is the baseline. */

@@ -75,6 +75,10 @@ static void add_leeways(const Section *section, Words *sentences) {
         words_add(sentences, arena_concat(arena, all_of(&said->names), " ", said->text, NULL));
 }
 
+static const char *as_plural(const char *owner) {
+    return g_str_has_suffix(owner, "default") ? "the defaults" : owner;
+}
+
 /* A threshold that departs from the usual one has a note of its own, with its reason. */
 static void add_owners(const Section *section, Words *sentences) {
     Arena *arena = section->arena;
@@ -97,32 +101,31 @@ static void add_owners(const Section *section, Words *sentences) {
     Words others = {.arena = arena};
     EACH (said, owners)
         if (said != most)
-            words_add(&others, arena_printf(arena, "%s for %s", said->text, all_of(&said->names)));
-    const char *usual = g_str_has_suffix(most->text, "default") ? "the defaults" : most->text;
+            words_add(&others, arena_printf(arena, "%s for %s", as_plural(said->text),
+                                            all_of(&said->names)));
+    const char *usual = as_plural(most->text);
     if (others.count)
         words_add(&others, arena_concat(arena, usual, " for the rest", NULL));
-    words_add(sentences, arena_concat(arena, "The thresholds are ",
-                                      others.count ? words_join(&others, ", ", ", and ") : usual,
-                                      has_departure ? ", except as noted below" : "", NULL));
+    words_add(sentences,
+              arena_concat(arena, "The thresholds are ",
+                           others.count ? words_join(&others, ", ", ", and ") : usual,
+                           has_departure && (others.count || !g_str_has_suffix(usual, "authors'"))
+                               ? ", except as noted below"
+                               : "",
+                           NULL));
 }
 
 static void add_formats(const Section *section, Words *sentences) {
-    Arena *arena = section->arena;
-    Remarks formats = {0};
+    Words formats = {.arena = section->arena};
     EACH (candidate, section->judgement->candidates)
         EACH (rule, candidate->rules)
             if (threshold_in_force(rule)->format)
-                remark(arena, &formats, threshold_in_force(rule)->format,
-                       name_in_sentence(arena, candidate->variant));
-    EACH (said, formats)
-        words_add(
-            sentences,
-            arena_printf(arena, "The project's thresholds for %s apply%s",
-                         name_format(arena, said->text),
-                         *for_whom(section, &said->names)
-                             ? arena_concat(arena, " to",
-                                            for_whom(section, &said->names) + strlen(" for"), NULL)
-                             : ""));
+                words_add_once(&formats,
+                               name_format(section->arena, threshold_in_force(rule)->format));
+    if (formats.count)
+        words_add(sentences,
+                  arena_concat(section->arena, "The project sets separate thresholds for ",
+                               all_of(&formats), NULL));
 }
 
 static void add_left_out_columns(const Section *section, Words *sentences) {
@@ -141,8 +144,6 @@ static void add_left_out_columns(const Section *section, Words *sentences) {
         if (!any || !column->common)
             continue;
         Demand demand = {any->rule, any->thresholds, .against = any->against};
-        bool is_exact =
-            any->deciding->value == any->deciding->bound || column->metric->better == BETTER_SAME;
         bool is_figure =
             !any->deciding->own->value.of_checks && column->metric->better != BETTER_SAME;
         words_add(sentences,
@@ -150,11 +151,11 @@ static void add_left_out_columns(const Section *section, Words *sentences) {
                                is_figure ? figure_with_unit(arena, column->metric, column->common)
                                          : column->common,
                                for_whom(section, &labels),
-                               is_exact ? "as required"
-                                        : arena_concat(arena, "where it ",
-                                                       wording_of(any->rule)->demand(
-                                                           arena, section->study, &demand),
-                                                       NULL)));
+                               column->is_exact ? "as required"
+                                                : arena_concat(arena, "where it ",
+                                                               wording_of(any->rule)->demand(
+                                                                   arena, section->study, &demand),
+                                                               NULL)));
     }
     if (lacks_builds)
         words_add(sentences, "Rebuilds were not compared");
@@ -197,12 +198,13 @@ static void add_overrides(const Section *section, Words *notes) {
     Remarks reasons = section_override_reasons(section);
     EACH (said, reasons)
         if (reasons.count > 1)
-            words_add(notes, arena_concat(
-                                 arena,
-                                 markup_text(arena, arena_concat(arena, "The authors on ",
-                                                                 all_of(&said->names), NULL)),
-                                 ": ", markup_sentence(arena, markup_in_item(arena, said->text, 1)),
-                                 NULL));
+            words_add(
+                notes,
+                arena_concat(arena,
+                             markup_text(arena, arena_concat(arena, "Reason for the decision on ",
+                                                             all_of(&said->names), NULL)),
+                             ": ", markup_sentence(arena, markup_in_item(arena, said->text, 1)),
+                             NULL));
 }
 
 static void add_waivers(const Section *section, Words *notes) {
@@ -286,23 +288,27 @@ static bool is_left_out_by(Cell cell, const Named *named) {
 }
 
 /* The gains on what is left out, if they differ from those that count. `bound` may be NAN. */
-static const char *other_gains(Arena *arena, const Metric *metric, CellResults cells,
+static const char *other_gains(const Section *section, const Metric *metric, CellResults cells,
                                const Named *named, double bound) {
+    Arena *arena = section->arena;
     double low = NAN, high = NAN, counted_low = NAN, counted_high = NAN;
     EACH (cell, cells)
         if (cell->gated) {
             counted_low = fmin(counted_low, cell->value);
             counted_high = fmax(counted_high, cell->value);
         } else if (is_left_out_by(cell->cell, named)) {
-            low = fmin(low, cell->low);
-            high = fmax(high, cell->high);
+            bool is_estimate = cell->own && figure_is_estimate(&cell->own->value);
+            low = fmin(low, is_estimate ? cell->value : cell->low);
+            high = fmax(high, is_estimate ? cell->value : cell->high);
         }
     bool contradicts = counted_low < bound ? low >= bound && low > counted_high : high < bound;
     if (!contradicts &&
         !(high * NOTABLE_FACTOR < counted_low || low > counted_high * NOTABLE_FACTOR))
         return NULL;
-    return arena_printf(arena, "%s%s (%s)", metric_is_size(metric) ? "needs " : "has a speedup of ",
-                        figure_gain_span(arena, metric, low, high, bound), metric->name.label);
+    return arena_concat(arena, metric_is_size(metric) ? "would need " : "would have a speedup of ",
+                        figure_gain_span(arena, metric, low, high, bound),
+                        section->study->speed.metrics.count > 1 ? " (" : NULL, metric->name.label,
+                        ")", NULL);
 }
 
 /* What a candidate shows on what is left out, and not on the rest; or NULL. */
@@ -314,7 +320,7 @@ static const char *other_story(const Section *section, const CandidateResult *ca
         const Metric *metric = rule->rule->metric;
         const char *gains =
             rule->rule->type->of_gains
-                ? other_gains(arena, metric, rule->cells, named, rule->thresholds->min.amount)
+                ? other_gains(section, metric, rule->cells, named, rule->thresholds->min.amount)
                 : NULL;
         if (gains)
             return gains;
@@ -330,7 +336,7 @@ static const char *other_story(const Section *section, const CandidateResult *ca
         const char *gains =
             is_timed_there || metric_is_size(metric)
                 ? NULL
-                : other_gains(arena, metric,
+                : other_gains(section, metric,
                               gate_gains(arena, section->study, metric, variant, variant->against),
                               named, NAN);
         if (gains)
@@ -339,35 +345,43 @@ static const char *other_story(const Section *section, const CandidateResult *ca
     return NULL;
 }
 
-static void add_left_out(const Section *section, Words *items, const Named *named,
+static void add_left_out(const Section *section, Remarks *remarks, const Named *named,
                          const char *name) {
     Arena *arena = section->arena;
-    Words stories = {.arena = arena};
-    size_t total = 0;
+    Remarks told = {0};
     EACH (candidate, section->judgement->candidates) {
         const char *story = named->used ? other_story(section, candidate, named) : NULL;
-        if (story && total++ < MOST_STORIES)
-            words_add(&stories, arena_concat(arena, name_in_sentence(arena, candidate->variant),
-                                             " ", story, NULL));
+        if (story)
+            remark(arena, &told, story, name_in_sentence(arena, candidate->variant));
     }
+    Words stories = {.arena = arena};
+    for (size_t i = 0; i < MIN(told.count, MOST_STORIES); i++)
+        words_add(&stories,
+                  arena_concat(arena, all_of(&told.items[i].names), " ", told.items[i].text, NULL));
+    size_t total = told.count;
     const char *note =
         named->note ? arena_concat(arena, " (", markup_clause(arena, named->note), ")", NULL) : "";
     const char *story =
         total ? arena_concat(arena, "where ", reason_list(&stories, total, " and "), NULL) : NULL;
-    words_add(items, arena_concat(arena, markup_text(arena, name), note, story ? ", " : NULL,
-                                  markup_text(arena, story), NULL));
+    remark(arena, remarks,
+           arena_concat(arena, note, story ? ", " : NULL, markup_text(arena, story), NULL), name);
 }
 
 static void add_all_left_out(const Section *section, Words *notes) {
-    Words items = {.arena = section->arena};
+    Remarks remarks = {0};
     EACH (hardware, section->study->hardware)
         if (!hardware->gated)
-            add_left_out(section, &items, &hardware->name,
+            add_left_out(section, &remarks, &hardware->name,
                          name_device(section->arena, section->stacks, hardware, NULL));
     EACH (workload, section->study->workloads)
         if (!workload->gated)
-            add_left_out(section, &items, &workload->name,
-                         name_quoted(section->arena, workload->name.label));
+            add_left_out(section, &remarks, &workload->name,
+                         reason_quoted(section->arena, workload->name.label));
+    Words items = {.arena = section->arena};
+    EACH (said, remarks)
+        words_add(&items,
+                  arena_concat(section->arena, markup_text(section->arena, all_of(&said->names)),
+                               said->text, NULL));
     if (items.count)
         words_add(notes, markup_sentence(section->arena,
                                          arena_concat(section->arena, "Left out of the decision: ",

@@ -20,6 +20,7 @@ typedef struct {
     bool only_worst;    /* there are too many for that; with no workload, each row names its own */
     bool is_left_out;   /* a sentence says it all */
     const char *common; /* then: the value that all pass with; NULL if none has one */
+    bool is_exact;      /* and that value is the bound itself */
     bool shows_leeway;  /* its Required cell says how the bound follows from other variants */
 } Column;
 

@@ -119,7 +119,10 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
         EACH (known, common)
             is_common |=
                 strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
-        if (!is_common)
+        bool is_label =
+            strcmp(fact->name, "Weights") == 0 &&
+            g_ascii_strcasecmp(fact->text, markup_text(arena, variant->name.label)) == 0;
+        if (!is_common && !is_label)
             words_add(&changes,
                       arena_concat(arena, as_phrase(arena, fact->name), fact->text, NULL));
     }
@@ -135,14 +138,14 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
     return joined(&sentences, 2);
 }
 
-static Words list_variants(Arena *arena, const Study *study, Facts common) {
+static Remarks list_variants(Arena *arena, const Study *study, Facts common) {
     Remarks remarks = {0};
     EACH (variant, study->variants) {
         const char *text = describe_variant(arena, variant, common);
         if (*text)
             remark(arena, &remarks, text, name_in_sentence(arena, variant));
     }
-    return remarks_as_items(arena, remarks);
+    return remarks;
 }
 
 static void put_facts(Arena *arena, Node *list, Facts facts) {
@@ -155,6 +158,21 @@ static void put_items(Arena *arena, Node *list, const char *name, Words items) {
     bool is_one = items.count == 1 && !strchr(items.items[0], '\n');
     markup_add_entry(arena, list, name, is_one ? items.items[0] : NULL,
                      is_one ? (Words){0} : items);
+}
+
+/* A single remark has its names in the entry's: "Variant fp8". */
+static void put_remarks(Arena *arena, Node *list, const char *noun, Remarks remarks) {
+    const Remark *only =
+        remarks.count == 1 && !strchr(remarks.items->text, '\n') ? remarks.items : NULL;
+    if (!only) {
+        markup_add_entry(arena, list, arena_concat(arena, noun, "s", NULL), NULL,
+                         remarks_as_items(arena, remarks));
+        return;
+    }
+    markup_add_entry(arena, list,
+                     arena_concat(arena, noun, only->names.count > 1 ? "s " : " ",
+                                  reason_list(&only->names, only->names.count, " and "), NULL),
+                     only->text, (Words){0});
 }
 
 static const char *describe_source(Arena *arena, const Study *study) {
@@ -194,14 +212,18 @@ static const char *describe_hardware(const Section *section, bool always) {
         add_sentence(&sentences, "", markup_text(arena, name_devices(arena, in_full, all)));
     EACH (hardware, study->hardware)
         if (hardware->gated)
-            add_sentence(&sentences,
-                         all.count == 1 && always
-                             ? "Note: "
-                             : arena_concat(arena,
-                                            markup_text(arena, name_device(arena, section->stacks,
-                                                                           hardware, NULL)),
-                                            ": ", NULL),
-                         markup_in_item(arena, hardware->name.note, 1));
+            add_sentence(
+                &sentences,
+                all.count == 1 && always
+                    ? "Note: "
+                    : arena_concat(
+                          arena,
+                          markup_text(arena, name_device(arena, section->stacks, hardware,
+                                                         hardware->name.label == hardware->device
+                                                             ? section->stacks[hardware->name.index]
+                                                             : NULL)),
+                          ": ", NULL),
+                markup_in_item(arena, hardware->name.note, 1));
     return joined(&sentences, 1);
 }
 
@@ -278,8 +300,8 @@ static void put_procedure(Arena *arena, Node *list, const Study *study) {
         if (workload->gated && workload->name.note)
             remark(arena, &remarks,
                    markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
-                   name_quoted(arena, workload->name.label));
-    put_items(arena, list, "Workloads", remarks_as_items(arena, remarks));
+                   reason_quoted(arena, workload->name.label));
+    put_remarks(arena, list, "Workload", remarks);
 }
 
 static void put_recipe(Arena *arena, Node *list, const Study *study) {
@@ -288,7 +310,7 @@ static void put_recipe(Arena *arena, Node *list, const Study *study) {
     markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
                      (Words){0});
     put_facts(arena, list, read_recipe(arena, recipe, in_entry));
-    put_items(arena, list, "Variants", list_variants(arena, study, common));
+    put_remarks(arena, list, "Variant", list_variants(arena, study, common));
 }
 
 static void put_environment(const Section *section, Node *list, bool in_full) {

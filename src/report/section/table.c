@@ -149,33 +149,46 @@ static Places rank_candidates(const Section *section) {
     return places;
 }
 
+/* The one figure with which a rule passes exactly, everywhere: a count of 0, or "pass". Or NULL. */
+static const char *exact_pass(Arena *arena, const RuleResult *rule) {
+    bool is_text = rule->rule->metric->better == BETTER_SAME;
+    if (rule->result != RESULT_PASS || (!is_text && !rule->deciding->by_limit))
+        return NULL;
+    EACH (cell, rule->cells)
+        if (cell->gated && cell->own && !is_text &&
+            (cell->value != rule->deciding->bound || cell->low != cell->high))
+            return NULL;
+    CellFigures figures = figure_cell(arena, rule, rule->deciding);
+    return figures.instead ? figures.instead : figures.number;
+}
+
 /* What all candidates have alike needs no column: a pass with one value, or too few builds. */
 static void leave_out_if_alike(const Section *section, Column *column) {
     size_t count = 0, figures = 0;
-    bool all_alike = true, all_exact = true;
-    const char *common = NULL;
-    for (size_t i = 0; i < section->judgement->candidates.count; i++) {
+    bool all_alike = true;
+    column->is_exact = true;
+    for (size_t i = 0; i < section->judgement->candidates.count && !column->metric->is_speed; i++) {
         const RuleResult *rule = column->results[i];
         if (!rule)
             continue;
-        const char *text = column_judged(section, column, rule);
-        common = count++ ? common : text;
+        const char *exact = exact_pass(section->arena, rule),
+                   *text = exact ? exact : column_judged(section, column, rule);
+        column->common = count++ ? column->common : text;
+        column->is_exact &= exact != NULL;
         figures += text != NULL;
-        all_alike &= rule->result == RESULT_PASS && text && g_strcmp0(text, common) == 0;
-        all_exact &= rule->deciding && (rule->deciding->value == rule->deciding->bound ||
-                                        column->metric->better == BETTER_SAME);
+        all_alike &= rule->result == RESULT_PASS && text && g_strcmp0(text, column->common) == 0;
     }
-    if (column->metric->is_speed || column->only_worst)
-        return;
-    column->is_left_out =
-        figures == 0 ? column->rule->type->across_builds : all_alike && (all_exact || count > 1);
-    column->common = common;
+    bool has_one_place = !column->only_worst && column->workloads.count < 2;
+    column->is_left_out = figures == 0
+                              ? column->rule->type->across_builds
+                              : all_alike && (column->is_exact || (count > 1 && has_one_place));
 }
 
 /* A figure under a requirement that does not apply to it would mislead, unless it sets that. */
 static bool is_partner(const Section *section, const Column *column, const Variant *variant) {
     for (size_t i = 0; i < section->judgement->candidates.count && !column->metric->is_speed; i++)
-        if (column->results[i] && column->results[i]->against == variant)
+        if (column->results[i] && column->results[i]->against == variant &&
+            column->results[i]->thresholds->tolerance.origin != FROM_NOWHERE)
             return true;
     return !column->rule;
 }
@@ -205,7 +218,13 @@ static const char *italic(Arena *arena, const char *text) {
 static void add_required(Section *section, Sheet *sheet, Places places, const Place *first) {
     Arena *arena = section->arena;
     const char **cells = sheet_add_row(sheet);
-    cells[0] = italic(arena, first == places.items ? "Required" : "Required below");
+    const char *format = NULL;
+    EACH (rule, first->candidate->rules)
+        format = format ? format : threshold_in_force(rule)->format;
+    cells[0] = italic(
+        arena, first == places.items ? "Required"
+               : format ? arena_concat(arena, "Required of ", name_format(arena, format), NULL)
+                        : "Required below");
     for (size_t i = 0; i < section->columns.count; i++) {
         Column *column = &section->columns.items[i];
         RuleResults rules = {0};

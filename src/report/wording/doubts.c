@@ -83,14 +83,17 @@ static Clause about(Arena *arena, const char *singular, const char *plural, cons
 }
 
 Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject) {
+    if (rule->deciding && rule->deciding->reason == REASON_NO_ORIGIN)
+        return about(arena, "was", "were", " not compared with the baseline on ", subject);
     if (doubt_is_special(rule->deciding))
         return about(arena, "lacks", "lack", " a sound result for ", subject);
     if (cell_with(rule, REASON_STRADDLES_BOUND))
         return about(arena, "is", "are", " too close to call on ", subject);
     if (cell_with(rule, REASON_NOTHING_TO_COMPARE))
-        return about(arena, "was", "were",
-                     arena_printf(arena, " not compared with %s on ", rule->against->name.label),
-                     subject);
+        return about(
+            arena, "was", "were",
+            arena_printf(arena, " not compared with %s on ", reason_partner(arena, rule->against)),
+            subject);
     bool is_partly = false;
     EACH (cell, rule->cells)
         is_partly |= cell->own && (cell->gated || cell->in_mean);
@@ -118,8 +121,8 @@ const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rul
                                        unmeasured, NULL));
     if (alone)
         words_add(&steps,
-                  arena_printf(arena, "add a value of %s for %s%s, %s", metric,
-                               rule->against->name.label, alone,
+                  arena_printf(arena, "add the %s value of %s%s, %s", rule->against->name.label,
+                               metric, alone,
                                rule->rule->metric->is_speed ? "from the same job, or write the gain"
                                                             : "or give the rule a limit"));
     if (close)

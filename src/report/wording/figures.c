@@ -121,17 +121,31 @@ static bool is_exact(double number, int decimals) {
     return fabs(scaled - round(scaled)) <= ROUNDING_SLACK * fabs(scaled);
 }
 
+bool figure_is_measured(const Measurement *measurement) {
+    return measurement->node->kind == NODE_MAP ||
+           measurement->node->span.source != measurement->metric->name.span.source;
+}
+
+const char *figure_rounded(Arena *arena, double number, int digits, double first, double second) {
+    int decimals = number == 0 ? 0 : number_decimals_for(number, digits);
+    decimals =
+        figure_decimals_apart(number, second, figure_decimals_apart(number, first, decimals));
+    char *text = arena_strdup(arena, number_fixed(number, decimals).text),
+         *end = text + strlen(text);
+    while (strchr(text, '.') && !strchr(text, 'e') && (end[-1] == '0' || end[-1] == '.'))
+        *--end = 0;
+    return text;
+}
+
 const Measurement *figure_readable(Arena *arena, const Measurement *measurement) {
     if (!measurement || !isfinite(measurement->value.centre))
         return measurement;
     const Value *value = &measurement->value;
-    bool is_selected = measurement->node->kind == NODE_MAP;
-    bool is_typed = measurement->node->span.source == measurement->metric->name.span.source;
+    bool is_short = measurement->node->kind != NODE_MAP &&
+                    value->decimals <= number_decimals_for(value->centre, MOST_KEPT_DIGITS);
     bool is_plain = value->form == VALUE_NUMBER || value->form == VALUE_SAMPLES ||
                     value->form == VALUE_EXAMPLES;
-    if (!is_plain ||
-        (!is_selected &&
-         (is_typed || value->decimals <= number_decimals_for(value->centre, MOST_KEPT_DIGITS))))
+    if (!is_plain || is_short || !figure_is_measured(measurement))
         return measurement;
     int decimals = number_decimals_for(value->centre, MEASURED_DIGITS);
     while (decimals > 0 && is_exact(value->centre, decimals - 1) &&

@@ -47,6 +47,12 @@ const char *figure_range(Arena *arena, const char *low, const char *high);
 /* "0.433" becomes "0.433 ms", and "98.2" becomes "98.2%". */
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure);
 
+/* Whether it comes from a file, and is not typed in the record. */
+bool figure_is_measured(const Measurement *measurement);
+
+/* With that many significant digits, or more to tell it from the two others, and no padding. */
+const char *figure_rounded(Arena *arena, double number, int digits, double first, double second);
+
 /* The measurement as people should read it. A typed value keeps its digits; one from a file gets
  * about four, and no padding. Takes NULL. */
 const Measurement *figure_readable(Arena *arena, const Measurement *measurement);

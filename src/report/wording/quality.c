@@ -173,13 +173,13 @@ static const char *title(Arena *arena, const Metric *metric) {
 /* Whose value the tolerance starts from: "fp16", or "the worse of fp16 and bf16". */
 static const char *yardstick(Arena *arena, const Study *study, const Demand *demand) {
     Words labels = {.arena = arena};
-    words_add(&labels, reason_partner(demand->against));
+    words_add(&labels, reason_partner(arena, demand->against));
     EACH (floor, study->floors) {
         bool has_value = false;
         EACH (group, demand->rule->metric->groups)
             has_value |= group_series(group, (const Variant *)*floor).count > 0;
         if (has_value && *floor != NAMED(demand->against))
-            words_add(&labels, (*floor)->label);
+            words_add(&labels, reason_quoted(arena, (*floor)->label));
     }
     return labels.count == 1
                ? labels.items[0]
@@ -187,14 +187,14 @@ static const char *yardstick(Arena *arena, const Study *study, const Demand *dem
                               reason_list(&labels, labels.count, " and "), NULL);
 }
 
-/* "2x the error of fp8", or from the baseline, "2x the loss of fp8 against fp16". */
-static const char *factor_text(Arena *arena, const Study *study, const Demand *demand) {
+static bool counts_from_baseline(const Demand *demand) {
+    return demand->thresholds->from_baseline && demand->rule->metric->has_baseline;
+}
+
+/* After a factor: what of the yardstick it multiplies. */
+static const char *factor_of(const Demand *demand) {
     const Metric *metric = demand->rule->metric;
-    bool from_baseline = demand->thresholds->from_baseline && metric->has_baseline;
-    return arena_concat(arena, reason_tolerance_size(arena, metric, &demand->thresholds->tolerance),
-                        from_baseline ? " the loss of " : " the error of ",
-                        yardstick(arena, study, demand), from_baseline ? " against " : NULL,
-                        study->baseline->name.label, NULL);
+    return counts_from_baseline(demand) ? "the loss" : metric->ideal == 0 ? "that" : "the error";
 }
 
 static const char *required(Arena *arena, const Study *study, const Demand *demand) {
@@ -213,9 +213,9 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
     bool names_it = demand->against && from == demand->against->name.label &&
                     text_width(from) <= LONGEST_NAME_IN_CELL;
     if (tolerance->kind == AMOUNT_FACTOR)
-        words_add(&parts,
-                  names_it ? arena_concat(arena, "\u2264 ", factor_text(arena, study, demand), NULL)
-                           : arena_printf(arena, "\u2264 %s the error", size));
+        words_add(&parts, names_it ? arena_printf(arena, "\u2264 %s %s of %s", size,
+                                                  factor_of(demand), from)
+                                   : arena_printf(arena, "at most %s worse", size));
     else if (tolerance->origin != FROM_NOWHERE && !names_it && tolerance->amount > 0)
         words_add(&parts, arena_printf(arena, "at most %s worse", size));
     else if (tolerance->origin != FROM_NOWHERE)
@@ -233,8 +233,13 @@ static const char *leeway(Arena *arena, const Study *study, const Demand *demand
     const Threshold *tolerance = &demand->thresholds->tolerance;
     const char *from = yardstick(arena, study, demand),
                *size = reason_tolerance_size(arena, demand->rule->metric, tolerance);
+    if (tolerance->kind == AMOUNT_FACTOR && counts_from_baseline(demand))
+        return arena_printf(arena, "may lose %s as much as %s does against %s", size, from,
+                            study->baseline->name.label);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_concat(arena, "may have ", factor_text(arena, study, demand), NULL);
+        return arena_printf(arena, "may %s %s %s of %s",
+                            demand->rule->metric->ideal == 0 ? "be" : "have", size,
+                            factor_of(demand), from);
     if (tolerance->amount == 0)
         return arena_printf(arena, "must be as good as %s", from);
     if (tolerance->amount < 0)

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_BARE_WORDS = 4 };
+
 const char *reason_list(const Words *items, size_t total, const char *last) {
     bool nested = false;
     EACH (item, *items)
@@ -26,8 +28,25 @@ const char *reason_labels(Arena *arena, const char *opening, Selection selection
                : "";
 }
 
-const char *reason_partner(const Variant *against) {
-    return against ? against->name.label : "what it is compared with";
+const char *reason_quoted(Arena *arena, const char *label) {
+    static const char *const small_words[] = {"after", "and", "before", "of",
+                                              "or",    "the", "with",   "without"};
+    size_t count = 0;
+    bool is_phrase = strpbrk(label, ",;:") != NULL;
+    for (const char *word = label; *word; word += strspn(word, " "), count++) {
+        size_t length = strcspn(word, " ");
+        for (size_t i = 0; i < G_N_ELEMENTS(small_words); i++)
+            is_phrase |= strlen(small_words[i]) == length &&
+                         g_ascii_strncasecmp(word, small_words[i], length) == 0;
+        word += length;
+    }
+    return is_phrase || count > MOST_BARE_WORDS
+               ? arena_concat(arena, "\u201C", label, "\u201D", NULL)
+               : label;
+}
+
+const char *reason_partner(Arena *arena, const Variant *against) {
+    return against ? reason_quoted(arena, against->name.label) : "what it is compared with";
 }
 
 const char *reason_at_least(const Rule *rule) {

@@ -13,8 +13,11 @@ const char *reason_places(Arena *arena, const RuleResult *rule, Reason reason);
  */
 const char *reason_missing(Arena *arena, const RuleResult *rule);
 
-/* The label, or for NULL, "what it is compared with". */
-const char *reason_partner(const Variant *against);
+/* A label within a sentence: in quotes if it could be read as part of that sentence. */
+const char *reason_quoted(Arena *arena, const char *label);
+
+/* The same, or for NULL, "what it is compared with". */
+const char *reason_partner(Arena *arena, const Variant *against);
 
 /* Before a bound: "at least " or "at most ". */
 const char *reason_at_least(const Rule *rule);

@@ -93,7 +93,7 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
         return is_size ? (Clause){"saves too little space", "save too little space", NULL}
                        : (Clause){"gains too little speed", "gain too little speed", NULL};
     const char *rest = arena_concat(arena, is_size ? " larger than " : " slower than ",
-                                    rule->against->name.label, NULL);
+                                    reason_partner(arena, rule->against), NULL);
     return (Clause){arena_concat(arena, "is", rest, NULL), arena_concat(arena, "are", rest, NULL),
                     NULL};
 }
@@ -117,7 +117,8 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
 static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
     (void)study;
     return arena_printf(arena, "must gain at least %s over %s%s%s",
-                        figure_min(arena, demand->thresholds), reason_partner(demand->against),
+                        figure_min(arena, demand->thresholds),
+                        reason_partner(arena, demand->against),
                         demand->rule->any_cell ? " on at least one device and workload" : "",
                         demand->thresholds->needs_proof ? ", shown by an interval" : "");
 }

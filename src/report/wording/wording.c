@@ -1,6 +1,9 @@
 #include "report/wording/wording.h"
 
+#include <math.h>
 #include <string.h>
+
+enum { LONGEST_BOUND = 9 };
 
 #define DECLARE(name) extern const Wording name##_wording;
 #define ADDRESS(name) &name##_wording,
@@ -19,7 +22,20 @@ CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *
     CellResult readable = *cell;
     readable.own = figure_readable(arena, cell->own);
     readable.other = figure_readable(arena, cell->other);
-    return figure_cell_in_full(arena, rule, &readable);
+    CellFigures figures = figure_cell_in_full(arena, rule, &readable);
+    const Rule *written = rule->rule;
+    if (!cell->own || written->type->of_gains || !figures.bare_bound || cell->by_limit)
+        return figures;
+    /* What is worked out has the digits of typed figures only while those are few. */
+    if (!figure_is_measured(cell->own) && strlen(figures.bare_bound) <= LONGEST_BOUND)
+        return figures;
+    if (written->type->across_builds) {
+        figures.number = figure_rounded(arena, cell->value, 2, cell->bound, NAN);
+        figures.value = figure_with_unit(arena, written->metric, figures.number);
+    }
+    figures.bare_bound = figure_rounded(arena, cell->bound, 4, cell->value, cell->floor);
+    figures.bound = figure_with_unit(arena, written->metric, figures.bare_bound);
+    return figures;
 }
 
 static const char *reason_text(Arena *arena, const Study *study, const RuleResult *rule) {
