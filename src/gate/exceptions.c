@@ -43,8 +43,8 @@ static void list_decision(const Gate *gate, const CandidateResult *candidate) {
         return;
     const char *what = arena_printf(gate->arena, "%s is decided %s, but the rules say %s", label,
                                     verdict_name(candidate->outcome), verdict);
-    Span span =
-        (variant->decision ? node_get(variant->name.node, "decision") : variant->chosen)->span;
+    const Node *decision = node_get(variant->name.node, "decision");
+    Span span = decision ? decision->span : variant->name.span;
     if (variant->override) {
         add_exception(
             gate, (Exception){"overridden", span, what, variant->override, .candidate = variant});

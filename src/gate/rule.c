@@ -16,7 +16,7 @@ static int compare_cells(const void *left, const void *right) {
 }
 
 static void sort_cells(CellResults cells) {
-    if (cells.count > 1)
+    if (cells.items && cells.count > 1)
         qsort(cells.items, cells.count, sizeof(CellResult), compare_cells);
 }
 

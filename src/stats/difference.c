@@ -64,7 +64,7 @@ static double t_within(double angle, int freedom) {
 static double t_quantile(double freedom) {
     /* Fisher's expansion about the normal quantile. */
     if (freedom > MOST_EXACT_FREEDOM)
-        return 1.959963985 + 2.372271230 / freedom + 2.822498616 / (freedom * freedom);
+        return USUAL_Z + 2.372271230 / freedom + 2.822498616 / (freedom * freedom);
     double low = 0, high = M_PI_2;
     for (int i = 0; i < HALVINGS; i++) {
         double angle = (low + high) / 2;

@@ -59,11 +59,11 @@ static double normal_quantile(double tail) {
 
 uint64_t rank_for_ratio(size_t n, size_t m, double tail) {
     size_t fewer = n < m ? n : m, more = n < m ? m : n;
-    double pairs = (double)n * (double)m, z = tail == USUAL_TAIL ? 1.959964 : normal_quantile(tail);
+    double pairs = (double)n * (double)m, z = tail == USUAL_TAIL ? USUAL_Z : normal_quantile(tail);
     double equal_noise = more <= MOST_EXACT
                              ? (double)exact_rank(fewer, more, tail)
                              : floor(pairs / 2 + 0.5 - z * sqrt(pairs * (double)(n + m + 1) / 12));
     /* U varies most when the shorter list is all the noise there is. */
-    double any_noise = floor(pairs / 2 + 0.5 - fmax(z, USUAL_Z) * sqrt(pairs * (double)more / 4));
+    double any_noise = floor(pairs / 2 + 0.5 - fmax(z, 1.96) * sqrt(pairs * (double)more / 4));
     return (uint64_t)fmax(1, fmin(equal_noise, any_noise));
 }

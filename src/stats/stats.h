@@ -35,4 +35,6 @@ double stats_samples_needed(Estimate estimate, double bound, size_t count);
 
 /* How many standard errors from a bound the truth must lie to be settled four times in five. */
 #define SETTLING_Z 2.8
-#define USUAL_Z 1.96
+
+/* The normal quantile of USUAL_TAIL. */
+#define USUAL_Z 1.959963985
