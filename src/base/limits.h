@@ -15,7 +15,7 @@ enum {
     LIMIT_EVIDENCE_BYTES = 256 * MEBIBYTE,
     LIMIT_EVIDENCE_SAMPLES = 10000000,
     LIMIT_JSON_RESULTS = 1000000,
-    LIMIT_JSON_TOKENS = 11000000, /* keys and values, in a text that is parsed whole */
+    LIMIT_JSON_TREE_BYTES = 850 * MEBIBYTE,
 };
 
 /* With JSON Lines, which are not held in memory. Too large for an enum. */

@@ -107,7 +107,10 @@ bool read_lm_eval_samples(Reading *reading) {
         .id = id};
     if (selector->name && !g_str_equal(selector->name, file.task))
         return true;
-    if (!reading_each_json(reading, read_line, &file) || !where_has_kept(reading))
+    /* Most of a line is the question and the prompts. `where` may look into the first. */
+    static const char *const bulk[] = {"doc", "arguments", "resps", "filtered_resps", NULL};
+    if (!reading_each_json(reading, selector->where ? bulk + 1 : bulk, read_line, &file) ||
+        !where_has_kept(reading))
         return false;
     if (reading->values->len == reading->file.first && file.filters.count > 0) {
         reading_fail(reading, "no-value", "no line has the filter \"%s\"",

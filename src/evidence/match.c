@@ -3,10 +3,9 @@
  * PCRE2 bounds the work at each starting position, but not the sum over a file, and GRegex cannot
  * be interrupted. So the expression is wrapped in one that gives control back every few dozen
  * positions, by matching with no group, and the time is checked in between. */
-#include "base/number.h"
-#include "evidence/reading.h"
+#include "evidence/match_numbers.h"
 
-#include <math.h>
+#include <pthread.h>
 #include <string.h>
 #include <time.h>
 
@@ -75,12 +74,6 @@ static bool starts_late(const char *text, int start) {
     return at >= 1 && strchr(",.eE", text[at]) && g_ascii_isdigit(text[at - 1]);
 }
 
-/* What a group took. */
-typedef struct {
-    int start, end;
-    bool is_part; /* of a longer number */
-} Hit;
-
 static Hit hit_of(const char *text, const GMatchInfo *match) {
     Hit hit = {-1, -1, false};
     int start = 0, end = 0;
@@ -117,29 +110,40 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     return false;
 }
 
-#define THOUSANDS "[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\\.[0-9]+)?"
-
 /* Numbers that [0-9.]+ passes over: nan, inf, 1,146.31 and 1e-05. */
-#define ODD_NUMBER                                                                                 \
-    "(?<![\\w.,])(?:[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"               \
-    "|(?:" THOUSANDS "|[0-9]+(?:\\.[0-9]+)?[eE][-+][0-9]+)(?![0-9]|[.,][0-9]))"
+#define NON_FINITE "(?<!\\w)[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"
+#define NOT_PLAIN "(?<![\\w.,])(?:" THOUSANDS "|\\d+(?:\\.\\d+)?[eE][-+]\\d+)(?![.,]?\\d)"
 
-static GRegex *compiled(GRegex **kept, const char *pattern) {
-    if (g_once_init_enter(kept))
-        g_once_init_leave(kept, g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
-    return *kept;
+static GRegex *odd_number;
+
+static void compile_odd_number(void) {
+    odd_number = g_regex_new(NON_FINITE "|" NOT_PLAIN, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
-/* Fills `odd` with the odd numbers of the log, and gives a copy that has `plain` for each. */
-static const Source *respell(Arena *arena, const Source *log, const char *plain, GArray *odd) {
-    static GRegex *regex;
+/* Whether only blanks part it from the line's start, or from another number. */
+static bool is_among_numbers(const char *text, Hit number) {
+    int at = number.start;
+    while (at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t'))
+        at--;
+    const char *after = text + number.end + strspn(text + number.end, " \t");
+    return (at == 0 || strchr("\r\n0123456789", text[at - 1])) && !g_ascii_isalpha(*after);
+}
+
+/* Fills `odd` with the odd numbers of the log, and gives a copy that has `plain` for each. An
+ * expression that `is_bare` goes by the look of a number alone, and expects none in "lr 1e-05". */
+static const Source *respell(Arena *arena, const Source *log, const char *plain, bool is_bare,
+                             GArray *odd) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, compile_odd_number);
     GString *copy = arena_string(arena);
     g_autoptr(GMatchInfo) match = NULL;
     int copied = 0;
-    for (g_regex_match(compiled(&regex, ODD_NUMBER), log->text, 0, &match);
-         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(odd_number, log->text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         Hit number = {0};
         g_match_info_fetch_pos(match, 0, &number.start, &number.end);
+        if (is_bare && !is_among_numbers(log->text, number))
+            continue;
         g_string_append(g_string_append_len(copy, log->text + copied, number.start - copied),
                         plain);
         g_array_append_val(odd, number);
@@ -208,11 +212,13 @@ static const char *first_plain_number(Arena *arena, const char *text, const GArr
 static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
     g_autoptr(Arena) scratch = arena_new();
     const char *model = first_plain_number(scratch, log->text, hits);
+    const char *pattern = reading->selector->pattern;
+    bool is_bare = !pattern[strspn(pattern, "()[]{}\\d0123456789.,+-*?:")];
     const char *const stand_ins[] = {model ? model : "1.0", model ? NULL : "1", NULL};
     for (const char *const *plain = stand_ins; *plain; plain++) {
         g_autoptr(GArray) odd = g_array_new(FALSE, FALSE, sizeof(Hit));
         g_autoptr(GArray) again = g_array_new(FALSE, FALSE, sizeof(Hit));
-        const Source *respelt = respell(scratch, log, *plain, odd);
+        const Source *respelt = respell(scratch, log, *plain, is_bare, odd);
         if (odd->len == 0)
             return true;
         if (!find_hits(reading, respelt, again))
@@ -221,102 +227,6 @@ static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
         merge(log->text, hits, odd);
     }
     return true;
-}
-
-typedef struct {
-    Reading *reading;
-    const Source *log;
-    GString *buffer;
-    int offset;
-    Span place;     /* of `offset` */
-    int has_points; /* whether the log has decimal points and no decimal commas; -1 until asked */
-} HitReader;
-
-static Span place_of(HitReader *reader, int offset) {
-    const char *text = reader->log->text;
-    if (offset < reader->offset) /* a group in a look-behind */
-        return source_span_at(reader->log, (size_t)offset);
-    for (; reader->offset < offset; reader->offset++) {
-        const char *at = text + reader->offset;
-        bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
-        reader->place.line += ends_line;
-        reader->place.column = ends_line ? 1 : reader->place.column + ((*at & 0xC0) != 0x80);
-    }
-    return reader->place;
-}
-
-/* The unit after the number, or else in a label such as "time_ms=" or "Latency (ms): ". */
-static const char *unit_of(const char *text, Hit hit) {
-    enum { LONGEST_LABEL = 40 };
-    const char *unit = unit_after_number(text + hit.end);
-    int end = hit.start, start = 0;
-    while (end > 0 && strchr(" \t\"", text[end - 1]))
-        end--;
-    if (unit || end == 0 || !strchr(":=", text[--end]))
-        return unit;
-    while (end > 0 && strchr(" \t\"", text[end - 1]))
-        end--;
-    for (start = end;
-         start > 0 && end - start < LONGEST_LABEL && !strchr(" \t\r\n,\"", text[start - 1]);)
-        start--;
-    char label[LONGEST_LABEL + 1] = "";
-    memcpy(label, text + start, (size_t)(end - start));
-    return strpbrk(label, "_([") ? unit_in_name(label) : NULL;
-}
-
-/* 1,234 is 1234 where it cannot have a fraction, or where the log shows that commas group. */
-static bool has_clear_thousands(HitReader *reader, const char *number, const char *unit) {
-    static GRegex *points, *commas;
-    if (strpbrk(strchr(number, ',') + 1, ",.") || g_strcmp0(unit, "ns") == 0 ||
-        g_strcmp0(unit, "B") == 0)
-        return true;
-    if (reader->has_points < 0)
-        reader->has_points =
-            g_regex_match(compiled(&points, "(?<![\\w.,])(?:[0-9,]+\\.(?:[0-9]{1,2}|[0-9]{4,})|[0-"
-                                            "9]+(?:,[0-9]{3}){2,})(?![0-9.])"),
-                          reader->log->text, 0, NULL) &&
-            !g_regex_match(
-                compiled(&commas,
-                         "(?<![\\w.,])(?:0,[0-9]+|[0-9]+,(?:[0-9]{1,2}|[0-9]{4,}))(?![0-9,.])"),
-                reader->log->text, 0, NULL);
-    return reader->has_points;
-}
-
-static bool read_hit(HitReader *reader, Hit hit) {
-    static GRegex *thousands;
-    Reading *reading = reader->reading;
-    GString *buffer = g_string_truncate(reader->buffer, 0);
-    const char *text = g_strstrip(
-        g_string_append_len(buffer, reader->log->text + hit.start, hit.end - hit.start)->str);
-    Span place = place_of(reader, hit.start);
-    if (reading_wants_text(reading))
-        return reading_add_text(reading, text, place);
-    /* A sentence may end with the number. */
-    g_string_truncate(buffer, strlen(text));
-    bool ends_sentence = buffer->len > 1 && text[buffer->len - 1] == '.';
-    g_string_truncate(buffer, buffer->len - ends_sentence);
-    const char *unit = ends_sentence ? NULL : unit_of(reader->log->text, hit);
-    bool has_thousands =
-        strchr(text, ',') &&
-        g_regex_match(compiled(&thousands, "^-?" THOUSANDS "(?![0-9.,])"), text, 0, NULL);
-    bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
-    if (hit.is_part && !is_clear) {
-        reading_fail_at(reading, "bad-value", place,
-                        "the group takes only a part of the number here");
-        findings_help(&reading->faults, "widen the group, or match what stands beside it too");
-        return false;
-    }
-    if (has_thousands && !is_clear)
-        reading_set_aside(reading, place, "a comma may be a decimal mark or a thousands separator",
-                          "print the numbers without separators, or with a decimal point too");
-    if (has_thousands)
-        g_string_replace(buffer, ",", "", 0);
-    bool has_own_unit = !number_parse(NULL, buffer->str);
-    reading_see_unit(reading, has_own_unit ? NULL : unit, place);
-    return reading_add_text(reading, buffer->str, place) ||
-           (reading->faults.count == 0 &&
-            reading_fail_at(reading, "bad-value", place,
-                            "what the group takes here is not a number"));
 }
 
 bool match_read(Reading *reading) {
@@ -332,13 +242,10 @@ bool match_read(Reading *reading) {
     }
     if (!reading_wants_text(reading) && !add_odd_numbers(reading, log, hits))
         return false;
-    g_autoptr(GString) buffer = g_string_new(NULL);
-    HitReader reader = {reading, log, buffer, (int)source_bom_length(log), {log, 1, 1, 1}, -1};
-    for (guint i = 0; i < hits->len; i++)
-        if (!read_hit(&reader, *hit_at(hits, i)))
-            return false;
+    if (hits->len == 0)
+        return reading_fail(reading, "no-value", "the expression matches nothing%s",
+                            reading_encoding_remark(reading));
     tool_recognise_failed_log(reading, log);
     reading->file.is_single = hits->len == 1;
-    return hits->len > 0 || reading_fail(reading, "no-value", "the expression matches nothing%s",
-                                         reading_encoding_remark(reading));
+    return match_read_hits(reading, log, hit_at(hits, 0), hits->len);
 }

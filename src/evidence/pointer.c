@@ -223,7 +223,7 @@ static bool follow_file(Walk *walk) {
     walk->has_lines = !values || values->count > 1 || is_only_line(walk, values->items[0]);
     reading->file.is_single = !walk->last_star;
     if (walk->has_lines && is_star(walk, 1))
-        return reading_each_json(reading, follow_line, walk);
+        return reading_each_json(reading, NULL, follow_line, walk);
     return follow(walk, walk->has_lines ? values : node_items(values)[0], 0);
 }
 
@@ -234,6 +234,9 @@ bool pointer_read(Reading *reading) {
     read_steps(&walk);
     if (!follow_file(&walk))
         return false;
+    const Source *source = reading->evidence->source;
+    if (source->text && g_str_has_prefix(source->text, ":::MLLOG"))
+        tool_recognise_failed_log(reading, source);
     for (size_t i = 0; i < MOST_LEVELS; i++)
         if (walk.levels[i].pool)
             pool_finish(walk.levels[i].pool);

@@ -179,6 +179,9 @@ static const char *kind_in_words(const Node *node) {
 static bool add_scalar(Reading *reading, const Node *node, size_t item, const char *what) {
     if (node->kind == NODE_NUMBER && !reading_wants_text(reading))
         return add_number(reading, node_number(node), node->span);
+    if (node->kind == NODE_NUMBER && !node->text && !(fabs(node->number) < 0x1p53))
+        return reading_fail_at(reading, "bad-value", node->span,
+                               "a number so long loses its last digits: write it in quotes");
     const char *text = scalar_text(reading->arena, node);
     if (text && reading_add_text(reading, text, node->span))
         return true;
@@ -237,9 +240,11 @@ static const Source *without_colours(Arena *arena, const Source *source) {
     return source_new(arena, source->path, plain, (size_t)(to - plain));
 }
 
-static const Node *parse_json(const Source *source, bool repeated_keys, Findings *faults) {
+static const Node *parse_json(const Source *source, bool repeated_keys, const char *const *unwanted,
+                              Findings *faults) {
     return json_read_all(without_colours(faults->arena, source),
-                         JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT), faults);
+                         JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT), unwanted,
+                         faults);
 }
 
 static void copy_faults(Reading *reading, const Findings *faults) {
@@ -254,7 +259,7 @@ const Node *reading_json(Reading *reading, bool repeated_keys) {
     ParsedJson *json = &reading->evidence->json[repeated_keys];
     if (!json->faults.arena) {
         json->faults.arena = reading->arena;
-        json->values = parse_json(reading->evidence->source, repeated_keys, &json->faults);
+        json->values = parse_json(reading->evidence->source, repeated_keys, NULL, &json->faults);
     }
     copy_faults(reading, &json->faults);
     return json->values;
@@ -267,7 +272,8 @@ static bool visit_all(Reading *reading, const Node *values, VisitValue *visit, v
     return values;
 }
 
-bool reading_each_json(Reading *reading, VisitValue *visit, void *context) {
+bool reading_each_json(Reading *reading, const char *const *unwanted, VisitValue *visit,
+                       void *context) {
     const Evidence *evidence = reading->evidence;
     if (!evidence->next_part)
         return visit_all(reading, reading_json(reading, false), visit, context);
@@ -275,7 +281,7 @@ bool reading_each_json(Reading *reading, VisitValue *visit, void *context) {
         g_autoptr(Arena) scratch = arena_new();
         Findings faults = {.arena = scratch};
         const Source *part = evidence->next_part(evidence->file, &offset, &faults);
-        const Node *values = part ? parse_json(part, false, &faults) : NULL;
+        const Node *values = part ? parse_json(part, false, unwanted, &faults) : NULL;
         copy_faults(reading, &faults);
         if (!values || !visit_all(reading, values, visit, context))
             return reading->faults.count == 0;

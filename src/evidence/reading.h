@@ -16,11 +16,11 @@ struct Selector {
     Span span;
     const Metric *metric;
     const Tool *tool;
-    const char *name, *field, *pointer, *column, *unit, *id;
+    const char *name, *field, *pointer, *column, *pattern, *unit, *id;
     const Node *where; /* a map of scalars, or NULL */
     Taking as;
     double warmup;       /* in milliseconds */
-    const GRegex *match; /* from match_compile */
+    const GRegex *match; /* the pattern, from match_compile */
 };
 
 typedef struct {
@@ -61,8 +61,9 @@ typedef struct {
     Words *offered; /* for each field of `where`, what the rows that it refused have there */
     Words fields;   /* of the first of those rows */
     bool has_kept;
-    double order;     /* of the last entry, */
-    guint order_name; /* and the hash of its name */
+    const char *last_unit; /* that it stated */
+    double order;          /* of the last entry, */
+    guint order_name;      /* and the hash of its name */
     Batch batch;
 } FileState;
 
@@ -127,9 +128,11 @@ bool reading_add_id(Reading *reading, const char *id, Span span);
 /* The list of the file's JSON values. */
 const Node *reading_json(Reading *reading, bool repeated_keys);
 
-/* Visits the same values in turn. Each may be gone after its visit. */
+/* Visits the same values in turn. Each may be gone after its visit. For `unwanted` see
+ * json_read_all. */
 typedef bool VisitValue(Reading *reading, const Node *value, void *context);
-bool reading_each_json(Reading *reading, VisitValue *visit, void *context);
+bool reading_each_json(Reading *reading, const char *const *unwanted, VisitValue *visit,
+                       void *context);
 
 /* The text as valid UTF-8, and the end of a message that says so if it was not. */
 const Source *reading_log(Reading *reading, bool keeps_colours);

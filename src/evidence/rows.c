@@ -23,10 +23,11 @@ const char *scalar_text(Arena *arena, const Node *node) {
 const Node *row_field(const Node *row, const char *name) {
     static const char *const holders[] = {"parameters", "params", "extra_info", "doc"};
     const Pair *pair = node_find(row, name);
-    for (size_t i = 0; !pair && i < G_N_ELEMENTS(holders); i++)
-        pair = node_find(node_get(row, holders[i]), name);
     if (pair)
         return pair->value;
+    for (size_t i = 0; i < G_N_ELEMENTS(holders); i++)
+        if ((pair = node_find(node_get(row, holders[i]), name)))
+            return node_get(pair->value, "value") ? node_get(pair->value, "value") : pair->value;
     const char *dot = strchr(name, '.');
     NODE_EACH_PAIR (outer, dot ? row : NULL)
         if (node_has_text(outer->key, name, (size_t)(dot - name)))
@@ -271,9 +272,7 @@ static const char *label_of(const Node *row, const char *key) {
                         word_is_among(pair->key->text, pair->key->count,
                                       " name label run round iter iteration trial stat statistic "
                                       "run_type type kind ");
-        if (text && is_label &&
-            (!label ||
-             (stem_length(label) > 0 && stem_length(text) == 0 && !g_str_equal(text, "aggregate"))))
+        if (text && is_label && (!label || (!label[stem_length(label)] && stem_length(text) == 0)))
             label = text;
     }
     return label ? label : "";
@@ -309,9 +308,11 @@ void pool_add(Pool *pool, const Node *row, const char *key) {
     Taking as = reading->selector->as;
     if (reading->set_aside || reading_wants_text(reading) || (!key && row->kind != NODE_MAP))
         return;
-    /* An example may be called anything, but no run is called "total". */
-    if (as != AS_EXAMPLES || reading->selector->column)
-        check_label(pool, row, label_of(row, key));
+    /* A right or wrong answer sums up nothing, whatever its example is called. */
+    const Node *score = row->kind == NODE_MAP ? node_get(row, pool->selected) : row;
+    bool is_answer =
+        as == AS_EXAMPLES && (!score || as_number(score) == 0 || as_number(score) == 1);
+    check_label(pool, row, is_answer ? "" : label_of(row, key));
     NODE_EACH_PAIR (pair, as == AS_SAMPLES || as == AS_EXAMPLES ? row : NULL) {
         PoolField *field = find_field(pool, pair->key->text);
         if (field && field->kind >= (as == AS_EXAMPLES ? FIELD_SYSTEM : FIELD_SETTING))

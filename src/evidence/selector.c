@@ -148,6 +148,7 @@ const Selector *selector_new(const Node *map, const Metric *metric, Findings *fi
                    .field = node_get_text(map, "field"),
                    .pointer = node_get_text(map, "pointer"),
                    .column = node_get_text(map, "column"),
+                   .pattern = node_get_text(map, "match"),
                    .unit = node_get_text(map, "unit"),
                    .id = node_get_text(map, "id"),
                    .where = node_get(map, "where"),

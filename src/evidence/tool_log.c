@@ -70,7 +70,8 @@ bool tool_read_log(Reading *reading, const LogLayout *layout) {
 }
 
 void tool_recognise_failed_log(Reading *reading, const Source *log) {
-    static const char *const signs[] = {"&&&& FAILED TensorRT.trtexec", "Result is : INVALID"};
+    static const char *const signs[] = {"&&&& FAILED TensorRT.trtexec", "Result is : INVALID",
+                                        "\"result_validity\", \"value\": \"INVALID\""};
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
         const char *sign = strstr(log->text, signs[i]);
         if (sign)

@@ -154,9 +154,15 @@ static bool vllm_failed(const Node *entry) {
 }
 
 static bool is_vllm_run(Entry entry) {
-    return has(entry, "num_prompts") || has(entry, "total_output_tokens") ||
-           (has(entry, "completed") && (has(entry, "request_throughput") || has(entry, "ttfts") ||
-                                        has(entry, "median_ttft_ms"))) ||
+    static const char *const keys[] = {
+        "num_prompts",    "completed",    "total_output_tokens", "request_throughput",
+        "median_ttft_ms", "mean_ttft_ms", "median_e2el_ms",      "ttfts",
+        "itls",           "tokenizer_id"};
+    size_t found = 0;
+    NODE_EACH_PAIR (pair, entry.node)
+        found += node_is_among(pair->key, keys, G_N_ELEMENTS(keys));
+    return found > 1 ||
+           (has(entry, "num_prompts") && (has(entry, "failed") || has(entry, "errors"))) ||
            (has(entry, "avg_latency") && has(entry, "latencies") && has(entry, "percentiles"));
 }
 

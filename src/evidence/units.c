@@ -174,11 +174,15 @@ static double factor_between(const char *from, const char *to) {
 
 static void set_contradiction_aside(Reading *reading, const char *stated, Span span) {
     const char *written = text_excerpt(reading->arena, reading->selector->unit);
+    bool is_fraction = g_str_equal(stated, "fraction");
     if (!reading->set_aside)
         reading_set_aside(
             reading, span,
-            arena_printf(reading->arena, "its numbers are in %s, not in %s", stated, written),
-            arena_printf(reading->arena, "remove \"unit\", or write unit: \"%s\"", stated));
+            arena_printf(reading->arena, "its numbers are %s%s, not in %s",
+                         is_fraction ? "" : "in ", is_fraction ? "fractions" : stated, written),
+            arena_printf(reading->arena,
+                         "correct \"unit\", which says what the file's numbers are in: \"%s\"",
+                         stated));
 }
 
 static void take_unit(Reading *reading, const char *unit) {
@@ -197,6 +201,7 @@ bool reading_set_unit(Reading *reading, const char *stated, Span span) {
         (!is_same_rate(stated, NULL) || unit_is_time(written) || unit_is_size(written)))
         set_contradiction_aside(reading, stated, span);
     const char *unit = written ? written : stated;
+    reading->file.last_unit = NULL;
     take_unit(reading, unit);
     if (!unit || is_same_rate(unit, wanted) || factor_between(unit, wanted) != 0 ||
         (!wanted && g_str_equal(unit, "fraction")))
@@ -231,6 +236,9 @@ static void keep_unconverted(Reading *reading, const char *stated, Span span) {
 void reading_see_unit(Reading *reading, const char *stated, Span span) {
     const char *written = reading->selector->unit;
     const char *expected = written ? written : reading->selector->metric->unit;
+    if (stated && stated == reading->file.last_unit)
+        return;
+    reading->file.last_unit = stated;
     take_unit(reading, written);
     if (!stated || reading_wants_text(reading) || is_near_size(stated, expected) ||
         is_same_rate(stated, NULL))

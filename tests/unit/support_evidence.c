@@ -46,3 +46,30 @@ void assert_contains(const char *actual, const char *expected) {
     if (!strstr(actual, expected))
         fail_msg("\"%s\" lacks \"%s\"", actual, expected);
 }
+
+static char *with_quotes(Arena *arena, const char *text) {
+    return g_strdelimit(arena_strdup(arena, text), "'", '"');
+}
+
+Outcome test_read_text(Arena *arena, const Metric *metric, const char *text, const char *selector) {
+    LIST_OF(const Source *) sources = {0};
+    for (char *rest = with_quotes(arena, text); rest;) {
+        char *file = strsep(&rest, "\f");
+        const char *name = *file == '@' ? strsep(&file, "\n") + 1 : "test";
+        *LIST_PUSH(arena, sources) = source_new(arena, name, file, strlen(file));
+    }
+    return test_read_files(arena, sources.items, sources.count,
+                           with_quotes(arena, arena_printf(arena, "{%s}", selector)), metric);
+}
+
+void assert_evidence(const Metric *metric, const char *text, const char *selector,
+                     const char *expected) {
+    g_autoptr(Arena) arena = arena_new();
+    const char *actual =
+        test_describe_outcome(arena, test_read_text(arena, metric, text, selector));
+    if (strchr(expected, ':'))
+        assert_contains(actual, with_quotes(arena, expected));
+    else
+        assert_string_equal(actual, expected);
+    assert_null(strstr(actual, "SECRET"));
+}

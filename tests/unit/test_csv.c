@@ -1,6 +1,7 @@
 #include "base/limits.h"
 #include "document/csv/csv.h"
 #include "document/csv/lines.h"
+#include "document/json/json.h"
 #include "support.h"
 
 #include <string.h>
@@ -8,14 +9,17 @@
 static const Node *read_table(const char *text, Findings *findings) {
     Arena *arena = findings->arena;
     size_t samples_left = 10;
-    Words keys = {arena, (const char *[]){"variant", "note", "gpu_time"}, 3};
-    Words figures = {arena, keys.items + 2, 1};
+    Words keys = {arena, (const char *[]){"variant", "note", "gpu_time", "digest"}, 4};
+    Words figures = {arena, keys.items + 2, 1}, texts = {arena, keys.items + 3, 1};
     return csv_read(test_source(arena, text),
-                    (CsvShape){&keys, "variant", &figures, &(Words){0}, &samples_left}, findings);
+                    (CsvShape){&keys, "variant", &figures, &texts, &samples_left}, findings);
 }
 
 static void append_scalar(GString *out, const Node *node) {
-    g_string_append_printf(out, node->kind == NODE_STRING ? "<%s>" : "%s", node->text);
+    if (node->kind == NODE_MAP)
+        json_write(out, node);
+    else
+        g_string_append_printf(out, node->kind == NODE_STRING ? "<%s>" : "%s", node->text);
 }
 
 /* "key=1 key=<text> key=[1][2] |" for each row, or "line:column code" for each finding. */
@@ -166,9 +170,21 @@ static void written_cells_read_back(void **state) {
     }
 }
 
+static void a_metric_s_cell_may_name_a_file(void **state) {
+    (void)state;
+    assert_reads("variant;gpu_time;digest;note\na;{\"file\": \"a\", \"n\": 8};{\"file\": "
+                 "\"b\"};{\"file\": \"c\"}",
+                 "variant=<a> gpu_time={\"file\":\"a\",\"n\":8} digest={\"file\":\"b\"} "
+                 "note=<{\"file\": \"c\"}> |");
+    assert_reads("variant,digest\na,{1f}\nb,{}",
+                 "variant=<a> digest=<{1f}> |variant=<b> digest=<{}> |");
+    assert_reads("variant,gpu_time\na,{file: a}", "2:3 syntax");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_to_save_a_table_reads_alike),
+        cmocka_unit_test(a_metric_s_cell_may_name_a_file),
         cmocka_unit_test(numbers_lose_their_locale),
         cmocka_unit_test(a_number_with_two_readings_gets_neither),
         cmocka_unit_test(lists_become_lists),

@@ -4,29 +4,8 @@
 
 #include <string.h>
 
-/* In `text` and `selector`, ' stands for ". An `expected` that has a colon is part of a finding. */
-typedef struct {
-    const char *text, *selector, *unit, *expected;
-} Case;
-
-static char *with_quotes(Arena *arena, const char *text) {
-    return g_strdelimit(arena_strdup(arena, text), "'", '"');
-}
-
-static void check(Case given) {
-    g_autoptr(Arena) arena = arena_new();
-    const char *selector = with_quotes(arena, arena_printf(arena, "{%s}", given.selector));
-    const char *actual = test_describe_outcome(
-        arena, test_read_evidence(arena, test_source(arena, with_quotes(arena, given.text)),
-                                  selector, given.unit));
-    if (strchr(given.expected, ':'))
-        assert_contains(actual, with_quotes(arena, given.expected));
-    else
-        assert_string_equal(actual, given.expected);
-    assert_null(strstr(actual, "SECRET"));
-}
-
-#define CHECK(...) check((Case){__VA_ARGS__})
+#define CHECK(text, selector, metric_unit, expected)                                               \
+    assert_evidence(&(Metric){.unit = (metric_unit)}, text, selector, expected)
 
 static void selectors_are_checked(void **state) {
     (void)state;

@@ -31,30 +31,22 @@ static const char *go_pattern(Arena *arena, const Expected *row) {
                         escaped(arena, parts[0]), row->field);
 }
 
-/* `column` takes all the rows, and the table asks for one. */
-static const char *row_pattern(Arena *arena, const Expected *row, const char *text) {
-    g_autofree char *header = g_strndup(text, strcspn(text, "\r\n"));
-    g_auto(GStrv) columns = g_strsplit(header, ",", -1);
-    GString *pattern = g_string_append_c(arena_string(arena), '^');
-    for (char **column = columns; *column && strcmp(*column, row->field) != 0; column++) {
-        const char *setting = strstr(row->name, arena_printf(arena, "%s=", *column));
-        const char *value = setting ? strchr(setting, '=') + 1 : "[^,\\n]*";
-        g_string_append_printf(pattern, "%.*s,", (int)strcspn(value, " "), value);
-    }
-    return g_string_append(pattern, "([0-9.]+)")->str;
+/* The table names a row as "model=a batch=1". */
+static void describe_row(Arena *arena, Node *map, const Expected *row) {
+    g_auto(GStrv) parts = g_strsplit_set(row->name, "= ", -1);
+    Node *where = node_put_new(arena, map, "where", NODE_MAP);
+    node_put_text(arena, map, "column", row->field);
+    for (char **part = parts; part[0] && part[1]; part += 2)
+        node_put_text(arena, where, arena_strdup(arena, part[0]), arena_strdup(arena, part[1]));
 }
 
 /* For the formats and figures that no tool's description has. */
-static const char *pattern_for(Arena *arena, const Expected *row, const char *text) {
-    if (g_str_has_prefix(row->file, "mlperf"))
-        return arena_printf(arena, "\\A(?=(?s:.*)Result is : VALID)(?s:.*?)^%s\\s*: ([0-9.]+)",
-                            escaped(arena, row->field));
+static const char *pattern_for(Arena *arena, const Expected *row) {
     if (g_str_has_prefix(row->file, "go-bench"))
         return go_pattern(arena, row);
-    if (g_str_has_prefix(row->file, "perf-analyzer"))
-        return row_pattern(arena, row, text);
-    return strstr(row->field, "percentile") ? "\\] Latency: .*percentile\\(99%\\) = ([0-9.]+)"
-                                            : NULL;
+    return g_str_has_prefix(row->file, "trtexec") && strstr(row->field, "percentile")
+               ? "\\] Latency: .*percentile\\(99%\\) = ([0-9.]+)"
+               : NULL;
 }
 
 static void describe_tool(Arena *arena, Node *map, const Expected *row) {
@@ -71,7 +63,7 @@ static void describe_tool(Arena *arena, Node *map, const Expected *row) {
         node_put_number(arena, map, "warmup", 0);
     if (strcmp(tool, "llama-bench") == 0)
         node_put_text(arena, map, "name", llama_name(arena, row->name));
-    else if (!trtexec && strcmp(row->name, "-") != 0)
+    else if (!trtexec && strcmp(tool, "mlperf") != 0 && strcmp(row->name, "-") != 0)
         node_put_text(arena, map, "name", row->name);
 }
 
@@ -81,9 +73,11 @@ static void check_row(const char *folder, const Expected *row, bool refused) {
                                      "a sample", &(Findings){.arena = arena});
     assert_non_null(source);
     Node *map = node_new(arena, NODE_MAP);
-    const char *pattern = pattern_for(arena, row, source->text);
+    const char *pattern = pattern_for(arena, row);
     if (pattern)
         node_put_text(arena, map, "match", pattern);
+    else if (g_str_has_prefix(row->file, "perf-analyzer"))
+        describe_row(arena, map, row);
     else
         describe_tool(arena, map, row);
     GString *selector = arena_string(arena);
@@ -93,7 +87,7 @@ static void check_row(const char *folder, const Expected *row, bool refused) {
     double centre = outcome.samples.count ? samples_centre(&outcome.samples) : NAN;
     double value = g_ascii_strtod(row->value, NULL);
     if (refused ? isfinite(centre)
-                : !(fabs(centre - value) <= 1e-12 * fabs(value)) ||
+                : outcome.findings.count > 0 || !(fabs(centre - value) <= 1e-12 * fabs(value)) ||
                       outcome.samples.count != g_ascii_strtoull(row->count, NULL, 10))
         fail_msg("%s %s: expected %s, and got %s", row->file, selector->str,
                  refused ? "no number" : row->value, test_describe_outcome(arena, outcome));
@@ -122,7 +116,53 @@ static void every_expected_value_is_read_or_refused(void **state) {
     printf("note: %zu values read, %zu refused\n", counts[false], counts[true]);
 }
 
+static void runs_of_llama_cpp_and_lm_eval_need_no_expression(void **state) {
+    (void)state;
+    const struct {
+        const char *file, *selector;
+        const Metric *metric;
+        const char *expected;
+    } cases[] = {
+        {"llama.cpp/ppl-f16.log", "'tool': 'llama-perplexity'", LOSS, "8.9823"},
+        {"llama.cpp/kld-q8_0.1.log", "'tool': 'llama-perplexity'", LOSS, "8.983474"},
+        {"llama.cpp/kld-q4_0.1.log", "'tool': 'llama-perplexity', 'field': 'Mean KLD'", LOSS,
+         "0.000309"},
+        {"llama.cpp/kld-q4_0.1.log", "'tool': 'llama-perplexity', 'field': 'Same top p'",
+         SCORE_IN("%"), "98.647"},
+        {"llama.cpp/bench-all.json",
+         "'tool': 'llama-bench', 'name': 'pp64', 'where': {'model_filename': 'f16.gguf'}",
+         RATE_IN("tok/s"), "[1742.13 1792.35 1529.12 1808.59 1294.57 1289.04]"},
+        {"llama.cpp/bench-all.csv",
+         "'column': 'avg_ts', 'where': {'model_filename': 'q8_0.gguf', 'n_gen': 32}",
+         RATE_IN("tok/s"), "474.885306"},
+        {"llama.cpp/sha256sums.txt", "'tool': 'sha256sum', 'name': 'q4_0.2.gguf'", TEXT,
+         "5f4d536247754fa34b3fd91df7f51df5f12c6e6099c9bfce73eb89ca19437d58"},
+        {"per-example/samples_mmlu_abstract_algebra_2026-07-13T18-52-24.163524.jsonl",
+         "'tool': 'lm-eval-samples'", SCORE, "4 of 12"},
+        {"per-example/gptq.mmlu.jsonl",
+         "'pointer': '/*/correct', 'as': 'examples', 'id': 'item_id'", SCORE, "165 of 400"},
+    };
+    g_autoptr(Arena) arena = arena_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *path = test_shared_path(arena, cases[i].file);
+        if (!path)
+            return;
+        const Source *source = file_read(path, MEBIBYTE, "a sample", &(Findings){.arena = arena});
+        char *selector = g_strdelimit(arena_printf(arena, "{%s}", cases[i].selector), "'", '"');
+        Outcome outcome = test_read_files(arena, &source, 1, selector, cases[i].metric);
+        double right = 0;
+        for (size_t j = 0; j < outcome.samples.count; j++)
+            right += outcome.samples.values[j];
+        assert_string_equal(outcome.samples.ids
+                                ? arena_printf(arena, "%.0f of %zu", right, outcome.samples.count)
+                                : test_describe_outcome(arena, outcome),
+                            cases[i].expected);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_expected_value_is_read_or_refused)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_expected_value_is_read_or_refused),
+        cmocka_unit_test(runs_of_llama_cpp_and_lm_eval_need_no_expression)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,6 +39,21 @@ static void a_repeated_key_is_refused_or_keeps_its_first_place(void **state) {
     assert_reads(text, JSON_LAST_KEY_WINS, "a=3 b=nan ");
 }
 
+static void an_unwanted_member_is_skipped_and_places_stay_true(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    const char *const unwanted[] = {"doc", NULL};
+    const char *text = "{\"doc\": {\"a\": [1, \"}\"]}, \"docs\": [2]}\n{\"doc\": [], \"b\": 3}";
+    const Node *lines = json_read_all(test_source(arena, text), JSON_STRICT, unwanted, &findings);
+    assert_int_equal(node_get(lines->items[0], "doc")->kind, NODE_NUMBER);
+    assert_int_equal(node_item_count(node_get(lines->items[0], "docs")), 1);
+    assert_int_equal(node_get(lines->items[1], "b")->span.line, 2);
+    assert_int_equal(node_get(lines->items[1], "b")->span.column, 18);
+    assert_null(json_read_all(test_source(arena, "{\"doc\": [1,\n{\"a\" 1}]}"), JSON_STRICT,
+                              unwanted, &findings));
+}
+
 static void nesting_stops_at_64(void **state) {
     (void)state;
     g_autofree char *open = g_strnfill(64, '['), *close = g_strnfill(64, ']');
@@ -63,6 +78,7 @@ int main(void) {
         cmocka_unit_test(escapes_never_cut_a_string_short),
         cmocka_unit_test(python_s_words_need_their_option),
         cmocka_unit_test(a_repeated_key_is_refused_or_keeps_its_first_place),
+        cmocka_unit_test(an_unwanted_member_is_skipped_and_places_stay_true),
         cmocka_unit_test(nesting_stops_at_64),
         cmocka_unit_test(one_file_s_fault_is_not_the_next_one_s),
     };

@@ -212,14 +212,18 @@ static bool is_one_list(const Source *source) {
     return start[strspn(start, " \t\r\n")] == '[' && end[-1] == ']';
 }
 
-const Node *json_read_all(const Source *source, unsigned options, Findings *findings) {
+const Node *json_read_all(const Source *source, unsigned options, const char *const *unwanted,
+                          Findings *findings) {
     if (!findings_require_utf8(findings, source))
         return NULL;
     g_autofree char *copy = g_strndup(source->text, source->length);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(JsonPlace));
     g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
-    JsonText text = {
-        .source = source, .copy = copy, .is_python = options & JSON_PYTHON, .places = places};
+    JsonText text = {.source = source,
+                     .copy = copy,
+                     .is_python = options & JSON_PYTHON,
+                     .places = places,
+                     .unwanted = unwanted};
     for (Layout layout = AT_LINE_START; ranges->len == 0; layout++)
         if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
             !find_values(&text, layout, ranges, findings))

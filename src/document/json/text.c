@@ -6,6 +6,9 @@
 
 #define BLANKS " \t\r\n"
 
+/* What cJSON and malloc take for a value with its place, and for a short key or string. */
+enum { VALUE_BYTES = 88, TEXT_BYTES = 32 };
+
 static bool refuse(const JsonText *text, const char *code, size_t offset, const char *message,
                    Findings *findings) {
     findings_add(findings, LEVEL_INVALID, code, source_span_at(text->source, offset), "%s",
@@ -97,12 +100,14 @@ static void prepare_word(JsonText *text) {
         overwrite(memset(word, ' ', length), stand_in);
 }
 
-static bool note_token(JsonText *text, size_t start, Findings *findings) {
+static bool note_token(JsonText *text, bool is_item, size_t start, Findings *findings) {
+    text->items += is_item;
+    text->tree_bytes += VALUE_BYTES;
     if (text->items > LIMIT_EVIDENCE_SAMPLES)
         return refuse(text, "limit", start,
                       "its lists hold more than the limit of 10,000,000 samples", findings);
-    if (++text->tokens > LIMIT_JSON_TOKENS) {
-        refuse(text, "limit", start, "it holds more than the limit of 11,000,000 keys and values",
+    if (text->tree_bytes > LIMIT_JSON_TREE_BYTES) {
+        refuse(text, "limit", start, "parsed whole, it would take more than the limit of 850 MiB",
                findings);
         findings_help(findings,
                       "write one object a line (JSON Lines), which /*/KEY reads in parts");
@@ -114,9 +119,30 @@ static bool note_token(JsonText *text, size_t start, Findings *findings) {
     return true;
 }
 
+/* A list or a map directly inside the value. */
+typedef struct {
+    size_t key, start; /* offsets */
+    guint places;      /* how many there are, with its own */
+} Member;
+
+/* Blanks out the member that has just ended. One with a line break stays for cJSON to judge, since
+ * it may be a cut line and the start of the next. */
+static void drop_if_unwanted(JsonText *text, Member member) {
+    const char *key = text->copy + member.key + 1;
+    size_t length = text->at - member.start;
+    for (const char *const *name = text->unwanted; name && *name; name++) {
+        if (strncmp(key, *name, strlen(*name)) != 0 || key[strlen(*name)] != '"' ||
+            memchr(text->copy + member.start, '\n', length))
+            continue;
+        overwrite(memset(text->copy + member.start, ' ', length), "0");
+        g_array_set_size(text->places, member.places);
+    }
+}
+
 bool json_text_prepare_value(JsonText *text, Findings *findings) {
     bool in_list[LIMIT_NESTING + 1] = {false};
-    size_t start = text->at;
+    size_t start = text->at, last_string = start;
+    Member member = {0};
     int depth = 0;
     for (char next = 0; (next = text->copy[text->at]);) {
         if (next == ' ' || next == ',' || next == ':' || next == '\t') {
@@ -127,22 +153,26 @@ bool json_text_prepare_value(JsonText *text, Findings *findings) {
             text->at++;
             if (--depth <= 0)
                 break;
-        } else {
-            text->items += in_list[depth];
-            if (!note_token(text, start, findings))
+            if (depth == 1 && !in_list[1])
+                drop_if_unwanted(text, member);
+        } else if (!note_token(text, in_list[depth], start, findings)) {
+            return false;
+        } else if (next == '"') {
+            last_string = text->at;
+            if (!prepare_string(text, findings))
                 return false;
-            if (next == '"') {
-                if (!prepare_string(text, findings))
-                    return false;
-            } else if (next != '[' && next != '{') {
-                prepare_word(text);
-            } else if (depth < LIMIT_NESTING) {
-                in_list[++depth] = next == '[';
-                text->at++;
-            } else {
-                return refuse(text, "limit", text->at, "nesting is deeper than the limit of 64",
-                              findings);
-            }
+            text->tree_bytes += TEXT_BYTES;
+            text->tree_bytes -= text->copy[text->at] == ':' ? VALUE_BYTES - sizeof(JsonPlace) : 0;
+        } else if (next != '[' && next != '{') {
+            prepare_word(text);
+        } else if (depth < LIMIT_NESTING) {
+            if (depth == 1 && text->unwanted)
+                member = (Member){last_string, text->at, text->places->len};
+            in_list[++depth] = next == '[';
+            text->at++;
+        } else {
+            return refuse(text, "limit", text->at, "nesting is deeper than the limit of 64",
+                          findings);
         }
     }
     return true;

@@ -15,12 +15,13 @@ typedef struct {
 /* One pass over a text. */
 typedef struct {
     const Source *source;
-    char *copy;     /* of the text. It is rewritten in place, so offsets stay true */
-    bool is_python; /* see JSON_PYTHON */
-    GArray *places; /* gets the JsonPlace of each key and value, in order; or NULL */
+    char *copy;                  /* of the text. It is rewritten in place, so offsets stay true */
+    bool is_python;              /* see JSON_PYTHON */
+    GArray *places;              /* gets the JsonPlace of each key and value, in order; or NULL */
+    const char *const *unwanted; /* see json_read_all */
     size_t at, line_start;
     uint32_t line;
-    size_t items, tokens; /* for the limits */
+    size_t items, tree_bytes; /* for the limits */
 } JsonText;
 
 /* Whether a list or a map opens at `text`, and not a log's "[ INFO ]" or "[3/7]". */

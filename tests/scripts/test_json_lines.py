@@ -1,0 +1,57 @@
+#!/usr/bin/python3
+"""JSON Lines that are too large to hold give the same values, places and digest as small ones."""
+import hashlib
+import json
+import subprocess
+from pathlib import Path
+
+RECORD = """format: 1
+family: example
+title: Many examples
+recipe: {summary: Invented figures.}
+hardware: {cpu: {device: CPU}}
+variants: {a: {role: baseline}, b: {role: candidate}}
+quality:
+  metrics: {acc: {better: higher}}
+  rows:
+    - {variant: a, acc: {file: a.jsonl, SELECTOR}}
+    - {variant: b, acc: {file: b.jsonl, SELECTOR}}
+rules: [{quality: acc}]
+waive: {speedup: Quality alone., determinism: Quality alone.}
+"""
+COUNT = 1000
+
+
+def lines(padding: int, wrong: range) -> list[str]:
+    # One line is longer than a part, and every line holds what looks like the place between two.
+    return [json.dumps({"doc_id": i, "doc": {"text": '}\n{"' + "x" * padding * (50 if i == 7 else 1)},
+                        "metrics": ["acc"], "acc": i not in wrong}) for i in range(COUNT)]
+
+
+def run(*arguments: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(["studygate", *arguments, "r.yaml"], text=True, capture_output=True)
+
+
+def cell() -> tuple[int, int, int]:
+    done = run("check", "--format", "json")
+    found = json.loads(done.stdout)["studies"][0]["candidates"][0]["rules"][0]["cells"][0]
+    return found["examples"], found["lost"], found["gained"]
+
+
+for selector in "tool: lm-eval-samples", "pointer: /*/acc, as: examples, id: doc_id":
+    Path("r.yaml").write_text(RECORD.replace("SELECTOR", selector))
+    for padding in 1, 2500:
+        Path("a.jsonl").write_text("\n".join(lines(padding, range(10))) + "\n")
+        other = lines(padding, range(8, 13))
+        saved = ("\ufeffloading\r\n" + "\r\n\r\n".join(reversed(other))).encode()
+        Path("b.jsonl").write_bytes(saved)
+        assert cell() == (COUNT, 3, 8), (selector, padding)
+        assert hashlib.sha256(saved).hexdigest()[:8] in run("render").stdout
+
+        for text, place, message in [
+            ("\n".join(other)[:-20], COUNT, "ends too early"),
+            ("\n".join(other + other[900:901]), COUNT + 1, "is also at b.jsonl:901"),
+        ]:
+            Path("b.jsonl").write_text(text)
+            done = run("check")
+            assert done.returncode == 2 and f"b.jsonl:{place}:" in done.stderr and message in done.stderr, done.stderr
