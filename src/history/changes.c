@@ -191,7 +191,7 @@ static void list_uncommitted(const Comparison *comparison, const char *path, Pat
 }
 
 PathChanges history_changes(const Comparison *comparison, const char *path) {
-    Difference top = {0};
+    Difference top = {.path = ""};
     PathChanges changes = {.unknown = locate(comparison, path, &top),
                            .uncommitted = {.arena = comparison->arena}};
     if (changes.unknown.reason)

@@ -6,6 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+os.environ["LSAN_OPTIONS"] = f"suppressions='{Path(__file__).resolve().with_name('libgit2.lsan')}':print_suppressions=0"
+
 STUDY = """format: 1
 family: kettle
 title: FP8 study

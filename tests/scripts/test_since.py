@@ -123,7 +123,9 @@ class Since(InProject):
             commit()
         git("clone", "--depth=1", "--no-single-branch", f"file://{Path.cwd()}", "../clone")
         os.chdir("../clone")
-        self.assertIn("in this shallow clone", self.expect(2, "studygate", "check", "--since", "origin/change"))
+        # libgit2 1.5.1 leaks a queue when its search for a merge base fails.
+        output = self.expect(2, "studygate", "check", "--since", "origin/change", LSAN_OPTIONS="detect_leaks=0")
+        self.assertIn("in this shallow clone", output)
 
 
 class Unread(InProject):

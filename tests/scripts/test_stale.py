@@ -10,7 +10,6 @@ from pathlib import Path
 from pull_request_support import STUDY, InScratch, commit, git, write
 
 ABSENT = "1234567" * 5 + "12345"
-os.environ["LSAN_OPTIONS"] = f"suppressions='{Path(__file__).resolve().with_name('libgit2.lsan')}':print_suppressions=0"
 
 
 class Stale(InScratch):
