@@ -45,6 +45,8 @@ bool evidence_is_lfs_pointer(const Source *source, Findings *findings) {
 
 /* Tells trtexec's list of queries from its log, whose lines open with "[date]" or "&&&&". */
 static bool is_list_of_maps(const Source *source) {
+    if (!source->text)
+        return false;
     const char *at = source->text + source_bom_length(source);
     at += strspn(at, " \t\r\n");
     return *at == '[' && strchr("{]", at[1 + strspn(at + 1, " \t\r\n")]);

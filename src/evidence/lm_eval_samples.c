@@ -95,6 +95,14 @@ static bool read_line(Reading *reading, const Node *line, void *context) {
            add_names(reading, file, line);
 }
 
+/* Early versions wrote one list in place of lines. */
+static bool read_value(Reading *reading, const Node *value, void *context) {
+    NODE_EACH_ITEM (line, value)
+        if (!read_line(reading, line, context))
+            return false;
+    return node_is(value, NODE_LIST) || read_line(reading, value, context);
+}
+
 bool read_lm_eval_samples(Reading *reading) {
     const Selector *selector = reading->selector;
     const char *field = selector->field, *comma = field ? strchr(field, ',') : NULL;
@@ -109,7 +117,7 @@ bool read_lm_eval_samples(Reading *reading) {
         return true;
     /* Most of a line is the question and the prompts. `where` may look into the first. */
     static const char *const bulk[] = {"doc", "arguments", "resps", "filtered_resps", NULL};
-    if (!reading_each_json(reading, selector->where ? bulk + 1 : bulk, read_line, &file) ||
+    if (!reading_each_json(reading, selector->where ? bulk + 1 : bulk, read_value, &file) ||
         !where_has_kept(reading))
         return false;
     if (reading->values->len == reading->file.first && file.filters.count > 0) {

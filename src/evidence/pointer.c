@@ -78,7 +78,7 @@ static bool add_id(Walk *walk, const Node *leaf) {
     for (size_t i = walk->row_count; !id && i-- > 0;)
         id = row_field(walk->rows[i], reading->selector->id);
     const char *text = scalar_text(reading->arena, id);
-    if (text)
+    if (id && text)
         return reading_add_id(reading, text, id->span);
     g_autofree char *path = path_to(walk, walk->last_star);
     return reading_fail_at(reading, "no-value", leaf->span, "the example at %s has no \"%s\"", path,
@@ -149,7 +149,7 @@ static bool follow(Walk *walk, const Node *node, size_t depth) {
     size_t next = depth + 1;
     if (!walk->steps[next])
         return take(walk, node, depth);
-    if (is_star(walk, next) && (node->kind == NODE_LIST || node->kind == NODE_MAP))
+    if (is_star(walk, next) && (node_is(node, NODE_LIST) || node_is(node, NODE_MAP)))
         return follow_all(walk, node, next);
     const Node *child = find_child(node, walk->keys[next]);
     if (child)
@@ -224,7 +224,7 @@ static bool follow_file(Walk *walk) {
     reading->file.is_single = !walk->last_star;
     if (walk->has_lines && is_star(walk, 1))
         return reading_each_json(reading, NULL, follow_line, walk);
-    return follow(walk, walk->has_lines ? values : node_items(values)[0], 0);
+    return values && follow(walk, walk->has_lines ? values : values->items[0], 0);
 }
 
 bool pointer_read(Reading *reading) {

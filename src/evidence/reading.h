@@ -154,7 +154,7 @@ bool units_convert(double *value, const char *from, const char *to);
 /* The unit that stands at `text`, just after a number; the one in a name such as "Med (ns)" or
  * "ttft_ms"; and the one that a row gives for its `field`. Each may be NULL. */
 const char *unit_after_number(const char *text);
-const char *unit_in_name(const char *name);
+const char *unit_in_name(const char *text);
 const char *unit_in_row(const Node *row, const char *field);
 
 /* Whether a name only picks a figure of what holds it, as "p50" does. */
@@ -164,6 +164,9 @@ bool name_is_statistic(const char *text);
 
 /* The text of a scalar, also of a number that has none; NULL for anything else. */
 const char *scalar_text(Arena *arena, const Node *node);
+
+/* The number of a scalar, also in quotes or as true or false; else NAN. */
+double scalar_number(const Node *node);
 
 /* Also finds "a.b", and a parameter of a benchmark. */
 const Node *row_field(const Node *row, const char *name);

@@ -36,9 +36,9 @@ const Node *row_field(const Node *row, const char *name) {
 }
 
 /* Tools write a flag as true in one version and as 1 in the next. */
-static double as_number(const Node *node) {
+double scalar_number(const Node *node) {
     double value = node_number(node);
-    if (!node->text || number_parse(&value, node->text))
+    if (!node_text(node) || number_parse(&value, node->text))
         return value;
     if (word_is_among(node->text, node->count, " true false "))
         return g_ascii_tolower(*node->text) == 't';
@@ -58,8 +58,8 @@ static bool has_value(const Node *field, const Node *wanted) {
     /* A double cannot tell long ids apart, and "1.10" in quotes is not "1.1". */
     if (field->text && wanted->kind == NODE_STRING && field->kind == NODE_STRING)
         return false;
-    double value = as_number(field);
-    return value == as_number(wanted) && (fabs(value) < 0x1p53 || !field->text);
+    double value = scalar_number(field);
+    return value == scalar_number(wanted) && (fabs(value) < 0x1p53 || !field->text);
 }
 
 static const Node *innermost_field(const Node *const *rows, size_t count, const char *name) {
@@ -238,7 +238,7 @@ static void note_field(PoolField *field, const Node *value) {
     const char *text = text_of(value, &buffer);
     if (!text || is_run_number(text))
         return;
-    double number = as_number(value);
+    double number = scalar_number(value);
     if (field->texts.count == 0)
         field->first = field->last = number;
     field->counts_up &= number == field->last || number == field->last + 1;
@@ -311,7 +311,7 @@ void pool_add(Pool *pool, const Node *row, const char *key) {
     /* A right or wrong answer sums up nothing, whatever its example is called. */
     const Node *score = row->kind == NODE_MAP ? node_get(row, pool->selected) : row;
     bool is_answer =
-        as == AS_EXAMPLES && (!score || as_number(score) == 0 || as_number(score) == 1);
+        as == AS_EXAMPLES && (!score || scalar_number(score) == 0 || scalar_number(score) == 1);
     check_label(pool, row, is_answer ? "" : label_of(row, key));
     NODE_EACH_PAIR (pair, as == AS_SAMPLES || as == AS_EXAMPLES ? row : NULL) {
         PoolField *field = find_field(pool, pair->key->text);

@@ -30,7 +30,7 @@ static void add_under(Arena *arena, EntryIndex *index, const char *name, Entry e
 
 static void add_entry(Reading *reading, EntryIndex *index, const EntryLayout *layout, Entry entry) {
     Arena *arena = index->names.arena;
-    if (entry.node->kind != NODE_MAP ||
+    if (!node_is(entry.node, NODE_MAP) ||
         !where_keeps(reading, (const Node *[]){entry.run, entry.node}, 2, true))
         return;
     entry.node = layout->reshape ? layout->reshape(arena, entry.node) : entry.node;
@@ -103,8 +103,8 @@ static bool is_one_measurement(const NamedEntries *named, const EntryLayout *lay
     if (!layout->repeats || named->summaries.count > 1)
         return named->runs.count + named->summaries.count == 1;
     for (size_t i = 1; layout->identity_key && i < named->runs.count; i++) {
-        double own = node_number(node_get(named->runs.items[i].node, layout->identity_key));
-        double first = node_number(node_get(named->runs.items[0].node, layout->identity_key));
+        double own = scalar_number(node_get(named->runs.items[i].node, layout->identity_key));
+        double first = scalar_number(node_get(named->runs.items[0].node, layout->identity_key));
         if (own < first || own > first)
             return false;
     }
@@ -196,7 +196,8 @@ const char *tool_recognise(Reading *reading, Entry entry, const char *field, con
         listed && !word_is_among(key, strlen(key), " measurements summary parameters ");
     const char *unit = is_figure ? listed->unit : NULL;
     if (g_strcmp0(unit, "fraction") == 0)
-        return reading->selector->metric->unit && fabs(node_number(node_get(entry.node, key))) <= 1
+        return reading->selector->metric->unit &&
+                       fabs(scalar_number(node_get(entry.node, key))) <= 1
                    ? unit
                    : NULL;
     return g_strcmp0(unit, UNIT_IN_ENTRY) != 0 ? unit : NULL;
@@ -282,7 +283,7 @@ static bool set_unit(const Field *field, const Node *entry, const Node *value) {
         if (!unit || !g_strv_contains(times, unit))
             return reading_fail(reading, "bad-unit", "%s has no known time_unit", field->subject);
     }
-    bool is_fraction = g_strcmp0(unit, "fraction") == 0, is_small = fabs(node_number(value)) <= 1;
+    bool is_fraction = g_strcmp0(unit, "fraction") == 0, is_small = fabs(scalar_number(value)) <= 1;
     if ((!unit || is_fraction) && is_small && !selector->unit &&
         g_strcmp0(selector->metric->unit, "%") == 0)
         return refuse_fraction(field, value);
@@ -314,7 +315,7 @@ static bool read_entry(const Field *field, Entry entry) {
         !reading_add_node(reading, pair->value, true, field->what))
         return false;
     if (count_key && pair->value->kind == NODE_LIST && node_get(figures, count_key) &&
-        node_number(node_get(figures, count_key)) != pair->value->count)
+        scalar_number(node_get(figures, count_key)) != pair->value->count)
         return reading_fail(reading, "bad-value", "%s does not have one sample for each of its %s",
                             field->what, count_key);
     return true;
@@ -322,7 +323,7 @@ static bool read_entry(const Field *field, Entry entry) {
 
 static bool is_warm_up(const Field *field, const Node *entry) {
     const char *key = field->layout->start_key;
-    return key && node_number(node_get(entry, key)) < field->reading->selector->warmup;
+    return key && scalar_number(node_get(entry, key)) < field->reading->selector->warmup;
 }
 
 static bool read_entries(Field *field, const Entry *entries, size_t count) {

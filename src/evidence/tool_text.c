@@ -72,7 +72,7 @@ static const char *after(const char *text, const char *label) {
 }
 
 static const Node *finished_runs(Reading *reading, const Lines *lines, const char *help) {
-    if (lines->runs->count > 0 && lines->figures->count > 0)
+    if (node_pair_count(lines->figures) > 0)
         return lines->runs;
     reading_fail(reading, "no-value", "there is no summary of %s in it%s",
                  reading->selector->tool->name, reading_encoding_remark(reading));

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static double number_at(const Node *entry, const char *key) {
-    return node_number(node_get(entry, key));
+    return scalar_number(node_get(entry, key));
 }
 
 static bool has(Entry entry, const char *key) {
@@ -306,7 +306,7 @@ static bool is_hyperfine_result(Entry entry) {
 
 static bool hyperfine_failed(const Node *entry) {
     NODE_EACH_ITEM (code, node_get(entry, "exit_codes"))
-        if (node_number(code) != 0)
+        if (scalar_number(code) != 0)
             return true;
     NODE_EACH_ITEM (run, node_get(entry, "measurements"))
         if (node_find(run, "exit_code") && number_at(run, "exit_code") != 0)

@@ -124,7 +124,7 @@ const char *unit_in_name(const char *text) {
     name_split(&name, text);
     for (size_t i = name.count; i-- > 0;) {
         NameWord word = name.words[i];
-        char before = word.text > text ? word.text[-1] : '\0';
+        int before = word.text > text ? word.text[-1] : '\0';
         bool in_brackets = before == '(' || before == '[';
         bool ends = i + 1 == name.count || is_statistic(&name, i + 1) ||
                     name_word_is(&name, i + 1, " per ") || word.text[word.length] == '/';

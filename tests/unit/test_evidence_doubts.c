@@ -160,6 +160,7 @@ static void a_pointer_keeps_the_tool_s_check(void **state) {
           ":::MLLOG {'key': 'result_validity', 'value': 'INVALID'}\n:::MLLOG {'key': 't', 'value': "
           "1}",
           "'pointer': '/1/value'", "set-aside: test:1:18: the log marks its run as failed");
+    CHECK(MS, "{'num_prompts': '5', 'completed': '4', 't': '1'}", "'pointer': '/t'", failed);
     CHECK(LOSS, vllm, "'pointer': '/failed'", "1");
     CHECK(MS, "num_prompts,completed,t\n5,5,1\n5,4,1", "'column': 't'", failed);
     CHECK(MS, "{'tests': 5, 'failed': 1, 't': 1}", "'pointer': '/t'", "1");
@@ -175,6 +176,8 @@ static void a_pointer_keeps_the_tool_s_check(void **state) {
 static void ordinary_files_open(void **state) {
     (void)state;
     CHECK(MS, "{'t': ['2.5', '500 us', 'NaN']}", "'pointer': '/t'", "[2.5 0.5 nan]");
+    CHECK(SCORE_IN("%"), "{'results': {'a': {'acc': '0.5'}}}", "'tool': 'lm-eval', 'field': 'acc'",
+          ": 'acc' of 'a' looks like a fraction");
     CHECK(LOSS, "{'t': [nan, -nan, inf, -inf, Inf, -nan(ind)]}", "'pointer': '/t'",
           "[nan nan inf -inf inf nan]");
     CHECK(MS, "t: \x1B[1;32m2.5\x1B[0m s", "'match': 't: ([0-9.]+)'", "2500");

@@ -28,6 +28,8 @@ static void lm_eval_samples(void **state) {
     CHECK(SCORE_IN("%"), two, TOOL ", 'name': 'a_b', 'field': 'em,none'", "[a_b/0=100]");
     CHECK(SCORE, two, TOOL ", 'name': 'd'", ": no file holds samples of the task 'd'");
     CHECK(SCORE, two, TOOL ", 'field': 'acc'", ": this example has no 'acc'");
+    CHECK(SCORE, "[\n  {'doc_id': 0, 'em': 1},\n  {'doc_id': 1, 'em': 0}\n]",
+          TOOL ", 'field': 'em'", "[0=1 1=0]");
     CHECK(SCORE, "@samples_fp8.jsonl\n" LINE(7, "none", 1), TOOL, "[7=1]");
     CHECK(SCORE, TASK("a") LINE(0, "none", 1) "\f" TASK("a") LINE(0, "none", 1), TOOL,
           "repeated-id: ");
