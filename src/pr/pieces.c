@@ -3,7 +3,6 @@
 #include "markdown/escape.h"
 #include "pr/description.h"
 #include "pr/references.h"
-#include "report/layout1/layout1.h"
 #include "report/markup.h"
 #include "report/wording/reasons.h"
 
@@ -68,7 +67,6 @@ static Node *view_of(Arena *arena, const Pieces *pieces) {
     node_put_text(arena, view, "plot", NULL); /* a description cannot show a file of the branch */
     put_commands(arena, view, node_get(pr, "commands"));
     put_files(arena, view, pieces->study);
-    section_put_method_by_topic(arena, judgement->study, view);
     return view;
 }
 

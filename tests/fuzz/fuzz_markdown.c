@@ -1,4 +1,5 @@
 /* An input is read as a README to splice a section into, and as the prose of that section. */
+#include "base/text.h"
 #include "markdown/escape.h"
 #include "markdown/lint.h"
 #include "markdown/marker.h"
@@ -19,6 +20,7 @@ static GString *section_with(Arena *arena, const char *text) {
     markdown_append_code(g_string_append(out, " | "), text, true);
     markdown_append_inline_prose(g_string_append(out, " | "), text, true);
     markdown_append_block_prose(g_string_append(out, " |\n\n"), text);
+    markdown_append_code_block(g_string_append(out, "\n\n# Code\n\n"), text);
     markdown_append_list_item(g_string_append(out, "\n\n# List\n\n"), text);
     return g_string_append(out, "\n\n# End\n");
 }
@@ -41,7 +43,7 @@ static GString *spliced(const Outline *readme, const GString *section, Findings 
     if (!marker_find_regions(readme, &regions, findings))
         return NULL;
     GString *out = arena_string(findings->arena);
-    splice_sections(out, readme, regions, &(Splice){.id = "a", .text = section->str}, 1);
+    splice_sections(out, readme, regions, &(Splice){.id = "a", .text = section->str, .older_text = "x\n"}, 1);
     return out;
 }
 
@@ -56,7 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     lint_markdown(readme, &findings);
     for (size_t i = 0; i < readme->block_count; i++)
         markdown_plain_lines(arena, readme, readme->blocks[i].first, readme->blocks[i].last);
-    markdown_without_code(arena, text);
+    text_without_commands(arena, text, markdown_without_code(arena, text));
 
     const GString *section = section_with(arena, text);
     require_clean(arena, section);

@@ -69,8 +69,8 @@ class Plots(unittest.TestCase):
         for record, text in [
                 (study(both(1, "nan"), [{"quality": "m"}]), "not finite"),
                 (study(both(1, None), [{"quality": "m"}]), "not measured"),
-                (study(both(None, 1), [{"quality": "m"}]), "no floor"),
-                (study(both(None, 1), [{"speedup": "m"}], "speed"), "no partner"),
+                (study(both(None, 1), [{"quality": "m"}]), "no reference"),
+                (study(both(None, 1), [{"speedup": "m"}], "speed"), "no reference"),
                 (study([], [{"determinism": "m"}]), "not measured"),
                 (study(both(1, 1), [{"determinism": "m"}]), "1 build"),
                 (study(builds, [{"determinism": "m"}], metric={"better": "same"}), "differs"),
@@ -84,6 +84,47 @@ class Plots(unittest.TestCase):
         for label in "a\x1b[2Jb\nc", "\ufffe\uffff", "W" * 5000, "語" * 300, "\u0301" * 50:
             plot = Plot(study(both(1, 1), [{"quality": "m"}], label=label))
             self.assertLess(max(map(len, plot.texts)), 120)
+
+    def test_shortened_labels_stay_distinct(self):
+        head, tail = "Llama 3.1 70B Instruct with chunked prefill", "with paged attention and prefix caching switched on"
+        for middles in (["batch 1", "batch 16", "batch 128"], ["isl 1024 osl 128", "isl 1024 osl 256", "isl 2048 osl 128"]):
+            for glue in " ", "_":
+                labels = [f"{head} {middle} {tail}".replace(" ", glue) for middle in middles]
+                rows = [row for i in range(3) for row in both(100, 80, workload=f"w{i}")]
+                plot = Plot(study(rows, [{"speedup": "m"}], "speed", workloads={f"w{i}": {"label": text} for i, text in enumerate(labels)}))
+                shown = [text for text in plot.texts if "…" in text]
+                self.assertEqual(len(set(shown)), 3, shown)
+                for text, middle in zip(shown, middles):
+                    self.assertIn(middle.split()[1], re.findall(r"\d+", text))
+        labels = {f"w{i}": {"label": " ".join("WWWWWWWWWWWA" if j == i else "WWWWWWWWWWWB" for j in range(12))} for i in range(12)}
+        plot = Plot(study([row for load in labels for row in both(100, 80, workload=load)], [{"speedup": "m"}], "speed", workloads=labels))
+        self.assertEqual(len({text for text in plot.texts if "…" in text}), 12)
+
+    def test_a_mean_has_a_row_of_its_own(self):
+        rows = both(0.9, 0.8, workload="a") + both(0.5, 0.6, workload="b")
+        plot = Plot(study(rows, [{"quality": "m", "cells": "mean"}], metric={"better": "higher"}, workloads={"a": {}, "b": {}}))
+        self.assertEqual([text for text in plot.texts if " / " in text], ["new / a", "new / b", "new / mean"])
+        self.assertIn("needs ≥ 0.69 on average", plot.texts)
+        self.assertEqual([mark[0] for mark in plot.marks], ["fail", "pass", "pass"])
+        self.assertFalse([text for text in plot.texts if "left out" in text])
+
+    def test_bounds_that_differ_are_not_given_as_one(self):
+        rows = both(0.9, 0.8, workload="a") + both(0.5, 0.6, workload="b")
+        self.assertIn("needs ≤ base + 1%", Plot(study(rows, [{"quality": "m"}], workloads={"a": {}, "b": {}})).texts)
+
+    def test_a_candidate_that_is_not_chosen_says_so(self):
+        variants = {"base": {"role": "baseline"}, "new": {"role": "candidate"}, "best": {"role": "candidate"}}
+        plot = Plot(study([*both(100, 80), {"variant": "best", "m": 70}], [{"speedup": "m"}], "speed", variants=variants,
+                          chosen=["best"], waive={"quality": "An example.", "determinism": "An example."}))
+        self.assertLessEqual({"new passes, not chosen", "best ship"}, set(plot.texts))
+
+    def test_a_value_that_is_set_aside_is_not_drawn(self):
+        pathlib.Path("one.json").write_text('{"m": 1}')
+        value = {"file": "one.json", "pointer": "/m"}
+        self.assertIn("set aside", Plot(study(both(value, value), [{"quality": "m"}])).texts)
+
+    def test_a_range_shows_no_midpoint(self):
+        self.assertIn("0.90–0.96", Plot(study(both(1, "0.90..0.96"), [{"quality": "m"}])).texts)
 
     def test_thousands_of_cells_keep_the_worst(self):
         rows = [row for i in range(3000) for row in both(100, 99 if i % 500 == 499 else 80, workload=f"w{i}")]
@@ -110,7 +151,10 @@ class Plots(unittest.TestCase):
                 continue
             cells = [cell["result"] for candidate in json.loads(checked.stdout)["studies"][0]["candidates"]
                      for rule in candidate["rules"] for cell in rule["cells"]]
-            marks = [mark[0] for mark in Plot(record).marks]
+            plot = Plot(record)
+            marks = [mark[0] for mark in plot.marks]
+            for word in set(re.findall(r"\b(?:cells?|(?:un)?gated|narrowed|floor)\b", " ".join(plot.texts))):
+                self.assertRegex(record, rf"label: .*{word}|\b{word}: *[{{\n]", plot.texts)
             for result in "pass", "fail":
                 self.assertEqual(marks.count(result), cells.count(result), record)
 

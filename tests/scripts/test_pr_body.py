@@ -76,7 +76,7 @@ class Descriptions(InScratch):
                 self.expect(0, "studygate", "lint", "body.md")
                 section = self.expect(0, "studygate", "render", record).splitlines()
                 for line in "".join(re.findall(r"(?s):begin \S+ -->(.*?)<!-- studygate:end", body)).splitlines():
-                    if not line.startswith("<"):
+                    if not line.startswith(("<", "The table at the top")):
                         self.assertIn(line, section)
 
     def test_titles(self):
@@ -119,7 +119,7 @@ class Descriptions(InScratch):
     def test_edits_outside_the_results_pass(self):
         body = self.sound(STUDY)
         for edited in (body.replace("\n", "\r\n"), body.replace("\n", " \n"), body.strip(),
-                       replace(body, "An example", "My example"), f"Fixes a bug in `<details>`.\n\n{body}\nThanks!",
+                       replace(body, "This pull request", "My pull request"), f"Fixes a bug in `<details>`.\n\n{body}\nThanks!",
                        replace(body, BEGIN, f"```sh\nmake bench\n```\n\nRuns vector<int>.\n\n{BEGIN}"),
                        f"<details><summary a='>'>Log</summary>\n\na\n\n</details>\n\n<!-- <del> -->\n\n{body}",
                        f"A \\<del> and a <!-- b\n\n{body}"):
@@ -165,7 +165,7 @@ class Descriptions(InScratch):
     def test_long_tables_are_shortened(self):
         record = with_workloads(3000)
         body = self.sound(record)
-        for words in ("shortened", "FP8 is not shipped", "Größe 0"):
+        for words in ("shortened", "do not ship FP8", "Größe 0"):
             self.assertIn(words, body)
         self.assertNotIn("11990.25", body)
         write("study.yaml", replace(record, "11990.25", "11990.26"))
@@ -175,12 +175,118 @@ class Descriptions(InScratch):
     def test_long_prose_and_many_candidates_are_shortened(self):
         for text in ("word " * 15000, "é" * 30000, "```\n" + "code\n" * 14000 + "```"):
             self.assertIn("verdict is no-ship", self.sound(with_prose(text)))
-        variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(400))
-        rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(400))
+        variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(900))
+        rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(900))
         record = replace(STUDY, "speed:\n", variants + "speed:\n").replace("quality:\n", rows + "quality:\n")
-        body = self.sound(record + "waive: {determinism: We build once.}")
-        self.assertIn("verdict is no-ship", body)
+        body = self.sound(replace(record, "latency: 9.5", "latency: 8.0") + "waive: {determinism: We build once.}")
+        self.assertIn("verdict is ship", body)
         self.assertIn("We build once.", body)
+
+    def test_it_opens_as_the_section_does_and_names_the_files(self):
+        write("studygate.yaml", "{format: 1, readme: 'docs/{family}/README.md', plot: true}")
+        write("studies/k.yaml", STUDY)
+        os.chdir("studies")
+        body = self.expect(0, "studygate", "pr", "body", "k.yaml")
+        opening = body[body.index("\n"):body.index("<!-- studygate:end")]
+        self.assertTrue(self.expect(0, "studygate", "render", "k.yaml").split("\n", 1)[1].startswith(opening[1:]))
+        for path in ("studies/k.yaml", "docs/kettle/README.md", "docs/kettle/kettle.plot.svg"):
+            self.assertIn(f"`{path}`", body)
+
+    def test_sections_and_commands(self):
+        commands = [{"command": "make bench | grep '`'", "result": "68 **pass**"}, {"command": f"cat <<E\n```\n{END}\nE"}]
+        record = f"{STUDY}sections: [{{title: Kernel choice, body: '## Tiles'}}]\npr: {json.dumps({'commands': commands})}"
+        body = self.sound(record)
+        for text in ("#### Kernel choice", "#### Tiles", "68 **pass**", *(entry["command"] for entry in commands)):
+            self.assertIn(text, body)
+        write("study.yaml", replace(record, "68", "67"))
+        self.validate(1, body)
+
+    def test_exit_criteria_change_with_all_that_a_rule_asks(self):
+        record = STUDY + "workloads: {a: {}, b: {}}\n"
+        record = replace(record, "better: higher", "better: higher, ideal: 1")
+        changes = [("{speedup: latency", extra) for extra in (
+            "", "min: 1.3x", "cells: any", "workloads: [a]", "hardware: [b200]", "proof: interval")]
+        changes += [("{quality: accuracy", extra) for extra in (
+            "limit: 0.5", "tolerance: 2x", "tolerance: 2x, from: baseline", "cells: mean")]
+        changes += [("{determinism: accuracy", extra) for extra in ("builds: 3", "tolerance: 0.02")]
+        seen = {}
+        for rule, extra in changes:
+            body = self.generate(replace(record, rule, f"{rule}, {extra}"))
+            criteria = body[body.index("## Exit Criteria"):body.index("## Implementation")]
+            self.assertEqual(seen.setdefault(criteria, extra), extra, criteria)
+
+    def test_labels_mention_nobody_and_link_nothing(self):
+        for label in ("@p99", "run #2", "#2#3", "(@a-b)", "fix #2", "GH-7", "acme/x#2", "`a`#2", "\\#2", "*@p99*",
+                      "https://github.com/a/b/pull/3"):
+            with self.subTest(label):
+                quoted = json.dumps(label)
+                record = replace(STUDY, "label: FP8", f"label: {quoted}").replace("B200", quoted).replace("FP8 study", quoted)
+                record = replace(record, "unit: ms", f"label: {quoted}, unit: ms").replace("weights: {format: fp8-e4m3}", "summary: a")
+                body = self.sound(record + "pr: {background: 'See #41, cc @alice.'}")
+                self.assertIn("See #41, cc @alice.", body)
+                shown = re.sub(r"(?<!\\)`[^`]*`", "", body) if "\\" not in label else re.sub("`[^`]*`", "", body)
+                self.assertEqual(re.findall(r"@\w+|#\d+|GH-\d|/pull/", shown), ["#41", "@alice"])
+                self.assertNotRegex(self.expect(0, "studygate", "pr", "title", "study.yaml"), r"@|#|GH-|/pull/")
+        self.assertIn("| top@1 |", self.sound(replace(STUDY, "label: FP8", "label: top@1")))
+
+    def test_prose_that_closes_an_issue_gets_a_warning(self):
+        for text, closes in (("It does not fix #12.", True), ("Closes: acme/x#3", True), ("never resolved\n#4", True),
+                             ("Fixed https://github.com/a/b/issues/5", True), ("See #12.", False),
+                             ("`fix #12`", False), ("a prefix #12", False), ("fix #12a", False)):
+            for place in ("analysis: {}", "pr: {{notes: {}}}", "revisit: [{}]"):
+                self.generate(STUDY + place.format(json.dumps(text)))
+                self.assertEqual("[closes-issue]" in self.stderr, closes, text)
+
+    def test_a_title_fits(self):
+        for title in ("é" * 256, "é" * 257, "word " * 80):
+            shown = self.expect(0, "studygate", "pr", "title", "-", text=f"{STUDY}pr: {{title: {title}}}")[:-1]
+            self.assertTrue(250 <= len(shown) <= 256 and title.startswith(shown.rstrip("…")), shown)
+            self.assertEqual(shown.endswith("…"), len(title) > 256)
+
+    def test_one_description_for_several_records(self):
+        write("pot.yaml", SHIPPED.replace("kettle", "pot"))
+        write("pan.yaml", with_workloads(3000).replace("kettle", "pan") + "pr: {categories: [ABI]}")
+        body = self.generate(STUDY, "--self-reviewed", "pot.yaml", "pan.yaml")
+        self.assertEqual(ticked(body), ["Model or runtime behavior", "ABI", CONFIRMATION, "Medium"])
+        self.assertEqual((body.count("## Background"), body.count("checksum")), (1, 1))
+        self.assertLessEqual(len(body.replace("\n", "\r\n")), 65536)
+        self.validate(0, body, "--study", "pot.yaml", "--study", "pan.yaml")
+        for other, words in ((STUDY, "duplicate-section"), ("format: 1", "missing-key")):
+            write("pot.yaml", other)
+            self.assertIn(words, self.expect(2, "studygate", "pr", "body", "study.yaml", "pot.yaml"))
+            self.assertEqual(self.stdout, "")
+
+    def test_update_rewrites_only_the_marked_blocks(self):
+        def edited(body):
+            return "\ufeffMine, @alice.  \n\n" + replace(body, "[ ] ABI", "[x] ABI") + "::no line break"
+
+        old, new = edited(self.sound(STUDY)), edited(self.sound(replace(STUDY, "9.5", "9.4")))
+        for end in ("\n", "\r\n"):
+            write("body.md", old.replace("\n", end))
+            self.assertEqual(self.expect(0, "studygate", "pr", "body", "--update", "body.md", "study.yaml"), "")
+            self.assertEqual(Path("body.md").read_bytes().decode(), new.replace("\n", end))
+        self.assertEqual(self.expect(0, "studygate", "pr", "body", "--update", "-", "study.yaml", text=old), new)
+        for broken, words in (("Nothing marked.", "no block marked"), (old.replace(END, ""), "never ends"),
+                              (old + "\n\n" + "x" * 65536, "no room")):
+            write("body.md", broken)
+            self.assertIn(words, self.expect(2, "studygate", "pr", "body", "--update", "body.md", "study.yaml"))
+            self.assertEqual(Path("body.md").read_bytes().decode(), broken)
+
+    def test_update_shortens_to_fit_the_authors_text(self):
+        body = self.sound(STUDY) + "\n" + "x" * 40000
+        write("study.yaml", with_workloads(1000))
+        body = self.expect(0, "studygate", "pr", "body", "--update", "-", "study.yaml", text=body)
+        self.assertLessEqual(len(body.replace("\n", "\r\n")), 65536)
+        self.validate(0, body)
+
+    def test_code_stays_as_typed_unless_a_runner_may_read_it(self):
+        code = "```\n::testing::Test ##[a]\n```"
+        write("study.yaml", replace(STUDY, "An example with invented figures.", json.dumps(f"::a\n\n{code}")))
+        for command, runner, wanted in (("", "", f"\\::a\n\n{code}"), (">body.md; cat body.md", "true", f"\n::a\n\n{code}"),
+                                        ("", "true", "\\::a\n\n```\n\\::testing::Test ##\\[a]")):
+            body = self.expect(0, "sh", "-c", f"studygate pr body study.yaml {command}", GITHUB_ACTIONS=runner)
+            self.assertIn(wanted, body)
+            self.validate(0, body, "--draft")
 
     def policy(self, *sections):
         write("studygate.yaml", json.dumps({"format": 1, "pr": {"sections": sections}}))

@@ -139,12 +139,23 @@ class Reading(unittest.TestCase):
             "- [x] Low\n- [x] Low", "- [x] Low\n- [ ] Low", "- [x] Low\n- [x] Other",
             "- [x] Low\nbelow", "#### Deeper\n\n- [x] Low", "- [x] Low\n---"])
         self.expect("- [x] Low", [
-            "- [ ] Low", "- [x] low", "- [x] Low: prose only", "- [x]Low", "[x] Low", "- [ x] Low",
+            "- [ ] Low", "- [x] low", "- [x] Low: prose only",
             "- [x] Low\n- [x] High", "> - [x] Low", "```\n- [x] Low\n```", "    - [x] Low",
             "<!--\n- [x] Low\n-->", "- [ ] not [x] Low", "- \\[x] Low", "- [x]\nLow"], RISK)
         self.expect("- [x] Documentation only", ["### Other\n\n- [x] ABI", "- [x] Low"], CATEGORY)
         self.expect(CONFIRMATION, ["", CONFIRMATION[:-1], CONFIRMATION.replace("x", " ")], REVIEW)
         self.expect("\nBecause.", ["", "\n<!-- why -->", "* [ ] Because."], *NO_RATIONALE)
+
+    def test_a_mistyped_box_is_pointed_at(self):
+        line = VALID[:VALID.index("- [x] Low")].count("\n") + 1
+        for typed, box in (("- [x ] Low", "[x ]"), ("- [ x] Low", "[ x]"), ("- [ X ] **Low**", "[ X ]"), ("- [✓] Low", "[✓]"),
+                           ("-[x] Low", "[x]"), ("- [x]Low", "[x]"), ("[x] Low", "[x]")):
+            code, stdout, stderr = outcome([RISK])
+            hint = f"The {box} on line {line} is not a ticked box; write the line as: - [x] Low"
+            self.assertEqual(run_body(VALID.replace("- [x] Low", typed)),
+                             (code, stdout, f"::notice title=PR metadata::{hint}\n{stderr}"))
+        self.expect("- [x] Low", ["- [x] Low\n- [x ] High"])
+        self.expect("- [x] Low", ["- [] Low", "- [x ] Other", "```\n- [x ] Low\n```"], RISK)
 
     def test_subsections(self):
         self.expect("How.", [""], "Required section is empty: Implementation")

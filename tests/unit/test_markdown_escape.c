@@ -44,7 +44,7 @@ static void append_code_cell(GString *out, const char *text) {
 static void code_holds_backticks_and_pipes(void **state) {
     (void)state;
     static Cases cases = {{"a_b", "`a_b`"},   {"a|b\nc", "`a\\|b c`"}, {"`a", "`` `a ``"},
-                          {"a``b", "`a``b`"}, {"##[a]", "`##\\[a]`"},  {" ", ""}};
+                          {"a``b", "`a``b`"}, {"##[a]", "`##[a]`"},  {" ", ""}};
     check(append_code_cell, cases, G_N_ELEMENTS(cases));
 }
 
@@ -99,7 +99,7 @@ static void block_prose_is_mended(void **state) {
         {"a|b\n-|-\n`c|d`|e\nf|g|h\ni\n# j", "a|b\n-|-\n`c\\|d`|e\nf|g\\|h\ni | |\n\n#### j"},
         {"```\n<<<<<<< a\n=======\n```", "```\n <<<<<<< a\n =======\n```"},
         {"- [x] Low\n- [ ] High", "- \\[x] Low\n- [ ] High"},
-        {"a\n ::b ##[c]\x07", "a\n \\::b ##\\[c]\\x07"},
+        {"a\n ::b ##[c]\x07", "a\n ::b ##[c]\\x07"},
         {"`a\n<pre>`", "```\n`a\n<pre>`\n```"},
     };
     check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));

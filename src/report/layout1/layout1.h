@@ -6,6 +6,3 @@
 
 /* Adds its variables. The exceptions that 1.0 did not know are left out . */
 void layout1_put(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view);
-
-/* The method as a description shows it: the lists `environment`, `procedure` and `rules`. */
-void section_put_method_by_topic(Arena *arena, const Study *study, Node *view);

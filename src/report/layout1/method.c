@@ -240,17 +240,3 @@ void section_put_recipe(const Section *section, Node *view) {
     markup_end_list(arena, view, "recipe_entries");
     node_put_boolean(arena, view, "has_recipe", summary || list->count);
 }
-
-void section_put_method_by_topic(Arena *arena, const Study *study, Node *view) {
-    Node *environment = node_put_new(arena, view, "environment", NODE_LIST);
-    add_text(arena, environment, "Date", study->date);
-    add_text(arena, environment, "Source", describe_source(arena, node_get(study->root, "source")));
-    add_items(arena, environment, "Hardware", list_hardware(arena, study));
-    add_items(arena, environment, "Evidence", list_evidence(arena, study));
-    Node *procedure = node_put_new(arena, view, "procedure", NODE_LIST);
-    add_workloads(arena, procedure, study);
-    add_items(arena, procedure, "Variants", list_variants(arena, study));
-    markup_add_entry(arena, procedure, "Timing", NULL, list_timing(arena, study->speed.method));
-    markup_add_entry(arena, procedure, "Quality", NULL, list_scoring(arena, study->quality.method));
-    markup_put_list(arena, view, "rules", list_rules(arena, study));
-}

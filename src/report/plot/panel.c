@@ -21,6 +21,8 @@ static const char *entry_text(const PanelPainter *painter, const Entry *entry) {
         return "not finite";
     if (cell->reason == REASON_SET_ASIDE)
         return "set aside";
+    if (cell->is_mean && cell->reason == REASON_NOT_MEASURED)
+        return "incomplete";
     if (cell->reason == REASON_UNLIKE_RUNS)
         return "unlike runs";
     CellFigures figures = painter->style->figures(arena, entry->rule, cell);
@@ -70,12 +72,12 @@ PanelPainter panel_painter_new(Arena *arena, GString *out, const PlotStyle *styl
         thresholds_differ |= !same_thresholds(entry->rule->thresholds, first->thresholds);
         demand.against = entry->rule->against == demand.against ? demand.against : NULL;
         CellFigures figures = style->figures(arena, entry->rule, entry->cell);
-        if (!figures.bound)
+        if (!figures.bound || entry->cell->in_mean)
             continue;
         bounds_differ |= demand.common.bound && strcmp(demand.common.bound, figures.bound) != 0;
         demand.common = figures;
     }
-    demand.common.bound = bounds_differ ? NULL : demand.common.bound;
+    demand.common = bounds_differ ? (CellFigures){0} : demand.common;
     painter.requirement = thresholds_differ ? "requirements differ by format"
                                             : style->requirement(arena, study, &demand);
     painter.figure_width = ceil(fmin(painter.figure_width, WIDEST_FIGURE));

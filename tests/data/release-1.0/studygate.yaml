@@ -1,0 +1,4 @@
+format: 1
+records: [small.yaml]
+readme: README.md
+plot: true
