@@ -109,7 +109,8 @@ static void append_word(GString *out, const Label *label, Slice word) {
 /* Most texts are a table's figures. Passing them by saves a tenth of `readme --check`. */
 static bool needs_no_escape(const char *text) {
     size_t length = strcspn(text, "`[]|\\_*~<&$#\t\r\n");
-    return length > 0 && !text[length] && *text != ' ' && text[length - 1] != ' ' && !block_opener(text);
+    return length > 0 && !text[length] && *text != ' ' && text[length - 1] != ' ' &&
+           !block_opener(text);
 }
 
 void markdown_append_text(GString *out, const char *text) {

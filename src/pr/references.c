@@ -5,12 +5,18 @@
 
 #include <string.h>
 
-#define ISSUE                                                                                      \
-    "(?:(?<!&)#\\d+|(?<=&)#\\d++(?!;)|\\bGH-\\d+|https?://github\\.com/[\\w.-]++/[\\w.-]++/"       \
-    "(?:issues|pull)/\\d+)\\b"
-#define MENTION "(?<![a-z0-9])@[a-z0-9][a-z0-9-]*"
+/* Letters are spelt out, since \w and \b would take the bytes of a quotation mark for letters. */
+#define WORD_START "(?<![a-z0-9])"
+#define REPOSITORY "[a-z0-9_.-]{1,40}+/[a-z0-9_.-]{1,100}+"
+/* "&#32;" is a character. */
+#define NUMBER_SIGN "(?!(?<=&)#\\d++;)#"
+#define ISSUE_URL "https?://github\\.com/" REPOSITORY "/(?:issues|pull)/"
+#define ISSUE "(?:" NUMBER_SIGN "|" WORD_START "GH-|" ISSUE_URL ")\\d++(?![a-z])"
+#define REFERENCE WORD_START "@[a-z0-9][a-z0-9-]*+|" ISSUE
 #define CLOSING                                                                                    \
-    "\\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_:]*+\\s++[*_]*+(?:[\\w.-]++/[\\w.-]++)?" ISSUE
+    WORD_START                                                                                     \
+        "(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_:]*+[ \t\r\n]++[*_\\[]*+(?:" REPOSITORY       \
+        ")?" ISSUE
 
 static GRegex *compile(Arena *arena, const char *pattern) {
     return arena_adopt(arena, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
@@ -57,7 +63,7 @@ static void drop_those_of_labels(const ReferenceSearch *search, const Node *node
 
 GHashTable *references_meant(Arena *arena, const Study *study) {
     g_autoptr(GHashTable) prose = g_hash_table_new(NULL, NULL);
-    ReferenceSearch search = {arena, compile(arena, MENTION "|" ISSUE), prose,
+    ReferenceSearch search = {arena, compile(arena, REFERENCE), prose,
                               g_hash_table_new(g_str_hash, g_str_equal)};
     EACH (piece, study->prose) {
         g_hash_table_add(prose, (Node *)piece->node);
@@ -73,7 +79,7 @@ GHashTable *references_meant(Arena *arena, const Study *study) {
 /* A backslash would not do: GitHub looks for references after it has read the Markdown. */
 const char *references_quote(Arena *arena, const char *markdown, GHashTable *meant) {
     const char *blanked = markdown_without_code(arena, markdown), *done = markdown;
-    Matches matches = find_all(arena, compile(arena, MENTION "|" ISSUE), blanked);
+    Matches matches = find_all(arena, compile(arena, REFERENCE), blanked);
     GString *out = arena_string(arena);
     EACH (match, matches) {
         const char *reference = text_of(arena, *match),
@@ -94,7 +100,7 @@ const char *references_quote(Arena *arena, const char *markdown, GHashTable *mea
 }
 
 bool references_any(const char *text) {
-    return g_regex_match_simple(MENTION "|" ISSUE, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return g_regex_match_simple(REFERENCE, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 /* With one space for each run of white space, since prose is indented and joined on its way. */

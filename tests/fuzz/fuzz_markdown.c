@@ -43,7 +43,8 @@ static GString *spliced(const Outline *readme, const GString *section, Findings 
     if (!marker_find_regions(readme, &regions, findings))
         return NULL;
     GString *out = arena_string(findings->arena);
-    splice_sections(out, readme, regions, &(Splice){.id = "a", .text = section->str, .older_text = "x\n"}, 1);
+    splice_sections(out, readme, regions,
+                    &(Splice){.id = "a", .text = section->str, .older_text = "x\n"}, 1);
     return out;
 }
 

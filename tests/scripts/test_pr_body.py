@@ -175,10 +175,10 @@ class Descriptions(InScratch):
     def test_long_prose_and_many_candidates_are_shortened(self):
         for text in ("word " * 15000, "é" * 30000, "```\n" + "code\n" * 14000 + "```"):
             self.assertIn("verdict is no-ship", self.sound(with_prose(text)))
-        variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(900))
-        rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(900))
+        variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(1500))
+        rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(1500))
         record = replace(STUDY, "speed:\n", variants + "speed:\n").replace("quality:\n", rows + "quality:\n")
-        body = self.sound(replace(record, "latency: 9.5", "latency: 8.0") + "waive: {determinism: We build once.}")
+        body = self.sound(replace(record, "latency: 9.5", "latency: 8.0").replace("- {determinism: accuracy}", "") + "waive: {determinism: We build once.}")
         self.assertIn("verdict is ship", body)
         self.assertIn("We build once.", body)
 
@@ -216,7 +216,7 @@ class Descriptions(InScratch):
             self.assertEqual(seen.setdefault(criteria, extra), extra, criteria)
 
     def test_labels_mention_nobody_and_link_nothing(self):
-        for label in ("@p99", "run #2", "#2#3", "(@a-b)", "fix #2", "GH-7", "acme/x#2", "`a`#2", "\\#2", "*@p99*",
+        for label in ("@p99", "run #2", "#2#3", "(@a-b)", "fix #2", "GH-7", "“#2”", "acme/x#2", "`a`#2", "\\#2", "*@p99*",
                       "https://github.com/a/b/pull/3"):
             with self.subTest(label):
                 quoted = json.dumps(label)

@@ -27,8 +27,8 @@ static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResul
 static const char *requirement(Arena *arena, const Study *study, const Demand *demand) {
     const Rule *rule = demand->rule;
     if (!rule->type->of_gains)
-        return arena_concat(arena, "needs ", wording_of(rule)->required(arena, study, demand), rule->mean_cell ? " on average" : "",
-                            NULL);
+        return arena_concat(arena, "needs ", wording_of(rule)->required(arena, study, demand),
+                            rule->mean_cell ? " on average" : "", NULL);
     return arena_concat(arena, "needs ", figure_min(arena, demand->thresholds),
                         rule->any_cell ? " at best" : "", demand->against ? " over " : NULL,
                         demand->against ? demand->against->name.label : NULL, NULL);
