@@ -7,7 +7,7 @@ static double number_at(const Node *entry, const char *key) {
     return scalar_number(node_get(entry, key));
 }
 
-static bool has(Entry entry, const char *key) {
+NODE_INLINE bool has(Entry entry, const char *key) {
     return node_find(entry.node, key);
 }
 
