@@ -314,6 +314,8 @@ const char *column_required(const Section *section, Column *column, RuleResults 
             const char *bound = cell->gated && is_shown
                                     ? figure_cell(section->arena, *rule, cell).bare_bound
                                     : NULL;
+            demand.common.is_check |=
+                is_of_values(column) && cell->own && cell->own->value.of_checks;
             if (bound)
                 extend(&bounds, cell->bound, bound);
         }
@@ -321,7 +323,7 @@ const char *column_required(const Section *section, Column *column, RuleResults 
     demand.common.bare_bound =
         demand.against || !is_of_values(column) ? extent_text(section->arena, &bounds) : NULL;
     const char *text = wording_of(first->rule)->required(section->arena, section->study, &demand);
-    column->shows_leeway |=
-        !demand.against || (!demand.common.bare_bound && strstr(text, demand.against->name.label));
+    column->shows_leeway |= !demand.against || demand.common.is_check ||
+                            (!demand.common.bare_bound && strstr(text, demand.against->name.label));
     return text;
 }

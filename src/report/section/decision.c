@@ -120,14 +120,15 @@ static void say(Paragraph *paragraph, Claims claims) {
             paragraph->is_said[(*named)->index] = true;
         }
         const char *predicate = words_join(&clauses, ", ", " and ");
-        const char *text = arena_concat(arena, subject(paragraph, first, again), " ",
-                                        again || g_strcmp0(predicate, paragraph->predicate) == 0
-                                            ? with_also(arena, predicate)
-                                            : predicate,
-                                        NULL);
+        const char *text =
+            arena_concat(arena, subject(paragraph, first, again), " ",
+                         again || g_strcmp0(first->clause.singular, paragraph->predicate) == 0
+                             ? with_also(arena, predicate)
+                             : predicate,
+                         NULL);
         words_add(&paragraph->sentences, markup_sentence(arena, markup_text(arena, text)));
         paragraph->last = first->who;
-        paragraph->predicate = predicate;
+        paragraph->predicate = first->clause.singular;
     }
 }
 

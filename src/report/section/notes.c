@@ -480,13 +480,12 @@ static void add_exceptions(const Section *section, Words *notes) {
         passing += candidate->verdict == VERDICT_SHIP;
     EACH (said, clauses)
         remark(arena, &lines,
-               said->names.count == passing && passing > MOST_NAMED
-                   ? "For all that pass"
-                   : arena_concat(arena, "For ", all_of(&said->names), NULL),
+               said->names.count == passing && passing > MOST_NAMED ? "All that pass"
+                                                                    : all_of(&said->names),
                said->text);
     EACH (said, lines)
         words_add(notes, with_reason(arena,
-                                     arena_concat(arena, said->text, ", ",
+                                     arena_concat(arena, said->text, ": ",
                                                   words_join(&said->names, "; ", "; "), NULL),
                                      NULL));
 }

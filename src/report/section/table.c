@@ -179,9 +179,10 @@ static void leave_out_if_alike(const Section *section, Column *column) {
         all_alike &= rule->result == RESULT_PASS && text && g_strcmp0(text, column->common) == 0;
     }
     bool has_one_place = !column->only_worst && column->workloads.count < 2;
-    column->is_left_out = figures == 0
-                              ? column->rule->type->across_builds
-                              : all_alike && (column->is_exact || (count > 1 && has_one_place));
+    column->is_left_out =
+        figures == 0 ? column->rule->type->across_builds
+                     : all_alike && (column->is_exact || (count > 1 && has_one_place &&
+                                                          !column->rule->type->across_builds));
 }
 
 /* A figure under a requirement that does not apply to it would mislead, unless it sets that. */

@@ -38,41 +38,42 @@ static const char *unlike_work(Arena *arena, const CellResult *cell, const char 
                                                  unlike.own ? unlike.own : "none",
                                                  unlike.other ? unlike.other : "none")
                                   : "";
-    return arena_printf(
-        arena, "the runs%s did different work%s: repeat them with the same settings", where, how);
+    return arena_printf(arena, "the runs%s did different work%s", where, how);
 }
 
-const char *doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
-                            const CellResult *cell) {
+Doubt doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
+                      const CellResult *cell) {
     const char *where = cell_phrase(arena, cell->cell);
     switch (cell->reason) {
     case REASON_SET_ASIDE:
-        return arena_printf(arena, "the value of %s%s is set aside (%s): mend, delete or retire it",
-                            cell->doubted->row->variant->name.label,
-                            cell_phrase(arena, cell->doubted->row->cell),
-                            cell->doubted->value.set_aside);
+        return (Doubt){arena_printf(arena, "the value of %s%s is set aside (%s)",
+                                    cell->doubted->row->variant->name.label,
+                                    cell_phrase(arena, cell->doubted->row->cell),
+                                    cell->doubted->value.set_aside),
+                       "mend, delete or retire the value"};
     case REASON_UNLIKE_RUNS:
-        return unlike_work(arena, cell, where);
+        return (Doubt){unlike_work(arena, cell, where), "repeat the runs with the same settings"};
     case REASON_ONLY_A_BOUND:
-        return arena_printf(
-            arena, "only a bound is known%s, and the truth may be worse: give the figure itself",
-            where);
+        return (Doubt){
+            arena_printf(arena, "only a bound is known%s, and the truth may be worse", where),
+            "give the figure itself"};
     case REASON_MEDIAN_HIDES:
-        return arena_printf(arena,
-                            "the median passes%s, but the mean does not: if these are scores of "
-                            "examples, read them with \"as: examples\"",
-                            where);
+        return (Doubt){arena_printf(arena, "the median passes%s and the mean does not", where),
+                       "read scores of examples with \"as: examples\""};
     case REASON_SINGLE_NUMBER:
-        return arena_printf(
-            arena, "the whole interval must pass, and a single number%s has none: give samples%s",
-            where, rule->rule->metric->is_speed ? "" : ", a count or examples");
+        return (Doubt){
+            arena_printf(arena, "the whole interval must pass, and a single number%s has none",
+                         where),
+            rule->rule->metric->is_speed ? "give samples" : "give samples, a count or examples"};
     case REASON_TOO_FEW_SAMPLES:
-        return arena_printf(arena,
-                            "with so few samples, the best of many results may be luck%s: %s",
-                            where, doubt_more_data(arena, study, rule, cell));
+        return (Doubt){arena_printf(arena,
+                                    "the best of many results may be luck with so few samples%s",
+                                    where),
+                       doubt_more_data(arena, study, rule, cell)};
     default:
-        return arena_printf(arena, "the loss counts from %s, which has no value%s: add one",
-                            study->baseline->name.label, where);
+        return (Doubt){arena_printf(arena, "the loss counts from %s, which has no value%s",
+                                    study->baseline->name.label, where),
+                       "measure the baseline too"};
     }
 }
 
@@ -131,9 +132,11 @@ const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rul
                                metric, reason_places(arena, rule, REASON_STRADDLES_BOUND)));
     for (Reason reason = REASON_SET_ASIDE; reason <= REASON_NO_ORIGIN; reason++) {
         const CellResult *cell = cell_with(rule, reason);
-        if (cell)
-            words_add(&steps, arena_printf(arena, "for %s, %s", metric,
-                                           doubt_explained(arena, study, rule, cell)));
+        if (!cell)
+            continue;
+        Doubt doubt = doubt_explained(arena, study, rule, cell);
+        words_add(&steps,
+                  arena_printf(arena, "%s, since for %s %s", doubt.cure, metric, doubt.cause));
     }
     return words_join(&steps, "; ", "; ");
 }

@@ -12,9 +12,14 @@ typedef struct {
 /* Whether the cell is unknown although its values are there, and not for being close. */
 bool doubt_is_special(const CellResult *cell);
 
-/* For such a cell, the cause and the cure: "only a bound is known on B200: measure the figure". */
-const char *doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
-                            const CellResult *cell);
+typedef struct {
+    const char *cause; /* "only a bound is known on B200" */
+    const char *cure;  /* "give the figure itself" */
+} Doubt;
+
+/* For such a cell. */
+Doubt doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
+                      const CellResult *cell);
 
 /* For a cell that is too close to call: "take about 40 samples in a fresh run". */
 const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,

@@ -205,6 +205,8 @@ static const char *required(Arena *arena, const Study *study, const Demand *dema
     const char *sign = higher ? "\u2265 " : "\u2264 ";
     if (limit->origin != FROM_NOWHERE && limit->is_check)
         return figure_limit(arena, limit);
+    if (demand->common.is_check)
+        return "pass";
     if (demand->common.bare_bound)
         return arena_concat(arena, sign, demand->common.bare_bound, NULL);
     Words parts = {.arena = arena};

@@ -48,8 +48,8 @@ static const char *reason_text(Arena *arena, const Study *study, const RuleResul
                             NULL);
     if (!doubt_is_special(cell))
         return wording_of(rule->rule)->reason(arena, study, rule);
-    return arena_concat(arena, "is in doubt, since ", doubt_explained(arena, study, rule, cell),
-                        NULL);
+    Doubt doubt = doubt_explained(arena, study, rule, cell);
+    return arena_printf(arena, "is in doubt, since %s: %s", doubt.cause, doubt.cure);
 }
 
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {
