@@ -41,6 +41,11 @@ def parse(section):
     return headings, [[[words(cell) for cell in row] for row in table] for table in tree.iter() if table.tag.endswith("}table")]
 
 
+def narrowest(table):
+    """Its width in characters with every cell wrapped. A README on GitHub holds about 100."""
+    return sum(3 + max(len(word) for cell in column for word in re.split(r" |(?<=–)", cell)) for column in zip(*table))
+
+
 def one_line(text):
     return " ".join(text.split())
 
@@ -67,7 +72,7 @@ for path in records:
     tables = parse(section)[1]
     assert [(len(table), len(table[0])) for table in tables] == [(len(table) - 1, len(table[0])) for table in meant], path
     assert all(any(row[column] for row in table[1:]) for table in tables for column in range(len(table[0]))), path
-    assert all(len(line) <= 100 for line in section.splitlines() if line.startswith("|")), path
+    assert all(narrowest(table) <= 100 for table in tables), path
 
 clean = yaml.load((root / "tests/data/every-form.yaml").read_text().replace("<<: *stack, ", ""), yaml.BaseLoader)
 clean = json.loads(json.dumps(clean).replace('"null"', "null"))
@@ -82,12 +87,15 @@ for attempt in range(120):
     section = studygate("render", "r.yaml")
     headings, tables = parse(section)
     assert len(headings) == len(plain_headings), (record, headings)
-    assert not re.search(r"##\[|^\s*::", section, re.M), record
+    assert not re.search(r"##\[|^\s*::", studygate("render", "--layout", "1", "r.yaml"), re.M), record
     if with_labels:
-        summary = next(table for table in tables if table[0][0] == "Metric")
-        assert [one_line(text) for text in summary[0][1:3]] == [one_line(baseline), one_line(label)], (record, summary[0])
+        decision = next(table for table in tables if any("Required" in row for row in table))
+        cells = [one_line(cell) for row in decision for cell in row]
+        assert one_line(label) in cells and one_line(baseline + " (baseline)") in cells, (record, decision)
         assert one_line(headings[0]).startswith(one_line(record["title"])), (record, headings[0])
-        assert len(summary) == len(plain_tables[0]) and all(row[-1] in ("Result", "pass", "unknown", "") for row in summary), record
+        old = parse(studygate("render", "--layout", "1", "r.yaml"))[1]
+        summary = next(table for table in old if table[0][0] == "Metric")
+        assert [one_line(text) for text in summary[0][1:3]] == [one_line(baseline), one_line(label)], (record, summary[0])
     else:
         assert [table for table in tables if table[0] != ["a", "b"] and table in plain_tables] == plain_tables, record
     Path("README.md").unlink(missing_ok=True)

@@ -174,7 +174,7 @@ static void write_candidate(GString *out, const CandidateResult *candidate) {
     put_sentences(arena, json, "failures", candidate->failures);
     open_list(out, arena, json, "rules");
     EACH (rule, candidate->rules)
-        write_rule(g_string_append(out, rule == candidate->rules.items ? "" : ", "), rule);
+        write_rule(g_string_append(out, rule == candidate->rules.items ? "" : ","), rule);
     g_string_append(out, "]}");
 }
 
@@ -192,7 +192,7 @@ void report_verdict_json(GString *out, Arena *arena, const char *path, const Jud
     node_put_text(arena, json, "outcome", verdict_name(judgement->outcome));
     open_list(out, arena, json, "candidates");
     EACH (candidate, judgement->candidates)
-        write_candidate(g_string_append(out, candidate == judgement->candidates.items ? "" : ", "),
+        write_candidate(g_string_append(out, candidate == judgement->candidates.items ? "" : ","),
                         candidate);
     g_string_append(out, "]}");
 }

@@ -198,7 +198,8 @@ static void claim_faults(const Section *section, Claims *claims, const Candidate
     Arena *arena = section->arena;
     bool has_fault = has_failed_run(candidate);
     if (has_fault)
-        claim(arena, claims, (Clause){"does not build or run", "do not build or run", NULL}, NULL,
+        claim(arena, claims,
+              (Clause){"does not build or run", "do not build or run", .opening = NULL}, NULL,
               candidate);
     EACH (rule, candidate->rules)
         if (rule->result == RESULT_FAIL) {
@@ -206,7 +207,8 @@ static void claim_faults(const Section *section, Claims *claims, const Candidate
             has_fault = true;
         }
     if (!has_fault)
-        claim(arena, claims, (Clause){"fails a quality check", "fail a quality check", NULL}, NULL,
+        claim(arena, claims,
+              (Clause){"fails a quality check", "fail a quality check", .opening = NULL}, NULL,
               candidate);
 }
 
@@ -219,11 +221,17 @@ static void add_both(Words both[2], const char *singular, const char *plural, co
 static Clause doubts(Arena *arena, const CandidateResult *candidate) {
     Words both[2] = {{.arena = arena}, {.arena = arena}};
     bool has_rows = candidate->variant->rows.count > 0;
+    LIST_OF(Clause) clauses = {0};
     EACH (rule, candidate->rules)
-        if (has_rows && rule->result == RESULT_UNKNOWN && !rule->excused) {
-            Clause clause = wording_of(rule->rule)->clause(arena, rule);
-            add_both(both, clause.singular, clause.plural, "");
-        }
+        if (has_rows && rule->result == RESULT_UNKNOWN && !rule->excused)
+            *LIST_PUSH(arena, clauses) = wording_of(rule->rule)->clause(arena, rule);
+    EACH (clause, clauses) {
+        Words topics = {.arena = arena};
+        EACH (twin, clauses)
+            if (twin->topic && strcmp(twin->singular, clause->singular) == 0)
+                words_add_once(&topics, twin->topic);
+        add_both(both, clause->singular, clause->plural, words_join(&topics, ", ", " and "));
+    }
     if (!has_rows)
         add_both(both, "was", "were", " not measured");
     else if (candidate->missing_kinds.count)
@@ -250,7 +258,7 @@ static Clause doubts(Arena *arena, const CandidateResult *candidate) {
                 : arena_concat(arena, is_open ? undecided[i] : "", is_open ? pronouns[i] : "",
                                words_join(&both[i], ", ", " and "), others->len ? "; " : "",
                                others->str, NULL);
-    return (Clause){texts[0], texts[1], NULL};
+    return (Clause){texts[0], texts[1], .opening = NULL};
 }
 
 static bool is_overridden(const CandidateResult *candidate) {
@@ -266,7 +274,7 @@ static void say_overrides(Paragraph *paragraph, Verdict outcome, bool with_reaso
     EACH (candidate, paragraph->section->judgement->candidates) {
         const char *reason = candidate->variant->override;
         if (candidate->outcome == outcome && is_overridden(candidate))
-            claim(arena, &claims, (Clause){reason ? "." : ", and give no reason.", NULL, NULL},
+            claim(arena, &claims, (Clause){reason ? "." : ", and give no reason.", .plural = NULL},
                   with_reason ? markup_inline(arena, reason) : NULL, candidate);
     }
     EACH (said, claims) {
@@ -301,12 +309,13 @@ static void say_outcome(Paragraph *paragraph, Verdict outcome, bool overridden) 
             continue;
         if (candidate->not_chosen)
             claim(arena, &passes,
-                  (Clause){"passes, but was not chosen", "pass, but were not chosen", NULL}, NULL,
-                  candidate);
+                  (Clause){"passes, but was not chosen", "pass, but were not chosen",
+                           .opening = NULL},
+                  NULL, candidate);
         else if (candidate->verdict == VERDICT_SHIP)
             claim(arena, &passes,
-                  (Clause){"meets every requirement", "meet every requirement", NULL}, NULL,
-                  candidate);
+                  (Clause){"meets every requirement", "meet every requirement", .opening = NULL},
+                  NULL, candidate);
         else if (candidate->verdict == VERDICT_NO_SHIP)
             claim_faults(section, &faults, candidate);
         else

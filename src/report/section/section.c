@@ -163,9 +163,9 @@ Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size
 bool report_section(GString *out, const Judgement *judgement, Layout layout, const Source *template,
                     const char *plot, Findings *findings) {
     Arena *arena = findings->arena;
-    Node *view = section_view(arena, judgement, layout, 0);
+    Node *view = section_view(arena, judgement, template ? LAYOUT_2 : layout, 0);
     node_put_text(arena, view, "plot", plot);
-    if (template && layout != LAYOUT_1)
+    if (template)
         layout1_put(arena, judgement, 0, view);
     const char *name = layout == LAYOUT_1 ? "section" : "section-2";
     return section_render(out, template ? template : section_template(arena, name), view, findings);

@@ -117,13 +117,15 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
     if (doubt_is_special(rule->deciding))
         return doubt_clause(arena, rule, rule->rule->type->subject);
     if (rule->deciding && rule->deciding->reason == REASON_NON_FINITE)
-        return (Clause){"loses too much quality", "lose too much quality", NULL};
+        return (Clause){"loses too much quality", "lose too much quality", .opening = NULL};
     if (rule->result == RESULT_FAIL)
         return (Clause){"disagree", "disagree",
-                        rule->deciding->builds == 2 ? "two builds of " : "the builds of "};
+                        .opening =
+                            rule->deciding->builds == 2 ? "two builds of " : "the builds of "};
     return most_builds(rule) == 1 && !rule->deciding
-               ? (Clause){"was built only once", "were built only once", NULL}
-               : (Clause){"has too few builds to compare", "have too few builds to compare", NULL};
+               ? (Clause){"was built only once", "were built only once", .opening = NULL}
+               : (Clause){"has too few builds to compare", "have too few builds to compare",
+                          .opening = NULL};
 }
 
 static const char *title(Arena *arena, const Metric *metric) {

@@ -79,8 +79,8 @@ Doubt doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
 
 static Clause about(Arena *arena, const char *singular, const char *plural, const char *rest,
                     const char *subject) {
-    return (Clause){arena_concat(arena, singular, rest, subject, NULL),
-                    arena_concat(arena, plural, rest, subject, NULL), NULL};
+    return (Clause){arena_concat(arena, singular, rest, NULL),
+                    arena_concat(arena, plural, rest, NULL), .topic = subject};
 }
 
 Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject) {

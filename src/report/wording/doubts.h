@@ -7,6 +7,7 @@
 typedef struct {
     const char *singular, *plural;
     const char *opening; /* before the names, as in "two builds of X disagree"; or NULL */
+    const char *topic;   /* after either, for an unknown rule: "speed"; or NULL */
 } Clause;
 
 /* Whether the cell is unknown although its values are there, and not for being close. */

@@ -161,8 +161,8 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
     if (rule->result == RESULT_UNKNOWN)
         return doubt_clause(arena, rule, "quality");
     if (rule->deciding->own && rule->deciding->own->value.of_checks)
-        return (Clause){"fails a quality check", "fail a quality check", NULL};
-    return (Clause){"loses too much quality", "lose too much quality", NULL};
+        return (Clause){"fails a quality check", "fail a quality check", .opening = NULL};
+    return (Clause){"loses too much quality", "lose too much quality", .opening = NULL};
 }
 
 static const char *title(Arena *arena, const Metric *metric) {

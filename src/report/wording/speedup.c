@@ -87,15 +87,19 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
     bool is_size = metric_is_size(rule->rule->metric), always_loses = true;
     if (rule->result == RESULT_UNKNOWN)
         return doubt_clause(arena, rule, is_size ? "size" : "speed");
+    if (rule->deciding->reason == REASON_NON_FINITE)
+        return (Clause){"has a result that is not finite", "have results that are not finite",
+                        .opening = NULL};
     EACH (cell, rule->cells)
         always_loses &= !cell->gated || !cell->own || cell->high < LEAST_LEVEL_GAIN;
     if (!always_loses)
-        return is_size ? (Clause){"saves too little space", "save too little space", NULL}
-                       : (Clause){"gains too little speed", "gain too little speed", NULL};
+        return is_size
+                   ? (Clause){"saves too little space", "save too little space", .opening = NULL}
+                   : (Clause){"gains too little speed", "gain too little speed", .opening = NULL};
     const char *rest = arena_concat(arena, is_size ? " larger than " : " slower than ",
                                     reason_partner(arena, rule->against), NULL);
     return (Clause){arena_concat(arena, "is", rest, NULL), arena_concat(arena, "are", rest, NULL),
-                    NULL};
+                    .opening = NULL};
 }
 
 static const char *title(Arena *arena, const Metric *metric) {
