@@ -137,13 +137,6 @@ static void extend_by_value(Arena *arena, Extent *extent, const Measurement *mea
     }
 }
 
-static const CellResult *judged_at(const RuleResult *rule, Cell place) {
-    EACH (cell, rule->cells)
-        if (cell_compare(cell->cell, place) == 0)
-            return cell;
-    return NULL;
-}
-
 /* A variant's values for one workload. `judged` is its own result, if it is a candidate. */
 static const char *values_text(const Section *section, const Column *column, const Variant *variant,
                                const RuleResult *judged, const Workload *workload) {
@@ -155,7 +148,7 @@ static const char *values_text(const Section *section, const Column *column, con
         if (group->cell.workload != workload || !counts(column, group->cell) ||
             !variant_runs_in(variant, group->cell))
             continue;
-        const CellResult *cell = judged ? judged_at(judged, group->cell) : NULL;
+        const CellResult *cell = judged ? reason_cell_at(judged, group->cell) : NULL;
         Series rows = group_series(group, variant);
         EACH (row, rows) {
             const Value *value = &(*row)->value;

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_STORIES = 3, MOST_NAMED = 4, MOST_DIFFERENCES = 4 };
+enum { MOST_STORIES = 3, MOST_LEFT_OUT_TOLD = 20, MOST_NAMED = 4, MOST_DIFFERENCES = 4 };
 
 /* A gain this far outside the range of those that count is worth a sentence. */
 #define NOTABLE_FACTOR 1.05
@@ -346,11 +346,11 @@ static const char *other_story(const Section *section, const CandidateResult *ca
 }
 
 static void add_left_out(const Section *section, Remarks *remarks, const Named *named,
-                         const char *name) {
+                         const char *name, bool tells) {
     Arena *arena = section->arena;
     Remarks told = {0};
     EACH (candidate, section->judgement->candidates) {
-        const char *story = named->used ? other_story(section, candidate, named) : NULL;
+        const char *story = named->used && tells ? other_story(section, candidate, named) : NULL;
         if (story)
             remark(arena, &told, story, name_in_sentence(arena, candidate->variant));
     }
@@ -369,14 +369,17 @@ static void add_left_out(const Section *section, Remarks *remarks, const Named *
 
 static void add_all_left_out(const Section *section, Words *notes) {
     Remarks remarks = {0};
+    size_t count = 0;
     EACH (hardware, section->study->hardware)
         if (!hardware->gated)
             add_left_out(section, &remarks, &hardware->name,
-                         name_device(section->arena, section->stacks, hardware, NULL));
+                         name_device(section->arena, section->stacks, hardware, NULL),
+                         count++ < MOST_LEFT_OUT_TOLD);
     EACH (workload, section->study->workloads)
         if (!workload->gated)
             add_left_out(section, &remarks, &workload->name,
-                         reason_quoted(section->arena, workload->name.label));
+                         reason_quoted(section->arena, workload->name.label),
+                         count++ < MOST_LEFT_OUT_TOLD);
     Words items = {.arena = section->arena};
     EACH (said, remarks)
         words_add(&items,

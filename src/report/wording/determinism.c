@@ -34,10 +34,8 @@ static const char *requirement(Arena *arena, const Demand *demand) {
 /* With no cell that has enough builds, any hardware will do; else it is those that the policy asks
  * for. */
 static bool wants_builds(const RuleResult *rule, const Hardware *hardware) {
-    EACH (cell, rule->cells)
-        if (cell->gated && cell->reason == REASON_NOT_MEASURED && cell->cell.hardware == hardware)
-            return true;
-    return !rule->deciding;
+    const CellResult *cell = reason_cell_at(rule, (Cell){hardware, NULL});
+    return !rule->deciding || (cell && cell->gated && cell->reason == REASON_NOT_MEASURED);
 }
 
 static int most_builds(const RuleResult *rule) {

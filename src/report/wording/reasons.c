@@ -96,6 +96,16 @@ const char *reason_tolerance(Arena *arena, const Metric *metric, const Threshold
     return arena_concat(arena, downward ? "less " : "plus ", origin, size, NULL);
 }
 
+static int compare_with_result(const void *place, const void *result) {
+    return cell_compare(*(const Cell *)place, ((const CellResult *)result)->cell);
+}
+
+const CellResult *reason_cell_at(const RuleResult *rule, Cell place) {
+    return rule->cells.count ? bsearch(&place, rule->cells.items, rule->cells.count,
+                                       sizeof(CellResult), compare_with_result)
+                             : NULL;
+}
+
 bool reason_counts(const RuleResult *rule, const CellResult *cell) {
     return cell->gated && (!cell->excused || rule->deciding->excused);
 }

@@ -3,6 +3,9 @@
 
 #include "gate/judgement.h"
 
+/* The rule's result in that cell, or NULL. */
+const CellResult *reason_cell_at(const RuleResult *rule, Cell place);
+
 /* Whether the cell bears on the rule's result: it is gated, and not excused while others count. */
 bool reason_counts(const RuleResult *rule, const CellResult *cell);
 
