@@ -78,20 +78,43 @@ static bool is_failed_check(const CandidateResult *candidate, const Measurement 
     return has_rule_on(candidate, own->metric) || floor_of_rows(others).worst_mean >= 1;
 }
 
+/* A gain is held to the limit through the figures that it is over, unless its run has one of its
+ * own. */
+static Result judge_gain_by_limit(const Measurement *own, double limit) {
+    const Group *group = metric_group(own->metric, own->row->cell);
+    Series rows = series_in_job(group_series(group, own->row->variant), own->row->job);
+    EACH (row, rows)
+        if (!(*row)->value.over)
+            return RESULT_PASS;
+    const Value *gain = &own->value;
+    Better better = own->metric->better;
+    double low = NAN, high = NAN;
+    Series partners = series_in_job(group_series(group, gain->over), own->row->job);
+    EACH (item, partners) {
+        const Value *other = &(*item)->value;
+        if (other->over)
+            continue;
+        low = fmin(low, better == BETTER_LOWER ? other->low / gain->high : other->low * gain->low);
+        high =
+            fmax(high, better == BETTER_LOWER ? other->high / gain->low : other->high * gain->high);
+    }
+    Result result = isnan(low) ? RESULT_UNKNOWN : judge_interval(low, high, limit, better, NAN);
+    return MAX(result, value_may_be_worse(gain, BETTER_HIGHER) ? RESULT_UNKNOWN : RESULT_PASS);
+}
+
 static void apply_limit(const Gate *gate, CandidateResult *candidate, const Pair *format,
                         const Measurement *own) {
     const Policy *policy = gate->study->policy;
     Setting setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, false);
     if (!setting.node)
         setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, true);
-    if (!setting.node || own->value.over || own->metric->better == BETTER_SAME ||
-        rule_reading(candidate, own, true))
+    if (!setting.node || own->metric->better == BETTER_SAME || rule_reading(candidate, own, true))
         return;
     Threshold limit =
         policy_threshold(gate->arena, setting, THRESHOLD_LIMIT, own->metric, &(FigureFault){0});
-    Result result = isnan(limit.amount) || own->value.set_aside
-                        ? RESULT_UNKNOWN
-                        : judge_limit(own, limit.amount).result;
+    Result result = isnan(limit.amount) || own->value.set_aside ? RESULT_UNKNOWN
+                    : own->value.over ? judge_gain_by_limit(own, limit.amount)
+                                      : judge_limit(own, limit.amount).result;
     if (result == RESULT_PASS)
         return;
     const char *what = result == RESULT_FAIL ? " is beyond"

@@ -81,7 +81,8 @@ typedef struct {
 typedef struct {
     const Variant *variant;
     Verdict verdict, outcome;
-    bool not_chosen;           /* it passes, and only for that is its outcome no-ship */
+    bool in_circle;  /* a rule compares it with a candidate whose comparisons lead back to it */
+    bool not_chosen; /* it passes, and only for that is its outcome no-ship */
     LIST_OF(RuleResult) rules; /* those that apply to it, in written order */
     Words gaps, failures;      /* plain text, without a full stop */
     /* The gaps again, by their cause: kinds that have neither a rule nor a waiver, candidates that

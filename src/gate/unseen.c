@@ -110,7 +110,9 @@ static void check_other_baselines(const Gate *gate, const CandidateResult *candi
     others = selection_distinct(gate->arena, others);
     EACH (other, others) {
         const CandidateResult *judged = gate->by_variant[(*other)->index];
-        if (*other != &gate->study->baseline->name && !(judged && judged->verdict == VERDICT_SHIP))
+        if (*other != &gate->study->baseline->name &&
+            !(judged && judged->verdict == VERDICT_SHIP &&
+              !(judged->in_circle && candidate->in_circle)))
             add_clause(gate, candidate, "other-baseline",
                        "it is compared with %s, not with the baseline %s", (*other)->label,
                        gate->study->baseline->name.label);

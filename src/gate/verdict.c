@@ -45,8 +45,10 @@ static void decide(const Walk *walk, CandidateResult *candidate) {
         words_add(&candidate->other_gaps, candidate->gaps.items[i]);
     for (size_t edge = 0; edge <= candidate->rules.count; edge++) {
         const CandidateResult *against = follow(walk->gate, candidate, edge);
-        if (against && against->outcome != VERDICT_SHIP && !against->not_chosen &&
-            (edge == 0 || visit_of(walk, against)->circle != visit_of(walk, candidate)->circle))
+        if (against && edge > 0 &&
+            visit_of(walk, against)->circle == visit_of(walk, candidate)->circle)
+            candidate->in_circle = true;
+        else if (against && against->outcome != VERDICT_SHIP && !against->not_chosen)
             add_unshipped(walk->gate->arena, candidate, against->variant);
     }
     Result worst = candidate->failures.count ? RESULT_FAIL

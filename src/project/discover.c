@@ -206,8 +206,9 @@ static bool holds_a_study(const char *path) {
     const Source *source = file_info(NULL, path).kind == FILE_REGULAR
                                ? file_read(path, LIMIT_RECORD_BYTES, "a record", &ignored)
                                : NULL;
-    const Node *root =
-        source && strstr(source->text, "family") ? yaml_read(source, &ignored) : NULL;
+    const Node *root = source && strstr(source->text, "family") && strstr(source->text, "variants")
+                           ? yaml_read(source, &ignored)
+                           : NULL;
     return node_get(root, "family") && node_get(root, "variants");
 }
 
@@ -233,7 +234,7 @@ void discover_strays(Workspace *workspace, Words records, Findings *findings) {
         Words neighbours = list_neighbours(findings->arena, here, pattern->text);
         EACH (path, neighbours) {
             g_autofree char *lower = g_ascii_strdown(*path, -1);
-            if (!counts_as_record(lower, pattern->text) ||
+            if (!counts_as_record(lower, ".json") ||
                 !g_hash_table_add(seen, g_canonicalize_filename(*path, here->current)))
                 continue;
             Words links = {.arena = findings->arena};

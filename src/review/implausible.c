@@ -24,8 +24,12 @@ static bool is_rate(const char *unit) {
 
 /* A time for each token or image is still a time. */
 static bool is_cost(const char *unit) {
+    static const char *const spelt[] = {
+        "sec",          "secs",         "second",      "seconds", "msec",  "usec", "nsec",
+        "milliseconds", "microseconds", "nanoseconds", "minutes", "bytes", NULL};
     g_autofree char *first = unit ? g_strndup(unit, strcspn(unit, "/")) : NULL;
-    return !is_rate(unit) && (unit_is_time(first) || unit_is_size(first));
+    return !is_rate(unit) &&
+           (unit_is_time(first) || unit_is_size(first) || is_one_of(first, spelt));
 }
 
 /* The way that the metric's unit, or else its id, says is better; or BETTER_NONE. */
@@ -35,7 +39,7 @@ static Better usual_direction(const Metric *metric) {
                                         "rmsd",    "lpips",      "fid", NULL};
     static const char *const higher[] = {"throughput", "accuracy", "acc", "psnr",
                                          "ssim",       "bleu",     "f1",  NULL};
-    if (metric->is_speed && metric->unit)
+    if ((metric->is_speed && metric->unit) || unit_is_time(metric->unit))
         return is_rate(metric->unit)   ? BETTER_HIGHER
                : is_cost(metric->unit) ? BETTER_LOWER
                                        : BETTER_NONE;
@@ -65,7 +69,7 @@ static void review_metric(const Metric *metric, Findings *findings) {
                      node_get(metric->name.node, "better")->span,
                      "%s says that %s is better, which is unusual for %s", metric->name.label,
                      better_name(metric->better),
-                     metric->is_speed && metric->unit ? metric->unit : "that name");
+                     is_rate(metric->unit) || is_cost(metric->unit) ? metric->unit : "that name");
         findings_help(
             findings,
             "the wrong way round, a worse candidate passes: check whether it is \"better: %s\"",

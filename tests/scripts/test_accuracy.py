@@ -83,6 +83,13 @@ class Examples(Case):
         speed = "base t: {file: a.json, pointer: /*, as: sum}; new t: {file: b.json, pointer: /*, as: mean}"
         self.expect(judge(SPEED, speed, files=answers(0, 0, 9)), "inconclusive", "unlike-runs")
 
+    def test_an_unlike_origin(self):
+        quality = PAIR.replace("base q", "mid q") + "; base q: {file: c.json, pointer: /*, as: examples}"
+        result = judge("{quality: q, tolerance: 2x, from: baseline, against: mid}", quality=quality,
+                       variants="base: {role: baseline}, mid: {role: reference}, new: {role: candidate}",
+                       files={**answers(2, 0, 6, 2), "c.json": [1, 1]})
+        self.expect(result, "inconclusive", "unlike-runs")
+
     def test_real_pairs(self):
         folder = shared / "per-example"
         if not folder.exists():
@@ -118,6 +125,9 @@ class Mean(Case):
     def test_counts_are_pooled(self):
         self.assertAlmostEqual(self.mean("900/1000", "900/1000", "5/10", "1/10").cell["value"], 901 / 1010)
         self.assertAlmostEqual(self.mean("900/1000", "900/1000", 0.5, 0.1).cell["value"], 0.5)
+
+    def test_other_totals_hide_no_loss(self):
+        self.assertEqual(self.mean("900/1000", "800/1000", "500/1000", "4/10").verdict, "no-ship")
 
     def test_each_workload_still_counts(self):
         self.assertEqual(self.mean(0.9, 0.99, 0.5, "null").verdict, "inconclusive")

@@ -52,6 +52,9 @@ class Corrections(Case):
         self.expect(judge("{quality: err, limit: 1}", quality="new err: 0.5", policy=policy), "ship")
         self.expect(judge(SPEED, FAST, policy="metrics: {t: {limit: 4 ms}}"), "no-ship")
         self.expect(judge(SPEED, FAST, policy="metrics: {t: {limit: 4 MB}}"), "inconclusive")
+        for speed, verdict in [("base t: 10; new t: 2x", "no-ship"), ("base t: 10; new t: 2.5x", "ship"),
+                               ("new t: 2.5x", "inconclusive"), ("new t: 2x; new t: 4", "ship")]:
+            self.expect(judge(SPEED, speed, policy="metrics: {t: {limit: 4}}"), verdict)
 
     def test_a_rules_against_must_ship_except_in_a_circle(self):
         variants = f"{BASE}, a: {{role: candidate}}, b: {{role: candidate}}, {NEW}"
@@ -60,6 +63,11 @@ class Corrections(Case):
         for against, verdict in [("a", "ship"), ("b", "inconclusive")]:
             result = judge(rules % against, quality="a q: 0.9; b q: 0.5; new q: 0.9", variants=variants)
             self.assertEqual([c["verdict"] for c in result.candidates], ["ship", "no-ship", verdict])
+
+    def test_a_circle_is_no_baseline(self):
+        rules = "{quality: q, variants: [a], against: new}, {quality: q, variants: [new], against: a}"
+        self.expect(judge(rules, quality="base q: 0.9; a q: 0.1; new q: 0.1",
+                          variants=f"{BASE}, a: {{role: candidate}}, {NEW}"), "ship", "other-baseline")
 
     def test_a_long_chain_of_rules(self):
         variants = BASE + "".join(f", v{i}: {{role: candidate}}" for i in range(1500))
@@ -156,6 +164,11 @@ class NothingShipsSilently(Case):
         method = "timer: %s, includes: all, synchronized: false, interleaved: true"
         self.expect(judge(SPEED, FAST, method=method % "clock"), "ship", "timing-contract")
         self.expect(judge(SPEED, FAST, method=method % "CUDA events"), "ship")
+        self.expect(judge(SPEED, FAST, method=method % "cudaEventRecord"), "ship")
+        for timer in ("a clock that prevents drift", "host clock and no CUDA events"):
+            self.expect(judge(SPEED, FAST, method=method % timer), "ship", "timing-contract")
+        self.expect(judge(SPEED, FAST, method=method % "clock", hardware="g0: {device: Grace CPU + H100}"),
+                    "ship", "timing-contract")
         self.expect(judge(SPEED, FAST, method=method % "clock", hardware="g0: {device: AMD EPYC}"), "ship")
         self.expect(judge(SPEED, "new t: 0.5x", method=method % "clock"), "no-ship")
         self.expect(judge("{speedup: size}", "new size: 2x", method=""), "ship")

@@ -144,6 +144,9 @@ class Unread(InProject):
         os.symlink("drafts/draft.yaml", "studies/link.yaml")
         for arguments in ((), ("--since", "main")):
             self.assertEqual(self.strays(*arguments), ["studies/link.yaml", "studies/new.yml"])
+        write("studies/json.json", '{"family": "kettle", "variants": {}}')
+        self.assertIn("studies/json.json", self.strays())
+        os.remove("studies/json.json")
         commit()
         self.assertEqual(self.strays("--since", "HEAD") + self.strays("studies/pot.yaml"), [])
         os.remove("studies/settings.yml")

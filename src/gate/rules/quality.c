@@ -163,6 +163,17 @@ static int gravity(const CellResult *cell) {
     return 3 * (int)cell->result - cell_lacks_value(cell);
 }
 
+/* The floor's loss is only as good as the baseline's run that it is measured from. */
+static void doubt_origin(CellResult *cell, const Trial *trial, const Floor *floor) {
+    Series rows = group_series(trial->group, trial->gate->study->baseline);
+    EACH (row, rows)
+        if (cell->result != RESULT_FAIL &&
+            value_unlikeness(&(*row)->value, &floor->row->value).what) {
+            cell->doubted = *row;
+            cell_doubt(cell, REASON_UNLIKE_RUNS);
+        }
+}
+
 static void judge(CellResult *cell, const Trial *trial) {
     const RuleResult *rule = trial->rule;
     Better better = rule->rule->metric->better;
@@ -187,6 +198,8 @@ static void judge(CellResult *cell, const Trial *trial) {
     cell->high = span.high;
     if (trial->group && rule->thresholds->from_baseline && isnan(floor.origin))
         cell_doubt(cell, REASON_NO_ORIGIN);
+    if (rule->thresholds->from_baseline && floor.row)
+        doubt_origin(cell, trial, &floor);
     if (floor.set_aside) {
         cell->doubted = floor.set_aside;
         cell_doubt(cell, REASON_SET_ASIDE);
@@ -211,9 +224,10 @@ static Floor floor_of_member(const Trial *trial, const CellResult *member) {
                       metric_group(trial->rule->rule->metric, member->cell));
 }
 
-/* Of the worst build in each workload. Counts and examples are pooled. */
+/* Of the worst build in each workload. Counts and examples are pooled; `like_floor` then weighs the
+ * candidate's workloads as the floor's, whatever its own totals. */
 static void judge_pooled(CellResult *mean, const CellResult *members, size_t count,
-                         const Trial *trial) {
+                         const Trial *trial, bool like_floor) {
     Difference pooled = {true, true, .count = 0};
     bool of_examples = true;
     Score *scores = g_new(Score, count);
@@ -232,12 +246,15 @@ static void judge_pooled(CellResult *mean, const CellResult *members, size_t cou
     for (size_t i = 0; i < count; i++) {
         Floor floor = floor_of_member(trial, &members[i]);
         const Difference *part = &scores[i].difference;
-        add_share(&sum, &floors, &scores[i], &floor,
-                  of_examples ? part->count / pooled.count : 1 / (double)count,
-                  of_examples ? part->other_count / pooled.other_count : 1 / (double)count);
+        double floor_share =
+            of_examples ? part->other_count / pooled.other_count : 1 / (double)count;
+        double share = of_examples && !like_floor ? part->count / pooled.count : floor_share;
+        add_share(&sum, &floors, &scores[i], &floor, share, floor_share);
         same_scale &= scores[i].full_score == sum.full_score;
     }
     g_free(scores);
+    if (like_floor && pooled.binary)
+        pooled.score = sum.value.centre / sum.full_score * pooled.count;
     sum.difference = of_examples && same_scale ? pooled : (Difference){0};
     show_floor(mean, trial->rule, &floors);
     judge_score(mean, trial->rule, &sum, &floors);
@@ -277,7 +294,11 @@ static void judge_mean(CellResult *mean, const CellResult *members, size_t count
         worst = loss(member, better) > loss(worst, better) ? member : worst;
     }
     if (gravest.result == RESULT_PASS) {
-        judge_pooled(mean, members, count, trial);
+        /* Many examples of an easy workload must not hide a loss in each. */
+        CellResult reweighed = *mean;
+        judge_pooled(mean, members, count, trial, false);
+        judge_pooled(&reweighed, members, count, trial, true);
+        *mean = reweighed.result > mean->result ? reweighed : *mean;
         mean->own = worst->own;
         mean->other = worst->other;
         return;
