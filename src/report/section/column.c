@@ -169,6 +169,15 @@ static const char *values_text(const Section *section, const Column *column, con
     return text;
 }
 
+static bool is_pooled(const Metric *metric, const Variant *variant) {
+    EACH (group, metric->groups) {
+        Series rows = group_series(group, variant);
+        if (rows.count && rows.items[0]->row->pooled_workloads.count)
+            return true;
+    }
+    return false;
+}
+
 static const char *side_by_side(const Section *section, const Column *column,
                                 const Variant *variant, const RuleResult *judged) {
     Words parts = {.arena = section->arena};
@@ -178,13 +187,10 @@ static const char *side_by_side(const Section *section, const Column *column,
         words_add(&parts, text ? text : NOTHING);
         has_any |= text != NULL;
     }
+    if (has_any && parts.count == 2 && strcmp(parts.items[0], parts.items[1]) == 0 &&
+        is_pooled(column->metric, variant))
+        return arena_concat(section->arena, parts.items[0], " for both", NULL);
     return has_any ? words_join(&parts, " / ", " / ") : NULL;
-}
-
-static void extend_gains(double ends[2], CellResult gain) {
-    bool is_estimate = gain.own && figure_is_estimate(&gain.own->value);
-    ends[0] = fmin(ends[0], is_estimate ? gain.value : gain.low);
-    ends[1] = fmax(ends[1], is_estimate ? gain.value : gain.high);
 }
 
 /* From the least to the most that any job measured; the median of two jobs is in neither. */
@@ -198,11 +204,11 @@ static const char *gains_text(const Section *section, const Column *column, cons
             return "not finite";
         Series rows = group_series(metric_group(cell->own->metric, cell->cell), variant);
         if (rows.count == 1 || against != variant->against) {
-            extend_gains(ends, *cell);
+            figure_extend_gains(ends, *cell);
             continue;
         }
         EACH (row, rows)
-            extend_gains(ends, gate_row_gain(section->study, *row));
+            figure_extend_gains(ends, gate_row_gain(section->study, *row));
     }
     return isnan(ends[0])
                ? NULL

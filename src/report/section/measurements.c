@@ -174,6 +174,14 @@ static const char *metric_text(Arena *arena, const Metric *metric) {
                         NULL);
 }
 
+/* "30–35% less" for "30..35% less over fp8". */
+static const char *change_text(Arena *arena, const char *typed) {
+    const char *over = strstr(typed, " over ");
+    GString *text = g_string_append_len(arena_string(arena), typed, over ? over - typed : -1);
+    g_string_replace(text, "..", "\u2013", 1);
+    return text->str;
+}
+
 static const char *value_text(const Batch *batch, const Measurement *measurement) {
     Arena *arena = batch->section->arena;
     const Measurement *own = figure_readable(arena, measurement);
@@ -189,15 +197,18 @@ static const char *value_text(const Batch *batch, const Measurement *measurement
                    ? text
                    : arena_printf(arena, "%s (%s%s)", text, span, count);
     }
-    if (value->form == VALUE_RANGE && value->over && !value->is_change)
+    const char *to = strstr(text, " to ");
+    if (value->is_change)
+        text = change_text(arena, text);
+    else if (value->form == VALUE_RANGE && value->over)
         text = arena_concat(arena,
                             figure_span(arena, figure_fixed(arena, value->low, value->decimals),
                                         figure_fixed(arena, value->high, value->decimals)),
                             "x", NULL);
-    else if (value->form == VALUE_RANGE && strstr(text, " to "))
-        text = figure_span(arena, arena_strndup(arena, text, (size_t)(strstr(text, " to ") - text)),
-                           strstr(text, " to ") + strlen(" to "));
-    if (value->over && !value->is_change && value->over != own->row->variant->against)
+    else if (value->form == VALUE_RANGE && to)
+        text = figure_span(arena, arena_strndup(arena, text, (size_t)(to - text)),
+                           to + strlen(" to "));
+    if (value->over && value->over != own->row->variant->against)
         return arena_concat(arena, text, " over ", value->over->name.label, NULL);
     return text;
 }

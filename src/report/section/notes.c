@@ -4,7 +4,13 @@
 
 #include <math.h>
 
-enum { MOST_STORIES = 3, MOST_LEFT_OUT_TOLD = 20, MOST_NAMED = 4, MOST_DIFFERENCES = 4 };
+enum {
+    MOST_STORIES = 3,
+    MOST_CLAUSES_IN_LINE = 2,
+    MOST_LEFT_OUT_TOLD = 20,
+    MOST_NAMED = 4,
+    MOST_DIFFERENCES = 4
+};
 
 /* A gain this far outside the range of those that count is worth a sentence. */
 #define NOTABLE_FACTOR 1.05
@@ -291,16 +297,11 @@ static bool is_left_out_by(Cell cell, const Named *named) {
 static const char *other_gains(const Section *section, const Metric *metric, CellResults cells,
                                const Named *named, double bound) {
     Arena *arena = section->arena;
-    double low = NAN, high = NAN, counted_low = NAN, counted_high = NAN;
+    double there[2] = {NAN, NAN}, counted[2] = {NAN, NAN};
     EACH (cell, cells)
-        if (cell->gated) {
-            counted_low = fmin(counted_low, cell->value);
-            counted_high = fmax(counted_high, cell->value);
-        } else if (is_left_out_by(cell->cell, named)) {
-            bool is_estimate = cell->own && figure_is_estimate(&cell->own->value);
-            low = fmin(low, is_estimate ? cell->value : cell->low);
-            high = fmax(high, is_estimate ? cell->value : cell->high);
-        }
+        if (cell->gated || is_left_out_by(cell->cell, named))
+            figure_extend_gains(cell->gated ? counted : there, *cell);
+    double low = there[0], high = there[1], counted_low = counted[0], counted_high = counted[1];
     bool contradicts = counted_low < bound ? low >= bound && low > counted_high : high < bound;
     if (!contradicts &&
         !(high * NOTABLE_FACTOR < counted_low || low > counted_high * NOTABLE_FACTOR))
@@ -486,11 +487,17 @@ static void add_exceptions(const Section *section, Words *notes) {
                said->names.count == passing && passing > MOST_NAMED ? "All that pass"
                                                                     : all_of(&said->names),
                said->text);
-    EACH (said, lines)
-        words_add(notes, with_reason(arena,
-                                     arena_concat(arena, said->text, ": ",
-                                                  words_join(&said->names, "; ", "; "), NULL),
-                                     NULL));
+    EACH (said, lines) {
+        bool is_list = said->names.count > MOST_CLAUSES_IN_LINE;
+        EACH (clause, said->names)
+            *clause = markup_text(arena, *clause);
+        const char *between = is_list ? ";\n  - " : "; ";
+        words_add(
+            notes,
+            markup_sentence(arena, arena_concat(arena, markup_text(arena, said->text),
+                                                is_list ? ":\n  - " : ": ",
+                                                words_join(&said->names, between, between), NULL)));
+    }
 }
 
 void section_put_notes(const Section *section, Node *view) {

@@ -120,7 +120,8 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
             is_common |=
                 strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
         bool is_label =
-            strcmp(fact->name, "Weights") == 0 &&
+            own.count == 1 && !variant->hardware.count && !variant->workloads.count &&
+            !variant->name.note && strcmp(fact->name, "Weights") == 0 &&
             g_ascii_strcasecmp(fact->text, markup_text(arena, variant->name.label)) == 0;
         if (!is_common && !is_label)
             words_add(&changes,

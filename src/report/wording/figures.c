@@ -89,6 +89,12 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
     return figure_gains(arena, rule->cells, rule->thresholds->min.amount);
 }
 
+void figure_extend_gains(double ends[2], CellResult gain) {
+    bool is_estimate = gain.own && figure_is_estimate(&gain.own->value);
+    ends[0] = fmin(ends[0], is_estimate ? gain.value : gain.low);
+    ends[1] = fmax(ends[1], is_estimate ? gain.value : gain.high);
+}
+
 const char *figure_min(Arena *arena, const Thresholds *thresholds) {
     const Threshold *min = &thresholds->min;
     return arena_concat(arena, number_fixed(min->amount, MAX(min->decimals, GAIN_DECIMALS)).text,

@@ -16,6 +16,9 @@ const char *figure_gain_range(Arena *arena, double low, double high, double boun
 const char *figure_gains(Arena *arena, CellResults cells, double bound);
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule);
 
+/* Widens `ends`, which start as NAN, by what was measured: never by the middle of a range. */
+void figure_extend_gains(double ends[2], CellResult gain);
+
 /* The required gain: "1.10x". */
 const char *figure_min(Arena *arena, const Thresholds *thresholds);
 

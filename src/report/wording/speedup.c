@@ -61,7 +61,14 @@ static const char *needs_text(Arena *arena, const RuleResult *rule) {
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
-    const char *gains = figure_rule_gains(arena, rule), *needs = needs_text(arena, rule);
+    double ends[2] = {NAN, NAN};
+    EACH (each, rule->cells)
+        if (each->gated)
+            figure_extend_gains(ends, *each);
+    const char *gains =
+        isnan(ends[0]) ? NULL
+                       : figure_gain_range(arena, ends[0], ends[1], rule->thresholds->min.amount);
+    const char *needs = needs_text(arena, rule);
     const char *missing = reason_missing(arena, rule);
     if (reason_places(arena, rule, REASON_NOTHING_TO_COMPARE))
         missing = arena_concat(arena, missing, ": add that row, or write the gain", NULL);
