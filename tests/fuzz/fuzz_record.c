@@ -30,13 +30,17 @@ static void report(const Study *study, Findings *findings, GString *out) {
     report_verdict_markdown(out, "fuzz", judgement);
     report_verdict_json(out, arena, "fuzz", judgement);
     report_plot(out, judgement, &plot_style);
-    GString *section = arena_string(arena);
-    Findings faults = {.arena = arena};
-    if (report_section(section, judgement, LAYOUT_1, NULL, NULL, &faults))
-        lint_markdown(outline_read(arena, source_new(arena, "section", section->str, section->len)),
-                      &faults);
-    if (faults.count)
-        g_error("line %u: %s\n%s", faults.items->span.line, faults.items->message, section->str);
+    for (Layout layout = LAYOUT_1; layout <= LAYOUT_2; layout++) {
+        GString *section = arena_string(arena);
+        Findings faults = {.arena = arena};
+        if (report_section(section, judgement, layout, NULL, NULL, &faults))
+            lint_markdown(
+                outline_read(arena, source_new(arena, "section", section->str, section->len)),
+                &faults);
+        if (faults.count)
+            g_error("line %u: %s\n%s", faults.items->span.line, faults.items->message,
+                    section->str);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

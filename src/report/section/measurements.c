@@ -29,6 +29,7 @@ typedef struct {
     const Section *section;
     Series all;
     bool is_split, notes_differences;
+    const Metric *first;
     size_t metric_count;
     bool hardware_differs, workloads_differ, jobs_differ, variants_differ, counts_differ;
     const char *stack; /* of the first hardware */
@@ -479,6 +480,8 @@ static const char *topic(const Batch *batch) {
 
 static void put_batch(Node *tables, Batch *batch) {
     Arena *arena = batch->section->arena;
+    if (!batch->all.items)
+        return;
     qsort(batch->all.items, batch->all.count, sizeof(Measurement *), compare_measurements);
     survey(batch);
     gather_data(batch);
@@ -539,10 +542,11 @@ static void put_tables(const Section *section, Node *tables, const Table *table)
             continue;
         Batch *home = NULL;
         EACH (batch, batches)
-            home = !home && share_a_place(metric, batch->all.items[0]->metric) ? batch : home;
+            home = !home && share_a_place(metric, batch->first) ? batch : home;
         if (!home) {
             home = LIST_PUSH(section->arena, batches);
-            *home = (Batch){section, .notes_differences = section_notes_differences(section)};
+            *home = (Batch){section, .first = metric,
+                            .notes_differences = section_notes_differences(section)};
         }
         home->metric_count++;
         EACH (item, own)
@@ -552,11 +556,10 @@ static void put_tables(const Section *section, Node *tables, const Table *table)
         put_batch(tables, batch);
 }
 
-static void put_split(const Section *section, Node *tables) {
-    const Series *series = by_metric(section, section->study->split);
+static void put_split(const Section *section, Node *tables, Rows rows) {
+    const Series *series = by_metric(section, rows);
     EACH (metric, section->study->speed.metrics)
-        if (series[metric->name.index].count)
-            put_batch(tables, &(Batch){section, series[metric->name.index], .is_split = true});
+        put_batch(tables, &(Batch){section, series[metric->name.index], .is_split = true});
 }
 
 /* "fp8 on B200, 512 px, job 2". */
@@ -619,16 +622,17 @@ static void add_row_notes(const Section *section, Remarks *remarks, Rows rows) {
     }
 }
 
-static void put_part(const Section *section, Node *parts, const Table *table) {
+/* `table` is NULL for the time split. */
+static void put_part(const Section *section, Node *parts, const Table *table, Rows rows) {
     Arena *arena = section->arena;
     Node *part = node_new(arena, NODE_MAP),
          *tables = node_put_new(arena, part, "tables", NODE_LIST);
     if (table)
         put_tables(section, tables, table);
     else
-        put_split(section, tables);
+        put_split(section, tables, rows);
     Remarks remarks = {0};
-    add_row_notes(section, &remarks, table ? table->rows : section->study->split);
+    add_row_notes(section, &remarks, rows);
     Words notes = remarks_as_items(arena, remarks);
     if (section->most_rows && notes.count > section->most_rows) {
         notes.items[section->most_rows] = "Shortened: the record has more notes.";
@@ -641,8 +645,9 @@ static void put_part(const Section *section, Node *parts, const Table *table) {
 
 void section_put_measurements(const Section *section, Node *view) {
     Node *parts = markup_begin_list(section->arena, view, "measurements");
-    put_part(section, parts, &section->study->speed);
-    put_part(section, parts, &section->study->quality);
-    put_part(section, parts, NULL);
+    const Study *study = section->study;
+    put_part(section, parts, &study->speed, study->speed.rows);
+    put_part(section, parts, &study->quality, study->quality.rows);
+    put_part(section, parts, NULL, study->split);
     markup_end_list(section->arena, view, "measurements");
 }

@@ -116,7 +116,7 @@ static Clause clause(Arena *arena, const RuleResult *rule) {
         return doubt_clause(arena, rule, rule->rule->type->subject);
     if (rule->deciding && rule->deciding->reason == REASON_NON_FINITE)
         return (Clause){"loses too much quality", "lose too much quality", .opening = NULL};
-    if (rule->result == RESULT_FAIL)
+    if (rule->deciding && rule->result == RESULT_FAIL)
         return (Clause){"disagree", "disagree",
                         .opening =
                             rule->deciding->builds == 2 ? "two builds of " : "the builds of "};
