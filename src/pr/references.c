@@ -15,8 +15,8 @@
 #define REFERENCE WORD_START "@[a-z0-9][a-z0-9-]*+|" ISSUE
 #define CLOSING                                                                                    \
     WORD_START                                                                                     \
-        "(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_:]*+[ \t\r\n]++[*_\\[]*+(?:" REPOSITORY       \
-        ")?" ISSUE
+    "(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_:]*+[ \t\r\n]++[*_\\[]*+(?:" REPOSITORY ")"       \
+                                                                                         "?" ISSUE
 
 static GRegex *compile(Arena *arena, const char *pattern) {
     return arena_adopt(arena, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),

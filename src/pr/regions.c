@@ -115,8 +115,8 @@ static StudyRegions regions_of(const PrStudy *study, Regions regions) {
         EACH (region, regions)
             if (strcmp(region->id, id) == 0)
                 found.of[kind] = region;
-        if (!found.of[kind] && !found.missing)
-            found.missing = id;
+        if (!found.of[kind])
+            return (StudyRegions){.missing = id};
     }
     return found;
 }

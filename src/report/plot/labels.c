@@ -37,6 +37,8 @@ static Tokens split(Arena *arena, const char *label) {
 
 /* What matters most is where the label parts from each other one, and then its two ends. */
 static void rank(Tokens tokens, const char *label, Words others) {
+    if (tokens.count == 0)
+        return;
     Token *last = &tokens.items[tokens.count - 1];
     last->distance = 2;
     tokens.items->distance = 1;
