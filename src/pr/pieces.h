@@ -44,7 +44,7 @@ const char *pieces_text(const Pieces *pieces, int piece);
 /* The parts of a description that stand between markers. */
 typedef enum { REGION_VERDICT, REGION_RESULTS, REGION_KINDS } RegionKind;
 
-const char *region_id(const PrStudy *study, RegionKind kind) __attribute__((returns_nonnull));
+const char *region_id(const PrStudy *study, RegionKind kind);
 
 /* Lines that end in LF. */
 const char *region_text(const Pieces *pieces, RegionKind kind);

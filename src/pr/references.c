@@ -16,7 +16,7 @@
 #define CLOSING                                                                                    \
     WORD_START                                                                                     \
     "(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[*_:]*+[ \t\r\n]++[*_\\[]*+(?:" REPOSITORY ")"       \
-                                                                                         "?" ISSUE
+    "?" ISSUE
 
 static GRegex *compile(Arena *arena, const char *pattern) {
     return arena_adopt(arena, g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),

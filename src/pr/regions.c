@@ -108,17 +108,20 @@ typedef struct {
     const char *missing; /* the id of the first that is absent, or NULL */
 } StudyRegions;
 
-static StudyRegions regions_of(const PrStudy *study, Regions regions) {
-    StudyRegions found = {0};
+/* False if one is missing. */
+static bool find_regions(StudyRegions *found, const PrStudy *study, Regions regions) {
+    *found = (StudyRegions){0};
     for (RegionKind kind = 0; kind < REGION_KINDS; kind++) {
         const char *id = region_id(study, kind);
         EACH (region, regions)
             if (strcmp(region->id, id) == 0)
-                found.of[kind] = region;
-        if (!found.of[kind])
-            return (StudyRegions){.missing = id};
+                found->of[kind] = region;
+        if (!found->of[kind]) {
+            found->missing = id;
+            return false;
+        }
     }
-    return found;
+    return true;
 }
 
 static size_t compare_pieces(const Outline *body, const StudyRegions *found, const Pieces *pieces) {
@@ -157,8 +160,8 @@ static const char *find_fault(Arena *arena, const Outline *body, const PrStudy *
     if (!marker_find_regions(body, &regions, &findings))
         return arena_printf(arena, "line %u: %s", findings.items[0].span.line,
                             findings.items[0].message);
-    StudyRegions found = regions_of(study, regions);
-    if (found.missing)
+    StudyRegions found;
+    if (!find_regions(&found, study, regions))
         return arena_printf(arena, "the block marked \"%s\" is missing", found.missing);
     for (RegionKind kind = 0; kind < REGION_KINDS; kind++) {
         const char *cover = open_html_at(arena, body, found.of[kind]->begin);
@@ -198,8 +201,8 @@ const char *pr_update_regions(const Outline *body, PrStudies studies, Findings *
         return NULL;
     PiecesList stale = {0};
     EACH (study, studies) {
-        StudyRegions found = regions_of(study, regions);
-        if (found.missing) {
+        StudyRegions found;
+        if (!find_regions(&found, study, regions)) {
             findings_add(findings, LEVEL_INVALID, "bad-marker", (Span){.source = body->source},
                          "the description has no block marked \"%s\"", found.missing);
             findings_help(findings,
