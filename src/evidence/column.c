@@ -5,6 +5,7 @@
 #include "document/csv/table.h"
 #include "evidence/reading.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     NumberHabits own, others; /* of the cells that are taken, and of all the rest */
     size_t kept, empty;
     Span first_empty;
+    size_t lines, headers;
+    double first_number; /* in the first column, while that counts the lines */
 } ColumnWalk;
 
 static NodeKind kind_of_cell(const char *text) {
@@ -102,9 +105,27 @@ static bool read_row(ColumnWalk *walk) {
     if (cell->kind == NODE_NULL)
         return read_empty_cell(walk);
     pool_add(walk->pool, row, NULL);
-    unit = walk->named_unit ? walk->named_unit : unit ? unit : unit_in_row(row, field);
+    if (reading->values->len == reading->file.first)
+        pool_add_for_pattern(reading, row, reading->selector->column);
+    unit = walk->named_unit ? walk->named_unit : unit ? unit : unit_in_row(reading, row, field);
     reading_see_unit(reading, unit, cell->span);
     return read_cell(walk, cell) && (!reading->selector->id || read_id(walk));
+}
+
+/* After a repeated header, a run number that starts again shows a second run. */
+static void check_for_another_run(ColumnWalk *walk) {
+    double number = walk->column > 0 ? node_number(&walk->cells[0]) : NAN;
+    if (walk->table->repeated_headers > walk->headers) {
+        reading_end_batch(walk->reading);
+        if (walk->lines > 2 && number == walk->first_number && !walk->reading->selector->where &&
+            walk->reading->selector->as == AS_SAMPLES)
+            reading_set_joined_aside(walk->reading, walk->row.span);
+    }
+    walk->headers = walk->table->repeated_headers;
+    if (walk->lines == 0)
+        walk->first_number = number;
+    if (number != walk->first_number + (double)walk->lines++)
+        walk->first_number = NAN;
 }
 
 static bool settle_decimal_mark(ColumnWalk *walk) {
@@ -187,12 +208,9 @@ bool column_read(Reading *reading) {
                        .buffer = buffer};
     if (!open_table(&walk))
         return false;
-    size_t headers = 0;
     for (const CsvLine *line = NULL; (line = csv_table_next(walk.table));) {
-        if (walk.table->repeated_headers > headers)
-            reading_end_batch(reading);
-        headers = walk.table->repeated_headers;
         set_row(&walk, line);
+        check_for_another_run(&walk);
         if (!read_row(&walk))
             return false;
     }

@@ -116,6 +116,9 @@ static bool take_file(Reading *reading) {
         findings_help(&reading->faults, "narrow the selector, or pick a row with \"where\"");
         return false;
     }
+    /* Named parts, such as layers, may well be fewer in one variant. Nameless ones are work. */
+    if (as == AS_SUM && !reading->file.has_labels)
+        reading_work_amount(reading, "number of values in the sum", (double)count);
     if (as != AS_SAMPLES && as != AS_EXAMPLES && count > 0) {
         *values_from(reading, first) = reduce(as, values_from(reading, first), count);
         g_array_set_size(reading->values, (guint)first + 1);
@@ -164,6 +167,8 @@ static bool take_examples(Reading *reading, FileValues *values) {
     if (reading->values->len == 0 && !reading->set_aside)
         return reading_fail(reading, "no-value", "no file holds samples of the task \"%s\"",
                             text_excerpt(reading->arena, selector->name));
+    reading_work(reading, "number of examples",
+                 arena_printf(reading->arena, "%u", reading->values->len));
     values->are_examples = true;
     values->is_single = false;
     values->full_score = g_strcmp0(selector->metric->unit, "%") == 0 ? 100 : 1;
@@ -184,6 +189,29 @@ static void take_work(Reading *reading, FileValues *values) {
                                       seen->name, text),
                          "select runs of one kind, with \"where\" or a narrower pattern");
     }
+}
+
+/* Values that the loader would refuse, or take for others, and that a plainer reading of the file
+ * would not have given. */
+static void check_range(Reading *reading, FileValues *values) {
+    const Metric *metric = reading->selector->metric;
+    double least = reduce(AS_MIN, values->values, values->count);
+    double most = reduce(AS_MAX, values->values, values->count);
+    if (!isfinite(least))
+        return;
+    if (metric->better == BETTER_HIGHER && !metric->unit && most <= 2 &&
+        g_strcmp0(reading->unconverted, "%") == 0)
+        reading_set_aside(reading, (Span){0},
+                          "its percentage is so small that it would pass for a fraction",
+                          "give the metric unit: \"%\", or unit: fraction");
+    double excess = metric->better == BETTER_HIGHER ? most - metric->ideal : metric->ideal - least;
+    if (reading->is_reinterpreted && metric->better != BETTER_NONE &&
+        excess > ROUNDING_SLACK * fabs(metric->ideal))
+        reading_set_aside(reading, (Span){0}, "a value is beyond the metric's ideal",
+                          "check the units in the file, and the metric's \"unit\" and \"ideal\"");
+    if (reading->is_reinterpreted && metric->is_speed && least <= 0)
+        reading_set_aside(reading, (Span){0}, "a sample is zero or less", FAILED_RUN_CURE);
+    values->set_aside = reading->set_aside;
 }
 
 /* The loader would refuse it too, but without its place. */
@@ -216,6 +244,8 @@ static bool read_files(Reading *reading, FileValues *values, Evidence *const *fi
     values->is_single = reading->file.is_single && !gives_centres;
     if (selector->as == AS_EXAMPLES && !take_examples(reading, values))
         return false;
+    if (reading->pattern_pool)
+        pool_finish(reading->pattern_pool);
     take_work(reading, values);
     values->set_aside = reading->set_aside;
     values->text = reading->text;
@@ -232,6 +262,7 @@ static bool read_files(Reading *reading, FileValues *values, Evidence *const *fi
         values->values = centres;
         values->count = centre_count;
     }
+    check_range(reading, values);
     return true;
 }
 

@@ -117,7 +117,8 @@ bool read_lm_eval_samples(Reading *reading) {
         return true;
     /* Most of a line is the question and the prompts. `where` may look into the first. */
     static const char *const bulk[] = {"doc", "arguments", "resps", "filtered_resps", NULL};
-    if (!reading_each_json(reading, selector->where ? bulk + 1 : bulk, read_value, &file) ||
+    if (!reading_each_json(reading, "doc_id", selector->where ? bulk + 1 : bulk, read_value,
+                           &file) ||
         !where_has_kept(reading))
         return false;
     if (reading->values->len == reading->file.first && file.filters.count > 0) {

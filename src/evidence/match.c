@@ -110,14 +110,16 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     return false;
 }
 
-/* Numbers that [0-9.]+ passes over: nan, inf, 1,146.31 and 1e-05. */
+/* Numbers that [0-9.]+ passes over: nan, inf, -0.5, 1,146.31 and 1e-05. */
 #define NON_FINITE "(?<!\\w)[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"
+#define NEGATIVE "(?<![\\w.,-])-\\d+(?:\\.\\d+)?(?:[eE][-+]\\d+)?(?![-.,]?\\d)"
 #define NOT_PLAIN "(?<![\\w.,])(?:" THOUSANDS "|\\d+(?:\\.\\d+)?[eE][-+]\\d+)(?![.,]?\\d)"
 
 static GRegex *odd_number;
 
 static void compile_odd_number(void) {
-    odd_number = g_regex_new(NON_FINITE "|" NOT_PLAIN, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    odd_number =
+        g_regex_new(NON_FINITE "|" NOT_PLAIN "|" NEGATIVE, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
 }
 
 /* Whether only blanks part it from the line's start, or from another number. */
@@ -224,7 +226,9 @@ static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
         if (!find_hits(reading, respelt, again))
             return false;
         keep_expected(odd, again, (int)strlen(*plain));
+        guint before = hits->len;
         merge(log->text, hits, odd);
+        reading->is_reinterpreted |= hits->len > before;
     }
     return true;
 }
@@ -247,5 +251,19 @@ bool match_read(Reading *reading) {
                             reading_encoding_remark(reading));
     tool_recognise_failed_log(reading, log);
     reading->file.is_single = hits->len == 1;
-    return match_read_hits(reading, log, hit_at(hits, 0), hits->len);
+    const Hit *first = &g_array_index(hits, Hit, 0);
+    if (reading->selector->as == AS_SAMPLES && first->start < first[hits->len - 1].start)
+        tool_recognise_joined_logs(reading, log, (size_t)first->start,
+                                   (size_t)first[hits->len - 1].start);
+    reading->is_reinterpreted |= log != coloured;
+    if (match_read_hits(reading, log, first, hits->len))
+        return true;
+    /* Colour codes may have hidden that line from whoever wrote the expression. */
+    const Finding *fault = reading->faults.items;
+    if (log == coloured || !g_str_equal(fault->code, "bad-value"))
+        return false;
+    reading_set_aside(reading, fault->span, fault->message,
+                      "narrow the expression, or remove that line");
+    reading->faults.count = 0;
+    return true;
 }

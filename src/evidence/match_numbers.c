@@ -76,6 +76,16 @@ static bool is_beside_minutes(const char *text, Hit hit) {
     return before > 0 && g_ascii_isdigit(text[before - 1]);
 }
 
+/* The dash of "2-5" and "fp-8" is no sign, and neither is one that the expression names. */
+static bool drops_minus(const char *text, Hit hit, const char *pattern) {
+    int sign = hit.start >= 3 && g_str_has_prefix(text + hit.start - 3, "\u2212") ? hit.start - 3
+                                                                                  : hit.start - 1;
+    if (sign < 0 || (sign == hit.start - 1 && text[sign] != '-') ||
+        !g_ascii_isdigit(text[hit.start]))
+        return false;
+    return (sign == 0 || strchr(" \t\r\n:=([", text[sign - 1])) && !strstr(pattern, "-(");
+}
+
 /* 1,234 is 1234 where it cannot have a fraction, or where the log shows that commas group. */
 static bool has_clear_thousands(HitReader *reader, const char *number, const char *unit) {
 
@@ -117,6 +127,9 @@ static bool read_hit(HitReader *reader, Hit hit) {
         reading_set_aside(reading, place,
                           "a time is in minutes and seconds, and the group takes only one of them",
                           "print the time as one number, as time -p does");
+    if (drops_minus(reader->log->text, hit, reading->selector->pattern))
+        reading_set_aside(reading, place, "the group leaves out a minus sign",
+                          "let the group take it, as (-?[0-9.]+) does");
     if (has_thousands)
         g_string_replace(buffer, ",", "", 0);
     bool has_own_unit = !number_parse(NULL, buffer->str);

@@ -69,7 +69,7 @@ static void examine(Walk *walk, size_t depth, size_t leaf) {
         tool_recognise(reading, (Entry){level->node, walk->run, key_of(walk, depth)},
                        key_of(walk, depth + 1), depth + 1 < leaf ? key_of(walk, depth + 2) : NULL);
     if (!level->unit)
-        level->unit = unit_in_row(level->node, walk->field);
+        level->unit = unit_in_row(reading, level->node, walk->field);
 }
 
 static bool add_id(Walk *walk, const Node *leaf) {
@@ -87,6 +87,8 @@ static bool add_id(Walk *walk, const Node *leaf) {
 
 static bool take(Walk *walk, const Node *node, size_t depth) {
     Reading *reading = walk->reading;
+    for (size_t i = depth; i-- > 0 && reading->values->len == reading->file.first;)
+        pool_add_for_pattern(reading, walk->levels[i].node, walk->field);
     const char *unit = NULL;
     for (size_t i = 0; i <= depth; i++) {
         if (!walk->levels[i].is_examined)
@@ -223,7 +225,8 @@ static bool follow_file(Walk *walk) {
     walk->has_lines = !values || values->count > 1 || is_only_line(walk, values->items[0]);
     reading->file.is_single = !walk->last_star;
     if (walk->has_lines && is_star(walk, 1))
-        return reading_each_json(reading, NULL, follow_line, walk);
+        return reading_each_json(reading, walk->keys[2] ? walk->keys[2] : "*", NULL, follow_line,
+                                 walk);
     return values && follow(walk, walk->has_lines ? values : values->items[0], 0);
 }
 

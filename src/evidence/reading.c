@@ -240,11 +240,15 @@ static const Source *without_colours(Arena *arena, const Source *source) {
     return source_new(arena, source->path, plain, (size_t)(to - plain));
 }
 
-static const Node *parse_json(const Source *source, bool repeated_keys, const char *const *unwanted,
+static const Node *parse_json(const Source *source, bool repeated_keys, JsonLog *log,
                               Findings *faults) {
-    return json_read_all(without_colours(faults->arena, source),
-                         JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT), unwanted,
-                         faults);
+    unsigned options = JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT);
+    const Node *values = json_read_all(source, options, log, faults);
+    const Source *plain = values ? source : without_colours(faults->arena, source);
+    if (plain == source)
+        return values;
+    faults->count = 0;
+    return json_read_all(plain, options, log, faults);
 }
 
 static void copy_faults(Reading *reading, const Findings *faults) {
@@ -259,7 +263,8 @@ const Node *reading_json(Reading *reading, bool repeated_keys) {
     ParsedJson *json = &reading->evidence->json[repeated_keys];
     if (!json->faults.arena) {
         json->faults.arena = reading->arena;
-        json->values = parse_json(reading->evidence->source, repeated_keys, NULL, &json->faults);
+        json->values =
+            parse_json(reading->evidence->source, repeated_keys, &json->log, &json->faults);
     }
     copy_faults(reading, &json->faults);
     return json->values;
@@ -272,16 +277,30 @@ static bool visit_all(Reading *reading, const Node *values, VisitValue *visit, v
     return values;
 }
 
-bool reading_each_json(Reading *reading, const char *const *unwanted, VisitValue *visit,
-                       void *context) {
+static void check_passed_over(Reading *reading, const JsonLog *log, const char *key) {
+    g_autofree char *quoted = g_strconcat("\"", key, "\":", NULL);
+    EACH (line, log->passed_over)
+        if (g_str_equal(key, "*") || strstr((*line)->text, quoted))
+            reading_set_aside(reading, (*line)->span,
+                              "a line has other text before its JSON, and the rest have none",
+                              "remove that text, or the whole line if it holds no result");
+}
+
+bool reading_each_json(Reading *reading, const char *key, const char *const *unwanted,
+                       VisitValue *visit, void *context) {
     const Evidence *evidence = reading->evidence;
-    if (!evidence->next_part)
-        return visit_all(reading, reading_json(reading, false), visit, context);
+    if (!evidence->next_part) {
+        const Node *values = reading_json(reading, false);
+        check_passed_over(reading, &evidence->json[false].log, key);
+        return visit_all(reading, values, visit, context);
+    }
     for (size_t offset = 0;;) {
         g_autoptr(Arena) scratch = arena_new();
         Findings faults = {.arena = scratch};
         const Source *part = evidence->next_part(evidence->file, &offset, &faults);
-        const Node *values = part ? parse_json(part, false, unwanted, &faults) : NULL;
+        JsonLog log = {.unwanted = unwanted};
+        const Node *values = part ? parse_json(part, false, &log, &faults) : NULL;
+        check_passed_over(reading, &log, key);
         copy_faults(reading, &faults);
         if (!values || !visit_all(reading, values, visit, context))
             return reading->faults.count == 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "document/json/json.h"
 #include "evidence/evidence.h"
 #include "evidence/name.h"
 #include "evidence/tool.h"
@@ -25,6 +26,7 @@ struct Selector {
 
 typedef struct {
     const Node *values; /* NULL if it is not parsed, or has faults */
+    JsonLog log;
     Findings faults;
 } ParsedJson;
 
@@ -48,8 +50,9 @@ typedef struct {
 
 /* Samples that came together, such as those under one header. */
 typedef struct {
-    size_t first;       /* the index of the one that is being read */
-    double least, most; /* of the one before; 0 if there is none */
+    size_t first; /* the index of the one that is being read */
+    size_t count; /* of the one before */
+    double least, most;
 } Batch;
 
 /* What is known of the file that is being read. Starts as zeros. */
@@ -61,11 +64,15 @@ typedef struct {
     Words *offered; /* for each field of `where`, what the rows that it refused have there */
     Words fields;   /* of the first of those rows */
     bool has_kept;
+    bool has_labels; /* its rows have names */
+
     const char *last_unit; /* that it stated */
     double order;          /* of the last entry, */
     guint order_name;      /* and the hash of its name */
     Batch batch;
 } FileState;
+
+typedef struct Pool Pool;
 
 struct Reading {
     Arena *arena;
@@ -79,8 +86,10 @@ struct Reading {
     GArray *values;
     size_t most_values;
     const char *text;
-    Span first_zero; /* of a speed metric */
-    guint64 origin;  /* a digest of the values' places */
+    bool is_reinterpreted; /* a value has been converted, or found where the expression missed it */
+    Pool *pattern_pool;    /* of a row of each file */
+    Span first_zero;       /* of a speed metric */
+    guint64 origin;        /* a digest of the values' places */
     Words ids, hashes;
     GHashTable *id_places;
     LIST_OF(WorkSeen) work;
@@ -128,11 +137,11 @@ bool reading_add_id(Reading *reading, const char *id, Span span);
 /* The list of the file's JSON values. */
 const Node *reading_json(Reading *reading, bool repeated_keys);
 
-/* Visits the same values in turn. Each may be gone after its visit. For `unwanted` see
- * json_read_all. */
+/* Visits the same values in turn. Each may be gone after its visit. `key` is one that they have, or
+ * "*": another line that has it too must not be lost. For `unwanted` see JsonLog. */
 typedef bool VisitValue(Reading *reading, const Node *value, void *context);
-bool reading_each_json(Reading *reading, const char *const *unwanted, VisitValue *visit,
-                       void *context);
+bool reading_each_json(Reading *reading, const char *key, const char *const *unwanted,
+                       VisitValue *visit, void *context);
 
 /* The text as valid UTF-8, and the end of a message that says so if it was not. */
 const Source *reading_log(Reading *reading, bool keeps_colours);
@@ -155,7 +164,7 @@ bool units_convert(double *value, const char *from, const char *to);
  * "ttft_ms"; and the one that a row gives for its `field`. Each may be NULL. */
 const char *unit_after_number(const char *text);
 const char *unit_in_name(const char *text);
-const char *unit_in_row(const Node *row, const char *field);
+const char *unit_in_row(const Reading *reading, const Node *row, const char *field);
 
 /* Whether a name only picks a figure of what holds it, as "p50" does. */
 bool name_is_statistic(const char *text);
@@ -179,10 +188,13 @@ bool where_keeps(Reading *reading, const Node *const *rows, size_t count, bool i
 bool where_has_kept(Reading *reading);
 
 /* The rows that gave one value's samples, watched for those that do not belong together. */
-typedef struct Pool Pool;
+
 Pool *pool_new(Reading *reading, const char *selected_field);
 void pool_add(Pool *pool, const Node *row, const char *key);
 void pool_finish(const Pool *pool);
+
+/* The same among the files of a pattern, for the maps around each file's first value. */
+void pool_add_for_pattern(Reading *reading, const Node *row, const char *selected_field);
 
 /* "where: {batch: 1}" for a field that tells the two rows apart, or NULL. */
 const char *where_between(Arena *arena, const Node *first, const Node *second);
@@ -206,6 +218,9 @@ bool tool_read_log(Reading *reading, const LogLayout *layout);
  * and `inner`, which may be NULL. */
 const char *tool_recognise(Reading *reading, Entry entry, const char *field, const char *inner);
 void tool_recognise_failed_log(Reading *reading, const Source *log);
+
+/* The same for matches from one offset of a log to another. */
+void tool_recognise_joined_logs(Reading *reading, const Source *log, size_t first, size_t last);
 
 /* NULL after a finding. It lives in the findings' arena. */
 const GRegex *match_compile(const Node *pattern, Findings *findings);

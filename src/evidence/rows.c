@@ -38,15 +38,16 @@ const Node *row_field(const Node *row, const char *name) {
 /* Tools write a flag as true in one version and as 1 in the next. */
 double scalar_number(const Node *node) {
     double value = node_number(node);
-    if (!node_text(node) || number_parse(&value, node->text))
+    const char *text = node_text(node);
+    if (!text || number_parse(&value, text))
         return value;
-    if (word_is_among(node->text, node->count, " true false "))
-        return g_ascii_tolower(*node->text) == 't';
+    if (word_is_among(text, strlen(text), " true false "))
+        return g_ascii_tolower(*text) == 't';
     /* A spreadsheet's 0,5; but 1,200 could be 1200. */
-    const char *comma = strchr(node->text, ',');
-    if (!comma || (strlen(comma + 1) == 3 && *node->text != '0'))
+    const char *comma = strchr(text, ',');
+    if (!comma || (strlen(comma + 1) == 3 && *text != '0'))
         return NAN;
-    g_autofree char *pointed = g_strdelimit(g_strdup(node->text), ",", '.');
+    g_autofree char *pointed = g_strdelimit(g_strdup(text), ",", '.');
     return number_parse(&value, pointed) ? value : NAN;
 }
 
@@ -186,8 +187,9 @@ typedef struct {
     FieldKind kind;
     Words texts;
     double first, last;
-    bool counts_up;  /* each number is the one before it, or one more */
-    bool is_measure; /* a number has a fraction, as a precision of 0.93 does */
+    bool counts_up;            /* each number is the one before it, or one more */
+    const Evidence *last_file; /* for a pattern, which gave it a value */
+    bool is_measure;           /* a number has a fraction, as a precision of 0.93 does */
 } PoolField;
 
 struct Pool {
@@ -196,6 +198,7 @@ struct Pool {
     GHashTable *by_name;
     LIST_OF(PoolField *) fields; /* those that say what was run */
     GString *last_label;
+    bool ends_in_doubt; /* the last row is an aggregate, unless another row follows */
 };
 
 Pool *pool_new(Reading *reading, const char *selected_field) {
@@ -224,8 +227,12 @@ static PoolField *find_field(Pool *pool, const char *name) {
     return field;
 }
 
-/* Such as "run 3". */
-static bool is_run_number(const char *text) {
+/* Such as "run 3", or the input "cat.jpg". */
+static bool names_a_sample(const char *text) {
+    const char *dot = strrchr(text, '.');
+    if (dot && word_is_among(dot + 1, strlen(dot + 1),
+                             " jpg jpeg png bmp tif tiff webp wav flac mp3 mp4 txt pdf npy npz "))
+        return true;
     size_t letters = strcspn(text, " _-#0123456789");
     const char *number = text + letters + strspn(text + letters, " _-#");
     return word_is_among(text, letters,
@@ -236,7 +243,7 @@ static bool is_run_number(const char *text) {
 static void note_field(PoolField *field, const Node *value) {
     NumberText buffer;
     const char *text = text_of(value, &buffer);
-    if (!text || is_run_number(text))
+    if (!text || names_a_sample(text))
         return;
     double number = scalar_number(value);
     if (field->texts.count == 0)
@@ -285,22 +292,50 @@ static bool sums_up(const char *label, const char *other) {
            (stem == 0 || (stem == stem_length(other) && !strncmp(label, other, stem)));
 }
 
+/* A prompt or an operator can be called "max" too. */
+static bool may_be_a_name(const char *label, const char *neighbour) {
+    return word_is_among(label, strlen(label), " min max sum std cv ") && *neighbour &&
+           !strpbrk(neighbour, "0123456789") && stem_length(neighbour) > 0;
+}
+
+static void set_aggregate_aside(Reading *reading, Span span, const char *label, const char *name) {
+    Arena *arena = reading->arena;
+    reading_set_aside(
+        reading, span,
+        arena_printf(arena, "the aggregate \"%s\" is among its samples",
+                     text_excerpt(arena, label)),
+        name ? arena_printf(arena, "keep one kind of row, as in %s", where_for(arena, "name", name))
+             : "delete the rows that sum up others, or keep the rest with \"where\"");
+}
+
 static void check_label(Pool *pool, const Node *row, const char *label) {
-    Reading *reading = pool->reading;
     const char *last = pool->last_label ? pool->last_label->str : label;
-    if (!g_str_equal(label, last) && (sums_up(label, last) || sums_up(last, label))) {
-        const char *name = node_get_text(row, "name");
-        reading_set_aside(
-            reading, row->span,
-            arena_printf(reading->arena, "the aggregate \"%s\" is among its samples",
-                         text_excerpt(reading->arena, sums_up(label, last) ? label : last)),
-            name == label ? arena_printf(reading->arena, "keep one kind of row, as in %s",
-                                         where_for(reading->arena, "name", last))
-                          : "delete the rows that sum up others, or keep the rest with \"where\"");
-    }
+    pool->reading->file.has_labels |= *label != '\0';
+    pool->ends_in_doubt = may_be_a_name(label, last);
+    if (!g_str_equal(label, last) && !pool->ends_in_doubt && !may_be_a_name(last, label) &&
+        (sums_up(label, last) || sums_up(last, label)))
+        set_aggregate_aside(pool->reading, row->span, sums_up(label, last) ? label : last,
+                            node_get_text(row, "name") == label ? last : NULL);
     if (!pool->last_label)
-        pool->last_label = arena_string(reading->arena);
+        pool->last_label = arena_string(pool->reading->arena);
     g_string_assign(pool->last_label, label);
+}
+
+void pool_add_for_pattern(Reading *reading, const Node *row, const char *selected_field) {
+    if (reading->file_count < 2 || reading->selector->as == AS_EXAMPLES ||
+        reading_wants_text(reading))
+        return;
+    if (!reading->pattern_pool)
+        reading->pattern_pool = pool_new(reading, selected_field);
+    NODE_EACH_PAIR (pair, row) {
+        PoolField *field = find_field(reading->pattern_pool, pair->key->text);
+        /* These may well name the round. */
+        if (!field || field->kind == FIELD_OTHER || field->last_file == reading->evidence ||
+            word_is_among(pair->key->text, pair->key->count, " name label command "))
+            continue;
+        field->last_file = reading->evidence;
+        note_field(field, pair->value);
+    }
 }
 
 void pool_add(Pool *pool, const Node *row, const char *key) {
@@ -329,6 +364,9 @@ static bool is_counter(const PoolField *field) {
 void pool_finish(const Pool *pool) {
     Arena *arena = pool->reading->arena;
     const PoolField *first = NULL;
+    bool is_of_files = pool == pool->reading->pattern_pool;
+    if (pool->ends_in_doubt)
+        set_aggregate_aside(pool->reading, (Span){0}, pool->last_label->str, NULL);
     Words choices = {.arena = arena};
     EACH (listed, pool->fields) {
         const PoolField *field = *listed;
@@ -339,11 +377,13 @@ void pool_finish(const Pool *pool) {
     }
     if (!first)
         return;
-    reading_warn(
-        pool->reading, "mixed-rows", (Span){0},
-        arena_printf(arena, "its rows differ in \"%s\" (%s), and are taken as one thing",
-                     text_excerpt(arena, first->name), list_of(&first->texts)),
-        arena_printf(arena, "pick one, as in where: {%s}", words_join(&choices, ", ", ", ")));
+    reading_warn(pool->reading, "mixed-rows", (Span){0},
+                 arena_printf(arena, "%s differ in \"%s\" (%s), and are taken as one thing",
+                              is_of_files ? "the pattern's files" : "its rows",
+                              text_excerpt(arena, first->name), list_of(&first->texts)),
+                 is_of_files ? "narrow the pattern to runs of one kind"
+                             : arena_printf(arena, "pick one, as in where: {%s}",
+                                            words_join(&choices, ", ", ", ")));
 }
 
 const char *where_between(Arena *arena, const Node *first, const Node *second) {
@@ -370,17 +410,16 @@ void reading_set_joined_aside(Reading *reading, Span span) {
  * they lie further apart than each is wide. */
 void reading_end_batch(Reading *reading) {
     Batch *batch = &reading->file.batch;
-    Batch next = {reading->values->len, INFINITY, 0};
+    Batch next = {reading->values->len, reading->values->len - batch->first, INFINITY, 0};
     for (size_t i = batch->first; i < reading->values->len; i++) {
         next.least = fmin(next.least, g_array_index(reading->values, double, i));
         next.most = fmax(next.most, g_array_index(reading->values, double, i));
     }
-    if (next.first - batch->first < 3 || !reading->selector->metric->is_speed ||
-        reading->selector->as != AS_SAMPLES)
-        next.most = 0;
+    bool is_telling = next.count * batch->count >= 8 && reading->selector->metric->is_speed &&
+                      reading->selector->as == AS_SAMPLES;
     double gap = fmax(next.least - batch->most, batch->least - next.most);
-    if (batch->most > 0 && next.most > 0 && gap > next.most - next.least &&
-        gap > batch->most - batch->least && gap > 0.05 * fmin(next.least, batch->least))
+    if (is_telling && gap > next.most - next.least && gap > batch->most - batch->least &&
+        gap > 0.05 * fmin(next.least, batch->least))
         reading_set_joined_aside(reading, (Span){0});
     *batch = next;
 }

@@ -1,4 +1,5 @@
 /* One field of one measurement out of a tool's entries. */
+#include "base/number.h"
 #include "evidence/reading.h"
 
 #include <math.h>
@@ -153,12 +154,32 @@ static const ToolField *find_listed(const EntryLayout *layout, const char *key) 
     return listed->name ? listed : NULL;
 }
 
+/* "p99" for p99_ttft_ms and for "99.00 percentile latency"; NULL if the key names no statistic. */
+static const char *statistic_of(const char *key, char text[static 32]) {
+    static const char *const words[][2] = {{" mean avg ", "mean"},
+                                           {" median ", "p50"},
+                                           {" min minimum ", "min"},
+                                           {" max maximum ", "max"},
+                                           {" std stddev ", "stddev"}};
+    size_t length = strcspn(key, " _");
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (word_is_among(key, length, words[i][0]))
+            return words[i][1];
+    Number number = {0};
+    if (!number_scan(&number, key + (*key == 'p')))
+        return NULL;
+    g_snprintf(text, 32, "p%s", number_exact(number.value).text);
+    return text;
+}
+
 /* What holds for an entry, however it was selected. */
 static void examine(Reading *reading, const EntryLayout *layout, Entry entry, const char *key,
                     const ToolField *listed) {
     FileState *file = &reading->file;
     if (layout->describe)
         layout->describe(reading, entry, key);
+    char text[32];
+    reading_work(reading, "statistic", statistic_of(key, text));
     if (listed)
         reading_check_direction(reading, listed->better);
     double order = layout->order_of ? layout->order_of(entry.node) : NAN;
@@ -338,6 +359,7 @@ static bool read_entries(Field *field, const Entry *entries, size_t count) {
                                text_excerpt(reading->arena, field->key), field->subject);
     field->listed = reading_wants_text(reading) ? NULL : find_listed(layout, field->key);
     reading->file.is_single = count == 1;
+    pool_add_for_pattern(reading, entries[0].node, field->key);
     for (size_t i = 0; i < count; i++) {
         if (entries[i].run != entries[0].run)
             reading_set_joined_aside(reading, entries[i].run ? entries[i].run->span : (Span){0});

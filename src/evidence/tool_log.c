@@ -79,3 +79,12 @@ void tool_recognise_failed_log(Reading *reading, const Source *log) {
                               "the log marks its run as failed", FAILED_RUN_CURE);
     }
 }
+
+void tool_recognise_joined_logs(Reading *reading, const Source *log, size_t first, size_t last) {
+    static const char *const signs[] = {"&&&& RUNNING TensorRT.trtexec", "MLPerf Results Summary"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        const char *sign = g_strstr_len(log->text + first, (gssize)(last - first), signs[i]);
+        if (sign)
+            reading_set_joined_aside(reading, source_span_at(log, (size_t)(sign - log->text)));
+    }
+}

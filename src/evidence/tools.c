@@ -1,3 +1,4 @@
+#include "base/number.h"
 #include "evidence/reading.h"
 
 #include <math.h>
@@ -108,14 +109,29 @@ static const Node *of_task(const Node *run, const char *table, const char *task)
     return value;
 }
 
+/* Of a task, or of all the tasks of a group; NAN if unknown. `*budget` ends a circle of groups. */
+static double count_examples(const Node *run, const char *task, int *budget) {
+    double count = number_at(node_get(node_get(run, "n-samples"), task), "effective"), sum = 0;
+    const Node *members = node_get(node_get(run, "group_subtasks"), task);
+    if (!isnan(count) || node_item_count(members) == 0)
+        return count;
+    NODE_EACH_ITEM (member, members)
+        sum += node_text(member) && --*budget > 0 ? count_examples(run, member->text, budget) : NAN;
+    return sum;
+}
+
 static void describe_lm_eval(Reading *reading, Entry entry, const char *field) {
+    if (!entry.key)
+        return;
     const Node *config = node_get(entry.run, "config");
-    const Node *examples = node_get(of_task(entry.run, "n-samples", entry.key), "effective");
+    int budget = 2000;
+    double examples = count_examples(entry.run, entry.key, &budget);
     const Node *shots = of_task(entry.run, "n-shot", entry.key);
     reading_work(reading, "task", entry.key);
-    state_work(reading, "number of examples", examples);
+    reading_work(reading, "number of examples",
+                 isnan(examples) ? NULL : number_exact(examples).text);
     state_work(reading, "number of shots", shots ? shots : node_get(config, "num_fewshot"));
-    if (!examples && node_find(config, "limit")) {
+    if (isnan(examples) && node_find(config, "limit")) {
         const char *limit = scalar_text(reading->arena, node_get(config, "limit"));
         reading_work(reading, "limit on examples", limit ? limit : "none");
     }

@@ -3,7 +3,7 @@
 
 #include "evidence/evidence.h"
 
-#define METRIC(...) (&(Metric){.name.id = "m", __VA_ARGS__})
+#define METRIC(...) (&(Metric){.name.id = "m", .ideal = NAN, __VA_ARGS__})
 #define TIME_IN(in) METRIC(.is_speed = true, .better = BETTER_LOWER, .unit = (in))
 #define RATE_IN(in) METRIC(.is_speed = true, .better = BETTER_HIGHER, .unit = (in))
 #define SCORE_IN(in) METRIC(.better = BETTER_HIGHER, .unit = (in))

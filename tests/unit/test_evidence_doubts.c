@@ -39,8 +39,8 @@ static void a_unit_in_a_name_or_a_field_is_used(void **state) {
             CHECK(MS, arena_printf(arena, "{'%s': 500}", in_us[i]),
                   arena_printf(arena, "'pointer': '/%s'", in_us[i]), "0.5");
     }
-    const char *const in_none[] = {"yolo_s",         "time_min", "time (min)", "us_east",
-                                   "tokens_per_sec", "model_b",  "runs"};
+    const char *const in_none[] = {"yolo_s",  "time_min",    "time (min)",     "us_east",
+                                   "model_b", "latency/min", "time_at_30_fps", "runs"};
     for (size_t i = 0; i < G_N_ELEMENTS(in_none); i++)
         CHECK(MS, arena_printf(arena, "%s\n500", in_none[i]),
               arena_printf(arena, "'column': '%s'", in_none[i]), "500");
@@ -119,7 +119,7 @@ static void rows_that_differ_in_what_was_run_get_a_warning(void **state) {
     CHECK(RATE_IN(NULL),
           "{'n_prompt': 8, 'n_gen': 0, 'samples_ts': [1]}\f{'n_prompt': 0, 'n_gen': 8, "
           "'samples_ts': [2]}",
-          "'tool': 'llama-bench'", ": the samples differ in their test: pp8 and tg8");
+          "'tool': 'llama-bench'", "mixed-rows: ");
     CHECK(MS, "n,t\n1,1\n2,\n3,\n", "'column': 't'", "empty-cells: test:3:1: 2 of the column");
     CHECK(MS, "n,t\n1,1\n2,\n", "'column': 't'", "1");
 }
@@ -216,6 +216,69 @@ static void a_header_that_the_search_cuts_short_is_not_found(void **state) {
     CHECK(MS, text, "'column': 't'", "missing-column: ");
 }
 
+static void a_line_with_a_prefix_among_others_is_not_lost(void **state) {
+    (void)state;
+    CHECK(MS, "{'t': 1}\n{'t': 1}\n[rank1] {'t': 9}", "'pointer': '/*/t'",
+          "set-aside: test:3:1: a line has other text");
+    CHECK(MS, "{'t': 1}\n  {'t': 9}", "'pointer': '/*/t'", "set-aside: test:2:1:");
+    CHECK(MS, "config {'n': 9}\n{'t': 1}\n{'t': 2}", "'pointer': '/*/t'", "[1 2]");
+    CHECK(MS, "\x1B[1m{'level': 1}\n{'t': 1}", "'pointer': '/t'", "1");
+    CHECK(MS, "{'t': \x1B[1m1\x1B[0m}", "'pointer': '/t'", "1");
+    CHECK(SCORE, "{'doc_id': 0, 'a': 1}\n1: {'doc_id': 1, 'a': 0}",
+          "'tool': 'lm-eval-samples', 'field': 'a'", "set-aside: ");
+}
+
+static void a_rate_is_no_time(void **state) {
+    (void)state;
+    const char *number = "'match': '^([0-9.]+)'";
+    CHECK(MS, "1.5 \u00B1 0.1 s\n2 (s)\n3 [s]\n4 +/- 5%\n5 (s is short)", number,
+          "[1500 2000 3000 4 5]");
+    CHECK(RATE_IN("it/s"), "1.5it/s\n120 it/min", number, "[1.5 2]");
+    CHECK(RATE_IN("it/s"), "3.0s/it", number,
+          ": its numbers are in s, which does not convert to it/s");
+    CHECK(RATE_IN("tok/s"), "rate (tok/min)\n120", "'column': 'rate (tok/min)'", "2");
+    CHECK(RATE_IN("tok/s"), "latency (ms)\n9", "'column': 'latency (ms)'", "set-aside: ");
+    CHECK(MS, "Throughput (qps)\n9", "'column': 'Throughput (qps)'",
+          ": its numbers are a rate per second");
+    CHECK(MS, "{'tokens_per_sec': 9}", "'pointer': '/tokens_per_sec'", "set-aside: ");
+    CHECK(RATE_IN("tok/s"), "{'mean_tok_s': 9}", "'pointer': '/mean_tok_s'", "9");
+    CHECK(RATE_IN("tok/s"), "{'unit': 'ms', 'rate': 9}", "'pointer': '/rate'", "9");
+    CHECK(SCORE, "1.2%", number, ": its percentage is so small");
+    CHECK(SCORE, "91.2%", number, "91.2");
+}
+
+static void what_only_a_closer_reading_shows_is_no_error(void **state) {
+    (void)state;
+    const char *time = "'match': 't: ([0-9.]+)'";
+    CHECK(MS, "t: 8\nt: \x1B[1m0", time, "set-aside: test: a sample is zero");
+    CHECK(MS, "t: 8\nt: \x1B[1m...", time, "set-aside: test:2:4:");
+    CHECK(MS, "t: 8\nt: -1", time, "set-aside: ");
+    Metric *bounded = SCORE_IN("ms");
+    bounded->ideal = 100;
+    CHECK(bounded, "t: 9 s", time, ": a value is beyond");
+    CHECK(SCORE, "t: 0.9\nt: -0.95", time, "[0.9 -0.95]");
+    CHECK(SCORE, "t: -0.95", "'match': 't.*?([0-9.]+)'", ": the group leaves out a minus");
+    CHECK(SCORE, "t fp-8", "'match': 't.*?([0-9.]+)'", "8");
+}
+
+static void runs_are_told_from_pages_and_inputs(void **state) {
+    (void)state;
+    CHECK(MS, "t\n8\n8\n8\n8\nt\n20\n20", "'column': 't'", ": it joins several runs");
+    CHECK(MS, "n,t\n1,8\n2,9\n3,8\nn,t\n1,9", "'column': 't'", "test:6:1: it joins several runs");
+    CHECK(MS, "n,t\n1,8\n2,9\n3,8\nn,t\n4,9", "'column': 't'", "[8 9 8 9]");
+#define RUNNING "&&&& RUNNING TensorRT.trtexec\n"
+    CHECK(MS, RUNNING "t 1\n" RUNNING "t 1", "'match': 't ([0-9])'",
+          "test:3:1: it joins several runs");
+    CHECK(MS, RUNNING RUNNING "t 1\nt 2", "'match': 't ([0-9])'", "[1 2]");
+    CHECK(MS, "model,t\na,1\fmodel,t\nb,1", "'column': 't'", "mixed-rows: ");
+    CHECK(MS, "{'batch_size': 1, 'r': {'t': 1}}\f{'batch_size': 8, 'r': {'t': 1}}",
+          "'pointer': '/r/t'", "mixed-rows: ");
+    CHECK(MS, "{'name': 'first', 't': 1}\f{'name': 'second', 't': 1}", "'pointer': '/t'", "[1 1]");
+    CHECK(MS, "prompt,t\ncat,1\nmax,2\ndog,3", "'column': 't'", "[1 2 3]");
+    CHECK(MS, "prompt,t\ncat,1\ndog,3\nmax,3", "'column': 't'", "set-aside: ");
+    CHECK(MS, "name,t\ncat.jpg,1\ndog.jpg,3", "'column': 't'", "[1 3]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_unit_beside_a_match_is_used),
@@ -227,6 +290,10 @@ int main(void) {
         cmocka_unit_test(a_match_loses_no_run),
         cmocka_unit_test(a_pointer_keeps_the_tool_s_check),
         cmocka_unit_test(ordinary_files_open),
+        cmocka_unit_test(a_line_with_a_prefix_among_others_is_not_lost),
+        cmocka_unit_test(a_rate_is_no_time),
+        cmocka_unit_test(what_only_a_closer_reading_shows_is_no_error),
+        cmocka_unit_test(runs_are_told_from_pages_and_inputs),
         cmocka_unit_test(what_cannot_be_read_is_named),
         cmocka_unit_test(a_header_that_the_search_cuts_short_is_not_found),
     };

@@ -130,14 +130,19 @@ static void hyperfine_2(void **state) {
 
 static void files_state_their_work(void **state) {
     (void)state;
-    const char *results =
-        "{'results': {'a': {'acc,none': 0.5}, 'all': {'acc,none': 0.5}}, 'group_subtasks': {'all': "
-        "['a']}, 'n-shot': {'a': 5},"
-        " 'n-samples': {'a': {'effective': 10}}, 'higher_is_better': {'a': {'acc': true}}}";
+    const char *results = "{'results': {'a': {'acc,none': 0.5}, 'all': {'acc,none': 0.5}},"
+                          " 'group_subtasks': {'all': ['a', 'b']}, 'n-shot': {'a': 5},"
+                          " 'n-samples': {'a': {'effective': 10}, 'b': {'effective': 5}},"
+                          " 'higher_is_better': {'a': {'acc': true}}}";
     assert_work(SCORE, results, "'tool': 'lm-eval', 'name': 'a', 'field': 'acc'",
                 "task=a; number of examples=10; number of shots=5; ");
+    assert_work(SCORE, "[1, 0]", "'pointer': '/*', 'as': 'examples'", "number of examples=2; ");
+    assert_work(MS, "[1, 2]", "'pointer': '/*', 'as': 'sum'", "number of values in the sum=2; ");
+    assert_work(MS, "layer,t\na,1\nb,2", "'column': 't', 'as': 'sum'", "");
+    assert_work(MS, "{'p99.9_a_ms': 1}", "'tool': 'vllm', 'field': 'p99.9_a_ms'",
+                "statistic=p99.9; ");
     assert_work(SCORE, results, "'pointer': '/results/all/acc,none'",
-                "task=all; number of examples=10; number of shots=5; ");
+                "task=all; number of examples=15; number of shots=5; ");
     CHECK(LOSS, results, "'pointer': '/results/a/acc,none'", "wrong-direction: ");
     assert_work(
         SCORE, "{'results': {'a': {'acc': 0.5}}, 'config': {'num_fewshot': 0, 'limit': null}}",
@@ -147,11 +152,11 @@ static void files_state_their_work(void **state) {
                 "'total_output_tokens': 102, 'a_ms': 1}",
                 "'pointer': '/a_ms'", "number of requests=5; number of tokens written=101; ");
     assert_work(RATE_IN(NULL), "n_prompt,n_gen,avg_ts\n0,32,1", "'column': 'avg_ts'",
-                "test=tg32; ");
+                "test=tg32; statistic=mean; ");
     assert_work(LOSS, START FINAL, "'tool': 'llama-perplexity'",
                 "number of chunks=9; context size=512; ");
     assert_work(MS, SUMMARY("Single Stream", "90th percentile latency (ns) : 1", "VALID"),
-                "'tool': 'mlperf'", "scenario=SingleStream; ");
+                "'tool': 'mlperf'", "scenario=SingleStream; statistic=p90; ");
     assert_work(TIME_IN(NULL), "t 985 \u00B5s", "'match': 't ([0-9]+)'", "unit=us; ");
     assert_false(
         work_facts_differ(&(WorkFact){"n", "12800", 12800}, &(WorkFact){"n", "12790", 12790}));

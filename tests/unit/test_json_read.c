@@ -43,15 +43,15 @@ static void an_unwanted_member_is_skipped_and_places_stay_true(void **state) {
     (void)state;
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
-    const char *const unwanted[] = {"doc", NULL};
+    JsonLog log = {.unwanted = (const char *[]){"doc", NULL}};
     const char *text = "{\"doc\": {\"a\": [1, \"}\"]}, \"docs\": [2]}\n{\"doc\": [], \"b\": 3}";
-    const Node *lines = json_read_all(test_source(arena, text), JSON_STRICT, unwanted, &findings);
+    const Node *lines = json_read_all(test_source(arena, text), JSON_STRICT, &log, &findings);
     assert_int_equal(node_get(lines->items[0], "doc")->kind, NODE_NUMBER);
     assert_int_equal(node_item_count(node_get(lines->items[0], "docs")), 1);
     assert_int_equal(node_get(lines->items[1], "b")->span.line, 2);
     assert_int_equal(node_get(lines->items[1], "b")->span.column, 18);
-    assert_null(json_read_all(test_source(arena, "{\"doc\": [1,\n{\"a\" 1}]}"), JSON_STRICT,
-                              unwanted, &findings));
+    assert_null(json_read_all(test_source(arena, "{\"doc\": [1,\n{\"a\" 1}]}"), JSON_STRICT, &log,
+                              &findings));
 }
 
 static void nesting_stops_at_64(void **state) {

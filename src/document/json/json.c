@@ -178,11 +178,23 @@ static bool skip_prefix(JsonText *text) {
 
 typedef enum { AT_LINE_START, AFTER_PREFIX, WHOLE_TEXT } Layout;
 
+static void note_passed_over(const JsonText *text, JsonLog *log, Arena *arena) {
+    const char *line = text->source->text + text->line_start;
+    size_t length = source_line_end(text->source, text->at) - text->line_start;
+    if (!memmem(line, length, "\":", 2))
+        return;
+    Node *node = node_new_text(arena, arena_strndup(arena, line, length));
+    node->span = (Span){text->source, text->line, 1, 1};
+    *LIST_PUSH(arena, log->passed_over) = node;
+}
+
 /* Prepares every value before any is parsed, so that a limit is met at once. */
-static bool find_values(JsonText *text, Layout layout, GArray *ranges, Findings *findings) {
+static bool find_values(JsonText *text, Layout layout, GArray *ranges, JsonLog *log,
+                        Findings *findings) {
     const Source *source = text->source;
     text->at = text->line_start = source_bom_length(source);
     text->line = 1;
+    log->passed_over.count = 0;
     if (layout == WHOLE_TEXT) {
         g_array_append_vals(ranges, &(Range){0, source->length}, 1);
         return json_text_prepare_value(text, findings);
@@ -192,8 +204,10 @@ static bool find_values(JsonText *text, Layout layout, GArray *ranges, Findings 
             text->at += strspn(text->copy + text->at, " \t");
         is_first = is_first && strchr("\r\n", text->copy[text->at]);
         if (layout == AFTER_PREFIX ? !skip_prefix(text)
-                                   : !json_text_opens_value(text->copy + text->at))
+                                   : !json_text_opens_value(text->copy + text->at)) {
+            note_passed_over(text, log, findings->arena);
             continue;
+        }
         Range range = {text->at, 0};
         if (!json_text_prepare_value(text, findings))
             return false;
@@ -212,7 +226,7 @@ static bool is_one_list(const Source *source) {
     return start[strspn(start, " \t\r\n")] == '[' && end[-1] == ']';
 }
 
-const Node *json_read_all(const Source *source, unsigned options, const char *const *unwanted,
+const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
                           Findings *findings) {
     if (!findings_require_utf8(findings, source))
         return NULL;
@@ -223,10 +237,10 @@ const Node *json_read_all(const Source *source, unsigned options, const char *co
                      .copy = copy,
                      .is_python = options & JSON_PYTHON,
                      .places = places,
-                     .unwanted = unwanted};
+                     .unwanted = log->unwanted};
     for (Layout layout = AT_LINE_START; ranges->len == 0; layout++)
         if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
-            !find_values(&text, layout, ranges, findings))
+            !find_values(&text, layout, ranges, log, findings))
             return NULL;
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     JsonParse reader = {source, options, findings, keys, (const JsonPlace *)places->data};

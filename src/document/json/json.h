@@ -15,14 +15,18 @@ typedef enum {
 /* NULL after a finding. The tree lives in the findings' arena. */
 const Node *json_read(const Source *source, unsigned options, Findings *findings);
 
-/* The same for a program's output: one value, JSON Lines, or either among lines of a log. If no
- * line starts with JSON, a prefix may come before it. Gives a list of the values, of which there
- * is at least one. These nodes have places.
- *
- * `unwanted` is NULL, or keys that end with a NULL. A list or map that a value has under one of
- * them may be read as 0, which saves the time of parsing it. */
-const Node *json_read_all(const Source *source, unsigned options, const char *const *unwanted,
-                          Findings *findings);
+/* For a program's output. Starts as zeros. */
+typedef struct {
+    /* NULL, or keys that end with a NULL. A list or map that a value has under one of them may be
+     * read as 0, which saves the time of parsing it. */
+    const char *const *unwanted;
+    LIST_OF(const Node *) passed_over; /* gets, as texts, the other lines that seem to hold a key */
+} JsonLog;
+
+/* Reads one value, JSON Lines, or either among lines of a log. If no line starts with JSON, a
+ * prefix may come before it. Gives a list of the values, of which there is at least one. These
+ * nodes have places. */
+const Node *json_read_all(const Source *source, unsigned options, JsonLog *log, Findings *findings);
 
 /* Appends the tree on one line. Numbers read back exactly, and non-finite ones are null. No string
  * in it can steer a terminal or a CI log. */

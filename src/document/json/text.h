@@ -18,7 +18,7 @@ typedef struct {
     char *copy;                  /* of the text. It is rewritten in place, so offsets stay true */
     bool is_python;              /* see JSON_PYTHON */
     GArray *places;              /* gets the JsonPlace of each key and value, in order; or NULL */
-    const char *const *unwanted; /* see json_read_all */
+    const char *const *unwanted; /* see JsonLog */
     size_t at, line_start;
     uint32_t line;
     size_t items, tree_bytes; /* for the limits */
