@@ -18,7 +18,7 @@ static bool two_values(void *arena, Study *study, const Node *reference, const M
                        FileValues *values) {
     (void)study, (void)metric;
     *values = (FileValues){arena_copy(arena, (double[]){0.5, 0.25}, 2 * sizeof(double)),
-                           1 + reference->count % 2, reference->count == 2};
+                           1 + reference->count % 2, .is_single = reference->count == 2};
     return true;
 }
 

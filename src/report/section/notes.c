@@ -213,27 +213,27 @@ static void add_overrides(const Section *section, Words *notes) {
                              NULL));
 }
 
-static void add_waivers(const Section *section, Words *notes) {
+/* `with_rule`: for the candidates that have a rule of this kind all the same. */
+static void add_waiver(const Section *section, Words *notes, const RuleType *type, bool with_rule) {
     Arena *arena = section->arena;
-    EACH (type, rule_types) {
-        Remarks reasons = {0};
-        EACH (candidate, section->judgement->candidates) {
-            const char *reason = waiver_reason(section->study, candidate->variant, *type);
-            bool has_rule = false;
-            EACH (rule, candidate->rules)
-                has_rule |= rule->rule->type == *type;
-            if (reason && !has_rule)
-                remark(arena, &reasons, reason, name_in_sentence(arena, candidate->variant));
-        }
-        const char *topic = name_capital(arena, (*type)->subject);
-        EACH (said, reasons)
-            words_add(notes,
-                      arena_concat(
-                          arena,
-                          markup_text(arena, arena_concat(arena, topic, " was not checked",
-                                                          for_whom(section, &said->names), NULL)),
-                          g_ascii_isupper(*said->text) ? ". " : ": ",
-                          markup_sentence(arena, markup_in_item(arena, said->text, 1)), NULL));
+    Remarks reasons = {0};
+    EACH (candidate, section->judgement->candidates) {
+        const char *reason = waiver_reason(section->study, candidate->variant, type);
+        bool has_rule = false;
+        EACH (rule, candidate->rules)
+            has_rule |= rule->rule->type == type;
+        if (reason && has_rule == with_rule)
+            remark(arena, &reasons, reason, name_in_sentence(arena, candidate->variant));
+    }
+    EACH (said, reasons) {
+        const char *text = arena_concat(arena, name_capital(arena, type->subject),
+                                        with_rule ? " is waived" : " was not checked",
+                                        for_whom(section, &said->names),
+                                        with_rule ? ", though a rule still checks it" : "", NULL);
+        words_add(notes,
+                  arena_concat(arena, markup_text(arena, text),
+                               g_ascii_isupper(*said->text) ? ". " : ": ",
+                               markup_sentence(arena, markup_in_item(arena, said->text, 1)), NULL));
     }
 }
 
@@ -513,7 +513,10 @@ void section_put_notes(const Section *section, Node *view) {
             add_differences(section, &notes, rule, of_all);
     add_exceptions(section, &notes);
     add_rule_notes(section, &notes);
-    add_waivers(section, &notes);
+    EACH (type, rule_types) {
+        add_waiver(section, &notes, *type, false);
+        add_waiver(section, &notes, *type, true);
+    }
     add_all_left_out(section, &notes);
     markup_put_list(arena, view, "decision_notes", notes);
     markup_put_list(arena, view, "open", open);
