@@ -1,19 +1,20 @@
 /* A new kind of rule links with an empty wording, so this holds it to the parts that views call. */
 #include "report/wording/wording.h"
+#include "support.h"
 
-static void test_every_kind_is_worded(void) {
+static void every_kind_is_worded(void **state) {
+    (void)state;
     for (size_t kind = 0; kind < rule_types.count; kind++) {
         const Wording *wording = wording_of(&(Rule){.kind = kind});
-        g_assert_true(wording->clause && wording->title && wording->required && wording->lack);
-        g_assert_true(wording->demand && wording->heading && wording->figures);
-        g_assert_true(wording->requirement && wording->reason && wording->remedy);
-        g_assert_nonnull(wording->suffix);
-        g_assert_nonnull(rule_types.items[kind]->subject);
+        assert_true(wording->clause && wording->title && wording->required && wording->lack);
+        assert_true(wording->demand && wording->heading && wording->figures);
+        assert_true(wording->requirement && wording->reason && wording->remedy);
+        assert_non_null(wording->suffix);
+        assert_non_null(rule_types.items[kind]->subject);
     }
 }
 
-int main(int argc, char **argv) {
-    g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/wording/every-kind", test_every_kind_is_worded);
-    return g_test_run();
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kind_is_worded)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

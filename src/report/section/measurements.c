@@ -253,8 +253,8 @@ static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
     Datum apart = datum;
     apart.keys[KEY_METRIC] = (Label){
         datum.keys[KEY_METRIC].rank + 1,
-        batch->metric_count == 1 ? "Speedup"
-                                 : arena_printf(arena, "Speedup (%s)", own->metric->name.label)};
+        batch->metric_count == 1 ? "Gain"
+                                 : arena_printf(arena, "Gain (%s)", own->metric->name.label)};
     if (own->value.over && batch->has_intervals && shows_gains(batch, own->metric))
         datum = apart;
     datum.text = value_text(batch, own);

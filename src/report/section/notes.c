@@ -306,7 +306,7 @@ static const char *other_gains(const Section *section, const Metric *metric, Cel
     if (!contradicts &&
         !(high * NOTABLE_FACTOR < counted_low || low > counted_high * NOTABLE_FACTOR))
         return NULL;
-    return arena_concat(arena, metric_is_size(metric) ? "would need " : "would have a speedup of ",
+    return arena_concat(arena, metric_is_size(metric) ? "would need " : "would have a gain of ",
                         figure_gain_span(arena, metric, low, high, bound),
                         section->study->speed.metrics.count > 1 ? " (" : NULL, metric->name.label,
                         ")", NULL);

@@ -13,7 +13,7 @@ typedef struct {
     const Metric *metric;
     const Rule *rule;           /* the first of them; NULL for a size that no rule reads */
     const RuleResult **results; /* indexed as the candidates; NULL where it does not apply */
-    const char *title;          /* "GPU time speedup" */
+    const char *title;          /* from its wording */
     /* Those whose figures stand side by side, since a span of them is a figure that nobody
      * measured. One may be NULL, for rows that name none. */
     Workloads workloads;
