@@ -3,6 +3,7 @@
 #include "report/markup.h"
 #include "report/wording/reasons.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum { MOST_DEVICES = 12, MOST_VERSION_PARTS = 6 };
@@ -17,8 +18,16 @@ const char *name_with_partner(Arena *arena, const Variant *variant) {
     return arena_printf(arena, "%s (vs %s)", variant->name.label, variant->against->name.label);
 }
 
+static GRegex *usual_format;
+
+static void compile_usual_format(void) {
+    usual_format = g_regex_new("^(mx|nv)?(fp|bf|tf|nf|u?int)[0-9]+(-e[0-9]m[0-9])?$", 0, 0, NULL);
+}
+
 const char *name_format(Arena *arena, const char *format) {
-    if (!g_regex_match_simple("^(mx|nv)?(fp|bf|tf|nf|u?int)[0-9]+(-e[0-9]m[0-9])?$", format, 0, 0))
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, compile_usual_format);
+    if (!g_regex_match(usual_format, format, 0, NULL))
         return format;
     char *name = arena_strdup(arena, format);
     for (char *at = name; *at; at++)

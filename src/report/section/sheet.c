@@ -15,8 +15,9 @@ const char **sheet_add_row(Sheet *sheet) {
 static size_t longest_word(const char *text) {
     size_t longest = 0, length = 0;
     for (; *text; text = g_utf8_next_char(text)) {
-        gunichar letter = g_utf8_get_char(text);
-        length = letter == ' ' ? 0 : length + 1 + (size_t)g_unichar_iswide(letter);
+        bool is_ascii = (unsigned char)*text < 0x80; /* GLib's tables are slow */
+        gunichar letter = is_ascii ? (gunichar)*text : g_utf8_get_char(text);
+        length = letter == ' ' ? 0 : length + 1 + (!is_ascii && g_unichar_iswide(letter));
         longest = MAX(longest, length);
         length = letter == EN_DASH ? 0 : length;
     }
