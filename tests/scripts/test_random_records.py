@@ -1,0 +1,116 @@
+#!/usr/bin/python3
+"""Seeded random records that mix every feature. Each report of each must come out whole and make sense."""
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import jsonschema
+
+COUNT = int(os.environ.get("RECORDS", 40))
+random.seed(int(os.environ.get("SEED", 1)))
+choice, chance = random.choice, lambda share: random.random() < share
+POLICIES = ["", "coverage: {quality: one, determinism: optional}\nmetrics: {ERR: {limit: 0.03}, size: {limit: 90}}",
+            "coverage: {determinism: every}\nthresholds: {proof: interval}\nrequire: {devices: [G0]}",
+            "formats: {nvfp4: {against: 'fp8*', thresholds: {min: 0.8x, tolerance: 2x, from: baseline}}}"]
+
+
+def some(names):
+    return random.sample(names, random.randint(1, len(names)))
+
+
+def from_file(folder, content, **selector):
+    name = f"e{len(list(folder.iterdir()))}.json"
+    (folder / name).write_text(json.dumps(content))
+    return {"file": name, "pointer": "/*", **selector}
+
+
+def value(folder, metric, variant, form):
+    centre = round({"t": 10, "size": 100, "q": 0.9, "err": 0.02, "digest": 1}[metric] * random.uniform(0.998, 1.002)
+                   * (choice([0.7, 0.7, 0.7, 0.95]) if variant != "base" and metric in ("t", "size") else 1), 4)
+    form = form if chance(0.9) else random.randrange(10)
+    if metric == "digest":
+        return choice(["abc"] * 9 + ["abd"])
+    if form == 1:
+        return f"{centre * 0.99:.4f}..{centre:.4f}"
+    if form == 2:
+        return choice([f"{centre} +- 1%", f"<{centre}", f">{centre}", "nan" if chance(0.2) else None])
+    if form == 3:
+        return [round(centre * random.uniform(0.97, 1.02), 4) for _ in range(choice([1, 3, 7, 7]))]
+    if form == 4 and metric in ("t", "size") and variant != "base":
+        return choice(["1.3x", "1.05..1.4x", "30% less", "<1.2x"]) + " over base"
+    if form == 4 and metric == "q":
+        return f"{random.randint(355, 365)}/400"
+    if form == 5 and metric in ("q", "err"):
+        return from_file(folder, [int(chance(centre)) for _ in range(choice([50] * 9 + [40]))], **{"as": "examples"})
+    if form == 6 and metric in ("q", "err"):
+        return from_file(folder, [centre * random.uniform(0.9, 1.1) for _ in range(20)], **{"as": "examples"})
+    return choice(["pass"] * 5 + ["fail", ["pass", "fail"]]) if form == 7 and metric == "q" else centre
+
+
+def table(folder, metrics, variants, gpus, loads, builds):
+    forms, rows = {metric: random.randrange(10) for metric in metrics}, []
+    for gpu in [gpus] if chance(0.1) else [None] if chance(0.1) else gpus:
+        for load in [loads] if loads and chance(0.1) else [None] if chance(0.2) or not loads else loads:
+            for variant, build in ((variant, build) for variant in variants for build in builds if chance(0.95)):
+                row = {"variant": variant, "hardware": gpu, "workload": load, "build": build}
+                odd = choice([{"software": "A 0"}, {"retired": "old"}, {"builds": 3}, {"paired": True}, {"job": 2}])
+                values = {metric: value(folder, metric, variant, forms[metric]) for metric in metrics}
+                rows.append({**row, **(odd if chance(0.04) else {}), **({"failed": "crashed"} if chance(0.01) else values)})
+    return {"metrics": metrics, "rows": rows}
+
+
+def record(folder, name):
+    gpus, loads = ["g0", "g1"][:choice([1, 2])], ["a", "b"][:choice([0, 2])]
+    variants = {"base": {"role": "baseline"}, "fp8": {"role": "candidate"}}
+    if chance(0.3):
+        variants["bf16"] = {"role": choice(["floor", "reference"])}
+    if chance(0.4):
+        variants["fp4"] = {"role": "candidate", "against": "fp8", "recipe": {"weights": {"format": "nvfp4"}},
+                           "hardware": some(gpus) if chance(0.2) else None}
+    rules = [{"speedup": "t", "cells": choice(["any", None, None])}, {"speedup": "size"},
+             {"quality": "q", "cells": choice(["mean", None]), "proof": choice(["interval", None, None])},
+             {"quality": "err", **choice([{"limit": 0.03}, {"tolerance": "2x", "from": "baseline", "reason": "ours"}]),
+              "cells": choice(["mean", None])}, {"determinism": choice(["q", "digest"])}]
+    lower = {"better": "lower"}
+    return {"format": 1, "family": name, "title": "Invented", "recipe": {"weights": {"format": "fp8"}},
+            "hardware": {gpu: {"device": gpu.upper(), "software": {"A": 1}, "gate": chance(0.9)} for gpu in gpus},
+            "workloads": {load: {"gate": chance(0.9)} for load in loads}, "variants": variants,
+            "chosen": choice([None, None, None, []]),
+            "speed": table(folder, {"t": {**lower, "unit": "ms"}, "size": {**lower, "unit": "MB"}}, variants, gpus, loads, [None]),
+            "quality": table(folder, {"q": {"better": "higher", "ideal": 1}, "err": {**lower, "ideal": 0}, "digest": {"better": "same"}},
+                             variants, gpus, loads, [1, 2][:choice([1, 2])]),
+            "rules": some(rules), "waive": dict.fromkeys(["speedup", "quality", "determinism"], "An example.")}
+
+
+def run(folder, *arguments):
+    done = subprocess.run(["studygate", *arguments], cwd=folder, capture_output=True, text=True)
+    odd = re.search(r".*(\(null\)|\bnan\b|\binf\b).*", done.stdout)
+    if done.returncode not in (0, 1) or odd:
+        faults.append(f"{folder}: {' '.join(arguments)}: exit {done.returncode}: {odd[0] if odd else done.stderr[-1500:]}")
+    return done.stdout
+
+
+faults, verdicts = [], set()
+output_schema = json.loads(Path(os.environ["ROOT"], "schemas/output.schema.json").read_text())
+for index, policy in enumerate(POLICIES):
+    folder = Path(f"project{index}")
+    folder.mkdir()
+    (folder / "studygate.yaml").write_text(f"format: 1\nrecords: ['*.yaml']\nreadme: '{{family}}.md'\nplot: true\n{policy}\n")
+    names = [f"r{number}" for number in range(COUNT // len(POLICIES))]
+    for name in names:
+        (folder / f"{name}.yaml").write_text(json.dumps(record(folder, name), indent=1))
+        for command in (["render"], ["render", "--layout", "1"], ["pr", "body"], ["plot"]):
+            run(folder, *command, f"{name}.yaml")
+    output = json.loads(run(folder, "check", "--format", "json"))
+    jsonschema.validate(output, output_schema)
+    verdicts |= {study["verdict"] for study in output["studies"]}
+    for command in (["check"], ["index"], ["readme"]):
+        run(folder, *command)
+    if subprocess.run(["studygate", "lint", *folder.glob("*.md")]).returncode:
+        faults.append(f"{folder}: a README does not pass lint")
+print("\n".join(faults))
+sys.exit(bool(faults) or verdicts != {"ship", "no-ship", "inconclusive"})
