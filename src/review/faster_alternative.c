@@ -16,7 +16,7 @@ static void add_gated_groups(Arena *arena, Groups *groups, const Metric *metric,
             *LIST_PUSH(arena, *groups) = group;
 }
 
-/* Where the candidate was timed: by the metrics of its speedup rules, or without one by all. */
+/* Where the candidate was timed: by the metrics of its rules, or without one by all. */
 static Groups timed_groups(Arena *arena, const Study *study, const CandidateResult *candidate) {
     Groups groups = {0};
     EACH (rule, candidate->rules)

@@ -138,8 +138,8 @@ static void review_rule(const RuleResult *rule, Findings *findings) {
         return;
     double percent = MAX(0, 100 * margin(cell));
     findings_add(findings, LEVEL_WARNING, "thin-margin", cell->own->node->span,
-                 "%s passes the speedup rule on %s by %s%%%s, on single numbers",
-                 rule->candidate->name.label, metric->name.label,
+                 "%s passes the %s rule on %s by %s%%%s, on single numbers",
+                 rule->candidate->name.label, rule->rule->type->name, metric->name.label,
                  number_fixed(percent, number_decimals_apart(percent, 3, 1)).text,
                  cell_phrase(findings->arena, cell->cell));
     findings_help(findings, "noise could undo that: give the samples as a list, or a range or a "
