@@ -197,7 +197,7 @@ class Unsupported(Case):
             for i, both in enumerate(times):
                 for variant, time in zip(["fp16", "fp8"], both):
                     record += f"    - {{workload: w{i}, variant: {variant}, t: {time:.3f}}}\n"
-            stated = [f"{chance.uniform(0.5, 2):.{chance.choice([1, 2, 3])}f}" for _ in range(200)]
+            stated = [f"{chance.uniform(0.5, 2):.{chance.choice([1, 2, 3])}f}" for _ in range(100)]  # more would be capped
 
             def holds(text):
                 half = 10 ** -(len(text) - 2) / 2
