@@ -10,10 +10,10 @@
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 enum { LARGEST_POOLED = 0 };
 #else
-enum { LARGEST_POOLED = 16 * 1024 };
+enum { LARGEST_POOLED = 2 * 1024 };
 #endif
 
-enum { BLOCK_SIZE = 64 * 1024, ALIGNMENT = 8, FIRST_CAPACITY = 4 };
+enum { BLOCK_SIZE = 8 * 1024, ALIGNMENT = 8, FIRST_CAPACITY = 4 };
 
 typedef struct {
     void *object;
