@@ -72,6 +72,7 @@ SAMPLES = 10_000_001
 REFUSALS = [
     *((limit, CHECK, {"r.yaml": past}) for limit, _, past in RECORDS),
     ("16 MiB", ["check", "-"], {}),
+    ("1,000,000 results", ["check", "--format", "json", "r.yaml"], {"r.yaml": crowd(1000)}),
     ("100,000 rows", CHECK, {"r.yaml": clean.replace(ROW, "    - {file: a.csv}\n"),
                              "a.csv": "variant,job,t\n" + "".join(f"fp8,{i},3\n" for i in range(2_000_000))}),
     ("4 MiB", ["lint", "a.md"], {"a.md": 4 * MIB + 1}),

@@ -1,5 +1,6 @@
 #!/usr/bin/python3
 """An input past a limit is refused by name, within 256 MiB. A record at the limit is read."""
+import json
 import os
 
 from limit_cases import CHECK, RECORDS, REFUSALS, run, write
@@ -13,6 +14,10 @@ for limit, within, _ in RECORDS:
 for limit, arguments, files in REFUSALS:
     write(files)
     refused = run(studygate, arguments)
+    if "json" in arguments:
+        [finding] = json.loads(refused.stdout)["findings"]
+        assert refused.returncode == 2 and f"limit of {limit}" in finding["message"], (limit, finding)
+        continue
     assert refused.returncode == 2 and not refused.stdout, (limit, refused.returncode, refused.stderr[:500])
     assert f"limit of {limit}" in refused.stderr, (limit, refused.stderr[:500])
     assert refused.stderr.lower().count("error:") == 1, (limit, refused.stderr[:500])
