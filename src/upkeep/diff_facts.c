@@ -3,6 +3,7 @@
 #include "report/wording/wording.h"
 #include "study/policy.h"
 #include "study/threshold.h"
+#include "study/unit.h"
 
 #include <math.h>
 
@@ -52,6 +53,18 @@ static Digest mix_number(Digest digest, double number) {
     guint64 bits;
     memcpy(&bits, &rounded, sizeof bits);
     return mix(digest, bits);
+}
+
+/* An amount in the metric's unit; or with no metric, a gain or a count. */
+static Digest mix_amount(Digest digest, double amount, const Metric *metric) {
+    const char *unit = metric ? metric->unit : NULL;
+    const char *common = unit_is_time(unit) ? "s" : unit_is_size(unit) ? "B" : unit;
+    unit_convert(&amount, unit, common);
+    return mix_number(mix_text(digest, common), amount);
+}
+
+static Digest mix_interval(double centre, double low, double high, const Metric *metric) {
+    return mix_amount(mix_amount(mix_amount(0, centre, metric), low, metric), high, metric);
 }
 
 static Sheet new_sheet(Arena *arena) {
@@ -131,6 +144,7 @@ static void add_terms(Words *terms, const RuleResult *result) {
 }
 
 static void add_rule(Sheet *sheet, const RuleResult *result) {
+    const Metric *scale = result->rule->type->of_gains ? NULL : result->rule->metric;
     Words terms = {.arena = sheet->arena};
     add_terms(&terms, result);
     Digest name = mix_text(0, result->rule->type->name), value = 0;
@@ -140,8 +154,9 @@ static void add_rule(Sheet *sheet, const RuleResult *result) {
         const Threshold *threshold = threshold_at(result->thresholds, key);
         /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
         if (threshold)
-            value = mix_number(mix(mix(value, key), key == THRESHOLD_MIN ? 0 : threshold->kind),
-                               threshold->amount);
+            value = mix_amount(
+                mix(mix(value, key), key == THRESHOLD_MIN ? 0 : threshold->kind), threshold->amount,
+                threshold->kind == AMOUNT_PLAIN && key != THRESHOLD_BUILDS ? scale : NULL);
     }
     Fact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
     add(sheet, fact, name, value)->rule = result;
@@ -152,8 +167,7 @@ static void add_rule(Sheet *sheet, const RuleResult *result) {
             continue;
         fact.cell = cell->cell;
         Entry *entry =
-            add(sheet, fact, name,
-                mix_number(mix_number(mix_number(0, cell->value), cell->low), cell->high));
+            add(sheet, fact, name, mix_interval(cell->value, cell->low, cell->high, scale));
         entry->rule = result;
         entry->cell = cell;
     }
@@ -187,14 +201,15 @@ static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
     fact->result = result_name(cell->result);
 }
 
-static Digest digest_value(const Value *value) {
+static Digest digest_value(const Value *value, const Metric *metric) {
     if (value->form == VALUE_TEXT)
         return mix_text(0, value->text);
-    Digest digest = mix_number(mix_number(mix_number(0, value->centre), value->low), value->high);
+    const Metric *scale = value->over ? NULL : metric;
+    Digest digest = mix_interval(value->centre, value->low, value->high, scale);
     for (size_t i = 0; i < value->sample_count; i++)
-        digest = mix_number(digest, value->samples[i]);
+        digest = mix_amount(digest, value->samples[i], scale);
     for (size_t i = 0; value->examples && i < value->total; i++)
-        digest = mix_number(digest, value->examples[i].score);
+        digest = mix_amount(digest, value->examples[i].score, scale);
     digest = mix(mix(digest, value->total), value->form == VALUE_BOUND ? 1U + value->is_below : 0);
     return mix_id(digest, NAMED(value->over));
 }
@@ -206,7 +221,7 @@ static void add_measurements(Sheet *sheet, const Group *group) {
         /* A sum, so that the order of rows makes no difference. */
         Digest value = 0;
         EACH (each, series)
-            value += digest_value(&(*each)->value);
+            value += digest_value(&(*each)->value, group->metric);
         add(sheet,
             (Fact){FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
                    .cell = group->cell},
@@ -318,7 +333,8 @@ static Sheet describe_study(Arena *arena, const Judgement *judgement) {
     return sheet;
 }
 
-static const Fact *in_words(Arena *arena, Entry *entry) {
+/* `other` is the same fact on the other side, or NULL. Where units differ, each names its own. */
+static const Fact *in_words(Arena *arena, Entry *entry, const Entry *other) {
     if (!entry)
         return NULL;
     if (entry->cell)
@@ -327,7 +343,13 @@ static const Fact *in_words(Arena *arena, Entry *entry) {
         word_rule(arena, &entry->fact, entry->rule);
     else if (entry->series.count)
         word_measurement(arena, &entry->fact, entry->series);
-    return &entry->fact;
+    Fact *fact = &entry->fact;
+    bool is_gain = entry->rule ? entry->rule->rule->type->of_gains
+                               : entry->series.count && entry->series.items[0]->value.over;
+    if (other && fact->metric && !is_gain &&
+        g_strcmp0(fact->metric->unit, other->fact.metric->unit) != 0)
+        fact->text = figure_heading(arena, fact->text, fact->metric);
+    return fact;
 }
 
 static Changes compare(Sheet before, Sheet after) {
@@ -340,11 +362,11 @@ static Changes compare(Sheet before, Sheet after) {
             Entry *old = find(&before, (*entry)->key);
             if (!old || old->value != (*entry)->value)
                 *LIST_PUSH(arena, changes) =
-                    (Change){in_words(arena, old), in_words(arena, *entry)};
+                    (Change){in_words(arena, old, *entry), in_words(arena, *entry, old)};
         }
         EACH (old, before.entries)
             if ((*old)->fact.kind == kind && !find(&after, (*old)->key))
-                *LIST_PUSH(arena, changes) = (Change){in_words(arena, *old), NULL};
+                *LIST_PUSH(arena, changes) = (Change){in_words(arena, *old, NULL), NULL};
     }
     return changes;
 }

@@ -1,6 +1,6 @@
 /* What a study or a policy means, as facts that can be set beside another version's.
  *
- * A fact is named by ids and valued in the metric's unit. So labels, prose, order and the way that
+ * A fact is named by ids and valued in a common unit. So labels, prose, order and the way that
  * a figure is written make no difference. */
 #pragma once
 
