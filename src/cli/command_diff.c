@@ -28,8 +28,7 @@ static void prepare(Visit *visit, const void *context) {
 static void compare_policies(Run *run, const Record *record) {
     const RecordOptions *options = run->options;
     const Folder *folder = record->folder;
-    if (run->report.policy_path ||
-        !(options->policy || since_touches_policy(options->since, record)))
+    if (run->report.policy_path || !since_touches_policy(options->since, record))
         return;
     const Policy *old = workspace_folder(options->since->then, folder->path)->project->policy;
     run->report.policy_path = options->policy ? options->policy

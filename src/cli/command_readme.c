@@ -137,11 +137,12 @@ static ExitCode run_readme(int argc, char **argv) {
     Run run = {readmes_new(options.arena, file, layout, upgrade), .annotations = annotations};
     Visitor visitor = {
         .prepare = prepare, .deliver = deliver, .deliver_findings = deliver_findings};
+    options.readme = file;
     ExitCode read = records_visit(&options, paths, &visitor, &run);
     /* The section of a record that could not be read would look like an orphan. */
-    run.mode = (ReadmeMode){check, upgrade,
-                            (paths.count == 0 || options.since) && !file && read != EXIT_NO_ANSWER,
-                            options.since};
+    run.mode = (ReadmeMode){
+        check, upgrade, (options.since || (paths.count == 0 && !file)) && read != EXIT_NO_ANSWER,
+        options.since};
     if (run.mode.find_orphans)
         readmes_add_unnamed(run.readmes, options.workspace, options.since, &findings);
     ExitCode listed = output_findings(&findings, annotations);

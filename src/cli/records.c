@@ -58,8 +58,7 @@ static void warn_of_misnamed_policy(Record *record, const Judgement *judgement) 
 static bool is_touched(const Pass *pass, const Record *record) {
     const Since *since = pass->options->since;
     return !since || since_touches_policy(since, record) || since_touches_study(since, record) ||
-           (pass->options->about == ABOUT_SOURCES && since_touches_source(since, record)) ||
-           (pass->options->about == ABOUT_CHANGES && pass->options->policy);
+           (pass->options->about == ABOUT_SOURCES && since_touches_source(since, record));
 }
 
 static void limit_results(Record *record) {
@@ -137,14 +136,17 @@ static void warn_of_strays(const Pass *pass, Findings *findings) {
     findings_append(findings, &strays);
 }
 
-/* To a comparison, a record that is gone is an answer and no fault. */
+/* A record that is gone is no fault. A name that found nothing at the base either is one. */
 static void forgive_gone_records(Pass *pass, Findings *findings) {
     const Since *since = pass->options->since;
     if (since->gone.count == 0)
         return;
+    const Folder *here = workspace_folder(since->now, ".");
     EACH (finding, *findings)
-        if (strcmp(finding->code, "no-records") == 0)
-            finding->level = LEVEL_OFF;
+        EACH (gone, since->gone)
+            if (strcmp(finding->code, "no-records") == 0 &&
+                discover_would_find(here, finding, gone->path))
+                finding->level = LEVEL_OFF;
     size_t kept = 0;
     EACH (path, pass->paths)
         if (file_kind(NULL, *path) != FILE_MISSING ||
@@ -155,20 +157,19 @@ static void forgive_gone_records(Pass *pass, Findings *findings) {
 
 static void find_records(Pass *pass, RecordOptions *options, Operands operands,
                          Findings *findings) {
-    bool compares = pass->options->about == ABOUT_CHANGES;
     pass->paths = discover_records(options->workspace, operands.items, operands.count, findings);
     if (options->revision) {
-        SinceRequest request = {options->revision, !compares, operands.items, operands.count,
-                                pass->paths};
+        SinceRequest request = {options->revision, options->about != ABOUT_CHANGES,
+                                operands.items,    operands.count,
+                                pass->paths,       options->readme};
         options->since = since_open(options->workspace, request, findings);
         if (!options->since) {
             pass->paths.count = 0;
             return;
         }
-    }
-    if (compares)
         forgive_gone_records(pass, findings);
-    else if (operands.count == 0 && pass->visitor->advice)
+    }
+    if (operands.count == 0 && pass->visitor->advice)
         warn_of_strays(pass, findings);
 }
 

@@ -10,13 +10,14 @@ typedef struct {
     int jobs;
     GOptionEntry flags[4]; /* for command_parse */
     char *revision;        /* of --since */
+    const char *readme;    /* of --file */
     bool keep;             /* each visit lives until the options are cleared */
     /* What the command is about, when it has a revision. */
     enum {
         ABOUT_STUDIES,
         ABOUT_SECTIONS, /* the Since learns who owns each README section */
         ABOUT_SOURCES,  /* a change under source.paths touches a study too */
-        ABOUT_CHANGES,  /* the revision itself is the base, and a record may be gone */
+        ABOUT_CHANGES,  /* the revision itself is the base */
     } about;
     /* Set by records_visit, and good until the options are cleared. */
     Arena *arena;

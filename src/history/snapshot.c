@@ -24,6 +24,7 @@ typedef struct {
 struct Snapshot {
     Arena *arena;
     git_odb *objects; /* it has a lock of its own */
+    git_index *index;
     const char *commit, *top, *git_folder;
     GHashTable *entries; /* by path */
     OldFiles changes;
@@ -121,10 +122,12 @@ static bool list_changes(Snapshot *snapshot, git_repository *repository, git_tre
                                 .flags = GIT_DIFF_INCLUDE_TYPECHANGE | GIT_DIFF_INCLUDE_UNTRACKED |
                                          GIT_DIFF_RECURSE_UNTRACKED_DIRS,
                                 .ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED};
-    g_autoptr(git_index) index = NULL;
     g_autoptr(git_diff) staged = NULL, unstaged = NULL;
-    if (git_repository_index(&index, repository) != 0 ||
-        git_diff_tree_to_index(&staged, repository, tree, index, &options) != 0 ||
+    if (git_repository_index(&snapshot->index, repository) != 0)
+        return false;
+    git_index *index =
+        arena_adopt(snapshot->arena, snapshot->index, (GDestroyNotify)git_index_free);
+    if (git_diff_tree_to_index(&staged, repository, tree, index, &options) != 0 ||
         git_diff_index_to_workdir(&unstaged, repository, index, &options) != 0)
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -178,6 +181,16 @@ const char *snapshot_top(const Snapshot *snapshot) {
 
 OldFiles snapshot_changes(const Snapshot *snapshot) {
     return snapshot->changes;
+}
+
+Words snapshot_current_files(const Snapshot *snapshot, Arena *arena) {
+    Words paths = {.arena = arena};
+    for (size_t i = 0; i < git_index_entrycount(snapshot->index); i++)
+        words_add(&paths, arena_concat(arena, snapshot->top, "/",
+                                       git_index_get_byindex(snapshot->index, i)->path, NULL));
+    EACH (change, snapshot->changes)
+        words_add(&paths, (*change)->path);
+    return paths;
 }
 
 const OldFile *snapshot_find(const Snapshot *snapshot, const char *path) {

@@ -37,7 +37,11 @@ const char *snapshot_top(const Snapshot *snapshot);
 /* The files, links and submodules that were added, changed or deleted since. */
 OldFiles snapshot_changes(const Snapshot *snapshot);
 
-/* One of those, or a folder that had one; NULL where the disk is as the commit. */
+/* The work tree's files that git tracks or does not ignore, in no order. Some may be gone, or come
+ * twice. For one thread at a time. */
+Words snapshot_current_files(const Snapshot *snapshot, Arena *arena);
+
+/* One of the changes, or a folder that had one; NULL where the disk is as the commit. */
 const OldFile *snapshot_find(const Snapshot *snapshot, const char *path);
 
 /* A descriptor with a regular file's old content; or -1 with `*unknown`. */

@@ -191,13 +191,27 @@ Words discover_records(Workspace *workspace, char *const *paths, size_t count, F
     return distinct;
 }
 
+static bool pattern_takes(const Project *project, const Node *pattern, const char *path) {
+    g_autofree char *from_root = g_canonicalize_filename(pattern->text, project->root);
+    return (strcmp(path, from_root) == 0 || counts_as_record(path, pattern->text)) &&
+           path_meets_pattern(path, from_root);
+}
+
 bool discover_lists(const Project *project, const char *path) {
-    NODE_EACH_ITEM (pattern, project->records) {
-        g_autofree char *from_root = g_canonicalize_filename(pattern->text, project->root);
-        if (counts_as_record(path, pattern->text) && path_meets_pattern(path, from_root))
+    NODE_EACH_ITEM (pattern, project->records)
+        if (pattern_takes(project, pattern, path))
             return true;
-    }
     return false;
+}
+
+bool discover_would_find(const Folder *here, const Finding *finding, const char *path) {
+    Span at = finding->span;
+    g_autofree char *file = g_canonicalize_filename(path, here->current);
+    NODE_EACH_ITEM (pattern, here->project->records)
+        if (pattern->span.line == at.line && pattern->span.column == at.column)
+            return pattern_takes(here->project, pattern, file);
+    g_autofree char *folder = g_canonicalize_filename(at.source->path, here->current);
+    return path_is_within(folder, file);
 }
 
 static bool holds_a_study(const char *path) {

@@ -18,6 +18,9 @@ Words discover_records(Workspace *workspace, char *const *paths, size_t count, F
 /* Whether the policy's `records` would take a file at that absolute path. */
 bool discover_lists(const Project *project, const char *path);
 
+/* Whether the PATH or pattern that a `no-records` finding is about would take a file at `path`. */
+bool discover_would_find(const Folder *here, const Finding *finding, const char *path);
+
 /* Warns of each record that lies beside `records`, which are the policy's, and is not among them.
  */
 void discover_strays(Workspace *workspace, Words records, Findings *findings);

@@ -131,18 +131,27 @@ static bool was_measured_again(Changes changes, const Hardware *hardware) {
     EACH (change, changes) {
         const Fact *fact = change->after;
         if (fact && fact->kind == FACT_MEASUREMENT && !fact->set_aside &&
-            (!fact->cell.hardware || fact->cell.hardware == hardware))
+            (!fact->cell.hardware || strcmp(fact->cell.hardware->name.id, hardware->name.id) == 0))
             return true;
     }
     return false;
 }
 
-static void note_old_figures(Arena *arena, StudyDiff *diff) {
+static bool has_hardware(const Study *study, const Hardware *wanted) {
+    EACH (hardware, study->hardware)
+        if (strcmp(hardware->name.id, wanted->name.id) == 0)
+            return true;
+    return false;
+}
+
+static void note_old_figures(Arena *arena, StudyDiff *diff, const Study *before, const Study *now) {
     Words devices = {.arena = arena};
-    EACH (change, diff->changes)
-        if (change->before && change->after && change->after->kind == FACT_SOFTWARE &&
-            !was_measured_again(diff->changes, change->after->cell.hardware))
-            words_add_once(&devices, change->after->cell.hardware->device);
+    EACH (change, diff->changes) {
+        const Hardware *hardware = change_fact(change)->cell.hardware;
+        if (change_fact(change)->kind == FACT_SOFTWARE && has_hardware(before, hardware) &&
+            has_hardware(now, hardware) && !was_measured_again(diff->changes, hardware))
+            words_add_once(&devices, hardware->device);
+    }
     if (devices.count)
         add_note(arena, diff, "not-remeasured",
                  arena_printf(arena, "the software changed on %s, but no figure did: measure again",
@@ -222,21 +231,46 @@ StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgem
         add_note(arena, &diff, "invalid",
                  arena_concat(arena, "it has no verdict now: ",
                               first_fault(record, &record->findings, false), NULL));
-    if (!judgement || !(what_if || since_touches_policy(since, record)))
+    if (!judgement || !since_touches_policy(since, record))
         weigh_own_changes(arena, &diff, before.judgement, judgement, diff.changes);
     else if (!old_path || since_touches_study(since, record))
         hold_to_old_policy(since, &diff, before, now);
     else
         diff.by_policy = before.judgement != NULL;
     pair_candidates(arena, &diff, before.judgement, judgement);
-    note_old_figures(arena, &diff);
+    if (before.judgement && judgement)
+        note_old_figures(arena, &diff, before.judgement->study, judgement->study);
     if (diff.by_policy && !diff.flips && !diff.old_path && (what_if || diff.changes.count == 0))
         diff.status = STUDY_SAME;
     return diff;
 }
 
+/* Whether a file that the policy no longer lists holds a study that is new, or means another thing.
+ */
+static bool is_dropped_with_edits(Arena *arena, const Since *since, const char *path, Side before) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    /* An invalid policy lists nothing, and is an error of its own. */
+    if (file_info(NULL, path).kind != FILE_REGULAR ||
+        !workspace_folder(since->now, folder)->project->policy)
+        return false;
+    Side now = judge(
+        record_load_under(arena, since->now, path, workspace_folder(since->then, folder)->project));
+    if (!now.judgement)
+        return before.judgement && since_touches_file(since, path);
+    return !before.judgement || changes_between(arena, before, now).count > 0;
+}
+
 StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path) {
-    StudyDiff diff = {.status = STUDY_REMOVED, .path = path};
-    pair_candidates(arena, &diff, load_old(arena, since, path, &diff).judgement, NULL);
+    bool is_new = file_kind(since->snapshot, path) == FILE_MISSING;
+    StudyDiff diff = {.status = is_new ? STUDY_SAME : STUDY_REMOVED, .path = path};
+    Side before = is_new ? (Side){0} : load_old(arena, since, path, &diff);
+    pair_candidates(arena, &diff, before.judgement, NULL);
+    diff.is_loosened = is_dropped_with_edits(arena, since, path, before);
+    if (diff.is_loosened) {
+        diff.status = is_new ? STUDY_ADDED : STUDY_REMOVED;
+        add_note(
+            arena, &diff, "loosened",
+            "it is new or edited, and the new policy's records leave it out, so nothing checks it");
+    }
     return diff;
 }

@@ -37,5 +37,6 @@ typedef struct {
  * lives in the record's arena. Any number of threads may call this. */
 StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if);
 
-/* For one of the records that are gone. */
+/* For one of the records that are gone. It is loosened if it was edited as the policy dropped it.
+ */
 StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path);

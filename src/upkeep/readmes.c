@@ -165,10 +165,10 @@ void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section) 
                        .held_back = findings_worst(&record->findings) == LEVEL_ERROR};
 }
 
-void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, const Since *since,
-                         Findings *findings) {
+void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, Since *since, Findings *findings) {
     if (since) {
-        EACH (path, since->readmes)
+        Words paths = since_find_readmes(since);
+        EACH (path, paths)
             file_at(readmes, *path);
         return;
     }

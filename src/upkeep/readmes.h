@@ -25,6 +25,5 @@ OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judge
 void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section);
 
 /* A file that no record names may still hold an orphan. Adds those that match the policy's
- * `readme`, or with `since`, those that the change touched. */
-void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, const Since *since,
-                         Findings *findings);
+ * `readme`, or with `since`, those where the change may have left one. */
+void readmes_add_unnamed(Readmes *readmes, Workspace *workspace, Since *since, Findings *findings);

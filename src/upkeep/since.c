@@ -29,7 +29,8 @@ static const Node *root_of(const Record *record) {
                          : read_root(record->arena, record->folder, record->path);
 }
 
-static Identity identify(Arena *arena, const Folder *folder, const char *path, const Node *root) {
+static Identity identify(const Since *since, Arena *arena, const Folder *folder, const char *path,
+                         const Node *root) {
     const char *family = node_get_text(root, "family"), *id = node_get_text(root, "id");
     Identity identity = {path, family, id ? id : family, NULL};
     if (!family)
@@ -37,7 +38,9 @@ static Identity identify(Arena *arena, const Folder *folder, const char *path, c
     const Project *project = folder->project;
     const char *own = node_get_text(root, "readme");
     Findings ignored = {.arena = arena};
-    if (own)
+    if (since->given_readme)
+        identity.readme = since->given_readme;
+    else if (own)
         identity.readme = path_confine(folder, folder->path, own, root->span, &ignored);
     else if (project->policy && project->policy->readme)
         identity.readme = path_confine(folder, project->root,
@@ -46,11 +49,15 @@ static Identity identify(Arena *arena, const Folder *folder, const char *path, c
     return identity;
 }
 
+static Identity identify_new(const Since *since, const Record *record) {
+    return identify(since, record->arena, record->folder, record->path, root_of(record));
+}
+
 static Identity identify_old(const Since *since, const char *path) {
     g_autofree char *parent = g_path_get_dirname(path);
     const Folder *folder = workspace_folder(since->then, parent);
     g_autoptr(Arena) scratch = arena_new();
-    Identity old = identify(scratch, folder, path, read_root(scratch, folder, path));
+    Identity old = identify(since, scratch, folder, path, read_root(scratch, folder, path));
     const char **texts[] = {&old.family, &old.id, &old.readme};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = *texts[i] ? arena_strdup(since->arena, *texts[i]) : NULL;
@@ -74,7 +81,8 @@ bool since_touches_file(const Since *since, const char *path) {
     EACH (link, way)
         if (meets_a_change(since, *link))
             return true;
-    return !resolved || meets_a_change(since, resolved);
+    return !resolved || !path_is_within(snapshot_top(since->snapshot), resolved) ||
+           meets_a_change(since, resolved);
 }
 
 bool since_touches_study(const Since *since, const Record *record) {
@@ -86,7 +94,7 @@ bool since_touches_study(const Since *since, const Record *record) {
     EACH (input, *record->folder->inputs)
         if (meets_a_change(since, *input))
             return true;
-    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
+    Identity identity = identify_new(since, record);
     if (!identity.readme)
         return false;
     if (since_touches_file(since, identity.readme))
@@ -101,7 +109,8 @@ bool since_touches_study(const Since *since, const Record *record) {
 static bool touches_project(const Since *since, const Project *project) {
     if (project == since->main_project)
         return since->main_policy_touched;
-    return project->policy_path && since_touches_file(since, project->policy_path);
+    g_autofree char *own = g_build_filename(project->root, POLICY_FILE_NAME, NULL);
+    return g_strcmp0(project->policy_path, own) != 0 || since_touches_file(since, own);
 }
 
 bool since_touches_policy(const Since *since, const Record *record) {
@@ -132,7 +141,7 @@ static bool was_a_record(const Since *since, const char *path) {
 const char *since_old_path(const Since *since, const Record *record) {
     if (was_a_record(since, record->path))
         return record->path;
-    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
+    Identity identity = identify_new(since, record);
     const char *found = NULL;
     EACH (old, since->gone) {
         if (!old->family || g_strcmp0(old->family, identity.family) != 0 ||
@@ -149,31 +158,91 @@ static char *section_key(const char *readme, const char *id) {
     return g_strconcat(id, " ", readme, NULL);
 }
 
+static void note_readme(Since *since, const char *path) {
+    g_hash_table_add(since->named_readmes, g_strdup(path));
+    words_add(&since->readmes, path);
+}
+
 static void note_old_section(Since *since, Identity old) {
     if (!old.readme || file_info(NULL, old.readme).kind != FILE_REGULAR)
         return;
     g_hash_table_add(since->old_sections, section_key(old.readme, old.id));
-    words_add(&since->readmes, old.readme);
+    note_readme(since, old.readme);
+}
+
+static void note_section(Since *since, Identity identity) {
+    if (identity.id)
+        g_hash_table_add(since->ids, g_strdup(identity.id));
+    if (!identity.readme)
+        return;
+    g_hash_table_add(since->sections, section_key(identity.readme, identity.id));
+    g_hash_table_add(since->named_readmes, g_strdup(identity.readme));
 }
 
 void since_note_section(Since *since, const Record *record, bool touched) {
-    Identity identity = identify(record->arena, record->folder, record->path, root_of(record));
-    if (identity.readme)
-        g_hash_table_add(since->sections, section_key(identity.readme, identity.id));
+    note_section(since, identify_new(since, record));
     if (touched)
         note_old_section(since, identify_old(since, record->path));
 }
 
+/* Whether a record that is gone had the id, and none has it now. */
+static bool is_lost(const Since *since, const char *id) {
+    EACH (old, since->gone)
+        if (g_strcmp0(old->id, id) == 0)
+            return !g_hash_table_contains(since->ids, id);
+    return false;
+}
+
+static bool has_lost_marker(const Since *since, const char *path) {
+    g_autoptr(Arena) arena = arena_new();
+    const Source *source = file_read(path, LIMIT_MARKDOWN_BYTES, "", &(Findings){.arena = arena});
+    EACH (old, since->gone)
+        if (source && old->id && !g_hash_table_contains(since->ids, old->id) &&
+            strstr(source->text, arena_concat(arena, "studygate:begin ", old->id, NULL)))
+            return true;
+    return false;
+}
+
+/* A record that the operands leave out may have the id of one that is gone. */
+static void note_other_records(Since *since) {
+    Words paths = discover_records(since->now, NULL, 0, &(Findings){.arena = since->arena});
+    EACH (path, paths) {
+        g_autoptr(Arena) arena = arena_new();
+        g_autofree char *parent = g_path_get_dirname(*path);
+        const Folder *folder = workspace_folder(since->now, parent);
+        note_section(since, identify(since, arena, folder, *path, read_root(arena, folder, *path)));
+    }
+}
+
+Words since_find_readmes(Since *since) {
+    if (since->gone.count == 0 || since->given_readme)
+        return since->readmes;
+    if (!since->whole_project)
+        note_other_records(since);
+    g_autoptr(GRegex) markdown =
+        g_regex_new("\\.(mdx?|markdown)$", G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    Words files = snapshot_current_files(since->snapshot, since->arena);
+    EACH (path, files)
+        if (g_regex_match(markdown, *path, 0, NULL) && path_is_within(since->root, *path) &&
+            file_kind(NULL, *path) == FILE_REGULAR && has_lost_marker(since, *path))
+            words_add(&since->readmes, path_relative(since->arena, since->current, *path));
+    return since->readmes;
+}
+
 bool since_is_orphan(const Since *since, const char *readme, const char *id) {
     g_autofree char *key = section_key(readme, id);
+    /* In a file that --file fills, the other sections may be of records that were not read. */
+    bool all_known = since->whole_project && !since->given_readme &&
+                     g_hash_table_contains(since->named_readmes, readme);
     return !g_hash_table_contains(since->sections, key) &&
-           (since->whole_project || g_hash_table_contains(since->old_sections, key));
+           (all_known || g_hash_table_contains(since->old_sections, key) || is_lost(since, id));
 }
 
 /* A section may also have been pasted into a README that no record names. */
 static void list_changed_readmes(Since *since, const Folder *here) {
     const Project *project = here->project;
-    if (!since->whole_project || !project->policy || !project->policy->readme)
+    if (!since->whole_project || since->given_readme || !project->policy ||
+        !project->policy->readme)
         return;
     Findings ignored = {.arena = since->arena};
     const Node *pattern = project->policy->readme;
@@ -185,7 +254,7 @@ static void list_changed_readmes(Since *since, const Folder *here) {
                                ? path_confine(here, project->root, *match, pattern->span, &ignored)
                                : NULL;
         if (path)
-            words_add(&since->readmes, path);
+            note_readme(since, path);
     }
 }
 
@@ -207,6 +276,18 @@ static void list_old_records(Since *since, const SinceRequest *request) {
             continue;
         Identity gone = *LIST_PUSH(since->arena, since->gone) = identify_old(since, *path);
         note_old_section(since, gone);
+    }
+    if (!since->whole_project || !since->main_policy_touched)
+        return;
+    /* The new policy may also leave out a record that comes with it. */
+    const Project *old_project = workspace_folder(since->then, ".")->project;
+    OldFiles changes = snapshot_changes(since->snapshot);
+    EACH (change, changes) {
+        const char *path = (*change)->path;
+        if (!(*change)->type && !g_hash_table_contains(present, path) &&
+            discover_lists(old_project, path))
+            *LIST_PUSH(since->arena, since->gone) =
+                (Identity){.path = path_relative(since->arena, since->current, path)};
     }
 }
 
@@ -242,8 +323,9 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
     Arena *arena = findings->arena;
     const Folder *here = workspace_folder(workspace, ".");
     Unknown unknown;
-    const Snapshot *snapshot = snapshot_open(arena, starting_folder(arena, here, &request),
-                                             request.revision, request.merge_base, &unknown);
+    const char *start = starting_folder(arena, here, &request);
+    const Snapshot *snapshot =
+        snapshot_open(arena, start, request.revision, request.merge_base, &unknown);
     if (!snapshot) {
         findings_add(findings, LEVEL_INVALID, "no-base",
                      (Span){.source = source_new(arena, ".", NULL, 0)}, "%s", unknown.reason);
@@ -257,10 +339,14 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
                      .readmes.arena = arena,
                      .arena = arena,
                      .current = here->current,
+                     .root = workspace_folder(workspace, start)->project->root,
+                     .given_readme = request.readme,
                      .whole_project = request.operand_count == 0,
                      .old_records = new_set(arena),
                      .old_sections = new_set(arena),
-                     .sections = new_set(arena)};
+                     .sections = new_set(arena),
+                     .ids = new_set(arena),
+                     .named_readmes = new_set(arena)};
     since->main_policy_touched = touches_project(since, here->project);
     since->main_project = here->project;
     if (since->whole_project && report_left_out_records(since, here, findings))

@@ -12,15 +12,15 @@ typedef struct {
 typedef struct {
     const Snapshot *snapshot;
     Workspace *now, *then;
-    LIST_OF(Identity) gone; /* records that were there, and no longer are */
-    Words readmes;          /* those that may have an orphan; see since_note_section */
+    LIST_OF(Identity) gone; /* records that were deleted, or that only the old policy lists */
 
     /* The rest is private. */
     Arena *arena;
-    const char *current;
+    const char *current, *root, *given_readme;
+    Words readmes;
     const Project *main_project; /* that of the current folder */
     bool main_policy_touched, whole_project;
-    GHashTable *old_records, *old_sections, *sections;
+    GHashTable *old_records, *old_sections, *sections, *ids, *named_readmes;
 } Since;
 
 typedef struct {
@@ -28,7 +28,8 @@ typedef struct {
     bool merge_base; /* take the commit where HEAD branched off the revision */
     char *const *operands;
     size_t operand_count;
-    Words records; /* what the operands stand for now */
+    Words records;      /* what the operands stand for now */
+    const char *readme; /* in place of the records' own, or NULL */
 } SinceRequest;
 
 /* NULL after a finding. It lives in the findings' arena. */
@@ -36,13 +37,14 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
 
 /* The functions that take a const Since may run on any thread. */
 
-/* Whether the file, or a link on the way to it, differs from the commit's. */
+/* Whether the file, or a link on the way to it, differs from the commit's. So does any file outside
+ * the repository. */
 bool since_touches_file(const Since *since, const char *path);
 
 /* Whether the record, its evidence or its README does. */
 bool since_touches_study(const Since *since, const Record *record);
 
-/* Whether the policy that judges the record does. */
+/* Whether the policy that judges the record does, or is not the project's own. */
 bool since_touches_policy(const Since *since, const Record *record);
 
 /* Whether anything under its source.paths does. */
@@ -53,8 +55,11 @@ bool since_touches_source(const Since *since, const Record *record);
 const char *since_old_path(const Since *since, const Record *record);
 
 /* Learns which section the record owns, and which it owned. Call it for every record, touched or
- * not, before since_is_orphan. */
+ * not, before the two functions below. */
 void since_note_section(Since *since, const Record *record, bool touched);
+
+/* The Markdown files that may have an orphan. */
+Words since_find_readmes(Since *since);
 
 /* Whether no record owns that section of a README, as far as the records that were read tell. */
 bool since_is_orphan(const Since *since, const char *readme, const char *id);

@@ -102,6 +102,26 @@ class Action(InScratch):
         self.regenerate()
         self.gate(1, "loosened")
 
+    def test_a_study_cannot_bring_the_policy_that_leaves_it_out(self):
+        edit("studygate.yaml", "*.yaml", "pot.yaml")
+        write(README, "# kettle\n")
+        self.gate(1, "loosened", STUDYGATE_DESCRIPTION="off")
+        edit("studygate.yaml", "pot.yaml", "*.yaml")
+        self.regenerate()
+        self.merge()
+        edit("studygate.yaml", "*.yaml", "pot.yaml")
+        write(README, "# kettle\n")
+        self.gate(0, STUDYGATE_DESCRIPTION="off")
+        edit(RECORD, "label: FP8", "label: FP8, decision: ship")
+        self.gate(1, "loosened", STUDYGATE_DESCRIPTION="off")
+
+    def test_every_study_may_be_removed(self):
+        git("add", ".")
+        git("rm", "-rf", "studies", "families")
+        self.gate(0)
+        git("rm", "studygate.yaml")
+        self.gate(0)
+
     def test_a_change_of_policy_is_one_pull_request(self):
         edit(RECORD, "label: FP8", "label: FP8, decision: no-ship")
         self.regenerate()
@@ -112,6 +132,8 @@ class Action(InScratch):
             edit(RECORD, f"decision: {old[1]}", f"decision: {new[1]}")
             self.expect(0, "studygate", "readme")
             self.gate(0)
+            self.assertEqual(Path("../summary.md").read_text().splitlines()[2],
+                             f"- `{RECORD}`: **FP8 flips from {old[1]} to {new[1]}**")
             self.merge()
             self.gate(0, GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
 

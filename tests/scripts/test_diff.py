@@ -63,6 +63,19 @@ class Diff(InScratch):
         edit("studygate.yaml", "1.10x", "1.1x")
         self.assertEqual(self.studies(), [])
 
+    def test_a_change_of_unit(self):
+        edit(KETTLE, "accuracy: {", "accuracy: {unit: MB, ")
+        edit(KETTLE, "{quality: accuracy}", "{quality: accuracy, limit: 0.5}")
+        commit()
+        for old, new in (("unit: ms", "unit: us"), ("10.0", "10000"), ("9.5", "9500"), ("unit: MB", "unit: kB"),
+                         ("limit: 0.5", "limit: 500")):
+            edit(KETTLE, old, new)
+        write(KETTLE, Path(KETTLE).read_text().replace("accuracy: 0.", "accuracy: "))
+        self.assertEqual(self.studies(), [])
+        edit(KETTLE, "10000", "10.0")
+        edit(KETTLE, "9500", "9.5")
+        self.assertIn("9.5 (ms) → 9.5 (us)", self.diff())
+
     def test_each_kind_of_change(self):
         original = Path(KETTLE).read_text()
         for old, new, kinds, phrase in (
@@ -76,9 +89,13 @@ class Diff(InScratch):
             self.assertIn(phrase, self.diff())
 
     def test_software_that_changed_without_a_figure(self):
-        edit(KETTLE, '"11.4"', '"11.5"')
-        self.assertIn("the software changed on B200, but no figure did", self.diff())
-        edit(KETTLE, "9.5", "9.4")
+        for old, new in (('"11.4"', '"11.5"'), ('"11.5"', '"11.5", CUDA: "13"'), (', CUDA: "13"', "")):
+            edit(KETTLE, old, new)
+            self.assertIn("the software changed on B200, but no figure did", self.diff())
+            write(KETTLE, Path(KETTLE).read_text().replace("latency: 9.5", "latency: 9.51"))
+            self.assertNotIn("no figure did", self.diff())
+            commit()
+        edit(KETTLE, "b200:", "gpu:")
         self.assertNotIn("no figure did", self.diff())
 
     def test_rows_of_older_software_are_set_aside_and_not_gone(self):

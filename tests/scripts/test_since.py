@@ -101,6 +101,45 @@ class Since(InProject):
         os.remove("families/kettle/README.md")
         self.assertEqual(self.readme(0), [])
 
+    def test_an_orphan_in_a_file_that_nothing_names(self):
+        write(".github/notes.md", Path("notes/pans.md").read_text() + Path("families/pot/README.md").read_text())
+        write("others/twin.yaml", STUDY.replace("kettle", "twin") + "id: kettle\n")
+        edit("studygate.yaml", "*.yaml", "*.yaml, others")
+        self.expect(0, "studygate", "readme")
+        git("branch", "--force", "main", commit())
+        git("rm", "-r", "studies/pan.yaml", "notes", "studies/kettle.yaml", "families/kettle")
+        for operands in ((), ("studies",)):
+            self.assertEqual(self.readme(1, *operands), [(".github/notes.md", "orphan-section")])
+
+    def test_the_file_that_a_flag_names_is_the_readme(self):
+        self.expect(0, "studygate", "readme", "--file", "R.md")
+        git("branch", "--force", "main", commit())
+        self.assertEqual(self.readme(0, "--file", "R.md"), [])
+        self.assertEqual(set(self.readme(1, "--file", "../outside.md")), {("../outside.md", "stale-readme")})
+        write("R.md", Path("R.md").read_text().replace("1.05x", "9x", 1))
+        self.assertEqual(self.readme(1, "--file", "R.md"), [("R.md", "stale-readme")])
+        git("restore", "R.md")
+        os.remove("studies/pan.yaml")
+        self.assertEqual(self.readme(1, "--file", "R.md"), [("R.md", "orphan-section")])
+
+    def test_deleted_records_are_no_fault_but_a_mistyped_name_is(self):
+        git("rm", "studies/*.yaml")
+        for operands in ((), ("studies",)):
+            self.assertEqual(self.touched(*operands), [])
+            self.assertEqual([code for _, code in self.readme(1, *operands)], ["orphan-section"] * 3)
+        self.assertEqual(self.touched("studies/pan.yaml"), [])
+        for mistyped in ("studys", "code", "studies/typo.yaml"):
+            self.touched("studies", mistyped, code=2)
+        edit("studygate.yaml", "*.yaml", "*.yaml, studies/*.yml")
+        self.touched(code=2)
+
+    def test_another_policy_touches_all(self):
+        for path in ("other.yaml", "../outside.yaml"):
+            write(path, "format: 1\nthresholds: {min: 1.01x}\n")
+            git("branch", "--force", "main", commit())
+            self.assertEqual(self.touched("--policy", path), ALL)
+        self.assertEqual(self.touched("--policy", "studygate.yaml"), [])
+
     def test_a_section_that_a_record_moved_away_from_is_an_orphan(self):
         os.rename("studies/kettle.yaml", "studies/boiler.yaml")
         self.assertEqual(self.readme(0), [])
