@@ -215,6 +215,8 @@ static CellResult gain_of_rows(const Comparison *comparison, Series rows, GainBa
     cell.doubted = gain.unlike[0];
     cell.other = cell.doubted ? gain.unlike[1] : gains.other;
     cell.single_numbers = !gain.has_interval;
+    cell.may_be_lower = gain.basis.may_be_lower;
+    cell.may_be_higher = gain.may_be_higher;
     *basis = gain.basis;
     basis->has_unpaired_row = unpaired != NULL;
     return cell;

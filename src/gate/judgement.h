@@ -38,6 +38,8 @@ struct CellResult {
     bool in_mean;         /* it would be gated, but counts through its hardware's mean */
     bool within_noise;    /* it passes by its value, and its interval straddles the bound */
     bool single_numbers;  /* speedup: no pair had an interval */
+    bool may_be_lower;    /* speedup: a bound went into the gain, and the truth may be lower */
+    bool may_be_higher;   /* or higher */
     bool by_limit;        /* quality: the bound is the limit */
     bool by_quality_rule; /* determinism: the allowance is the room that one leaves */
     /* A gain, a quality value or a spread; its interval; and what it had to meet. */

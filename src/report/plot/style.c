@@ -35,11 +35,12 @@ static const char *requirement(Arena *arena, const Study *study, const Demand *d
 }
 
 static const char *remedy(Arena *arena, const Study *study, const CandidateResult *candidate) {
+    Steps steps = {0};
     EACH (rule, candidate->rules)
-        if (rule->result == RESULT_UNKNOWN && !rule->excused)
-            return arena_concat(arena, "to settle it, ",
-                                wording_of(rule->rule)->remedy(arena, study, rule), NULL);
-    return NULL;
+        if (rule->result == RESULT_UNKNOWN && !rule->excused && !steps.count)
+            wording_of(rule->rule)->remedy(arena, &steps, study, rule);
+    return steps.count ? arena_concat(arena, "to settle it, ", doubt_steps_text(arena, steps), NULL)
+                       : NULL;
 }
 
 const PlotStyle plot_style = {.bound_key = "required, and the side that passes",

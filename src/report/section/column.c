@@ -58,6 +58,13 @@ void column_begin(const Section *section, Column *column) {
             if (cell->gated && cell->own)
                 add_workload(section->arena, &all, cell->cell.workload);
     }
+    /* With no candidate measured, the partner's figure still shows. */
+    if (!all.count && is_of_values(column) && !column->rule->mean_cell) {
+        EACH (group, column->metric->groups)
+            if (counts(column, group->cell) && group->all.count)
+                add_workload(section->arena, &all, group->cell.workload);
+        all = all.count > MOST_SIDE_BY_SIDE ? worst : all;
+    }
     column->only_worst = all.count > MOST_SIDE_BY_SIDE;
     column->workloads = !column->only_worst ? all : worst.count == 1 ? worst : (Workloads){0};
 }
@@ -124,7 +131,8 @@ static const char *extent_text(Arena *arena, const Extent *extent) {
 }
 
 static void extend_by_value(Arena *arena, Extent *extent, const Measurement *measurement) {
-    const Value *value = &figure_readable(arena, measurement)->value;
+    const Measurement *own = figure_readable(arena, measurement);
+    const Value *value = &own->value;
     if (value->form == VALUE_NON_FINITE) {
         extent->instead = "not finite";
     } else if (value->of_checks) {
@@ -133,7 +141,7 @@ static void extend_by_value(Arena *arena, Extent *extent, const Measurement *mea
         extend(extent, value->low, figure_of(arena, value, value->low));
         extend(extent, value->high, figure_of(arena, value, value->high));
     } else if (!value->over) {
-        extend(extent, value->centre, figure_of(arena, value, value->centre));
+        extend(extent, value->centre, figure_as_typed(arena, own, value->centre));
     }
 }
 
@@ -196,7 +204,7 @@ static const char *side_by_side(const Section *section, const Column *column,
 /* From the least to the most that any job measured; the median of two jobs is in neither. */
 static const char *gains_text(const Section *section, const Column *column, const Variant *variant,
                               const Variant *against, CellResults cells, double bound) {
-    double ends[2] = {NAN, NAN};
+    GainEnds ends = {.low = NAN, .high = NAN};
     EACH (cell, cells) {
         if (!cell->own || !counts(column, cell->cell))
             continue;
@@ -204,15 +212,13 @@ static const char *gains_text(const Section *section, const Column *column, cons
             return "not finite";
         Series rows = group_series(metric_group(cell->own->metric, cell->cell), variant);
         if (rows.count == 1 || against != variant->against) {
-            figure_extend_gains(ends, *cell);
+            figure_extend_gains(&ends, *cell);
             continue;
         }
         EACH (row, rows)
-            figure_extend_gains(ends, gate_row_gain(section->study, *row));
+            figure_extend_gains(&ends, gate_row_gain(section->study, *row));
     }
-    return isnan(ends[0])
-               ? NULL
-               : figure_gain_span(section->arena, column->metric, ends[0], ends[1], bound);
+    return figure_gain_ends(section->arena, column->metric, ends, bound);
 }
 
 /* The size itself, if one workload has it. */

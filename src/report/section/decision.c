@@ -85,9 +85,10 @@ static const char *subject(const Paragraph *paragraph, const Claim *said, bool a
 
 /* "also loses too much quality", "is also slower". */
 static const char *with_also(Arena *arena, const char *clause) {
-    int verb = g_str_has_prefix(clause, "is ") || g_str_has_prefix(clause, "are ")
-                   ? (int)strcspn(clause, " ") + 1
-                   : 0;
+    static const char *const verbs[] = {"is ", "are ", "was ", "were "};
+    int verb = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(verbs); i++)
+        verb = g_str_has_prefix(clause, verbs[i]) ? (int)strlen(verbs[i]) : verb;
     return arena_printf(arena, "%.*salso %s", verb, clause, clause + verb);
 }
 
@@ -206,10 +207,14 @@ static void claim_faults(const Section *section, Claims *claims, const Candidate
             claim(arena, claims, wording_of(rule->rule)->clause(arena, rule), NULL, candidate);
             has_fault = true;
         }
-    if (!has_fault)
-        claim(arena, claims,
-              (Clause){"fails a quality check", "fail a quality check", .opening = NULL}, NULL,
-              candidate);
+    EACH (failure, candidate->failures)
+        if (!has_fault)
+            claim(arena, claims,
+                  strstr(*failure, " the policy's limit of ")
+                      ? (Clause){"breaks a limit that the project sets",
+                                 "break a limit that the project sets", .opening = NULL}
+                      : (Clause){"fails a quality check", "fail a quality check", .opening = NULL},
+                  NULL, candidate);
 }
 
 static void add_both(Words both[2], const char *singular, const char *plural, const char *rest) {
@@ -217,8 +222,32 @@ static void add_both(Words both[2], const char *singular, const char *plural, co
     words_add_once(&both[1], arena_concat(both->arena, plural, rest, NULL));
 }
 
-/* "is undecided: it was built only once". */
-static Clause doubts(Arena *arena, const CandidateResult *candidate) {
+/* The gaps that no clause covers. Those that differ only in their place are said as one. */
+static const char *other_gaps(Arena *arena, const CandidateResult *candidate) {
+    Remarks gaps = {0};
+    EACH (gap, candidate->other_gaps) {
+        bool is_said = false;
+        EACH (rule, candidate->rules)
+            is_said |= !rule->excused && rule->deciding &&
+                       rule->deciding->reason == REASON_SET_ASIDE &&
+                       g_str_has_suffix(*gap, rule->deciding->doubted->value.set_aside);
+        const char *on = strchr(*gap, ':') ? NULL : strstr(*gap, " on ");
+        size_t length = on ? (size_t)(on - *gap) + strlen(" on ") : strlen(*gap);
+        if (!is_said)
+            remark(arena, &gaps, arena_strndup(arena, *gap, length), *gap + length);
+    }
+    GString *text = arena_string(arena);
+    EACH (gap, gaps)
+        g_string_append_printf(text, "%s%s%s", text->len ? "; " : "", gap->text,
+                               reason_list(&gap->names, gap->names.count, " and "));
+    /* Layout 1 holds the gate to these words. */
+    g_string_replace(text, "no gated hardware is one", "the decision rests on none", 0);
+    return text->str;
+}
+
+/* "is undecided: it was built only once". Each further cause gets a sentence. */
+static Clause doubts(const Section *section, const CandidateResult *candidate) {
+    Arena *arena = section->arena;
     Words both[2] = {{.arena = arena}, {.arena = arena}};
     bool has_rows = candidate->variant->rows.count > 0;
     LIST_OF(Clause) clauses = {0};
@@ -230,7 +259,9 @@ static Clause doubts(Arena *arena, const CandidateResult *candidate) {
         EACH (twin, clauses)
             if (twin->topic && strcmp(twin->singular, clause->singular) == 0)
                 words_add_once(&topics, twin->topic);
-        add_both(both, clause->singular, clause->plural, words_join(&topics, ", ", " and "));
+        bool denies = strstr(clause->singular, " not ") || strstr(clause->singular, " no ");
+        add_both(both, clause->singular, clause->plural,
+                 words_join(&topics, ", ", denies ? " or " : " and "));
     }
     if (!has_rows)
         add_both(both, "was", "were", " not measured");
@@ -242,22 +273,28 @@ static Clause doubts(Arena *arena, const CandidateResult *candidate) {
         add_both(both, "is", "are",
                  arena_printf(arena, " compared with %s, which does not ship",
                               name_in_sentence(arena, *against)));
-    GString *others =
-        g_string_append(arena_string(arena), words_join(&candidate->other_gaps, "; ", "; "));
-    /* Layout 1 holds the gate to these words. */
-    g_string_replace(others, "no gated hardware is one", "the decision rests on none", 0);
+    const char *others = other_gaps(arena, candidate);
     bool is_open = candidate->outcome == VERDICT_INCONCLUSIVE;
     const char *const undecided[] = {"is undecided: ", "are undecided: "},
                       *const unproven[] = {"lacks evidence: ", "lack evidence: "},
                       *const pronouns[] = {"it ", "they "};
     const char *texts[2];
-    for (size_t i = 0; i < 2; i++)
-        texts[i] =
-            both[i].count == 0
-                ? arena_concat(arena, (is_open ? undecided : unproven)[i], others->str, NULL)
-                : arena_concat(arena, is_open ? undecided[i] : "", is_open ? pronouns[i] : "",
-                               words_join(&both[i], ", ", " and "), others->len ? "; " : "",
-                               others->str, NULL);
+    for (size_t i = 0; i < 2; i++) {
+        GString *text = arena_string(arena);
+        /* Of a lone candidate, the headline has said so. */
+        if (!both[i].count)
+            g_string_append(text, (is_open ? undecided : unproven)[i]);
+        else if (is_open && section->judgement->candidates.count > 1)
+            g_string_printf(text, "%s%s", undecided[i], pronouns[i]);
+        EACH (cause, both[i])
+            if (cause == both[i].items)
+                g_string_append(text, *cause);
+            else
+                g_string_append_printf(text, ". %s%s", name_capital(arena, pronouns[i]),
+                                       with_also(arena, *cause));
+        texts[i] = arena_concat(arena, text->str, both[i].count && *others ? ". Also, " : "",
+                                others, NULL);
+    }
     return (Clause){texts[0], texts[1], .opening = NULL};
 }
 
@@ -319,7 +356,7 @@ static void say_outcome(Paragraph *paragraph, Verdict outcome, bool overridden) 
         else if (candidate->verdict == VERDICT_NO_SHIP)
             claim_faults(section, &faults, candidate);
         else
-            claim(arena, &open, doubts(arena, candidate), NULL, candidate);
+            claim(arena, &open, doubts(section, candidate), NULL, candidate);
     }
     say(paragraph, passes);
     say(paragraph, faults);

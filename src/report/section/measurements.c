@@ -117,7 +117,8 @@ static void survey(Batch *batch) {
     }
 }
 
-/* "B200, 512 px, job 2": what tells the row from the others if `differing`, else what all share. */
+/* "B200, 512 px, job 2": what tells the row from the others if `differing`, else what all share,
+ * but for the workload. */
 static const char *place_text(const Batch *batch, const Row *row, bool differing) {
     Arena *arena = batch->section->arena;
     const char *hardware = hardware_text(batch->section, row, batch->stack);
@@ -125,7 +126,7 @@ static const char *place_text(const Batch *batch, const Row *row, bool differing
         hardware = arena_concat(arena, hardware, " with ", batch->stack, NULL);
     const char *const parts[] = {
         batch->hardware_differs == differing ? hardware : NULL,
-        batch->workloads_differ == differing ? workload_text(arena, row) : NULL,
+        batch->workloads_differ && differing ? workload_text(arena, row) : NULL,
         batch->jobs_differ == differing && row->job ? arena_concat(arena, "job ", row->job, NULL)
                                                     : NULL,
         batch->is_split && batch->variants_differ == differing ? row->variant->name.label : NULL};
@@ -189,14 +190,16 @@ static const char *value_text(const Batch *batch, const Measurement *measurement
     const Value *value = &own->value;
     const char *text = figure_value(arena, own);
     if (value->form == VALUE_SAMPLES && !value->of_checks) {
-        const char *span = figure_span(arena, figure_of(arena, value, value->low),
-                                       figure_of(arena, value, value->high));
-        const char *count =
-            batch->counts_differ ? arena_printf(arena, ", n = %zu", value->sample_count) : "";
-        text = figure_of(arena, value, value->centre);
-        return value->low == value->high && !*count
-                   ? text
-                   : arena_printf(arena, "%s (%s%s)", text, span, count);
+        text = figure_as_typed(arena, own, value->centre);
+        Words details = {.arena = arena};
+        if (value->low != value->high)
+            words_add(&details, figure_span(arena, figure_as_typed(arena, own, value->low),
+                                            figure_as_typed(arena, own, value->high)));
+        if (batch->counts_differ)
+            words_add(&details, arena_printf(arena, "n = %zu", value->sample_count));
+        return details.count
+                   ? arena_printf(arena, "%s (%s)", text, words_join(&details, ", ", ", "))
+                   : text;
     }
     const char *to = strstr(text, " to ");
     if (value->is_change)
@@ -261,8 +264,10 @@ static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
     CellResult gain = gain_of(batch, own);
     if (!isnan(gain.value)) {
         double bound = required_gain(batch->section, own);
-        const char *span = figure_gain_span(arena, own->metric, gain.low, gain.high, bound),
-                   *centre = figure_gain(arena, gain.value, bound);
+        const char *span = figure_gain_ends(arena, own->metric,
+                                            figure_ends_of(&gain, gain.low, gain.high), bound),
+                   *centre = figure_gain_ends(arena, NULL,
+                                              figure_ends_of(&gain, gain.value, gain.value), bound);
         apart.text = figure_is_estimate(&own->value) && strcmp(span, centre) != 0
                          ? arena_printf(arena, "%s (%s)", centre, span)
                          : span;
@@ -446,7 +451,13 @@ static const char *caption(const Batch *batch, const Metric *metric) {
     if (batch->hardware_differs && batch->stack)
         words_add(&sentences, arena_concat(arena, "With ", batch->stack,
                                            batch->has_other_stack ? " unless stated" : "", NULL));
-    if (batch->sample_count)
+    const char *workload = batch->workloads_differ ? NULL : workload_text(arena, first);
+    if (workload)
+        words_add(&sentences,
+                  arena_concat(arena,
+                               first->pooled_workloads.count > 1 ? "Workloads: " : "Workload: ",
+                               workload, NULL));
+    if (batch->sample_count > 1 || batch->counts_differ)
         words_add(&sentences,
                   batch->counts_differ
                       ? "Medians, with their 95% intervals (the extremes for n under 6)"
@@ -466,16 +477,17 @@ static const char *caption(const Batch *batch, const Metric *metric) {
                            : NULL;
 }
 
-static const char *topic(const Batch *batch) {
-    size_t sizes = 0;
-    EACH (item, batch->all)
-        sizes += metric_is_size((*item)->metric);
+static const char *topic(const Batch *batch, Labels metrics) {
+    if (!batch->all.items[0]->metric->is_speed)
+        return "Quality";
+    bool has[GAIN_IN_OTHER + 1] = {false};
+    EACH (label, metrics)
+        has[figure_gain_kind(&batch->section->study->metrics.items[label->rank / 2])] = true;
+    if (has[GAIN_IN_ENERGY] || has[GAIN_IN_OTHER])
+        return batch->is_split ? "By part" : "Performance";
     if (batch->is_split)
-        return sizes ? "Size by part" : "Where the time goes";
-    return !batch->all.items[0]->metric->is_speed ? "Quality"
-           : sizes == 0                           ? "Speed"
-           : sizes < batch->all.count             ? "Speed and size"
-                                                  : "Size";
+        return has[GAIN_IN_SIZE] ? "Size by part" : "Where the time goes";
+    return !has[GAIN_IN_SIZE] ? "Speed" : has[GAIN_IN_SPEED] ? "Speed and size" : "Size";
 }
 
 static void put_batch(Node *tables, Batch *batch) {
@@ -493,7 +505,7 @@ static void put_batch(Node *tables, Batch *batch) {
     Node *entry = node_append_new(arena, tables, NODE_MAP);
     const Metric *only =
         across != KEY_METRIC && labels[KEY_METRIC].count == 1 ? batch->all.items[0]->metric : NULL;
-    const char *title = topic(batch);
+    const char *title = topic(batch, labels[KEY_METRIC]);
     if (only && g_ascii_strcasecmp(only->name.label, title) != 0)
         title = arena_concat(arena, title, ": ", only->name.label, NULL);
     node_put_text(arena, entry, "title",

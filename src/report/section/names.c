@@ -111,6 +111,22 @@ const char *name_device(Arena *arena, Stacks stacks, const Hardware *hardware, c
     return arena_concat(arena, device, stack ? " with " : " (software not stated)", stack, NULL);
 }
 
+/* A device called "B200 and B300" adds nothing to a list that has both. */
+static Words without_pairs(Words devices) {
+    Words kept = {.arena = devices.arena};
+    EACH (device, devices) {
+        const char *joint = strstr(*device, " and ");
+        size_t parts = 0;
+        EACH (other, devices)
+            parts +=
+                joint && (strcmp(joint + strlen(" and "), *other) == 0 ||
+                          (g_str_has_prefix(*device, *other) && *device + strlen(*other) == joint));
+        if (parts < 2)
+            words_add(&kept, *device);
+    }
+    return kept;
+}
+
 const char *name_devices(Arena *arena, Stacks stacks, Selection hardware) {
     hardware = selection_distinct(arena, hardware);
     size_t count = MIN(hardware.count, MOST_DEVICES);
@@ -125,6 +141,7 @@ const char *name_devices(Arena *arena, Stacks stacks, Selection hardware) {
                           name_device(arena, stacks, (const Hardware *)hardware.items[i], stack));
                 said[i] = true;
             }
+        devices = without_pairs(devices);
         EACH (device, devices)
             if (devices.count > 1 && (strstr(*device, " and ") || strstr(*device, " or ")))
                 *device = arena_concat(arena, "\u201C", *device, "\u201D", NULL);

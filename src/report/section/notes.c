@@ -52,7 +52,9 @@ static void add_devices(const Section *section, Words *sentences) {
                            ? timed
                            : NULL;
     if (only) {
-        words_add(sentences, arena_concat(arena, "Measured on ", only, NULL));
+        words_add(sentences, strcmp(only, "a device that is not stated") == 0
+                                 ? "The device is not stated"
+                                 : arena_concat(arena, "Measured on ", only, NULL));
         return;
     }
     if (timed)
@@ -75,7 +77,7 @@ static void add_leeways(const Section *section, Words *sentences) {
                 continue;
             Demand demand = {rule->rule, rule->thresholds, .against = rule->against};
             remark(arena, &remarks, wording_of(rule->rule)->demand(arena, section->study, &demand),
-                   column->title);
+                   reason_quoted(arena, column->title));
         }
     EACH (said, remarks)
         words_add(sentences, arena_concat(arena, all_of(&said->names), " ", said->text, NULL));
@@ -83,6 +85,10 @@ static void add_leeways(const Section *section, Words *sentences) {
 
 static const char *as_plural(const char *owner) {
     return g_str_has_suffix(owner, "default") ? "the defaults" : owner;
+}
+
+static bool is_authors(const Remark *owner) {
+    return g_str_has_suffix(owner->text, "authors'");
 }
 
 /* A threshold that departs from the usual one has a note of its own, with its reason. */
@@ -104,21 +110,22 @@ static void add_owners(const Section *section, Words *sentences) {
         most = said->names.count > most->names.count ? said : most;
     if (!most)
         return;
-    Words others = {.arena = arena};
-    EACH (said, owners)
-        if (said != most)
-            words_add(&others, arena_printf(arena, "%s for %s", as_plural(said->text),
-                                            all_of(&said->names)));
-    const char *usual = as_plural(most->text);
-    if (others.count)
-        words_add(&others, arena_concat(arena, usual, " for the rest", NULL));
+    const char *except = has_departure ? ", except as noted below" : "";
+    EACH (said, owners) {
+        if (said == most)
+            continue;
+        const char *plural = said->names.count > 1 ? "s" : "",
+                   *whose = g_str_has_suffix(said->text, "default")
+                                ? arena_concat(arena, "Default threshold", plural, NULL)
+                                : arena_printf(arena, "Threshold%s set by %.*s", plural,
+                                               (int)strcspn(said->text, "'"), said->text);
+        words_add(sentences,
+                  arena_concat(arena, whose, is_authors(said) ? "" : except, ": ",
+                               reason_list(&said->names, said->names.count, NULL), NULL));
+    }
     words_add(sentences,
-              arena_concat(arena, "The thresholds are ",
-                           others.count ? words_join(&others, ", ", ", and ") : usual,
-                           has_departure && (others.count || !g_str_has_suffix(usual, "authors'"))
-                               ? ", except as noted below"
-                               : "",
-                           NULL));
+              arena_concat(arena, owners.count > 1 ? "The rest are " : "The thresholds are ",
+                           as_plural(most->text), is_authors(most) ? "" : except, NULL));
 }
 
 static void add_formats(const Section *section, Words *sentences) {
@@ -297,17 +304,18 @@ static bool is_left_out_by(Cell cell, const Named *named) {
 static const char *other_gains(const Section *section, const Metric *metric, CellResults cells,
                                const Named *named, double bound) {
     Arena *arena = section->arena;
-    double there[2] = {NAN, NAN}, counted[2] = {NAN, NAN};
+    GainEnds there = {.low = NAN, .high = NAN}, counted = there;
     EACH (cell, cells)
         if (cell->gated || is_left_out_by(cell->cell, named))
-            figure_extend_gains(cell->gated ? counted : there, *cell);
-    double low = there[0], high = there[1], counted_low = counted[0], counted_high = counted[1];
+            figure_extend_gains(cell->gated ? &counted : &there, *cell);
+    double low = there.low, high = there.high, counted_low = counted.low,
+           counted_high = counted.high;
     bool contradicts = counted_low < bound ? low >= bound && low > counted_high : high < bound;
     if (!contradicts &&
         !(high * NOTABLE_FACTOR < counted_low || low > counted_high * NOTABLE_FACTOR))
         return NULL;
     return arena_concat(arena, metric_is_size(metric) ? "would need " : "would have a gain of ",
-                        figure_gain_span(arena, metric, low, high, bound),
+                        figure_gain_ends(arena, metric, there, bound),
                         section->study->speed.metrics.count > 1 ? " (" : NULL, metric->name.label,
                         ")", NULL);
 }
@@ -398,17 +406,18 @@ static Words list_open(const Section *section) {
     EACH (candidate, section->judgement->candidates) {
         if (candidate->verdict != VERDICT_INCONCLUSIVE || candidate->outcome == VERDICT_NO_SHIP)
             continue;
-        Words steps = {.arena = arena};
+        Steps steps = {0};
         EACH (rule, candidate->rules)
             if (rule->result == RESULT_UNKNOWN && !rule->excused)
-                words_add_once(&steps, wording_of(rule->rule)->remedy(arena, section->study, rule));
+                wording_of(rule->rule)->remedy(arena, &steps, section->study, rule);
         size_t missing = candidate->missing_kinds.count;
         if (missing)
-            words_add(&steps, arena_printf(arena, "add a rule for %s, or waive %s",
-                                           name_missing_kinds(arena, candidate, " and "),
-                                           missing == 1 ? "it" : "them"));
+            doubt_add_step(arena, &steps,
+                           arena_concat(arena, "add a rule for ",
+                                        name_missing_kinds(arena, candidate, " and "), NULL),
+                           NULL, missing == 1 ? ", or waive it" : ", or waive them");
         if (steps.count)
-            remark(arena, &remarks, words_join(&steps, "; ", "; "),
+            remark(arena, &remarks, doubt_steps_text(arena, steps),
                    name_in_sentence(arena, candidate->variant));
     }
     Words lines = {.arena = arena};

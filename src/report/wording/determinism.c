@@ -99,16 +99,18 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
                         cell->builds, where, shown.bound, why);
 }
 
-static const char *remedy(Arena *arena, const Study *study, const RuleResult *rule) {
-    if (doubt_is_special(rule->deciding))
-        return doubt_remedy(arena, study, rule);
+static void remedy(Arena *arena, Steps *steps, const Study *study, const RuleResult *rule) {
+    if (doubt_is_special(rule->deciding)) {
+        doubt_remedy(arena, steps, study, rule);
+        return;
+    }
     int most = most_builds(rule), more = (int)rule->thresholds->builds.amount - most;
     const char *builds =
         most == 1 && more == 1
             ? "a second build"
             : arena_printf(arena, "%d %sbuild%s", more, most ? "more " : "", more == 1 ? "" : "s");
-    return arena_printf(arena, "measure %s for %s%s", rule->rule->metric->name.label, builds,
-                        where_to_build(arena, study, rule));
+    doubt_add_step(arena, steps, "measure ", rule->rule->metric,
+                   arena_concat(arena, " for ", builds, where_to_build(arena, study, rule), NULL));
 }
 
 static Clause clause(Arena *arena, const RuleResult *rule) {

@@ -84,10 +84,24 @@ static Clause about(Arena *arena, const char *singular, const char *plural, cons
 }
 
 Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject) {
-    if (rule->deciding && rule->deciding->reason == REASON_NO_ORIGIN)
+    switch (doubt_is_special(rule->deciding) ? rule->deciding->reason : REASON_NOT_MEASURED) {
+    case REASON_SET_ASIDE:
+        return about(arena, "depends", "depend", " on a result that is set aside", NULL);
+    case REASON_UNLIKE_RUNS:
+        return about(arena, "was", "were", " compared on runs that did different work", NULL);
+    case REASON_ONLY_A_BOUND:
+        return about(arena, "has", "have", " only a bound for ", subject);
+    case REASON_MEDIAN_HIDES:
+        return about(arena, "passes", "pass", " only by the median on ", subject);
+    case REASON_SINGLE_NUMBER:
+        return about(arena, "has", "have", " no interval for ", subject);
+    case REASON_TOO_FEW_SAMPLES:
+        return about(arena, "has", "have", " too few samples for ", subject);
+    case REASON_NO_ORIGIN:
         return about(arena, "was", "were", " not compared with the baseline on ", subject);
-    if (doubt_is_special(rule->deciding))
-        return about(arena, "lacks", "lack", " a sound result for ", subject);
+    default:
+        break;
+    }
     if (cell_with(rule, REASON_STRADDLES_BOUND))
         return about(arena, "is", "are", " too close to call on ", subject);
     if (cell_with(rule, REASON_NOTHING_TO_COMPARE))
@@ -110,33 +124,75 @@ const char *doubt_lack(Arena *arena, const RuleResult *rule) {
     return rule->deciding && rule->deciding->is_mean ? "incomplete" : "not measured";
 }
 
-const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rule) {
-    const char *metric = rule->rule->metric->name.label;
+void doubt_add_step(Arena *arena, Steps *steps, const char *before, const Metric *metric,
+                    const char *after) {
+    Step *home = NULL;
+    EACH (step, *steps)
+        home = strcmp(step->before, before) == 0 && strcmp(step->after, after) == 0 ? step : home;
+    if (!home) {
+        home = LIST_PUSH(arena, *steps);
+        *home = (Step){before, after, {.arena = arena}};
+    }
+    if (metric)
+        words_add_once(&home->metrics, reason_quoted(arena, metric->name.label));
+}
+
+const char *doubt_steps_text(Arena *arena, Steps steps) {
+    Words sentences = {.arena = arena};
+    EACH (step, steps) {
+        char *text = arena_concat(arena, step->before,
+                                  reason_list(&step->metrics, step->metrics.count, " and "),
+                                  step->after, NULL);
+        *text = (char)(sentences.count ? g_ascii_toupper(*text) : *text);
+        words_add(&sentences, text);
+    }
+    return words_join(&sentences, ". ", ". ");
+}
+
+static void add_cure(Arena *arena, Steps *steps, const Study *study, const RuleResult *rule,
+                     const CellResult *cell) {
+    const Row *row = cell->reason == REASON_SET_ASIDE ? cell->doubted->row : NULL;
+    Doubt doubt = doubt_explained(arena, study, rule, cell);
+    if (row && row->set_aside)
+        doubt_add_step(arena, steps,
+                       arena_printf(arena, "measure %s again%s, and retire the old run (%s)",
+                                    reason_partner(arena, row->variant),
+                                    cell_phrase(arena, row->cell), row->set_aside),
+                       NULL, "");
+    else if (row)
+        doubt_add_step(arena, steps, "mend, delete or retire ", rule->rule->metric,
+                       arena_printf(arena, " of %s%s (%s)", reason_partner(arena, row->variant),
+                                    cell_phrase(arena, row->cell), cell->doubted->value.set_aside));
+    else
+        doubt_add_step(arena, steps, arena_concat(arena, doubt.cure, " for ", NULL),
+                       rule->rule->metric, arena_concat(arena, ", since ", doubt.cause, NULL));
+}
+
+void doubt_remedy(Arena *arena, Steps *steps, const Study *study, const RuleResult *rule) {
+    const Metric *metric = rule->rule->metric;
     const char *unmeasured = reason_places(arena, rule, REASON_NOT_MEASURED),
                *alone = reason_places(arena, rule, REASON_NOTHING_TO_COMPARE);
     const CellResult *close = cell_with(rule, REASON_STRADDLES_BOUND);
-    Words steps = {.arena = arena};
     if (!rule->rule->type->across_builds && (unmeasured || !rule->deciding))
-        words_add(&steps, arena_concat(arena, "measure ", metric,
-                                       rule->rule->mean_cell ? " for every workload" : "",
-                                       unmeasured, NULL));
+        doubt_add_step(arena, steps, "measure ", metric,
+                       arena_concat(arena, rule->rule->mean_cell ? " for every workload" : "",
+                                    unmeasured, NULL));
     if (alone)
-        words_add(&steps,
-                  arena_printf(arena, "add the %s value of %s%s, %s", rule->against->name.label,
-                               metric, alone,
-                               rule->rule->metric->is_speed ? "from the same job, or write the gain"
-                                                            : "or give the rule a limit"));
+        doubt_add_step(arena, steps,
+                       arena_printf(arena, "add the %s value of ", rule->against->name.label),
+                       metric,
+                       arena_concat(arena, alone,
+                                    metric->is_speed ? ", from the same job, or write the gain"
+                                                     : ", or give the rule a limit",
+                                    NULL));
     if (close)
-        words_add(&steps,
-                  arena_printf(arena, "%s (%s%s)", doubt_more_data(arena, study, rule, close),
-                               metric, reason_places(arena, rule, REASON_STRADDLES_BOUND)));
+        doubt_add_step(
+            arena, steps,
+            arena_concat(arena, doubt_more_data(arena, study, rule, close), " (", NULL), metric,
+            arena_concat(arena, reason_places(arena, rule, REASON_STRADDLES_BOUND), ")", NULL));
     for (Reason reason = REASON_SET_ASIDE; reason <= REASON_NO_ORIGIN; reason++) {
         const CellResult *cell = cell_with(rule, reason);
-        if (!cell)
-            continue;
-        Doubt doubt = doubt_explained(arena, study, rule, cell);
-        words_add(&steps,
-                  arena_printf(arena, "%s, since for %s %s", doubt.cure, metric, doubt.cause));
+        if (cell)
+            add_cure(arena, steps, study, rule, cell);
     }
-    return words_join(&steps, "; ", "; ");
 }

@@ -26,8 +26,23 @@ Doubt doubt_explained(Arena *arena, const Study *study, const RuleResult *rule,
 const char *doubt_more_data(Arena *arena, const Study *study, const RuleResult *rule,
                             const CellResult *cell);
 
+/* Something to do, said once for all the metrics that need it: "measure ", them, " on B300". */
+typedef struct {
+    const char *before, *after;
+    Words metrics;
+} Step;
+
+typedef LIST_OF(Step) Steps;
+
+/* `metric` may be NULL. */
+void doubt_add_step(Arena *arena, Steps *steps, const char *before, const Metric *metric,
+                    const char *after);
+
+/* A sentence for each, the first without its capital and the last without its full stop. */
+const char *doubt_steps_text(Arena *arena, Steps steps);
+
 /* For an unknown rule: its clause, its cell in a table where it has no figure, and what would
  * settle it. */
 Clause doubt_clause(Arena *arena, const RuleResult *rule, const char *subject);
 const char *doubt_lack(Arena *arena, const RuleResult *rule);
-const char *doubt_remedy(Arena *arena, const Study *study, const RuleResult *rule);
+void doubt_remedy(Arena *arena, Steps *steps, const Study *study, const RuleResult *rule);

@@ -1,6 +1,7 @@
 #include "report/wording/figures.h"
 
 #include "base/number.h"
+#include "study/unit.h"
 
 #include <math.h>
 #include <string.h>
@@ -89,10 +90,79 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
     return figure_gains(arena, rule->cells, rule->thresholds->min.amount);
 }
 
-void figure_extend_gains(double ends[2], CellResult gain) {
+/* Bounds that pull both ways leave a gain free to be anything. */
+static const char NOT_KNOWN[] = "not known";
+
+GainEnds figure_ends_of(const CellResult *gain, double low, double high) {
+    bool may_equal =
+        (gain->own && gain->own->value.may_equal) || (gain->other && gain->other->value.may_equal);
+    const char *sign = gain->may_be_lower && gain->may_be_higher ? NOT_KNOWN
+                       : gain->may_be_lower                      ? (may_equal ? "<=" : "<")
+                       : gain->may_be_higher                     ? (may_equal ? ">=" : ">")
+                                                                 : NULL;
+    return (GainEnds){low, high, sign, sign};
+}
+
+void figure_extend_gains(GainEnds *ends, CellResult gain) {
     bool is_estimate = gain.own && figure_is_estimate(&gain.own->value);
-    ends[0] = fmin(ends[0], is_estimate ? gain.value : gain.low);
-    ends[1] = fmax(ends[1], is_estimate ? gain.value : gain.high);
+    GainEnds own = figure_ends_of(&gain, is_estimate ? gain.value : gain.low,
+                                  is_estimate ? gain.value : gain.high);
+    if (own.low < ends->low || isnan(ends->low)) {
+        ends->low = own.low;
+        ends->low_sign = own.low_sign;
+    }
+    if (own.high > ends->high || isnan(ends->high)) {
+        ends->high = own.high;
+        ends->high_sign = own.high_sign;
+    }
+}
+
+static const char *signed_gain(Arena *arena, const Metric *metric, const char *sign, double gain,
+                               double bound) {
+    char *text = arena_concat(arena, sign ? sign : "",
+                              metric ? figure_gain_span(arena, metric, gain, gain, bound)
+                                     : figure_gain(arena, gain, bound),
+                              NULL);
+    /* The lower the gain, the more a size grows. */
+    if (sign && g_str_has_suffix(text, " more"))
+        *text = *text == '<' ? '>' : '<';
+    return text;
+}
+
+const char *figure_gain_ends(Arena *arena, const Metric *metric, GainEnds ends, double bound) {
+    if (isnan(ends.low))
+        return NULL;
+    if (ends.low_sign == NOT_KNOWN || ends.high_sign == NOT_KNOWN)
+        return NOT_KNOWN;
+    if (metric && !ends.low_sign && !ends.high_sign)
+        return figure_gain_span(arena, metric, ends.low, ends.high, bound);
+    return figure_range(arena, signed_gain(arena, metric, ends.low_sign, ends.low, bound),
+                        signed_gain(arena, metric, ends.high_sign, ends.high, bound));
+}
+
+/* Whether `words`, each between spaces, has this one. */
+static bool is_among(const char *word, const char *words) {
+    char spaced[16];
+    g_snprintf(spaced, sizeof spaced, " %s ", word);
+    return strcasestr(words, spaced) != NULL;
+}
+
+GainKind figure_gain_kind(const Metric *metric) {
+    if (!metric->unit || unit_is_time(metric->unit))
+        return GAIN_IN_SPEED;
+    if (metric_is_size(metric))
+        return GAIN_IN_SIZE;
+    /* Either side of a slash may tell: J/token, ms/token, tok/s. */
+    g_auto(GStrv) words = g_strsplit_set(metric->unit, "/ ", -1);
+    for (char **word = words; *word; word++) {
+        if (is_among(*word, " J mJ kJ joules Wh kWh W mW kW watts "))
+            return GAIN_IN_ENERGY;
+        if (unit_is_time(*word) ||
+            is_among(*word, " x sec second seconds msec usec cycles Hz fps qps rps tps ips rtf rtfx"
+                            " gflops tflops tops "))
+            return GAIN_IN_SPEED;
+    }
+    return GAIN_IN_OTHER;
 }
 
 const char *figure_min(Arena *arena, const Thresholds *thresholds) {
@@ -132,15 +202,21 @@ bool figure_is_measured(const Measurement *measurement) {
            measurement->node->span.source != measurement->metric->name.span.source;
 }
 
+/* Without the zeros that end its fraction, down to `least` decimals, or start its exponent. */
+static const char *unpadded(Arena *arena, const char *text, int least) {
+    const char *exponent = text + strcspn(text, "e"), *end = exponent, *point = strchr(text, '.');
+    while (point && end > point + 1 + (*exponent ? 0 : MAX(least, 0)) && end[-1] == '0')
+        end--;
+    const char *digits = arena_strndup(arena, text, (size_t)(end - text) - (end[-1] == '.'));
+    return *exponent ? arena_printf(arena, "%se%ld", digits, strtol(exponent + 1, NULL, 10))
+                     : digits;
+}
+
 const char *figure_rounded(Arena *arena, double number, int digits, double first, double second) {
     int decimals = number == 0 ? 0 : number_decimals_for(number, digits);
     decimals =
         figure_decimals_apart(number, second, figure_decimals_apart(number, first, decimals));
-    char *text = arena_strdup(arena, number_fixed(number, decimals).text),
-         *end = text + strlen(text);
-    while (strchr(text, '.') && !strchr(text, 'e') && (end[-1] == '0' || end[-1] == '.'))
-        *--end = 0;
-    return text;
+    return unpadded(arena, number_fixed(number, decimals).text, 0);
 }
 
 const Measurement *figure_readable(Arena *arena, const Measurement *measurement) {
@@ -175,6 +251,22 @@ const char *figure_of(Arena *arena, const Value *value, double number) {
     decimals += fabs(fabs(scaled - round(scaled)) - 0.5) < 1e-6;
     return arena_concat(arena, sign, number_fixed(number, decimals).text, value->over ? "x" : "",
                         NULL);
+}
+
+const char *figure_as_typed(Arena *arena, const Measurement *measurement, double number) {
+    const char *text = figure_of(arena, &measurement->value, number);
+    if (measurement->node->kind != NODE_LIST || !strchr(text, '.') || !g_str_has_suffix(text, "0"))
+        return text;
+    int least = measurement->value.decimals;
+    NODE_EACH_ITEM (item, measurement->node) {
+        Number typed;
+        if (!node_text(item) || !number_scan(&typed, node_text(item)))
+            continue;
+        if (typed.value == number)
+            return unpadded(arena, text, typed.decimals);
+        least = MIN(least, typed.decimals);
+    }
+    return unpadded(arena, text, least);
 }
 
 static const char *describe_samples(Arena *arena, const Value *value) {

@@ -16,8 +16,26 @@ const char *figure_gain_range(Arena *arena, double low, double high, double boun
 const char *figure_gains(Arena *arena, CellResults cells, double bound);
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule);
 
+/* The least and the most of some gains. Each has a sign, such as "<", if it rests on a bound. */
+typedef struct {
+    double low, high;
+    const char *low_sign, *high_sign;
+} GainEnds;
+
 /* Widens `ends`, which start as NAN, by what was measured: never by the middle of a range. */
-void figure_extend_gains(double ends[2], CellResult gain);
+void figure_extend_gains(GainEnds *ends, CellResult gain);
+
+/* As figure_gain_span, or without a metric as figure_gain_range, but with the signs: "<1.05x". NULL
+ * if there are no gains. */
+const char *figure_gain_ends(Arena *arena, const Metric *metric, GainEnds ends, double bound);
+
+/* What gives a gain the sign of its bounds, if it has any. */
+GainEnds figure_ends_of(const CellResult *gain, double low, double high);
+
+/* What a gain in a metric of the speed table is a gain in. */
+typedef enum { GAIN_IN_SPEED, GAIN_IN_SIZE, GAIN_IN_ENERGY, GAIN_IN_OTHER } GainKind;
+
+GainKind figure_gain_kind(const Metric *metric);
 
 /* The required gain: "1.10x". */
 const char *figure_min(Arena *arena, const Thresholds *thresholds);
@@ -65,6 +83,9 @@ bool figure_is_estimate(const Value *value);
 
 /* A number that a value holds (its centre, or an end), with the digits that it was written with. */
 const char *figure_of(Arena *arena, const Value *value, double number);
+
+/* The same, but that a typed sample is not padded to the length of the others. */
+const char *figure_as_typed(Arena *arena, const Measurement *measurement, double number);
 
 /* A whole value for a table: "0.433", "525 to 531", "0.433 (0.431 to 0.440, n = 9)". It has a unit
  * only if it was written with one other than its metric's. */

@@ -236,17 +236,17 @@ static const char *leeway(Arena *arena, const Study *study, const Demand *demand
     const char *from = yardstick(arena, study, demand),
                *size = reason_tolerance_size(arena, demand->rule->metric, tolerance);
     if (tolerance->kind == AMOUNT_FACTOR && counts_from_baseline(demand))
-        return arena_printf(arena, "may lose %s as much as %s does against %s", size, from,
-                            study->baseline->name.label);
+        return arena_printf(arena, "may be up to %s as far from %s as it is for %s", size,
+                            study->baseline->name.label, from);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "may %s %s %s of %s",
+        return arena_printf(arena, "may %s up to %s %s of %s",
                             demand->rule->metric->ideal == 0 ? "be" : "have", size,
                             factor_of(demand), from);
     if (tolerance->amount == 0)
         return arena_printf(arena, "must be as good as %s", from);
     if (tolerance->amount < 0)
         return arena_printf(arena, "must beat %s by %s", from, size);
-    return arena_printf(arena, "may be %s %s %s", size,
+    return arena_printf(arena, "may be up to %s %s %s", size,
                         demand->rule->metric->better == BETTER_HIGHER ? "below" : "above", from);
 }
 

@@ -39,9 +39,9 @@ static const char *needed_values(Arena *arena, const RuleResult *rule) {
             readable.other = figure_readable(arena, cell->other);
             const char *target = figure_needed(arena, rule, &readable);
             const char *needed =
-                target ? arena_concat(arena, has_target ? "" : "the target is ", target, NULL)
-                       : arena_concat(arena, "it has ",
-                                      figure_gain(arena, cell->value, cell->bound), NULL);
+                target
+                    ? arena_concat(arena, has_target ? "" : "the target is ", target, NULL)
+                    : arena_concat(arena, "it has ", figure_cell(arena, rule, cell).number, NULL);
             has_target = target != NULL;
             words_add(&needs, arena_concat(arena, needed, cell_phrase(arena, cell->cell), NULL));
         }
@@ -61,13 +61,11 @@ static const char *needs_text(Arena *arena, const RuleResult *rule) {
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
-    double ends[2] = {NAN, NAN};
+    GainEnds ends = {.low = NAN, .high = NAN};
     EACH (each, rule->cells)
         if (each->gated)
-            figure_extend_gains(ends, *each);
-    const char *gains =
-        isnan(ends[0]) ? NULL
-                       : figure_gain_range(arena, ends[0], ends[1], rule->thresholds->min.amount);
+            figure_extend_gains(&ends, *each);
+    const char *gains = figure_gain_ends(arena, NULL, ends, rule->thresholds->min.amount);
     const char *needs = needs_text(arena, rule);
     const char *missing = reason_missing(arena, rule);
     if (reason_places(arena, rule, REASON_NOTHING_TO_COMPARE))
@@ -90,28 +88,57 @@ static const char *reason(Arena *arena, const Study *study, const RuleResult *ru
                         interval ? ", interval " : "", interval ? interval : "", ")", NULL);
 }
 
+/* By GainKind. What is worse is followed by the partner's name. */
+static const struct {
+    const char *subject, *too_little[2], *worse[2];
+} kinds[] = {
+    {"speed",
+     {"gains too little speed", "gain too little speed"},
+     {"is slower than ", "are slower than "}},
+    {"size",
+     {"saves too little space", "save too little space"},
+     {"is larger than ", "are larger than "}},
+    {"energy",
+     {"saves too little energy", "save too little energy"},
+     {"uses more energy than ", "use more energy than "}},
+    {"efficiency", {"falls short of a required gain", "fall short of a required gain"}, {NULL}},
+};
+
 static Clause clause(Arena *arena, const RuleResult *rule) {
-    bool is_size = metric_is_size(rule->rule->metric), always_loses = true;
+    GainKind kind = figure_gain_kind(rule->rule->metric);
     if (rule->result == RESULT_UNKNOWN)
-        return doubt_clause(arena, rule, is_size ? "size" : "speed");
+        return doubt_clause(arena, rule, kinds[kind].subject);
     if (rule->deciding->reason == REASON_NON_FINITE)
         return (Clause){"has a result that is not finite", "have results that are not finite",
                         .opening = NULL};
-    EACH (cell, rule->cells)
-        always_loses &= !cell->gated || !cell->own || cell->high < LEAST_LEVEL_GAIN;
-    if (!always_loses)
-        return is_size
-                   ? (Clause){"saves too little space", "save too little space", .opening = NULL}
-                   : (Clause){"gains too little speed", "gain too little speed", .opening = NULL};
-    const char *rest = arena_concat(arena, is_size ? " larger than " : " slower than ",
-                                    reason_partner(arena, rule->against), NULL);
-    return (Clause){arena_concat(arena, "is", rest, NULL), arena_concat(arena, "are", rest, NULL),
+    const CellResult *loss = NULL, *pass = NULL;
+    bool always_loses = true;
+    EACH (cell, rule->cells) {
+        if (!cell->gated || !cell->own)
+            continue;
+        bool loses = cell->high < LEAST_LEVEL_GAIN && !cell->may_be_higher;
+        always_loses &= loses;
+        loss = loses ? cell : loss;
+        pass = !loses && cell->result == RESULT_PASS ? cell : pass;
+    }
+    /* Where it passes nowhere, "too little" is true of every result. */
+    if (!kinds[kind].worse[0] || !loss || !(always_loses || pass))
+        return (Clause){kinds[kind].too_little[0], kinds[kind].too_little[1], .opening = NULL};
+    const char *partner = reason_partner(arena, rule->against),
+               *where = !pass                                        ? ""
+                        : pass->cell.workload == loss->cell.workload ? " on some devices"
+                                                                     : " on some workloads";
+    return (Clause){arena_concat(arena, kinds[kind].worse[0], partner, where, NULL),
+                    arena_concat(arena, kinds[kind].worse[1], partner, where, NULL),
                     .opening = NULL};
 }
 
 static const char *title(Arena *arena, const Metric *metric) {
-    return metric_is_size(metric) ? metric->name.label
-                                  : arena_printf(arena, "Speedup (%s)", metric->name.label);
+    GainKind kind = figure_gain_kind(metric);
+    return kind == GAIN_IN_SIZE
+               ? metric->name.label
+               : arena_printf(arena, "%s (%s)", kind == GAIN_IN_SPEED ? "Speedup" : "Gain",
+                              metric->name.label);
 }
 
 static const char *required(Arena *arena, const Study *study, const Demand *demand) {

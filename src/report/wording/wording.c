@@ -24,10 +24,20 @@ CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *
     readable.other = figure_readable(arena, cell->other);
     CellFigures figures = figure_cell_in_full(arena, rule, &readable);
     const Rule *written = rule->rule;
+    if (!isnan(cell->judged) && cell->own && cell->own->value.form == VALUE_SAMPLES &&
+        !cell->is_mean && figures.number &&
+        strcmp(figures.number, figure_of(arena, &readable.own->value, cell->judged)) == 0) {
+        figures.number = figure_as_typed(arena, readable.own, cell->judged);
+        figures.value = figure_with_unit(arena, written->metric, figures.number);
+    }
+    if (cell->may_be_lower || cell->may_be_higher)
+        figures.number = figures.value = figure_gain_ends(
+            arena, NULL, figure_ends_of(cell, cell->value, cell->value), cell->bound);
     if (!cell->own || written->type->of_gains || !figures.bare_bound || cell->by_limit)
         return figures;
     /* What is worked out has the digits of typed figures only while those are few. */
-    if (!figure_is_measured(cell->own) && strlen(figures.bare_bound) <= LONGEST_BOUND)
+    if (!figure_is_measured(cell->own) && strlen(figures.bare_bound) <= LONGEST_BOUND &&
+        !strchr(figures.bare_bound, 'e'))
         return figures;
     if (written->type->across_builds) {
         figures.number = figure_rounded(arena, cell->value, 2, cell->bound, NAN);

@@ -41,8 +41,8 @@ typedef struct {
     const char *(*requirement)(Arena *arena, const Demand *demand);
     /* After the metric's label: why the rule came out as it did. */
     const char *(*reason)(Arena *arena, const Study *study, const RuleResult *rule);
-    /* What would settle an unknown rule: "measure lDDT on B300". */
-    const char *(*remedy)(Arena *arena, const Study *study, const RuleResult *rule);
+    /* Adds what would settle an unknown rule: "measure lDDT on B300". */
+    void (*remedy)(Arena *arena, Steps *steps, const Study *study, const RuleResult *rule);
     /* What a chart measures the value from, or NAN. A kind without this gets no chart. */
     double (*origin)(const RuleResult *rule, const CellResult *cell);
     const char *suffix; /* after a bare number, as on an axis: "x" */
