@@ -37,16 +37,16 @@ struct CellResult {
     bool is_mean;         /* `cells: mean`; `own` and `other` are those of the worst workload */
     bool in_mean;         /* it would be gated, but counts through its hardware's mean */
     bool within_noise;    /* it passes by its value, and its interval straddles the bound */
-    bool single_numbers;  /* speedup: no pair had an interval */
-    bool may_be_lower;    /* speedup: a bound went into the gain, and the truth may be lower */
+    bool single_numbers;  /* a gain: no pair had an interval */
+    bool may_be_lower;    /* a gain: a bound went into it, and the truth may be lower */
     bool may_be_higher;   /* or higher */
-    bool by_limit;        /* quality: the bound is the limit */
-    bool by_quality_rule; /* determinism: the allowance is the room that one leaves */
+    bool by_limit;        /* the bound is the limit */
+    bool by_quality_rule; /* a spread: its allowance is the room that another rule leaves */
     /* A gain, a quality value or a spread; its interval; and what it had to meet. */
     double value, low, high, bound;
     /* The candidate's value that came nearest to deciding, or NULL. */
     const Measurement *own;
-    /* speedup: its partner. quality: the value that set the floor. Or NULL. */
+    /* A gain's partner, or the value that set the floor. Or NULL. */
     const Measurement *other;
     const Measurement *doubted; /* see Reason */
     /* About how many samples or examples would settle it, in a fresh run; 0 when not known. */
@@ -54,13 +54,13 @@ struct CellResult {
     /* Of paired right and wrong answers; else 0. */
     unsigned examples, lost, gained;
 
-    /* quality */
+    /* Of a value that is held against a floor */
     double floor;
     double best_floor; /* the best of the values whose worst is the floor */
-    double allowance;  /* between floor and bound, by the tolerance; determinism has it too */
+    double allowance;  /* between floor and bound, by the tolerance; a spread has it too */
     double judged;     /* what `own` counted as: its centre, its worse end or its worst sample */
     double origin;     /* what a factor measures from: the ideal, or the baseline's best */
-    /* determinism */
+    /* Of a spread between builds */
     int builds;
     double against_spread;
 };
@@ -74,7 +74,7 @@ typedef struct {
     Result result;
     bool excused;         /* it is unknown, and the policy's coverage makes it optional */
     CellResults cells;    /* in order of cell */
-    CellResults left_out; /* determinism: cells with too few builds */
+    CellResults left_out; /* cells with too few builds */
     /* The gated cell that is furthest from the bound on the side of the result; for a pass, the
      * nearest. NULL when there is no gated cell. */
     const CellResult *deciding;
@@ -126,7 +126,7 @@ bool cell_is_judged(const CellResult *cell);
 /* Which way the figures of the rule's cells are better. */
 Better rule_better(const Rule *rule);
 
-/* The gain of any variant over any other in one group of a speed metric, worked out as a speedup
+/* The gain of any variant over any other in one group of a speed metric, worked out as a
  * rule does it. Sets value, low, high, own and other; `value` is NAN when nothing compares. */
 CellResult gate_gain(const Study *study, const Group *group, const Variant *variant,
                      const Variant *against);

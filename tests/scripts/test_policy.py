@@ -2,8 +2,9 @@
 """Thresholds by format, coverage, and what a record can say of pooled and written figures."""
 import subprocess
 import unittest
+from pathlib import Path
 
-from gate_support import BASE, BUILDS, FAST, NEW, QUALITY, SPEED, TWO_GPUS, Case, judge
+from gate_support import BASE, BUILDS, FAST, NEW, QUALITY, SPEED, TWO_GPUS, Case, check, judge
 
 FP4 = "new: {role: candidate, %s recipe: {weights: {format: NVFP4}}}"
 OVER_FP8 = f"{BASE}, fp8: {{role: candidate}}, {FP4 % 'against: fp8,'}"
@@ -106,6 +107,11 @@ class Record(Case):
         self.expect(judge(SPEED, "new hardware: [g0, g1], t: 2x; new hardware: g1, t: 3x", hardware=TWO_GPUS),
                     "invalid", "duplicate-row")
         self.expect(judge(SPEED, "new hardware: [g0, g2], t: 2x", hardware=TWO_GPUS), "invalid", "unknown-id")
+
+    def test_a_pooled_row_in_a_csv_file(self):
+        judge(SPEED, hardware=TWO_GPUS, files={"a.csv": 'variant,hardware,t\nnew,"[g0, g1]",35% less\n'})
+        Path("r.yaml").write_text(Path("r.yaml").read_text().replace("rows: []", "rows: {file: a.csv}", 1))
+        self.assertEqual(len(self.expect(check("r.yaml"), "ship", "partial").cells), 2)
 
     def test_less_and_more(self):
         for metric, text, gain in [("size", "35% less", 1 / 0.65), ("t", "25 % More", 0.8), ("rate", "12% more", 1.12),

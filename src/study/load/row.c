@@ -153,9 +153,25 @@ static void check_software(Loader *loader, Row *row, const Node *software) {
                   hardware->name.id);
 }
 
+/* A CSV file has only text, and writes a list as "[b200, b300]". */
+static const Node *as_list(Arena *arena, const Node *node) {
+    if (!node_is(node, NODE_STRING) || *node->text != '[' || !g_str_has_suffix(node->text, "]"))
+        return node;
+    g_auto(GStrv) ids =
+        g_strsplit_set(arena_strndup(arena, node->text + 1, node->count - 2), ",;", -1);
+    Node *list = node_new(arena, NODE_LIST);
+    for (char **id = ids; *id; id++) {
+        Node *item = node_new_text(arena, arena_strdup(arena, g_strstrip(*id)));
+        item->span = node->span;
+        node_append(arena, list, item);
+    }
+    return list->count ? list : node;
+}
+
 /* The one that a key names; or the first of its list, which goes to `pooled`. */
 static const Named *use_some(Loader *loader, const Names *names, const Node *reference,
                              Selection *pooled, bool *resolved) {
+    reference = as_list(loader->arena, reference);
     if (!node_is(reference, NODE_LIST))
         return use(loader, names, reference, resolved);
     NODE_EACH_ITEM (item, reference)
