@@ -125,7 +125,7 @@ static bool html_is_unclosed(const char *literal) {
         size_t length = strlen(raw_tags[i]);
         g_autofree char *closer = g_strconcat("</", raw_tags[i], ">", NULL);
         opened |= g_ascii_strncasecmp(html + 1, raw_tags[i], length) == 0 &&
-                  (html[length + 1] == '>' || g_ascii_isspace(html[length + 1]));
+                  strspn(html + length + 1, "> \t\n\v\f\r") > 0;
         closed |= strcasestr(html, closer) != NULL;
     }
     return opened && !closed;

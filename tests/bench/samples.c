@@ -4,7 +4,6 @@
 #include "evidence/evidence.h"
 #include "project/file.h"
 #include "stats/stats.h"
-#include "study/unit.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -24,12 +23,13 @@ static bool write_side(const char *path, double centre, GRand *random) {
     return g_file_set_contents(path, g_string_append(text, "]}")->str, -1, NULL);
 }
 
-static bool read_side(Samples *samples, const char *path, Findings *findings) {
+static bool read_side(FileValues *samples, const char *path, Findings *findings) {
     static const char pointer[] = "{\"pointer\": \"/times\"}";
+    static const Metric metric = {.is_speed = true, .better = BETTER_LOWER, .ideal = NAN};
     Arena *arena = findings->arena;
     size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
     const Node *map = json_read(source_new(arena, "", pointer, strlen(pointer)), 0, findings);
-    const Selector *selector = selector_new(map, (Target){NULL, unit_convert}, findings);
+    const Selector *selector = selector_new(map, &metric, findings);
     const Source *source = file_read(path, LIMIT_EVIDENCE_BYTES, "evidence", findings);
     return source &&
            evidence_read(samples, evidence_new(arena, source), selector, &samples_left, findings);
@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         g_autoptr(Arena) arena = arena_new();
         Findings findings = {.arena = arena};
-        Samples slow, fast;
+        FileValues slow, fast;
         double start = seconds_now();
         if (!read_side(&slow, argv[1], &findings) || !read_side(&fast, argv[2], &findings))
             return 2;

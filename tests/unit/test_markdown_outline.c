@@ -41,6 +41,7 @@ static void finds_the_block_of_each_line(void **state) {
         {"<!-- a\n\n# b", "HHH"},
         {"<details>\n# a\n\n# b", "hh.1"},
         {"<PRE>\n\na", "HHH"},
+        {"<pre\v\n\na", "HHH"},
         {"<pre>\n\n</pre>\n<?a\n", "hhhH"},
         {"a\nb | c\n-|-\nd\n---\ne", "ptttrp"},
         {"> a | b\n> -|-\n> c | d\ne", "tttp"},
