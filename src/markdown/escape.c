@@ -113,6 +113,13 @@ static bool needs_no_escape(const char *text) {
            !block_opener(text);
 }
 
+bool markdown_is_plain(const char *text) {
+    for (const char *at = text; *at; at++)
+        if (!g_ascii_isprint(*at) || *at == ':')
+            return false;
+    return needs_no_escape(text);
+}
+
 void markdown_append_text(GString *out, const char *text) {
     if (needs_no_escape(text)) {
         text_append_safe(out, text);

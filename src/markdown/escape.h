@@ -7,6 +7,9 @@
 /* Shows as typed, on one line: in a paragraph, heading, list item, link text or table cell. */
 void markdown_append_text(GString *out, const char *text);
 
+/* True only if that would append the text as it is, as it does most figures. */
+bool markdown_is_plain(const char *text);
+
 /* A code span; nothing for an empty text. */
 void markdown_append_code(GString *out, const char *text, bool in_table);
 

@@ -5,7 +5,9 @@
 #include <string.h>
 
 static const char *keep(Arena *arena, GString *text) {
-    return arena_adopt(arena, g_string_free(text, FALSE), g_free);
+    const char *kept = arena_strndup(arena, text->str, text->len);
+    g_string_free(text, TRUE);
+    return kept;
 }
 
 static const char *convert(Arena *arena, const char *text,
@@ -26,7 +28,8 @@ static void append_inline(GString *out, const char *prose) {
 }
 
 const char *markup_text(Arena *arena, const char *text) {
-    return convert(arena, text, markdown_append_text);
+    return text && markdown_is_plain(text) ? arena_strdup(arena, text)
+                                           : convert(arena, text, markdown_append_text);
 }
 
 const char *markup_code(Arena *arena, const char *text) {

@@ -29,11 +29,18 @@ static size_t column_width(const Sheet *sheet, size_t column, size_t unwrapped) 
     size_t width = 0;
     for (size_t row = 1; row < sheet->rows.count; row++) {
         const char *text = sheet->rows.items[row][column];
-        if (text)
+        if (text && strlen(text) > width)
             width = MAX(MAX(width, longest_word(text)), MIN(text_width(text), unwrapped));
     }
     const char *heading = sheet->rows.items[0][column];
     return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;
+}
+
+static bool is_filled(const Sheet *sheet, size_t column) {
+    for (size_t row = 1; row < sheet->rows.count; row++)
+        if (sheet->rows.items[row][column] && *sheet->rows.items[row][column])
+            return true;
+    return false;
 }
 
 /* Where the columns end that fit beside the keys, from `first` on. At least one does. */
@@ -58,7 +65,7 @@ bool sheet_fits(const Sheet *sheet) {
 Sheet sheet_turned(const Sheet *sheet) {
     Sheet turned = {sheet->arena, sheet->rows.count, 1, .others = sheet->others};
     for (size_t column = 0; column < sheet->columns; column++) {
-        if (!column_width(sheet, column, 0))
+        if (!is_filled(sheet, column))
             continue;
         const char **cells = sheet_add_row(&turned);
         for (size_t row = 0; row < sheet->rows.count; row++)
@@ -73,7 +80,7 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
     LIST_OF(size_t) columns = {0};
     for (size_t column = sheet->keys ? 0 : first; column < end;
          column = column + 1 == sheet->keys ? first : column + 1)
-        if (column_width(sheet, column, 0)) {
+        if (is_filled(sheet, column)) {
             *LIST_PUSH(sheet->arena, columns) = column;
             markdown_table_add_column(&table, sheet->rows.items[0][column],
                                       column < sheet->keys ? ALIGN_LEFT : sheet->others);
@@ -82,10 +89,10 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
     size_t count = 0;
     for (size_t row = 1; row < sheet->rows.count; row++) {
         const char **cells = sheet->rows.items[row];
-        bool is_filled = first == sheet->keys && end == sheet->columns;
+        bool has_figures = first == sheet->keys && end == sheet->columns;
         for (size_t column = first; column < end; column++)
-            is_filled |= cells[column] != NULL;
-        if (!is_filled || (++count > most_rows && most_rows))
+            has_figures |= cells[column] != NULL;
+        if (!has_figures || (++count > most_rows && most_rows))
             continue;
         bool repeats = sheet->folds && above;
         EACH (column, columns) {
@@ -103,9 +110,9 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
 const char *sheet_markdown(const Sheet *sheet, size_t most_rows) {
     GString *out = arena_string(sheet->arena);
     /* One table with wrapped cells reads better than two. */
-    size_t unwrapped = end_of_page(sheet, sheet->keys, 0) == sheet->columns ? 0 : LONGEST_UNWRAPPED;
+    bool is_one_page = end_of_page(sheet, sheet->keys, 0) == sheet->columns;
     for (size_t first = sheet->keys, end = 0; first < sheet->columns; first = end) {
-        end = end_of_page(sheet, first, unwrapped);
+        end = is_one_page ? sheet->columns : end_of_page(sheet, first, LONGEST_UNWRAPPED);
         append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end, most_rows);
     }
     return out->str;
