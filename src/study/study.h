@@ -292,8 +292,8 @@ typedef struct {
     Rows retired;
     size_t group_count;
     double most_results; /* candidates, rules and cells multiply to at most this many */
-    bool has_chosen;    /* the record lists the candidates that it picks */
-    bool uses_new_keys; /* the record or its policy has what release 1.0 could not read */
+    bool has_chosen;     /* the record lists the candidates that it picks */
+    bool uses_new_keys;  /* the record or its policy has what release 1.0 could not read */
     LIST_OF(Rule) rules;
     LIST_OF(Prose) prose;
     LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */

@@ -44,7 +44,7 @@ static void append_code_cell(GString *out, const char *text) {
 static void code_holds_backticks_and_pipes(void **state) {
     (void)state;
     static Cases cases = {{"a_b", "`a_b`"},   {"a|b\nc", "`a\\|b c`"}, {"`a", "`` `a ``"},
-                          {"a``b", "`a``b`"}, {"##[a]", "`##[a]`"},  {" ", ""}};
+                          {"a``b", "`a``b`"}, {"##[a]", "`##[a]`"},    {" ", ""}};
     check(append_code_cell, cases, G_N_ELEMENTS(cases));
 }
 

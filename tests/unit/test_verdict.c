@@ -123,7 +123,8 @@ static void a_candidate_follows_the_outcome_of_its_against(void **state) {
                   .rules =
                       "{speedup: t, variants: [new]}, {speedup: t, variants: [top], against: new}",
                   .variants = WITH("new: {role: candidate}, top: {role: candidate}")},
-        "inconclusive/inconclusive | no-ship | inconclusive ?it is compared with new, which does not ship");
+        "inconclusive/inconclusive | no-ship | inconclusive ?it is compared with new, which does "
+        "not ship");
 }
 
 static void a_decision_must_agree_or_say_why(void **state) {

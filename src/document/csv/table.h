@@ -14,7 +14,7 @@ typedef struct {
     char delimiter;
     LIST_OF(CsvColumn) columns;
     size_t header_end, header_next; /* offsets before and after the header's line break */
-    size_t repeated_headers; /* that have been passed over */
+    size_t repeated_headers;        /* that have been passed over */
     CsvLines *lines;
     Findings *findings;
 } CsvTable;
