@@ -13,6 +13,7 @@ import sys
 from pathlib import Path
 
 root = Path(os.environ["ROOT"])
+os.environ["LSAN_OPTIONS"] = f"suppressions='{root}/tests/scripts/libgit2.lsan':print_suppressions=0"
 pages = [root / "README.md", *sorted(root.glob("docs/*.md"))]
 SEPARATOR = "=== end of command ==="
 
