@@ -21,9 +21,23 @@ static const char *with_direction(Arena *arena, const Rule *rule, const char *bo
     return is_check ? bound : arena_concat(arena, reason_at_least(rule), bound, NULL);
 }
 
+const char *section_gains(Arena *arena, CellResults cells, double bound) {
+    double low = NAN, high = NAN;
+    EACH (cell, cells)
+        if (cell->gated) {
+            low = fmin(low, cell->value);
+            high = fmax(high, cell->value);
+        }
+    return isnan(low) ? NULL : figure_gain_range(arena, low, high, bound);
+}
+
+static const char *rule_gains(Arena *arena, const RuleResult *rule) {
+    return section_gains(arena, rule->cells, rule->thresholds->min.amount);
+}
+
 static const char *speedup_sentence(Arena *arena, const RuleResult *rule) {
     const CellResult *deciding = rule->deciding;
-    if (!deciding || !figure_rule_gains(arena, rule))
+    if (!deciding || !rule_gains(arena, rule))
         return what_is_missing(arena, rule);
     Scope scope = {.arena = arena};
     size_t count = 0, short_of_it = 0;
@@ -47,7 +61,7 @@ static const char *speedup_sentence(Arena *arena, const RuleResult *rule) {
                               interval);
     return arena_printf(arena, "the gain in %s over %s is %s %s, where %s is required%s%s",
                         rule->rule->metric->name.label, rule->against->name.label,
-                        figure_rule_gains(arena, rule), scope_hardware(&scope),
+                        rule_gains(arena, rule), scope_hardware(&scope),
                         figure_min(arena, rule->thresholds),
                         rule->rule->any_cell ? " in one cell" : "", ending);
 }
@@ -71,7 +85,7 @@ static const char *speedup_demand(Arena *arena, const Rule *rule) {
 }
 
 static void speedup_row(Arena *arena, const RuleResult *rule, const char **cells) {
-    cells[RATIO] = figure_rule_gains(arena, rule);
+    cells[RATIO] = rule_gains(arena, rule);
     cells[REQUIRED] = arena_concat(arena, rule->rule->any_cell ? "any \u2265 " : "\u2265 ",
                                    figure_min(arena, rule->thresholds), NULL);
 }

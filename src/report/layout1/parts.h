@@ -27,6 +27,9 @@ bool section_leads_with(const CandidateResult *candidate, const RuleResult *rule
 /* Markdown: why it was decided so, and a list of what would change that. */
 const char *section_decision(const Section *section, const CandidateResult *candidate);
 
+/* The range of the gains in the gated cells, each by its middle; NULL when none has one. */
+const char *section_gains(Arena *arena, CellResults cells, double bound);
+
 /* Plain text, as sentences: where cells that are not gated disagree with the gated ones; or NULL.
  */
 const char *section_other_story(Arena *arena, const RuleResult *rule);

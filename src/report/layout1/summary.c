@@ -113,7 +113,7 @@ static void add_unruled_metric(Summary *summary, const Metric *metric) {
     if (!gated)
         return;
     const char **cells = begin_row(summary, metric, gains);
-    cells[RATIO] = figure_gains(arena, gains, NAN);
+    cells[RATIO] = section_gains(arena, gains, NAN);
     end_row(summary, cells, metric_is_size(metric) ? (CellResults){0} : gains,
             section_other_gains(arena, metric, gains, RESULT_UNKNOWN, NAN));
 }

@@ -76,20 +76,6 @@ const char *figure_gain_span(Arena *arena, const Metric *metric, double low, dou
                         low < 1 ? "% more" : "% less", NULL);
 }
 
-const char *figure_gains(Arena *arena, CellResults cells, double bound) {
-    double low = NAN, high = NAN;
-    EACH (cell, cells)
-        if (cell->gated) {
-            low = fmin(low, cell->value);
-            high = fmax(high, cell->value);
-        }
-    return isnan(low) ? NULL : figure_gain_range(arena, low, high, bound);
-}
-
-const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
-    return figure_gains(arena, rule->cells, rule->thresholds->min.amount);
-}
-
 /* Bounds that pull both ways leave a gain free to be anything. */
 static const char NOT_KNOWN[] = "not known";
 
@@ -138,6 +124,14 @@ const char *figure_gain_ends(Arena *arena, const Metric *metric, GainEnds ends, 
         return figure_gain_span(arena, metric, ends.low, ends.high, bound);
     return figure_range(arena, signed_gain(arena, metric, ends.low_sign, ends.low, bound),
                         signed_gain(arena, metric, ends.high_sign, ends.high, bound));
+}
+
+const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
+    GainEnds ends = {.low = NAN, .high = NAN};
+    EACH (cell, rule->cells)
+        if (cell->gated)
+            figure_extend_gains(&ends, *cell);
+    return figure_gain_ends(arena, NULL, ends, rule->thresholds->min.amount);
 }
 
 /* Whether `words`, each between spaces, has this one. */

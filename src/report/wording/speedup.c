@@ -61,11 +61,7 @@ static const char *needs_text(Arena *arena, const RuleResult *rule) {
 
 static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
-    GainEnds ends = {.low = NAN, .high = NAN};
-    EACH (each, rule->cells)
-        if (each->gated)
-            figure_extend_gains(&ends, *each);
-    const char *gains = figure_gain_ends(arena, NULL, ends, rule->thresholds->min.amount);
+    const char *gains = figure_rule_gains(arena, rule);
     const char *needs = needs_text(arena, rule);
     const char *missing = reason_missing(arena, rule);
     if (reason_places(arena, rule, REASON_NOTHING_TO_COMPARE))
