@@ -21,6 +21,12 @@ for bad, left_out in ((100, None), (101, "1 more like this is"), (20_000, "19900
     assert messages[100:] == ([f"{left_out} left out, starting here"] if left_out else []), messages[100:]
     assert findings[-1]["code"] == "unknown-id", findings[-1]
 
+# Millions of bad samples would fill the memory, so their reading stops.
+for bad, codes in ((100_000, {"bad-value"}), (100_050, {"bad-value", "limit"})):
+    code, findings = check(clean.replace("t: 3.6", f"t: [{'a,' * bad}3]"))
+    assert code == 2 and {finding["code"] for finding in findings} == codes, findings[-2:]
+    assert findings[100]["message"].startswith(f"{min(bad, 100_001) - 100} more"), findings[100]
+
 # The policy's severity reaches those that are left out too.
 warned = clean + "revisit:\n" + "  - see #12\n" * 150
 for severity, expected, count in (("warning", 0, 101), ("error", 1, 101), ("off", 0, 0)):

@@ -23,7 +23,7 @@ typedef struct {
     Study *study;
     bool misshapen; /* the tree has faults already */
     Names hardware, workloads, variants, metrics;
-    size_t row_count;
+    size_t row_count, bad_samples;
     size_t pairings;      /* of a rule with a candidate, so far */
     const char *outdated; /* the software of the last row that was reported as such */
 } Loader;

@@ -1,4 +1,5 @@
 /* One value of one row: its form, and whether its metric can have it. */
+#include "base/limits.h"
 #include "base/number.h"
 #include "stats/stats.h"
 #include "study/figure.h"
@@ -135,25 +136,35 @@ static void summarise_samples(Loader *loader, const Row *row, Value *value, doub
     value->sample_count = count;
 }
 
+static bool read_sample(Loader *loader, const Metric *metric, const Node *item, Figure *figure) {
+    if (!node_text(item) || !read_figure(loader, metric, item, figure))
+        return false;
+    ValueForm form = figure->value.form;
+    if (figure->is_gain || form == VALUE_BOUND || form == VALUE_RANGE || form == VALUE_MARGIN ||
+        form == VALUE_COUNT)
+        return refuse(loader, item, "a sample must be one number or a check",
+                      "give a bound, a range, a margin, a count or a gain as the whole value, "
+                      "without [ ]");
+    return true;
+}
+
 static bool load_samples(Loader *loader, const Row *row, const Metric *metric, const Node *list,
                          Value *value) {
     double *samples = ARENA_NEW(loader->arena, double, list->count);
     size_t count = 0;
     value->of_checks = true;
     NODE_EACH_ITEM (item, list) {
+        if (loader->bad_samples > LIMIT_BAD_SAMPLES)
+            return false;
         Figure figure;
-        if (!node_text(item) || !read_figure(loader, metric, item, &figure))
-            continue;
-        ValueForm form = figure.value.form;
-        if (figure.is_gain || form == VALUE_BOUND || form == VALUE_RANGE || form == VALUE_MARGIN ||
-            form == VALUE_COUNT) {
-            refuse(loader, item, "a sample must be one number or a check",
-                   "give a bound, a range, a margin, a count or a gain as the whole value, without "
-                   "[ ]");
+        if (!read_sample(loader, metric, item, &figure)) {
+            if (++loader->bad_samples > LIMIT_BAD_SAMPLES)
+                LOADER_ERROR(loader, "limit", item->span,
+                             "over 100,000 samples are bad, so those after this one are not read");
             continue;
         }
         samples[count++] = figure.value.centre;
-        value->of_checks &= form == VALUE_CHECK;
+        value->of_checks &= figure.value.form == VALUE_CHECK;
         value->has_fail |= figure.value.has_fail;
         value->decimals = MAX(value->decimals, figure.value.decimals);
         value->rounding = fmax(value->rounding, figure.value.rounding);
