@@ -298,7 +298,7 @@ bool reading_each_json(Reading *reading, const char *key, const char *const *unw
         g_autoptr(Arena) scratch = arena_new();
         Findings faults = {.arena = scratch};
         const Source *part = evidence->next_part(evidence->file, &offset, &faults);
-        JsonLog log = {.unwanted = unwanted};
+        JsonLog log = {.unwanted = unwanted, .is_part = true};
         const Node *values = part ? parse_json(part, false, &log, &faults) : NULL;
         check_passed_over(reading, &log, key);
         copy_faults(reading, &faults);

@@ -48,6 +48,10 @@ for selector in "tool: lm-eval-samples", "pointer: /*/acc, as: examples, id: doc
         assert cell() == (COUNT, 3, 8), (selector, padding)
         assert hashlib.sha256(saved).hexdigest()[:8] in run("render").stdout
 
+        # A first line that is a part by itself does not pass for a log with prefixes.
+        Path("b.jsonl").write_text("\n".join(["INFO " + other[0], other[7], *other[1:7], *other[8:]]))
+        assert "b.jsonl:1:1: a line has other text before its JSON" in run("check").stderr
+
         for text, place, message in [
             ("\n".join(other)[:-20], COUNT, "ends too early"),
             ("\n".join(other + other[900:901]), COUNT + 1, "is also at b.jsonl:901"),

@@ -238,7 +238,8 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
                      .is_python = options & JSON_PYTHON,
                      .places = places,
                      .unwanted = log->unwanted};
-    for (Layout layout = AT_LINE_START; ranges->len == 0; layout++)
+    Layout last = log->is_part ? AT_LINE_START : WHOLE_TEXT;
+    for (Layout layout = AT_LINE_START; ranges->len == 0 && layout <= last; layout++)
         if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
             !find_values(&text, layout, ranges, log, findings))
             return NULL;

@@ -20,6 +20,9 @@ typedef struct {
     /* NULL, or keys that end with a NULL. A list or map that a value has under one of them may be
      * read as 0, which saves the time of parsing it. */
     const char *const *unwanted;
+    /* The text is a part of a file in which some line starts with JSON. So no prefix is taken, and
+     * there may be no value. */
+    bool is_part;
     LIST_OF(const Node *) passed_over; /* gets, as texts, the other lines that seem to hold a key */
 } JsonLog;
 
