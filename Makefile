@@ -6,8 +6,10 @@ PKG_CONFIG ?= pkg-config
 
 PACKAGES := glib-2.0 yaml-0.1 libcjson libcmark libgit2
 # No fused multiply-add: figures must be the same bytes on every processor.
+# GLib is held to Ubuntu 22.04's: a later call is a warning, and a later deprecation is not.
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DSTUDYGATE_VERSION='"$(VERSION)"' -Isrc -pthread \
 	-ffp-contract=off -Wall -Wextra -Wconversion -Wshadow \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72 \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(PACKAGES)))
 LIBRARIES := -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(PACKAGES)) -lcsv -lm -pthread
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP

@@ -60,7 +60,7 @@ static Unknown explain_open_failure(Arena *arena, const char *folder, int status
                                     const char *how_to_choose) {
     const char *cause = history_last_error(arena);
     /* With safe.directory unset, libgit2 reports the missing setting as GIT_ENOTFOUND. */
-    if (status == GIT_EOWNER || strstr(cause, "safe.directory"))
+    if (strstr(cause, "not owned by") || strstr(cause, "safe.directory"))
         return owned_by_another(arena, folder);
     if (status == GIT_ENOTFOUND)
         return (Unknown){arena_printf(arena, "%s is not in a git repository", folder),
@@ -79,10 +79,16 @@ static void close_history(void *object) {
     git_libgit2_shutdown();
 }
 
+/* None of these changes how a tree is read. Ubuntu 22.04's libgit2 1.1 cannot be told so. */
+static void allow_harmless_extensions(void) {
+#if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 3
+    const char *names[] = {"worktreeconfig", "partialclone", "relativeworktrees",
+                           "preciousobjects"};
+    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, names, G_N_ELEMENTS(names));
+#endif
+}
+
 History *history_open(Arena *arena, const char *folder, const char *how_to_choose) {
-    /* None of these changes how a tree is read. */
-    const char *harmless_extensions[] = {"worktreeconfig", "partialclone", "relativeworktrees",
-                                         "preciousobjects"};
     History *history = ARENA_NEW(arena, History, 1);
     if (git_libgit2_init() < 0) {
         history->unknown =
@@ -90,8 +96,7 @@ History *history_open(Arena *arena, const char *folder, const char *how_to_choos
                       "check its installation"};
         return history;
     }
-    git_libgit2_opts(GIT_OPT_SET_EXTENSIONS, harmless_extensions,
-                     G_N_ELEMENTS(harmless_extensions));
+    allow_harmless_extensions();
     int status = git_repository_open_ext(&history->repository, folder, 0, NULL);
     if (status != 0)
         history->unknown = explain_open_failure(arena, folder, status, how_to_choose);

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 import jsonschema
-from pull_request_support import STUDY, InScratch, commit, edit, git, replace, use_lfs, write
+from pull_request_support import STUDY, InScratch, commit, edit, git, needs_recent_libgit2, replace, use_lfs, write
 
 POLICY = "format: 1\nrecords: [studies/*.yaml]\nthresholds: {min: 1.10x}\n"
 KETTLE, POT = "studies/kettle.yaml", "studies/pot.yaml"
@@ -213,6 +213,7 @@ class Diff(InScratch):
         self.assertEqual(self.studies(), [])
         self.assertIn("the sparse checkout leaves it out", self.diff("--base", self.base, code=2))
 
+    @needs_recent_libgit2
     def test_the_remedy_for_an_index_that_libgit2_cannot_read(self):
         write("other/file", "")
         commit()

@@ -7,7 +7,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from pull_request_support import STUDY, InScratch, commit, git, write
+from pull_request_support import STUDY, InScratch, commit, git, needs_recent_libgit2, write
 
 ABSENT = "1234567" * 5 + "12345"
 
@@ -160,6 +160,7 @@ class Stale(InScratch):
         self.record(commit=self.measured[:8])
         self.unknown("shallow", "git fetch --unshallow")
 
+    @needs_recent_libgit2
     def test_a_sparse_clone_without_blobs(self):
         self.change()
         self.clone("--filter=blob:none", "--sparse")
@@ -202,6 +203,7 @@ class Stale(InScratch):
         self.unknown("cannot be opened")
         self.stale(2, "--allow-unknown", "--repo", "absent", "study.yaml")
 
+    @needs_recent_libgit2
     def test_extensions(self):
         git("config", "core.repositoryFormatVersion", "1")
         for name in ("preciousObjects", "relativeWorktrees"):
@@ -220,8 +222,11 @@ class Stale(InScratch):
         self.stale(0, "--repo", "../bare.git", "study.yaml")
 
     @unittest.skipUnless(os.geteuid() == 0, "only root can give a folder away")
+    @needs_recent_libgit2
     def test_the_remedy_for_another_owner_works(self):
         os.chown(".", 1, 1)
+        self.unknown(f"safe.directory '{Path.cwd()}'")
+        git("config", "--file", "../.gitconfig", "safe.directory", "/elsewhere")
         self.unknown(f"safe.directory '{Path.cwd()}'")
         git("config", "--file", "../.gitconfig", "safe.directory", str(Path.cwd()))
         self.stale(0)
