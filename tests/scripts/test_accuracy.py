@@ -83,6 +83,11 @@ class Examples(Case):
         speed = "base t: {file: a.json, pointer: /*, as: sum}; new t: {file: b.json, pointer: /*, as: mean}"
         self.expect(judge(SPEED, speed, files=answers(0, 0, 9)), "inconclusive", "unlike-runs")
 
+    def test_unlike_builds(self):
+        quality = PAIR.replace("base q", "new build: 1, q").replace("new q", "new build: 2, q")
+        self.expect(judge("{determinism: q}", quality=quality, files={"a.json": [1, 0], "b.json": [1, 0, 1, 0]}),
+                    "inconclusive", "unlike-runs")
+
     def test_an_unlike_origin(self):
         quality = PAIR.replace("base q", "mid q") + "; base q: {file: c.json, pointer: /*, as: examples}"
         result = judge("{quality: q, tolerance: 2x, from: baseline, against: mid}", quality=quality,
@@ -122,6 +127,14 @@ class Mean(Case):
         self.assertEqual([round(result.cell[key], 6) for key in ("value", "floor", "bound")], [0.695, 0.7, 0.693])
         self.expect(self.mean(0.9, 0.9, 0.5, 0.48), "no-ship", "averaged")
 
+    def test_the_worst_workload_loses_the_greatest_share(self):
+        self.assertIn("worst on G0 / b", self.mean(0.9, 0.895, 0.1, 0.097).said)
+
+    def test_a_row_without_a_workload_and_the_mean_must_both_pass(self):
+        for whole, part in [(0.5, 0.9), (0.9, 0.5)]:
+            quality = f"base q: 0.9; new q: {whole}; base workload: a, q: 0.9; new workload: a, q: {part}"
+            self.assertEqual(judge(self.MEAN, quality=quality, workloads="a: {}").verdict, "no-ship")
+
     def test_counts_are_pooled(self):
         self.assertAlmostEqual(self.mean("900/1000", "900/1000", "5/10", "1/10").cell["value"], 901 / 1010)
         self.assertAlmostEqual(self.mean("900/1000", "900/1000", 0.5, 0.1).cell["value"], 0.5)
@@ -133,15 +146,20 @@ class Mean(Case):
         self.assertEqual(self.mean(0.9, 0.99, 0.5, "null").verdict, "inconclusive")
         self.assertEqual(self.mean(0.9, 0.99, "null", "null").verdict, "inconclusive")
         self.assertEqual(self.mean(0.9, 0.99, 0.5, "nan").verdict, "no-ship")
-        self.assertEqual(self.mean(0.9, 0.99, 0.5, "<0.5").verdict, "inconclusive")
+        bounded = self.mean(0.9, 0.99, 0.5, "<0.5")
+        self.assertEqual((bounded.verdict, bounded.cell["value"]), ("inconclusive", None))
         self.assertEqual(self.mean(0.5, 0.99, 0.5, "fail").verdict, "no-ship")
         self.assertEqual(self.mean(0.9, 0.99, 0.5, 0.45, rule="{quality: q, cells: mean, tolerance: 1%, limit: 0.5}").verdict, "no-ship")
 
     def test_a_workload_that_other_hardware_has_is_missing(self):
-        quality = "; ".join(f"{variant} hardware: {gpu}, workload: {load}, q: 0.9" for variant in ("base", "new")
-                            for gpu, load in (("g0", "a"), ("g0", "b"), ("g1", "a")))
-        result = judge(self.MEAN, quality=quality, workloads=self.LOADS, hardware="g0: {device: G0}, g1: {device: G1}")
-        self.assertEqual([cell["result"] for cell in result.cells if cell["gated"]], ["pass", "unknown"])
+        # Only a limit, which holds for each workload alone, can fail on what is there.
+        limited = "{quality: q, cells: mean, limit: 0.8}"
+        for rule, there, expected in [(self.MEAN, 0.9, "unknown"), (self.MEAN, 0.5, "unknown"),
+                                      (limited, 0.9, "unknown"), (limited, 0.5, "fail")]:
+            quality = "; ".join(f"base hardware: {gpu}, workload: {load}, q: 0.9; new hardware: {gpu}, workload: {load}, q: {value}"
+                                for gpu, load, value in (("g0", "a", 0.9), ("g0", "b", 0.9), ("g1", "a", there)))
+            result = judge(rule, quality=quality, workloads=self.LOADS, hardware="g0: {device: G0}, g1: {device: G1}")
+            self.assertEqual([cell["result"] for cell in result.cells if cell["gated"]], ["pass", expected], (rule, there))
 
     def test_a_real_model_card(self):
         card = shared / "studies/others/redhat-llama32-3b-fp8.yaml"

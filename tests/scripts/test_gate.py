@@ -56,6 +56,17 @@ class Corrections(Case):
                                ("new t: 2.5x", "inconclusive"), ("new t: 2x; new t: 4", "ship")]:
             self.expect(judge(SPEED, speed, policy="metrics: {t: {limit: 4}}"), verdict)
 
+    def test_a_gain_meets_a_limit_through_every_build_that_it_is_over(self):
+        speed = "base build: 1, t: 8; base build: 2, t: 12; new t: 2x"
+        for limit, key, words in [(5, "gaps", "t may be beyond"), (3, "failures", "t is beyond")]:
+            result = judge(SPEED, speed, policy=f"metrics: {{t: {{limit: {limit}}}}}")
+            self.assertEqual([sentence[:len(words)] for sentence in result.last[key]], [words])
+
+    def test_a_failure_that_the_baseline_shares_is_a_gap_in_any_order(self):
+        failed = "base hardware: {0}, failed: crash; new hardware: {0}, failed: crash".format
+        result = judge(SPEED, failed("g1"), failed("g0"), hardware=TWO_GPUS)
+        self.assertEqual((result.verdict, result.last["failures"]), ("inconclusive", []))
+
     def test_a_rules_against_must_ship_except_in_a_circle(self):
         variants = f"{BASE}, a: {{role: candidate}}, b: {{role: candidate}}, {NEW}"
         rules = ("{quality: q, variants: [a], against: b}, {quality: q, variants: [b], against: a}, "
@@ -103,6 +114,17 @@ class Corrections(Case):
         self.expect(run(9, 20), "inconclusive")
         self.expect(run(10, 20), "ship")
 
+    def test_any_cell_goes_by_the_shorter_list_and_widens_a_lone_one(self):
+        def run(base, new):
+            return judge("{speedup: t, cells: any}", f"base workload: a, t: {base}; new workload: a, t: {new}; "
+                         "new workload: b, t: 0.5x", workloads="a: {}, b: {}")
+        self.expect(run([20] * 30, [10] * 7), "ship")
+        self.expect(run([20] * 30, [10] * 6), "inconclusive")
+        self.expect(run([20] * 6, [10] * 30), "inconclusive")
+        # The usual interval of 9 samples drops the slowest. At half that chance it must keep it.
+        self.expect(judge(SPEED, f"base t: 20; new t: {[10] * 8 + [19]}"), "ship")
+        self.expect(run(20, [10] * 8 + [19]), "inconclusive")
+
 
 class NothingShipsSilently(Case):
     def test_partial(self):
@@ -114,6 +136,13 @@ class NothingShipsSilently(Case):
         self.expect(judge(SPEED, "new t: 0.5x", hardware=TWO_GPUS), "no-ship")
         self.expect(judge(BUILDS, quality="new builds: 2, digest: abc, q: 0.9..0.901"), "ship")
         self.expect(judge("{determinism: digest}", quality="new builds: 2, digest: abc"), "ship", "partial")
+
+    def test_partial_names_what_one_rule_of_two_left_out(self):
+        quality = ("base hardware: g0, q: 1, pct: 90; new hardware: g0, q: 1, pct: 90; "
+                   "base hardware: g1, q: 1; new hardware: g1, q: 1")
+        result = judge(f"{QUALITY}, {{quality: pct}}", quality=quality, hardware=TWO_GPUS, policy="coverage: {quality: one}")
+        self.assertIn("pct was not checked on G1", self.expect(result, "ship", "partial").said)
+        self.assertIn("on which device t was measured", judge(SPEED, "new t: 2x", hardware=TWO_GPUS).said)
 
     def test_one_file_for_two_devices_is_partial(self):
         quality = "; ".join(f"base hardware: {gpu}, q: 0.9; new hardware: {gpu}, q: {{file: a.json, pointer: /0}}"
@@ -129,6 +158,13 @@ class NothingShipsSilently(Case):
         self.expect(judge(SPEED, "base t: 10, size: 100; new t: 5, size: 101"), "ship")
         self.expect(judge(SPEED, "base t: 10, size: 100; new t: 5, size: 102"), "ship", "unjudged")
         self.expect(judge(BUILDS, quality="base q: 0.9; new build: 1, q: 0.5; new build: 2, q: 0.5"), "ship", "unjudged")
+
+    def test_unjudged_tells_the_gravest_loss(self):
+        for worse, alone in ("ab", "ba"):
+            quality = f"base workload: {worse}, q: 0.9; new workload: {worse}, q: 0.5; new workload: {alone}, q: 0.9"
+            result = judge(SPEED, "new workload: a, t: 2x; new workload: b, t: 2x", quality, workloads="a: {}, b: {}")
+            self.assertIn("q is worse than with base, and", result.said)
+        self.assertIn("q cannot be compared with base, and", judge(SPEED, FAST, "new q: 0.9").said)
 
     def test_other_baseline(self):
         variants = f"{BASE}, mid: {{role: candidate}}, new: {{role: candidate, against: mid}}"
@@ -186,6 +222,17 @@ class RowsOfMeasure(Case):
         self.expect(judge(SPEED, fresh, hardware=self.HARDWARE), "ship")
         self.expect(judge(SPEED, f"{fresh}; {old % ''}", hardware=self.HARDWARE), "inconclusive", "outdated")
         self.expect(judge(SPEED, f"{fresh}; {old % 'retired: replaced,'}", hardware=self.HARDWARE), "ship", "retired")
+
+    def test_a_floor_that_is_set_aside_leaves_no_bound(self):
+        quality = "base q: 0.9; new q: 0.9; old software: 'A 1', q: 0.8"
+        for role, verdict in [("floor", "inconclusive"), ("reference", "ship")]:
+            result = judge(QUALITY, quality=quality, hardware=self.HARDWARE, variants=f"{BASE}, old: {{role: {role}}}, {NEW}")
+            self.assertEqual(result.verdict, verdict)
+
+    def test_optional_builds_may_be_missing_but_not_set_aside(self):
+        one, options = "new build: 1, q: 0.9", dict(hardware=self.HARDWARE, policy="coverage: {determinism: optional}")
+        for second, verdict in [("", "ship"), ("new build: 2, software: 'A 1', q: 0.9", "inconclusive")]:
+            self.assertEqual(judge(f"{SPEED}, {BUILDS}", FAST, f"{one}; {second}", **options).verdict, verdict)
 
     def test_a_retired_failure_is_told(self):
         result = self.expect(judge(SPEED, f"{FAST}; new job: 0, retired: replaced, failed: crashed"), "ship", "retired")
