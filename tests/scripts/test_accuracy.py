@@ -83,6 +83,13 @@ class Examples(Case):
         speed = "base t: {file: a.json, pointer: /*, as: sum}; new t: {file: b.json, pointer: /*, as: mean}"
         self.expect(judge(SPEED, speed, files=answers(0, 0, 9)), "inconclusive", "unlike-runs")
 
+    def test_scores_get_the_paired_t_interval(self):
+        cell = judge(QUALITY, quality=PAIR, files={"a.json": [0.5] * 4, "b.json": [0.48, 0.49, 0.49, 0.5]}).cell
+        half = 3.182446 * (0.0002 / 3 / 4) ** 0.5  # t for 3 degrees of freedom; no skew
+        self.assertAlmostEqual(cell["low"], 0.49 - half, 5)
+        self.assertAlmostEqual(cell["high"], 0.49 + half, 5)
+        self.assertNotIn("lost", cell)
+
     def test_unlike_builds(self):
         quality = PAIR.replace("base q", "new build: 1, q").replace("new q", "new build: 2, q")
         self.expect(judge("{determinism: q}", quality=quality, files={"a.json": [1, 0], "b.json": [1, 0, 1, 0]}),

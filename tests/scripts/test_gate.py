@@ -75,6 +75,11 @@ class Corrections(Case):
             result = judge(rules % against, quality="a q: 0.9; b q: 0.5; new q: 0.9", variants=variants)
             self.assertEqual([c["verdict"] for c in result.candidates], ["ship", "no-ship", verdict])
 
+    def test_a_candidates_own_against_must_ship_even_in_a_circle(self):
+        rules = "{quality: q, variants: [a], against: new}, {quality: q, variants: [new]}"
+        self.expect(judge(rules, quality="a q: 0.5; new q: 0.9",
+                          variants=f"{BASE}, a: {{role: candidate}}, new: {{role: candidate, against: a}}"), "inconclusive")
+
     def test_a_circle_is_no_baseline(self):
         rules = "{quality: q, variants: [a], against: new}, {quality: q, variants: [new], against: a}"
         self.expect(judge(rules, quality="base q: 0.9; a q: 0.1; new q: 0.1",
