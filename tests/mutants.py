@@ -13,10 +13,10 @@ from pathlib import Path
 CHANGES = {"<": (">=", "<="), "<=": (">", "<"), ">": ("<=", ">="), ">=": ("<", ">"), "==": ("!=",), "!=": ("==",),
            "fmin": ("fmax",), "fmax": ("fmin",), "MAX": ("MIN",)}
 TOKENS = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\])*"|#include[^\n]*|->|(?P<comparison>[<>]=?|[=!]=|\b(?:fmin|fmax|MAX)\b)', re.S)
-UNIT_TESTS = ("test_rules", "test_verdict", "test_no_wrong_ship")
 # The slowest come last, since the first failure is enough.
 TESTS = ("test_rules", "test_verdict", "cli/check-", "cli/render-", "cli/review", "cli/every", "cli/policy", "test_cases",
          "test_accuracy", "test_policy", "test_gate", "test_section_wording", "test_no_wrong_ship")
+UNIT_TESTS = [f"build/unit/{name}" for name in TESTS if Path(f"tests/unit/{name}.c").exists()]
 
 copy = Path(sys.argv[1])
 shutil.copytree(".", copy, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git", "build"))
@@ -28,7 +28,7 @@ def make(*arguments):
 
 
 def tests_pass():
-    assert make("all", *(f"build/unit/{name}" for name in UNIT_TESTS)), "it does not build"
+    assert make("all", *UNIT_TESTS), "it does not build"
     return all(subprocess.run(["timeout", "20", "tests/run.sh", "build", word], cwd=copy, capture_output=True).returncode == 0
                for word in TESTS)
 

@@ -166,3 +166,14 @@ const char *words_suggest(const Words *known, const char *wrong) {
                ? arena_printf(known->arena, "did you mean \"%s\"? allowed: %s", nearest, allowed)
                : arena_printf(known->arena, "allowed: %s", allowed);
 }
+
+bool word_is_among(const char *word, size_t length, const char *list) {
+    if (length == 0)
+        return false;
+    /* Setting that bit makes a letter lower case. It spares most words the call. */
+    for (const char *at = list; *at; at++)
+        if (at[0] == ' ' && (at[1] | 0x20) == (*word | 0x20) &&
+            g_ascii_strncasecmp(at + 1, word, length) == 0 && at[length + 1] == ' ')
+            return true;
+    return false;
+}

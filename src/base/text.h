@@ -40,3 +40,6 @@ const char *words_suggest(const Words *known, const char *wrong);
 
 /* The nearest of `known`, or NULL when none could be a slip of the hand. */
 const char *words_nearest(const Words *known, const char *wrong);
+
+/* A `list` has a space on each side of its words: " mean median ". Letter case is free. */
+bool word_is_among(const char *word, size_t length, const char *list);

@@ -1,18 +1,9 @@
 #include "evidence/name.h"
 
+#include "base/text.h"
+
 #include <glib.h>
 #include <string.h>
-
-bool word_is_among(const char *word, size_t length, const char *list) {
-    if (length == 0)
-        return false;
-    /* Setting that bit makes a letter lower case. It spares most words the call. */
-    for (const char *at = list; *at; at++)
-        if (at[0] == ' ' && (at[1] | 0x20) == (*word | 0x20) &&
-            g_ascii_strncasecmp(at + 1, word, length) == 0 && at[length + 1] == ' ')
-            return true;
-    return false;
-}
 
 void name_split(Name *name, const char *text) {
     name->count = 0;

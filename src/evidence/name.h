@@ -17,6 +17,5 @@ typedef struct {
 /* "gpuTime_p50 (ms)" has the words gpu, Time, p50 and ms. */
 void name_split(Name *name, const char *text);
 
-/* A `list` has a space on each side of its words: " mean median ". Letter case is free. */
-bool word_is_among(const char *word, size_t length, const char *list);
+/* `list` is as for word_is_among. */
 bool name_word_is(const Name *name, size_t index, const char *list);

@@ -27,7 +27,7 @@ typedef struct {
 } JsonLog;
 
 /* Reads one value, JSON Lines, or either among lines of a log. If no line starts with JSON, a
- * prefix may come before it. Gives a list of the values, of which there is at least one. These
+ * prefix may come before it. Gives a list of the values, which is empty only for a part. These
  * nodes have places. */
 const Node *json_read_all(const Source *source, unsigned options, JsonLog *log, Findings *findings);
 

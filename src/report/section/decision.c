@@ -239,7 +239,7 @@ static const char *other_gaps(Arena *arena, const CandidateResult *candidate) {
     GString *text = arena_string(arena);
     EACH (gap, gaps)
         g_string_append_printf(text, "%s%s%s", text->len ? "; " : "", gap->text,
-                               reason_list(&gap->names, gap->names.count, " and "));
+                               reason_all(&gap->names));
     /* Layout 1 holds the gate to these words. */
     g_string_replace(text, "no gated hardware is one", "the decision rests on none", 0);
     return text->str;

@@ -1,28 +1,13 @@
 /* Every measurement, in as few and as small tables as will hold them. */
 #include "base/number.h"
 #include "report/section/parts.h"
-#include "report/section/sheet.h"
+#include "report/section/pivot.h"
 
 #include <math.h>
 
 #define LEFT_OUT "\u2020"
 
-enum { MOST_COLUMNS = 10, MOST_METRICS_WITH_GAINS = 2 };
-
-/* A figure has three keys. One of them runs across a table, and the others down. */
-typedef enum { KEY_METRIC, KEY_PLACE, KEY_VARIANT, KEYS } Key;
-
-typedef struct {
-    size_t rank;
-    const char *text;
-} Label;
-
-typedef struct {
-    Label keys[KEYS];
-    const char *text;
-} Datum;
-
-typedef LIST_OF(Datum) Data;
+enum { MOST_METRICS_WITH_GAINS = 2 };
 
 /* The measurements of one table, and what its caption must say. */
 typedef struct {
@@ -38,15 +23,6 @@ typedef struct {
     Data data;
 } Batch;
 
-static int compare_texts(const char *a, const char *b) {
-    return a && b ? strverscmp(a, b) : g_strcmp0(a, b);
-}
-
-static int compare_labels(const void *left, const void *right) {
-    const Label *a = left, *b = right;
-    return a->rank != b->rank ? COMPARE(a->rank, b->rank) : compare_texts(a->text, b->text);
-}
-
 static int compare_pools(Selection a, Selection b) {
     int order = COMPARE(a.count, b.count);
     for (size_t i = 0; !order && i < a.count; i++)
@@ -58,7 +34,7 @@ static int compare_jobs(const Row *a, const Row *b) {
     int order = compare_pools(a->pooled_hardware, b->pooled_hardware);
     order = order ? order : compare_pools(a->pooled_workloads, b->pooled_workloads);
     order = order ? order : cell_compare(a->cell, b->cell);
-    return order ? order : compare_texts(a->job, b->job);
+    return order ? order : name_compare(a->job, b->job);
 }
 
 static int compare_measurements(const void *left, const void *right) {
@@ -67,25 +43,6 @@ static int compare_measurements(const void *left, const void *right) {
     order = order ? order : COMPARE(a->row->variant->name.index, b->row->variant->name.index);
     order = order ? order : COMPARE(a->row->index, b->row->index);
     return order ? order : COMPARE(a->metric->name.index, b->metric->name.index);
-}
-
-/* With its software, unless that is `usual`. */
-static const char *hardware_text(const Section *section, const Row *row, const char *usual) {
-    Words names = {.arena = section->arena};
-    EACH (named, row->pooled_hardware)
-        words_add(&names,
-                  name_device(section->arena, section->stacks, (const Hardware *)*named, usual));
-    if (names.count)
-        return reason_list(&names, names.count, " and ");
-    return row->cell.hardware
-               ? name_device(section->arena, section->stacks, row->cell.hardware, usual)
-               : NULL;
-}
-
-static const char *workload_text(Arena *arena, const Row *row) {
-    if (row->pooled_workloads.count)
-        return reason_labels(arena, "", row->pooled_workloads);
-    return row->cell.workload ? row->cell.workload->name.label : NULL;
 }
 
 static void survey(Batch *batch) {
@@ -121,12 +78,12 @@ static void survey(Batch *batch) {
  * but for the workload. */
 static const char *place_text(const Batch *batch, const Row *row, bool differing) {
     Arena *arena = batch->section->arena;
-    const char *hardware = hardware_text(batch->section, row, batch->stack);
+    const char *hardware = name_hardware_of(arena, batch->section->stacks, row, batch->stack);
     if (hardware && !differing && batch->stack)
         hardware = arena_concat(arena, hardware, " with ", batch->stack, NULL);
     const char *const parts[] = {
         batch->hardware_differs == differing ? hardware : NULL,
-        batch->workloads_differ && differing ? workload_text(arena, row) : NULL,
+        batch->workloads_differ && differing ? name_workload_of(arena, row) : NULL,
         batch->jobs_differ == differing && row->job ? arena_concat(arena, "job ", row->job, NULL)
                                                     : NULL,
         batch->is_split && batch->variants_differ == differing ? row->variant->name.label : NULL};
@@ -358,81 +315,6 @@ static void gather_data(Batch *batch) {
     }
 }
 
-typedef LIST_OF(Label) Labels;
-
-static Labels distinct_labels(Arena *arena, Data data, Key key) {
-    Labels labels = {ARENA_NEW(arena, Label, data.count), 0};
-    for (size_t i = 0; i < data.count; i++)
-        labels.items[i] = data.items[i].keys[key];
-    qsort(labels.items, data.count, sizeof(Label), compare_labels);
-    for (size_t i = 0; i < data.count; i++)
-        if (!labels.count || compare_labels(&labels.items[i], &labels.items[labels.count - 1]) != 0)
-            labels.items[labels.count++] = labels.items[i];
-    return labels;
-}
-
-static int compare_down(const void *left, const void *right, void *across) {
-    const Datum *a = left, *b = right;
-    int order = 0;
-    for (Key key = 0; key < KEYS && !order; key++)
-        order = key == *(Key *)across ? 0 : compare_labels(&a->keys[key], &b->keys[key]);
-    return order;
-}
-
-static Sheet lay_out(const Batch *batch, const Labels *labels, Key across) {
-    Arena *arena = batch->section->arena;
-    const char *const headings[] = {"Metric", place_heading(batch),
-                                    batch->is_split ? "Part" : "Variant"};
-    Key down[KEYS];
-    size_t keys = 0;
-    for (Key key = 0; key < KEYS; key++)
-        if (key != across && (labels[key].count > 1 || key == KEY_VARIANT))
-            down[keys++] = key;
-    Sheet sheet = {arena, keys + labels[across].count, keys, true, .others = ALIGN_RIGHT};
-    const char **cells = sheet_add_row(&sheet);
-    for (size_t i = 0; i < sheet.columns; i++)
-        cells[i] =
-            i < keys ? headings[down[i]] : markup_text(arena, labels[across].items[i - keys].text);
-    Data data = {arena_copy(arena, batch->data.items, batch->data.count * sizeof(Datum)),
-                 batch->data.count};
-    g_qsort_with_data(data.items, (int)data.count, sizeof(Datum), compare_down, &across);
-    EACH (datum, data) {
-        if (datum == data.items || compare_down(datum - 1, datum, &across) != 0) {
-            cells = sheet_add_row(&sheet);
-            for (size_t i = 0; i < keys; i++)
-                cells[i] = markup_text(arena, datum->keys[down[i]].text);
-        }
-        const Label *label = bsearch(&datum->keys[across], labels[across].items,
-                                     labels[across].count, sizeof(Label), compare_labels);
-        const char **cell = &cells[keys + (size_t)(label - labels[across].items)];
-        *cell = arena_concat(arena, *cell ? *cell : "", *cell ? "; " : "",
-                             markup_text(arena, datum->text), NULL);
-    }
-    return sheet;
-}
-
-/* Metrics across read best, so another way must save a fifth of the cells, or be the one that fits.
- */
-static Sheet best_layout(const Batch *batch, const Labels *labels, Key *across) {
-    Sheet best = lay_out(batch, labels, *across = KEY_METRIC);
-    size_t least = sheet_fits(&best)
-                       ? best.columns * best.rows.count * (labels[KEY_METRIC].count > 1 ? 4 : 5)
-                       : SIZE_MAX;
-    for (Key key = KEYS - 1; key > KEY_METRIC; key--) {
-        if (labels[key].count < 2 || labels[key].count > MOST_COLUMNS ||
-            (batch->is_split && key == KEY_VARIANT))
-            continue;
-        Sheet sheet = lay_out(batch, labels, key);
-        size_t cost = sheet.columns * sheet.rows.count * 5;
-        if (cost < least && sheet_fits(&sheet)) {
-            best = sheet;
-            least = cost;
-            *across = key;
-        }
-    }
-    return best;
-}
-
 /* `metric` is set when the table has one, and no heading names it. */
 static const char *caption(const Batch *batch, const Metric *metric) {
     Arena *arena = batch->section->arena;
@@ -451,7 +333,7 @@ static const char *caption(const Batch *batch, const Metric *metric) {
     if (batch->hardware_differs && batch->stack)
         words_add(&sentences, arena_concat(arena, "With ", batch->stack,
                                            batch->has_other_stack ? " unless stated" : "", NULL));
-    const char *workload = batch->workloads_differ ? NULL : workload_text(arena, first);
+    const char *workload = batch->workloads_differ ? NULL : name_workload_of(arena, first);
     if (workload)
         words_add(&sentences,
                   arena_concat(arena,
@@ -497,15 +379,16 @@ static void put_batch(Node *tables, Batch *batch) {
     qsort(batch->all.items, batch->all.count, sizeof(Measurement *), compare_measurements);
     survey(batch);
     gather_data(batch);
-    Labels labels[KEYS];
-    for (Key key = 0; key < KEYS; key++)
-        labels[key] = distinct_labels(arena, batch->data, key);
-    Key across = KEY_METRIC;
-    Sheet sheet = best_layout(batch, labels, &across);
+    Pivot pivot = {arena,
+                   batch->data,
+                   {"Metric", place_heading(batch), batch->is_split ? "Part" : "Variant"},
+                   .variants_stay_down = batch->is_split};
+    Sheet sheet = pivot_lay_out(&pivot);
+    Labels metrics = pivot.labels[KEY_METRIC];
     Node *entry = node_append_new(arena, tables, NODE_MAP);
     const Metric *only =
-        across != KEY_METRIC && labels[KEY_METRIC].count == 1 ? batch->all.items[0]->metric : NULL;
-    const char *title = topic(batch, labels[KEY_METRIC]);
+        pivot.across != KEY_METRIC && metrics.count == 1 ? batch->all.items[0]->metric : NULL;
+    const char *title = topic(batch, metrics);
     if (only && g_ascii_strcasecmp(only->name.label, title) != 0)
         title = arena_concat(arena, title, ": ", only->name.label, NULL);
     node_put_text(arena, entry, "title",
@@ -574,66 +457,6 @@ static void put_split(const Section *section, Node *tables, Rows rows) {
         put_batch(tables, &(Batch){section, series[metric->name.index], .is_split = true});
 }
 
-/* "fp8 on B200, 512 px, job 2". */
-static const char *run_name(const Section *section, const Row *row) {
-    Arena *arena = section->arena;
-    const Hardware *hardware = row->cell.hardware;
-    const char *stack =
-        section->stacks[hardware && hardware->name.label == hardware->device ? hardware->name.index
-                                                                             : 0];
-    const char *name = arena_concat(arena, row->part ? row->part : "", row->part ? " of " : "",
-                                    name_in_sentence(arena, row->variant), NULL);
-    Words details = {.arena = arena};
-    if (hardware && section->study->hardware.count > 1)
-        words_add(&details, hardware_text(section, row, stack));
-    if (row->cell.workload)
-        words_add(&details, workload_text(arena, row));
-    if (row->job)
-        words_add(&details, arena_concat(arena, "job ", row->job, NULL));
-    if (row->build)
-        words_add(&details, arena_concat(arena, "build ", row->build, NULL));
-    return details.count ? arena_printf(arena, "%s (%s)", name, words_join(&details, ", ", ", "))
-                         : name;
-}
-
-/* A failure that rules a candidate out is told under the decision's table. */
-static bool is_told(const Section *section, const Row *row) {
-    const CandidateResult *candidate = section->by_variant[row->variant->name.index];
-    for (size_t i = 0; candidate && cell_is_gated(row->cell) && i < candidate->failures.count; i++)
-        if (g_str_has_suffix(candidate->failures.items[i], row->failed))
-            return true;
-    return false;
-}
-
-static void add_row_notes(const Section *section, Remarks *remarks, Rows rows) {
-    Arena *arena = section->arena;
-    EACH (row, rows) {
-        Words sentences = {.arena = arena};
-        if (row->failed && !is_told(section, row))
-            words_add(&sentences,
-                      markup_sentence(arena, arena_concat(arena, "failed: ",
-                                                          markup_text(arena, row->failed), NULL)));
-
-        EACH (own, row->measurements)
-            if (own->value.set_aside)
-                words_add_once(
-                    &sentences,
-                    markup_sentence(
-                        arena,
-                        markup_text(arena,
-                                    arena_concat(
-                                        arena, row->set_aside ? "the run" : own->metric->name.label,
-                                        " is set aside: ", own->value.set_aside, NULL))));
-        if (row->note)
-            words_add(
-                &sentences,
-                markup_sentence(arena, arena_concat(arena, sentences.count ? "Note: " : "",
-                                                    markup_in_item(arena, row->note, 1), NULL)));
-        if (sentences.count && !row->is_repeat)
-            remark(arena, remarks, words_join(&sentences, " ", " "), run_name(section, row));
-    }
-}
-
 /* `table` is NULL for the time split. */
 static void put_part(const Section *section, Node *parts, const Table *table, Rows rows) {
     Arena *arena = section->arena;
@@ -643,13 +466,7 @@ static void put_part(const Section *section, Node *parts, const Table *table, Ro
         put_tables(section, tables, table);
     else
         put_split(section, tables, rows);
-    Remarks remarks = {0};
-    add_row_notes(section, &remarks, rows);
-    Words notes = remarks_as_items(arena, remarks);
-    if (section->most_rows && notes.count > section->most_rows) {
-        notes.items[section->most_rows] = "Shortened: the record has more notes.";
-        notes.count = section->most_rows + 1;
-    }
+    Words notes = section_row_notes(section, rows);
     markup_put_list(arena, part, "notes", notes);
     if (tables->count || notes.count)
         node_append(arena, parts, part);

@@ -146,12 +146,39 @@ const char *name_devices(Arena *arena, Stacks stacks, Selection hardware) {
             if (devices.count > 1 && (strstr(*device, " and ") || strstr(*device, " or ")))
                 *device = arena_concat(arena, "\u201C", *device, "\u201D", NULL);
         if (devices.count)
-            words_add(&groups, arena_concat(arena, reason_list(&devices, devices.count, " and "),
-                                            stack ? " with " : NULL, stack, NULL));
+            words_add(&groups, arena_concat(arena, reason_all(&devices), stack ? " with " : NULL,
+                                            stack, NULL));
     }
     if (hardware.count > count)
         words_add(&groups, arena_printf(arena, "and %zu more", hardware.count - count));
     return groups.count ? words_join(&groups, "; ", "; ") : NULL;
+}
+
+const char *name_hardware_of(Arena *arena, Stacks stacks, const Row *row, const char *usual) {
+    Words names = {.arena = arena};
+    EACH (named, row->pooled_hardware)
+        words_add(&names, name_device(arena, stacks, (const Hardware *)*named, usual));
+    if (names.count)
+        return reason_all(&names);
+    return row->cell.hardware ? name_device(arena, stacks, row->cell.hardware, usual) : NULL;
+}
+
+const char *name_workload_of(Arena *arena, const Row *row) {
+    if (row->pooled_workloads.count)
+        return reason_labels(arena, "", row->pooled_workloads);
+    return row->cell.workload ? row->cell.workload->name.label : NULL;
+}
+
+const char *name_for_whom(const Judgement *judgement, const Words *labels) {
+    if (labels->count == judgement->candidates.count)
+        return "";
+    Words first = *labels;
+    first.count = labels->count > NAME_MOST_CANDIDATES ? REASON_MOST_LISTED : labels->count;
+    return arena_concat(labels->arena, " for ", reason_list(&first, labels->count, " and "), NULL);
+}
+
+int name_compare(const char *a, const char *b) {
+    return a && b ? strverscmp(a, b) : g_strcmp0(a, b);
 }
 
 static void free_table(void *table) {
@@ -175,10 +202,8 @@ void remark(Arena *arena, Remarks *remarks, const char *text, const char *name) 
 Words remarks_as_items(Arena *arena, Remarks remarks) {
     Words items = {.arena = arena};
     EACH (said, remarks)
-        words_add(
-            &items,
-            arena_concat(arena,
-                         markup_text(arena, reason_list(&said->names, said->names.count, " and ")),
-                         g_str_has_prefix(said->text, "failed") ? " " : ": ", said->text, NULL));
+        words_add(&items, arena_concat(arena, markup_text(arena, reason_all(&said->names)),
+                                       g_str_has_prefix(said->text, "failed") ? " " : ": ",
+                                       said->text, NULL));
     return items;
 }

@@ -33,6 +33,19 @@ const char *name_device(Arena *arena, Stacks stacks, const Hardware *hardware, c
 /* "B200 and B300 with TensorRT 11.4; H100". NULL for none. */
 const char *name_devices(Arena *arena, Stacks stacks, Selection hardware);
 
+/* A row's devices as name_device gives them, and its workloads. NULL if it names none. */
+const char *name_hardware_of(Arena *arena, Stacks stacks, const Row *row, const char *usual);
+const char *name_workload_of(Arena *arena, const Row *row);
+
+/* More candidates than this are not all named. */
+enum { NAME_MOST_CANDIDATES = 4 };
+
+/* " for fp8 and nvfp4", or "" if those are all the candidates. */
+const char *name_for_whom(const Judgement *judgement, const Words *labels);
+
+/* In the order that people count: NULL, 2, 10. */
+int name_compare(const char *a, const char *b);
+
 /* Names of which the same is said, so that it is said once. */
 typedef struct {
     const char *text;

@@ -40,6 +40,7 @@ typedef struct {
  * `shown`. */
 void section_put_table(Section *section, Node *view);
 void section_put_decision(const Section *section, Node *view);
+void section_put_caption(const Section *section, Node *view);
 void section_put_notes(const Section *section, Node *view);
 void section_put_rules(const Section *section, Node *view);
 void section_put_setup(const Section *section, Node *view);
@@ -63,3 +64,7 @@ bool section_notes_differences(const Section *section);
 /* The reasons for decisions against the rules. The decision gives a single one, and the notes more.
  */
 Remarks section_override_reasons(const Section *section);
+
+/* Markdown items. */
+void section_add_left_out(const Section *section, Words *notes);
+Words section_row_notes(const Section *section, Rows rows);

@@ -48,11 +48,9 @@ void section_put_rules(const Section *section, Node *view) {
     Words lines = {.arena = arena};
     EACH (said, remarks) {
         bool is_for_all = said->names.count == section->judgement->candidates.count;
-        words_add(&lines, is_for_all
-                              ? said->text
-                              : arena_printf(arena, "For %s: %s",
-                                             reason_list(&said->names, said->names.count, " and "),
-                                             said->text));
+        words_add(&lines, is_for_all ? said->text
+                                     : arena_printf(arena, "For %s: %s", reason_all(&said->names),
+                                                    said->text));
     }
     EACH (type, rule_types) {
         Coverage coverage = policy_coverage(section->study->policy, *type);

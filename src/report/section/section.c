@@ -132,6 +132,7 @@ static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_r
         section.by_variant[candidate->variant->name.index] = candidate;
     section_put_table(&section, view);
     section_put_decision(&section, view);
+    section_put_caption(&section, view);
     section_put_notes(&section, view);
     section_put_rules(&section, view);
     section_put_setup(&section, view);

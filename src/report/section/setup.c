@@ -172,7 +172,7 @@ static void put_remarks(Arena *arena, Node *list, const char *noun, Remarks rema
     }
     markup_add_entry(arena, list,
                      arena_concat(arena, noun, only->names.count > 1 ? "s " : " ",
-                                  reason_list(&only->names, only->names.count, " and "), NULL),
+                                  reason_all(&only->names), NULL),
                      only->text, (Words){0});
 }
 

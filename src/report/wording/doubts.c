@@ -140,9 +140,8 @@ void doubt_add_step(Arena *arena, Steps *steps, const char *before, const Metric
 const char *doubt_steps_text(Arena *arena, Steps steps) {
     Words sentences = {.arena = arena};
     EACH (step, steps) {
-        char *text = arena_concat(arena, step->before,
-                                  reason_list(&step->metrics, step->metrics.count, " and "),
-                                  step->after, NULL);
+        char *text =
+            arena_concat(arena, step->before, reason_all(&step->metrics), step->after, NULL);
         *text = (char)(sentences.count ? g_ascii_toupper(*text) : *text);
         words_add(&sentences, text);
     }

@@ -134,13 +134,6 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
     return figure_gain_ends(arena, NULL, ends, rule->thresholds->min.amount);
 }
 
-/* Whether `words`, each between spaces, has this one. */
-static bool is_among(const char *word, const char *words) {
-    char spaced[16];
-    g_snprintf(spaced, sizeof spaced, " %s ", word);
-    return strcasestr(words, spaced) != NULL;
-}
-
 GainKind figure_gain_kind(const Metric *metric) {
     if (!metric->unit || unit_is_time(metric->unit))
         return GAIN_IN_SPEED;
@@ -149,11 +142,12 @@ GainKind figure_gain_kind(const Metric *metric) {
     /* Either side of a slash may tell: J/token, ms/token, tok/s. */
     g_auto(GStrv) words = g_strsplit_set(metric->unit, "/ ", -1);
     for (char **word = words; *word; word++) {
-        if (is_among(*word, " J mJ kJ joules Wh kWh W mW kW watts "))
+        if (word_is_among(*word, strlen(*word), " J mJ kJ joules Wh kWh W mW kW watts "))
             return GAIN_IN_ENERGY;
         if (unit_is_time(*word) ||
-            is_among(*word, " x sec second seconds msec usec cycles Hz fps qps rps tps ips rtf rtfx"
-                            " gflops tflops tops "))
+            word_is_among(*word, strlen(*word),
+                          " x sec second seconds msec usec cycles Hz fps qps rps tps ips rtf rtfx"
+                          " gflops tflops tops "))
             return GAIN_IN_SPEED;
     }
     return GAIN_IN_OTHER;

@@ -12,7 +12,7 @@ const char *figure_gain(Arena *arena, double gain, double bound);
 /* "1.08x to 1.09x", or one gain when both ends print alike. */
 const char *figure_gain_range(Arena *arena, double low, double high, double bound);
 
-/* The range of the gains in the gated cells; NULL when none has one. */
+/* The ends of the gains in the gated cells, with their signs; NULL when none has one. */
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule);
 
 /* The least and the most of some gains. Each has a sign, such as "<", if it rests on a bound. */

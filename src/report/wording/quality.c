@@ -184,7 +184,7 @@ static const char *yardstick(Arena *arena, const Study *study, const Demand *dem
     return labels.count == 1
                ? labels.items[0]
                : arena_concat(arena, labels.count == 2 ? "the worse of " : "the worst of ",
-                              reason_list(&labels, labels.count, " and "), NULL);
+                              reason_all(&labels), NULL);
 }
 
 static bool counts_from_baseline(const Demand *demand) {

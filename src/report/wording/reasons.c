@@ -19,13 +19,15 @@ const char *reason_list(const Words *items, size_t total, const char *last) {
                         nested ? "; " : " ", total - items->count);
 }
 
+const char *reason_all(const Words *names) {
+    return reason_list(names, names->count, " and ");
+}
+
 const char *reason_labels(Arena *arena, const char *opening, Selection selection) {
     Words labels = {.arena = arena};
     EACH (named, selection)
         words_add(&labels, (*named)->label);
-    return labels.count
-               ? arena_concat(arena, opening, reason_list(&labels, labels.count, " and "), NULL)
-               : "";
+    return labels.count ? arena_concat(arena, opening, reason_all(&labels), NULL) : "";
 }
 
 const char *reason_quoted(Arena *arena, const char *label) {

@@ -43,6 +43,9 @@ const char *reason_tolerance(Arena *arena, const Metric *metric, const Threshold
 /* "B200, B300 and 4 more". */
 const char *reason_list(const Words *items, size_t total, const char *last);
 
+/* The same when `names` holds them all: "a, b and c". */
+const char *reason_all(const Words *names);
+
 /* The opening and the labels, or "" for an empty selection. */
 const char *reason_labels(Arena *arena, const char *opening, Selection selection);
 
