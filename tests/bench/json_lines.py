@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-EXAMPLES, ROUNDS, MOST_MIB = 22_200, 5, 64
+EXAMPLES, ROUNDS, MOST_MIB = 22_200, 21, 64
 WORDS = "the of a group field order every which is not true following statement element let be".split()
 RECORD = """format: 1
 family: example
