@@ -1,7 +1,7 @@
 /* Under a table of measurements: runs that failed or are set aside, and the rows' own notes. */
 #include "report/section/parts.h"
 
-/* "fp8 on B200, 512 px, job 2". */
+/* "fp8 (B200, 512 px, job 2)". */
 static const char *run_name(const Section *section, const Row *row) {
     Arena *arena = section->arena;
     const Hardware *hardware = row->cell.hardware;
