@@ -1,5 +1,7 @@
+/* Finds a table's delimiter and header, and hands out its rows. */
 #include "document/csv/table.h"
 
+#include "base/limits.h"
 #include "document/yaml/yaml.h"
 
 #include <string.h>
@@ -50,7 +52,19 @@ static const char *possible_delimiters(Arena *arena, const Source *source) {
     return "\t,;|";
 }
 
-/* Adds every cell that it sees to `seen`. */
+/* Adds the line's cells to `seen`. */
+static Candidate weigh_line(const CsvLine *line, char delimiter, const KeyIndex *index,
+                            Words *seen) {
+    Candidate candidate = {delimiter, line->start, 0, 0};
+    EACH (cell, *line) {
+        candidate.matches += find_key(index, cell->text) != NULL;
+        candidate.filled += *cell->text != '\0';
+        if (*cell->text)
+            words_add(seen, arena_strdup(seen->arena, cell->text));
+    }
+    return candidate;
+}
+
 static Candidate find_header(const Source *source, const KeyIndex *index, Words *seen) {
     Source top = {source->path, source->text, MIN(source->length, BYTES_SEARCHED)};
     Findings ignored = {.arena = seen->arena};
@@ -60,13 +74,7 @@ static Candidate find_header(const Source *source, const KeyIndex *index, Words 
         g_autoptr(CsvLines) lines = csv_lines_new(&top, *delimiter, &ignored);
         const CsvLine *line = NULL;
         for (int i = 0; i < LINES_SEARCHED && (line = csv_lines_next(lines)); i++) {
-            Candidate candidate = {*delimiter, line->start, 0, 0};
-            EACH (cell, *line) {
-                candidate.matches += find_key(index, cell->text) != NULL;
-                candidate.filled += *cell->text != '\0';
-                if (*cell->text)
-                    words_add(seen, arena_strdup(seen->arena, cell->text));
-            }
+            Candidate candidate = weigh_line(line, *delimiter, index, seen);
             if (candidate.matches > best.matches ||
                 (candidate.matches == best.matches && candidate.filled > best.filled))
                 best = candidate;
@@ -108,29 +116,97 @@ static bool read_header(CsvTable *table, const CsvLine *line, const KeyIndex *in
     return true;
 }
 
-CsvTable *csv_table_open(const Source *source, const Words *keys, const char *required,
-                         Findings *findings) {
-    Arena *arena = findings->arena;
-    if (!findings_require_utf8(findings, source)) {
-        findings->items[findings->count - 1].span.source = source_new(arena, source->path, NULL, 0);
-        return NULL;
+static bool is_same_line(const CsvLine *a, const CsvLine *b) {
+    for (size_t i = 0; i < a->count && a->count == b->count; i++)
+        if (strcmp(a->items[i].text, b->items[i].text) != 0)
+            return false;
+    return a->count == b->count;
+}
+
+static bool refuse_width(const CsvLine *row, size_t width, Span span, Findings *findings) {
+    findings_add(findings, LEVEL_INVALID, "syntax", span,
+                 "this row has %zu cell%s, and the header has %zu", row->count,
+                 row->count == 1 ? "" : "s", width);
+    return false;
+}
+
+bool sheet_is_even(const Sheet *sheet, Findings *findings) {
+    EACH (row, sheet->rows)
+        if (row->count != sheet->header.count) {
+            refuse_width(row, sheet->header.count, row->items->span, findings);
+            findings_help(findings, "give it a cell for each column, with - for what is missing");
+            return false;
+        }
+    return true;
+}
+
+/* The first of those whose header names most keys, if it names as many as `least`. */
+static const Sheet *choose_markdown(Sheets tables, const KeyIndex *index, size_t least,
+                                    Words *seen) {
+    const Sheet *best = NULL;
+    EACH (table, tables) {
+        size_t matches = weigh_line(&table->header, '|', index, seen).matches;
+        if (matches >= least) {
+            best = table;
+            least = matches + 1;
+        }
     }
-    g_autoptr(Arena) scratch = arena_new();
-    KeyIndex index = index_keys(scratch, keys);
-    Words seen = {.arena = scratch};
-    Candidate header = find_header(source, &index, &seen);
-    if (header.matches == 0) {
-        report_no_header(source, required, &seen, findings);
-        return NULL;
+    return best;
+}
+
+static CsvTable *open_markdown(Sheets tables, const Sheet *chosen, const KeyIndex *index,
+                               Findings *findings) {
+    CsvTable *table = ARENA_NEW(findings->arena, CsvTable, 1);
+    *table = (CsvTable){.delimiter = '|', .findings = findings};
+    EACH (part, tables) {
+        if (!is_same_line(&part->header, &chosen->header))
+            continue;
+        if (!sheet_is_even(part, findings))
+            return NULL;
+        if (part != chosen)
+            *LIST_PUSH(findings->arena, table->rest) = part->header;
+        EACH (row, part->rows)
+            *LIST_PUSH(findings->arena, table->rest) = *row;
     }
-    CsvTable *table = ARENA_NEW(arena, CsvTable, 1);
+    return read_header(table, &chosen->header, index) ? table : NULL;
+}
+
+static CsvTable *open_csv(const Source *source, Candidate header, const KeyIndex *index,
+                          Findings *findings) {
+    CsvTable *table = ARENA_NEW(findings->arena, CsvTable, 1);
     *table = (CsvTable){.delimiter = header.delimiter, .findings = findings};
-    table->lines = arena_adopt(arena, csv_lines_new(source, header.delimiter, findings),
+    table->lines = arena_adopt(findings->arena, csv_lines_new(source, header.delimiter, findings),
                                (GDestroyNotify)csv_lines_free);
     const CsvLine *line = csv_lines_next(table->lines);
     while (line && line->start < header.start)
         line = csv_lines_next(table->lines);
-    return line && read_header(table, line, &index) ? table : NULL;
+    return line && read_header(table, line, index) ? table : NULL;
+}
+
+static bool is_text(const Source *source, Findings *findings) {
+    if (findings_require_utf8(findings, source))
+        return true;
+    findings->items[findings->count - 1].span.source =
+        source_new(findings->arena, source->path, NULL, 0);
+    return false;
+}
+
+CsvTable *csv_table_open(const Source *source, const Words *keys, const char *required,
+                         Findings *findings) {
+    if (!is_text(source, findings))
+        return NULL;
+    g_autoptr(Arena) scratch = arena_new();
+    KeyIndex index = index_keys(scratch, keys);
+    Words seen = {.arena = scratch};
+    Candidate header = find_header(source, &index, &seen);
+    Sheets tables = markdown_tables(findings->arena, source);
+    const Sheet *chosen = choose_markdown(tables, &index, MAX(header.matches, 1), &seen);
+    if (chosen)
+        return open_markdown(tables, chosen, &index, findings);
+    if (header.matches > 0)
+        return open_csv(source, header, &index, findings);
+    report_no_header(source, required, &seen, findings);
+    return NULL;
 }
 
 /* Files that were joined with cat have one header each. */
@@ -159,20 +235,94 @@ static const CsvCell *surplus_cell(const CsvTable *table, const CsvLine *row) {
     return NULL;
 }
 
+static const CsvLine *next_line(CsvTable *table) {
+    if (table->lines)
+        return csv_lines_next(table->lines);
+    if (table->rest.count == 0)
+        return NULL;
+    table->rest.count--;
+    return table->rest.items++;
+}
+
 const CsvLine *csv_table_next(CsvTable *table) {
-    const CsvLine *row = csv_lines_next(table->lines);
+    const CsvLine *row = next_line(table);
     for (; row && repeats_header(table, row); table->repeated_headers++)
-        row = csv_lines_next(table->lines);
-    const CsvCell *surplus = row ? surplus_cell(table, row) : NULL;
+        row = next_line(table);
+    if (!row)
+        return NULL;
+    bool is_short = row->count < table->columns.count;
+    table->is_cut_short = is_short && !table->has_short_row && row->end == row->next;
+    table->has_short_row |= is_short;
+    const CsvCell *surplus = surplus_cell(table, row);
     if (!surplus)
         return row;
-    findings_add(table->findings, LEVEL_INVALID, "syntax", surplus->span,
-                 "this row has %zu cells, and the header has %zu", row->count,
-                 table->columns.count);
+    refuse_width(row, table->columns.count, surplus->span, table->findings);
     if (table->delimiter == ',')
         findings_help(table->findings,
                       "a comma ends a cell: put a list, or a number with a comma, in quotes");
     return NULL;
+}
+
+/* With no keys to look for, the header is the first line with most cells that start no number, and
+ * the delimiter the one that gives most lines its width. */
+static Candidate find_header_by_shape(const Source *source, Arena *scratch) {
+    Source top = {source->path, source->text, MIN(source->length, BYTES_SEARCHED)};
+    Findings ignored = {.arena = scratch};
+    Candidate best = {0};
+    for (const char *delimiter = possible_delimiters(scratch, source); *delimiter; delimiter++) {
+        g_autoptr(CsvLines) lines = csv_lines_new(&top, *delimiter, &ignored);
+        Candidate own = {0};
+        size_t width = 0;
+        const CsvLine *line = NULL;
+        for (int i = 0; i < LINES_SEARCHED && (line = csv_lines_next(lines)); i++) {
+            size_t names = 0, figures = 0;
+            EACH (cell, *line)
+                if (*cell->text)
+                    ++*(strchr("0123456789.-+", *cell->text) ? &figures : &names);
+            if (line->count > 1 && names > own.filled && (figures == 0 || own.filled < 2)) {
+                own = (Candidate){*delimiter, line->start, names, names};
+                width = line->count;
+            }
+            own.matches += line->count == width;
+            /* Below the first row of figures, a line of words is a row too. */
+            own.filled = figures > 0 && own.filled > 1 ? SIZE_MAX : own.filled;
+        }
+        best = own.matches > best.matches ? own : best;
+    }
+    return best;
+}
+
+static CsvLine copy_line(Arena *arena, const CsvLine *line, size_t width) {
+    CsvLine copy = *line;
+    copy.count = MIN(line->count, width);
+    copy.items = arena_copy(arena, line->items, copy.count * sizeof *line->items);
+    EACH (cell, copy)
+        cell->text = arena_strdup(arena, cell->text);
+    return copy;
+}
+
+Sheets sheets_read(const Source *source, Findings *findings) {
+    Arena *arena = findings->arena;
+    size_t before = findings->count;
+    if (!is_text(source, findings))
+        return (Sheets){0};
+    Sheets sheets = markdown_tables(arena, source);
+    Candidate header = sheets.count ? (Candidate){0} : find_header_by_shape(source, arena);
+    KeyIndex no_keys = index_keys(arena, &(Words){0});
+    CsvTable *table = header.matches ? open_csv(source, header, &no_keys, findings) : NULL;
+    if (!table)
+        return sheets;
+    Sheet *sheet = LIST_PUSH(arena, sheets);
+    *sheet = (Sheet){{.start = header.start}, .delimiter = table->delimiter};
+    EACH (column, table->columns)
+        *LIST_PUSH(arena, sheet->header) = (CsvCell){column->name, column->span, false};
+    for (const CsvLine *row = NULL;
+         sheet->rows.count <= LIMIT_ROWS && (row = csv_table_next(table));)
+        *LIST_PUSH(arena, sheet->rows) = copy_line(arena, row, sheet->header.count);
+    if (sheet->rows.count > LIMIT_ROWS)
+        findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = source},
+                     "more than the limit of 100,000 rows");
+    return findings->count == before ? sheets : (Sheets){0};
 }
 
 const CsvCell *csv_table_cell(const CsvLine *row, size_t column) {

@@ -1,8 +1,8 @@
-/* A table in CSV as a spreadsheet saves it: its delimiter, its header below any title, its rows. */
+/* A table in CSV as a spreadsheet saves it, or in Markdown among prose: its header and its rows. */
 #pragma once
 
 #include "base/text.h"
-#include "document/csv/lines.h"
+#include "document/csv/markdown.h"
 
 typedef struct {
     const char *name; /* as in the file; may be empty */
@@ -15,7 +15,10 @@ typedef struct {
     LIST_OF(CsvColumn) columns;
     size_t header_end, header_next; /* offsets before and after the header's line break */
     size_t repeated_headers;        /* that have been passed over */
-    CsvLines *lines;
+    bool is_cut_short; /* the row at hand is the only short one, and the file ends inside it */
+    bool has_short_row;
+    CsvLines *lines; /* NULL for Markdown, which has `rest` */
+    LIST_OF(CsvLine) rest;
     Findings *findings;
 } CsvTable;
 
@@ -26,8 +29,16 @@ typedef struct {
 CsvTable *csv_table_open(const Source *source, const Words *keys, const char *required,
                          Findings *findings);
 
-/* The next row, which may be shorter than the header. NULL at the end, and after a finding. */
+/* The next row. In CSV it may be shorter than the header. In Markdown, later tables with the same
+ * header follow. NULL at the end, and after a finding. */
 const CsvLine *csv_table_next(CsvTable *table);
+
+/* Every Markdown table of the file; or else its CSV table, whose header is found by its shape.
+ * Empty if there is none, and after a finding. */
+Sheets sheets_read(const Source *source, Findings *findings);
+
+/* False after a finding at the first row that is not as wide as the header. */
+bool sheet_is_even(const Sheet *sheet, Findings *findings);
 
 /* The row's cell in that column; NULL if it is missing, empty, "-" or a bare "null". */
 const CsvCell *csv_table_cell(const CsvLine *row, size_t column);
