@@ -9,25 +9,25 @@ static const char left_out[] = "one more finding of this kind";
 /* Counts the finding among those of its code and level, and returns how many there now are. */
 static size_t tally(Arena *arena, FindingTallies *tallies, const Finding *finding) {
     EACH (known, *tallies)
-        if (known->first.level == finding->level && strcmp(known->first.code, finding->code) == 0)
+        if (known->first.level == finding->level && known->first.code == finding->code)
             return ++known->count;
     *LIST_PUSH(arena, *tallies) = (FindingTally){*finding, 1};
     return 1;
 }
 
 /* A finding beyond the cap is still added, since callers tell a fault by the count. */
-void findings_add(Findings *findings, Level level, const char *code, Span span, const char *format,
-                  ...) {
+Finding *findings_add(Findings *findings, Code code, Span span, const char *format, ...) {
     if (findings->count == 0)
         findings->tallies = (FindingTallies){0};
     Finding *finding = LIST_PUSH(findings->arena, *findings);
-    *finding = (Finding){level, code, span, left_out, NULL};
+    *finding = (Finding){code_level(code), code, span, left_out, NULL};
     if (tally(findings->arena, &findings->tallies, finding) > FINDINGS_SHOWN_OF_A_CODE)
-        return;
+        return finding;
     va_list arguments;
     va_start(arguments, format);
     finding->message = arena_vprintf(findings->arena, format, arguments);
     va_end(arguments);
+    return finding;
 }
 
 void findings_help(Findings *findings, const char *format, ...) {
@@ -51,7 +51,7 @@ static int compare_findings(const void *left, const void *right) {
     order = order ? order : COMPARE(a->span.line, b->span.line);
     order = order ? order : COMPARE(a->span.column, b->span.column);
     order = order ? order : COMPARE(b->level, a->level);
-    order = order ? order : strcmp(a->code, b->code);
+    order = order ? order : strcmp(code_name(a->code), code_name(b->code));
     return order ? order : strcmp(a->message, b->message);
 }
 
@@ -101,17 +101,11 @@ ExitCode findings_exit_code(const Findings *findings, bool strict) {
     return worst >= (strict ? LEVEL_WARNING : LEVEL_ERROR) ? EXIT_NO : EXIT_WELL;
 }
 
-const char *level_name(Level level) {
-    static const char *const names[] = {"off", "note", "warning", "error", "error"};
-    return names[level];
-}
-
 bool findings_require_utf8(Findings *findings, const Source *source) {
     const char *end = NULL;
     if (g_utf8_validate_len(source->text, source->length, &end))
         return true;
-    findings_add(findings, LEVEL_INVALID, "encoding",
-                 source_span_at(source, (size_t)(end - source->text)),
+    findings_add(findings, CODE_ENCODING, source_span_at(source, (size_t)(end - source->text)),
                  "the file is not UTF-8 text (byte 0x%02X)", (unsigned char)*end);
     findings_help(findings, "save it as UTF-8");
     return false;

@@ -1,21 +1,14 @@
 /* What studygate has to say about its input, kept as data until a report prints it. */
 #pragma once
 
+#include "base/codes.h"
 #include "base/source.h"
 
 typedef enum { EXIT_WELL = 0, EXIT_NO = 1, EXIT_NO_ANSWER = 2 } ExitCode;
 
-typedef enum {
-    LEVEL_OFF,
-    LEVEL_NOTE,
-    LEVEL_WARNING,
-    LEVEL_ERROR,   /* understood, and the answer is no */
-    LEVEL_INVALID, /* no answer; printed as "error" too */
-} Level;
-
 typedef struct {
     Level level;
-    const char *code; /* has a section in docs/findings.md */
+    Code code;
     Span span;
     const char *message; /* may hold raw input: printers neutralise it */
     const char *help;    /* or NULL */
@@ -39,8 +32,9 @@ typedef struct {
     FindingTallies tallies;
 } Findings;
 
-void findings_add(Findings *findings, Level level, const char *code, Span span, const char *format,
-                  ...) G_GNUC_PRINTF(5, 6);
+/* At the code's level. The result is good until the next is added, and its level may be changed. */
+Finding *findings_add(Findings *findings, Code code, Span span, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 /* Sets the help line of the finding that was added last. */
 void findings_help(Findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -56,8 +50,6 @@ Level findings_worst(const Findings *findings);
 
 /* With `strict`, a warning is a no. */
 ExitCode findings_exit_code(const Findings *findings, bool strict);
-
-const char *level_name(Level level);
 
 /* Whether the source is UTF-8 without NUL; if not, adds a finding at the first bad byte. */
 bool findings_require_utf8(Findings *findings, const Source *source);

@@ -36,8 +36,7 @@ static Texts describe_findings(const Check *check, const Findings *findings, Are
 static void require_ship(const Judgement *judgement, Findings *findings) {
     if (judgement->verdict == VERDICT_SHIP)
         return;
-    findings_add(findings, LEVEL_ERROR, "not-ship",
-                 node_find(judgement->study->root, "rules")->key->span,
+    findings_add(findings, CODE_NOT_SHIP, node_find(judgement->study->root, "rules")->key->span,
                  "--require ship is not met: the verdict is %s", verdict_name(judgement->verdict));
     findings_help(findings,
                   "the verdict counts here, not the decision; its lines say what is short");

@@ -74,7 +74,7 @@ static ExitCode gather(Visit *visit, void *context) {
     const Study *study = record->study;
     const char *rival = study ? g_hash_table_lookup(gathered->ids, study->id) : NULL;
     if (rival) {
-        findings_add(&record->findings, LEVEL_INVALID, "duplicate-section",
+        findings_add(&record->findings, CODE_DUPLICATE_SECTION,
                      node_get(study->root, node_get(study->root, "id") ? "id" : "family")->span,
                      "%s has the id \"%s\" too", rival, study->id);
         findings_help(&record->findings, "give one of the two records an id of its own");

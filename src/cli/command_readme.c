@@ -107,12 +107,10 @@ static ExitCode run_readme(int argc, char **argv) {
     record_options_init(&options);
     options.about = ABOUT_SECTIONS;
     g_autofree char *file = NULL, *template = NULL, *format_name = NULL;
-    gboolean check = FALSE, upgrade = FALSE;
+    gboolean check = FALSE;
     const GOptionEntry flags[] = {
         {"check", 0, 0, G_OPTION_ARG_NONE, &check,
          "Write nothing; print a diff, and exit 1, if a README is out of date", NULL},
-        {"upgrade", 0, 0, G_OPTION_ARG_NONE, &upgrade,
-         "Also rewrite sections and plots that are current in the layout of 1.0", NULL},
         {"file", 0, 0, G_OPTION_ARG_FILENAME, &file,
          "Use this README, not the record's or the policy's", "FILE"},
         {"template", 0, 0, G_OPTION_ARG_FILENAME, &template,
@@ -134,14 +132,14 @@ static ExitCode run_readme(int argc, char **argv) {
     if (template && !layout)
         return output_findings(&findings, annotations);
 
-    Run run = {readmes_new(options.arena, file, layout, upgrade), .annotations = annotations};
+    Run run = {readmes_new(options.arena, file, layout), .annotations = annotations};
     Visitor visitor = {
         .prepare = prepare, .deliver = deliver, .deliver_findings = deliver_findings};
     options.readme = file;
     ExitCode read = records_visit(&options, paths, &visitor, &run);
     /* The section of a record that could not be read would look like an orphan. */
     run.mode = (ReadmeMode){
-        check, upgrade, (options.since || (paths.count == 0 && !file)) && read != EXIT_NO_ANSWER,
+        check, (options.since || (paths.count == 0 && !file)) && read != EXIT_NO_ANSWER,
         options.since};
     if (run.mode.find_orphans)
         readmes_add_unnamed(run.readmes, options.workspace, options.since, &findings);

@@ -55,7 +55,7 @@ static ExitCode read_event(PullRequest *pull_request, Arena *arena, const char *
         !at.source ? fault->message
         : !at.line ? arena_printf(arena, "%s: %s", path, fault->message)
                    : arena_printf(arena, "%s:%u:%u: %s", path, at.line, at.column, fault->message));
-    return !event && strcmp(fault->code, "limit") == 0 ? EXIT_NO_ANSWER : EXIT_NO;
+    return !event && fault->code == CODE_LIMIT ? EXIT_NO_ANSWER : EXIT_NO;
 }
 
 /* The template of the project that holds `folder`; NULL after printing why there is none. */

@@ -48,7 +48,7 @@ static void settle_findings(Findings *findings, const Folder *folder, bool advic
 static void warn_of_misnamed_policy(Record *record, const Judgement *judgement) {
     if (!record->folder->misnamed_policy || judgement->verdict != VERDICT_SHIP)
         return;
-    findings_add(&record->findings, LEVEL_WARNING, "policy-ignored",
+    findings_add(&record->findings, CODE_POLICY_IGNORED,
                  (Span){.source = record->study->root->span.source},
                  "%s is never read: a policy must be named " POLICY_FILE_NAME,
                  record->folder->misnamed_policy);
@@ -64,7 +64,7 @@ static bool is_touched(const Pass *pass, const Record *record) {
 static void limit_results(Record *record) {
     if (record->study->most_results <= LIMIT_JSON_RESULTS)
         return;
-    findings_add(&record->findings, LEVEL_INVALID, "limit", record->study->root->span,
+    findings_add(&record->findings, CODE_LIMIT, record->study->root->span,
                  "candidates, rules and cells multiply to more than the limit of 1,000,000 results "
                  "for JSON");
     findings_help(&record->findings, "print it as text, or split the study");
@@ -144,8 +144,7 @@ static void forgive_gone_records(Pass *pass, Findings *findings) {
     const Folder *here = workspace_folder(since->now, ".");
     EACH (finding, *findings)
         EACH (gone, since->gone)
-            if (strcmp(finding->code, "no-records") == 0 &&
-                discover_would_find(here, finding, gone->path))
+            if (finding->code == CODE_NO_RECORDS && discover_would_find(here, finding, gone->path))
                 finding->level = LEVEL_OFF;
     size_t kept = 0;
     EACH (path, pass->paths)

@@ -60,7 +60,7 @@ static bool read_empty_cell(ColumnWalk *walk) {
         walk->first_empty = walk->row.span;
     if (reading->selector->as != AS_EXAMPLES)
         return true;
-    reading_fail_at(reading, "no-value", walk->row.span, "this example has no score");
+    reading_fail_at(reading, CODE_NO_VALUE, walk->row.span, "this example has no score");
     findings_help(&reading->faults, "if it failed, give it the score of a wrong answer");
     return false;
 }
@@ -76,7 +76,7 @@ static bool read_cell(ColumnWalk *walk, const Node *cell) {
         return true;
     if (reading->faults.count > 0)
         return false;
-    reading_fail_at(reading, "bad-value", cell->span,
+    reading_fail_at(reading, CODE_BAD_VALUE, cell->span,
                     "this cell is not a number in a unit that converts to the metric's");
     if (cell->kind == NODE_BOOLEAN)
         findings_help(&reading->faults, "for right and wrong answers, add as: examples");
@@ -86,7 +86,8 @@ static bool read_cell(ColumnWalk *walk, const Node *cell) {
 static bool read_id(const ColumnWalk *walk) {
     const Node *id = &walk->cells[walk->id_column];
     if (id->kind == NODE_NULL)
-        return reading_fail_at(walk->reading, "no-value", walk->row.span, "this example has no id");
+        return reading_fail_at(walk->reading, CODE_NO_VALUE, walk->row.span,
+                               "this example has no id");
     return reading_add_id(walk->reading, id->text, id->span);
 }
 
@@ -146,7 +147,7 @@ static bool settle_decimal_mark(ColumnWalk *walk) {
 static void check_empty_cells(const ColumnWalk *walk) {
     Reading *reading = walk->reading;
     if (walk->empty > 1 && walk->empty * 5 > walk->kept)
-        reading_warn(reading, "empty-cells", walk->first_empty,
+        reading_warn(reading, CODE_EMPTY_CELLS, walk->first_empty,
                      arena_printf(reading->arena, "%zu of the column's %zu cells are empty",
                                   walk->empty, walk->kept),
                      "if those runs failed, the rest look better than they are; fill them in, or "
@@ -169,7 +170,7 @@ static bool find_column(const ColumnWalk *walk, const char *key, size_t *index) 
             return true;
         words_add(&names, column->name);
     }
-    reading_fail(walk->reading, "missing-column", "the header has no column \"%s\"",
+    reading_fail(walk->reading, CODE_MISSING_COLUMN, "the header has no column \"%s\"",
                  text_excerpt(names.arena, key));
     findings_help(&walk->reading->faults, "%s", words_suggest(&names, key));
     return false;
@@ -191,7 +192,7 @@ static bool open_table(ColumnWalk *walk) {
         (selector->id && !find_column(walk, selector->id, &walk->id_column)))
         return false;
     if (has_too_many_lines(source->text + walk->table->header_next))
-        return reading_fail(reading, "limit", "more rows than the limit of 10,000,000 samples");
+        return reading_fail(reading, CODE_LIMIT, "more rows than the limit of 10,000,000 samples");
     walk->cells = ARENA_NEW(arena, Node, walk->table->columns.count);
     EACH (column, walk->table->columns)
         node_put(arena, &walk->row, column->key ? column->key : column->name,

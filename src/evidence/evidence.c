@@ -22,8 +22,8 @@ void evidence_report(const Finding *fault, Span span, Findings *findings) {
     Span at = fault->span;
     const char *position =
         at.line ? arena_printf(findings->arena, ":%u:%u", at.line, at.column) : "";
-    findings_add(findings, fault->level, fault->code, span, "%s%s: %s", at.source->path, position,
-                 fault->message);
+    findings_add(findings, fault->code, span, "%s%s: %s", at.source->path, position, fault->message)
+        ->level = fault->level;
     if (fault->help)
         findings_help(findings, "%s", fault->help);
 }
@@ -38,7 +38,7 @@ static bool starts_as_lfs_pointer(const Source *source) {
 bool evidence_is_lfs_pointer(const Source *source, Findings *findings) {
     if (!starts_as_lfs_pointer(source))
         return false;
-    findings_add(findings, LEVEL_INVALID, "unreadable", (Span){.source = source}, LFS_CAUSE);
+    findings_add(findings, CODE_UNREADABLE, (Span){.source = source}, LFS_CAUSE);
     findings_help(findings, LFS_CURE);
     return true;
 }
@@ -57,7 +57,7 @@ static bool select_values(Reading *reading) {
     const Tool *tool = selector->tool;
     const Source *source = reading->evidence->source;
     if (source->text && source->length == 0)
-        return reading_fail(reading, "no-value", "it is empty");
+        return reading_fail(reading, CODE_NO_VALUE, "it is empty");
     if (tool && tool->entries && (!tool->log || is_list_of_maps(source)))
         return tool_read_entries(reading, tool->entries);
     if (tool && tool->log)
@@ -109,10 +109,10 @@ static bool take_file(Reading *reading) {
     if (as == AS_EXAMPLES && reading->selector->name)
         return true; /* the file may be another task's */
     if (count == 0 && !reading->set_aside)
-        return reading_fail(reading, "no-value", "what is selected holds no samples");
+        return reading_fail(reading, CODE_NO_VALUE, "what is selected holds no samples");
     if (as == AS_ONE && count > 1) {
-        reading_fail(reading, "ambiguous-name", "it gives %zu values, and \"as: one\" asks for one",
-                     count);
+        reading_fail(reading, CODE_AMBIGUOUS_NAME,
+                     "it gives %zu values, and \"as: one\" asks for one", count);
         findings_help(&reading->faults, "narrow the selector, or pick a row with \"where\"");
         return false;
     }
@@ -157,7 +157,7 @@ static bool scale_examples(Reading *reading) {
         scores[i] *= 100;
     if (are_answers || !are_fractions || selector->unit)
         return true;
-    reading_fail(reading, "bad-unit", "its scores look like fractions, and the metric is in %%");
+    reading_fail(reading, CODE_BAD_UNIT, "its scores look like fractions, and the metric is in %%");
     findings_help(&reading->faults, "add unit: fraction; or unit: \"%%\" if they are percentages");
     return false;
 }
@@ -165,7 +165,7 @@ static bool scale_examples(Reading *reading) {
 static bool take_examples(Reading *reading, FileValues *values) {
     const Selector *selector = reading->selector;
     if (reading->values->len == 0 && !reading->set_aside)
-        return reading_fail(reading, "no-value", "no file holds samples of the task \"%s\"",
+        return reading_fail(reading, CODE_NO_VALUE, "no file holds samples of the task \"%s\"",
                             text_excerpt(reading->arena, selector->name));
     reading_work(reading, "number of examples",
                  arena_printf(reading->arena, "%u", reading->values->len));
@@ -184,7 +184,7 @@ static void take_work(Reading *reading, FileValues *values) {
                                       : words_join(&seen->texts, ", ", " and ");
         *LIST_PUSH(reading->arena, values->work) = (WorkFact){seen->name, text, amount};
         if (seen->texts.count > 1 && reading->selector->as == AS_SAMPLES)
-            reading_warn(reading, "mixed-rows", (Span){0},
+            reading_warn(reading, CODE_MIXED_ROWS, (Span){0},
                          arena_printf(reading->arena, "the samples differ in their %s: %s",
                                       seen->name, text),
                          "select runs of one kind, with \"where\" or a narrower pattern");
@@ -220,7 +220,7 @@ static bool check_above_zero(Reading *reading, const FileValues *values) {
         !(reduce(AS_MIN, values->values, values->count) <= 0) ||
         !isfinite(reduce(AS_MEAN, values->values, values->count)))
         return true;
-    findings_add(&reading->faults, LEVEL_INVALID, "bad-value", reading->first_zero,
+    findings_add(&reading->faults, CODE_BAD_VALUE, reading->first_zero,
                  "this sample is zero or less, and a value of \"%s\" must be above zero",
                  reading->selector->metric->name.id);
     findings_help(&reading->faults, "if the timer is too coarse, time more work in each run; if "
@@ -286,7 +286,7 @@ static bool read_and_report(FileValues *values, Evidence *const *files, size_t c
     bool is_read = read_files(&reading, values, files) &&
                    (!is_in_record || check_above_zero(&reading, values));
     EACH (finding, *(is_read ? &reading.doubts : &reading.faults))
-        if (!is_read || !reading.set_aside || g_str_equal(finding->code, "set-aside"))
+        if (!is_read || !reading.set_aside || finding->code == CODE_SET_ASIDE)
             evidence_report(finding, selector->span, findings);
     if (is_read)
         *samples_left = reading.most_values - MAX(values->count, values->every_count);

@@ -36,7 +36,7 @@ static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) 
         file->metric = listed.items[0];
         return true;
     }
-    reading_fail_at(reading, "ambiguous-name", line->span, "choose a metric with \"field\"");
+    reading_fail_at(reading, CODE_AMBIGUOUS_NAME, line->span, "choose a metric with \"field\"");
     if (listed.count > 0)
         findings_help(&reading->faults, "%s", words_suggest(&listed, ""));
     else
@@ -48,13 +48,13 @@ static bool add_score(Reading *reading, const SampleFile *file, const Node *line
     const char *metric = text_excerpt(reading->arena, file->metric);
     const Pair *pair = node_find(line, file->metric);
     if (!pair) {
-        reading_fail_at(reading, "no-value", line->span, "this example has no \"%s\"", metric);
+        reading_fail_at(reading, CODE_NO_VALUE, line->span, "this example has no \"%s\"", metric);
         reading_suggest_key(reading, line, file->metric);
         return false;
     }
     /* For these a line holds the parts of a figure, such as a log-likelihood. */
     if (pair->value->kind == NODE_LIST || strstr(file->metric, "perplexity")) {
-        reading_fail_at(reading, "bad-value", pair->value->span,
+        reading_fail_at(reading, CODE_BAD_VALUE, pair->value->span,
                         "\"%s\" is not the mean of a score for each example", metric);
         findings_help(&reading->faults, "read it from the results file, with tool: lm-eval");
         return false;
@@ -66,7 +66,8 @@ static bool add_names(Reading *reading, const SampleFile *file, const Node *line
     const Node *id = node_get(line, "doc_id");
     const char *number = scalar_text(reading->arena, id), *hash = node_get_text(line, "doc_hash");
     if (!number)
-        return reading_fail_at(reading, "no-value", line->span, "this example has no \"doc_id\"");
+        return reading_fail_at(reading, CODE_NO_VALUE, line->span,
+                               "this example has no \"doc_id\"");
     g_string_assign(file->id, file->task ? file->task : "");
     g_string_append(g_string_append(file->id, file->task ? "/" : ""), number);
     if (hash)
@@ -85,7 +86,7 @@ static bool read_line(Reading *reading, const Node *line, void *context) {
         return true;
     if (!file->filter && file->filters.count > 1) {
         const char *first = text_excerpt(reading->arena, file->filters.items[0]);
-        reading_fail_at(reading, "ambiguous-name", line->span,
+        reading_fail_at(reading, CODE_AMBIGUOUS_NAME, line->span,
                         "the filter here is \"%s\", and that of the lines before is \"%s\"",
                         text_excerpt(reading->arena, file->filters.items[1]), first);
         findings_help(&reading->faults, "pick one, as in where: {filter: %s}", first);
@@ -122,13 +123,13 @@ bool read_lm_eval_samples(Reading *reading) {
         !where_has_kept(reading))
         return false;
     if (reading->values->len == reading->file.first && file.filters.count > 0) {
-        reading_fail(reading, "no-value", "no line has the filter \"%s\"",
+        reading_fail(reading, CODE_NO_VALUE, "no line has the filter \"%s\"",
                      text_excerpt(reading->arena, file.filter));
         findings_help(&reading->faults, "%s", words_suggest(&file.filters, file.filter));
         return false;
     }
     if (reading->values->len == reading->file.first)
-        return reading_fail(reading, "no-value", "it holds no examples");
+        return reading_fail(reading, CODE_NO_VALUE, "it holds no examples");
     if (file.filters.count > 0)
         reading_work(reading, "filter", file.filter ? file.filter : file.filters.items[0]);
     if (g_str_has_prefix(file.metric, "acc") || g_str_equal(file.metric, "exact_match"))

@@ -28,10 +28,10 @@ const GRegex *match_compile(const Node *pattern, Findings *findings) {
     /* The rest of GLib's message repeats the expression. */
     const char *cause = error ? g_strrstr(error->message, ": ") : NULL;
     if (error)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", pattern->span,
+        findings_add(findings, CODE_BAD_SELECTOR, pattern->span,
                      "this is not a regular expression%s", cause ? cause : "");
     else
-        findings_add(findings, LEVEL_INVALID, "bad-selector", pattern->span,
+        findings_add(findings, CODE_BAD_SELECTOR, pattern->span,
                      "this expression has no group: put (...) around the number");
     return NULL;
 }
@@ -96,7 +96,7 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     for (; more && !runs_away(&started, offset); more = g_match_info_next(match, &error)) {
         Hit hit = hit_of(log->text, match);
         if (hit.start >= 0 && hits->len == reading->most_values)
-            return reading_fail(reading, "limit",
+            return reading_fail(reading, CODE_LIMIT,
                                 "more than the limit of 10,000,000 samples for a record");
         if (hit.start >= 0)
             g_array_append_val(hits, hit);
@@ -104,7 +104,7 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     }
     if (!more && !error)
         return true;
-    reading_fail_at(reading, "limit", source_span_at(log, (size_t)offset),
+    reading_fail_at(reading, CODE_LIMIT, source_span_at(log, (size_t)offset),
                     "the expression passes the limit on backtracking near here");
     findings_help(&reading->faults, "start it with fixed text, and do not nest + or *");
     return false;
@@ -247,7 +247,7 @@ bool match_read(Reading *reading) {
     if (!reading_wants_text(reading) && !add_odd_numbers(reading, log, hits))
         return false;
     if (hits->len == 0)
-        return reading_fail(reading, "no-value", "the expression matches nothing%s",
+        return reading_fail(reading, CODE_NO_VALUE, "the expression matches nothing%s",
                             reading_encoding_remark(reading));
     tool_recognise_failed_log(reading, log);
     reading->file.is_single = hits->len == 1;
@@ -260,7 +260,7 @@ bool match_read(Reading *reading) {
         return true;
     /* Colour codes may have hidden that line from whoever wrote the expression. */
     const Finding *fault = reading->faults.items;
-    if (log == coloured || !g_str_equal(fault->code, "bad-value"))
+    if (log == coloured || fault->code != CODE_BAD_VALUE)
         return false;
     reading_set_aside(reading, fault->span, fault->message,
                       "narrow the expression, or remove that line");

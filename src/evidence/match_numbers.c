@@ -115,7 +115,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     bool has_thousands = strchr(text, ',') && has_match(&thousands, text);
     bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
     if (hit.is_part && !is_clear) {
-        reading_fail_at(reading, "bad-value", place,
+        reading_fail_at(reading, CODE_BAD_VALUE, place,
                         "the group takes only a part of the number here");
         findings_help(&reading->faults, "widen the group, or match what stands beside it too");
         return false;
@@ -136,7 +136,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     reading_see_unit(reading, has_own_unit ? NULL : unit, place);
     return reading_add_text(reading, buffer->str, place) ||
            (reading->faults.count == 0 &&
-            reading_fail_at(reading, "bad-value", place,
+            reading_fail_at(reading, CODE_BAD_VALUE, place,
                             "what the group takes here is not a number"));
 }
 

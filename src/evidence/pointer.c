@@ -81,8 +81,8 @@ static bool add_id(Walk *walk, const Node *leaf) {
     if (id && text)
         return reading_add_id(reading, text, id->span);
     g_autofree char *path = path_to(walk, walk->last_star);
-    return reading_fail_at(reading, "no-value", leaf->span, "the example at %s has no \"%s\"", path,
-                           text_excerpt(reading->arena, reading->selector->id));
+    return reading_fail_at(reading, CODE_NO_VALUE, leaf->span, "the example at %s has no \"%s\"",
+                           path, text_excerpt(reading->arena, reading->selector->id));
 }
 
 static bool take(Walk *walk, const Node *node, size_t depth) {
@@ -157,7 +157,7 @@ static bool follow(Walk *walk, const Node *node, size_t depth) {
     if (child)
         return follow(walk, child, next);
     g_autofree char *path = path_to(walk, depth);
-    reading_fail_at(reading, "no-value", depth > 0 ? node->span : (Span){0},
+    reading_fail_at(reading, CODE_NO_VALUE, depth > 0 ? node->span : (Span){0},
                     "there is nothing at %s/%s", path,
                     text_excerpt(reading->arena, walk->steps[next]));
     if (node->kind == NODE_LIST)

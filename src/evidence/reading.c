@@ -14,14 +14,14 @@ static Span place_in_file(const Reading *reading, Span span) {
     return span;
 }
 
-static bool add_fault(Reading *reading, const char *code, Span span, const char *format,
+static bool add_fault(Reading *reading, Code code, Span span, const char *format,
                       va_list arguments) {
-    findings_add(&reading->faults, LEVEL_INVALID, code, place_in_file(reading, span), "%s",
+    findings_add(&reading->faults, code, place_in_file(reading, span), "%s",
                  arena_vprintf(reading->arena, format, arguments));
     return false;
 }
 
-bool reading_fail(Reading *reading, const char *code, const char *format, ...) {
+bool reading_fail(Reading *reading, Code code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     add_fault(reading, code, (Span){0}, format, arguments);
@@ -29,7 +29,7 @@ bool reading_fail(Reading *reading, const char *code, const char *format, ...) {
     return false;
 }
 
-bool reading_fail_at(Reading *reading, const char *code, Span span, const char *format, ...) {
+bool reading_fail_at(Reading *reading, Code code, Span span, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     add_fault(reading, code, span, format, arguments);
@@ -37,12 +37,11 @@ bool reading_fail_at(Reading *reading, const char *code, Span span, const char *
     return false;
 }
 
-void reading_warn(Reading *reading, const char *code, Span span, const char *cause,
-                  const char *cure) {
+void reading_warn(Reading *reading, Code code, Span span, const char *cause, const char *cure) {
     EACH (doubt, reading->doubts)
         if (g_str_equal(doubt->code, code))
             return;
-    findings_add(&reading->doubts, LEVEL_WARNING, code, place_in_file(reading, span), "%s", cause);
+    findings_add(&reading->doubts, code, place_in_file(reading, span), "%s", cause);
     findings_help(&reading->doubts, "%s", cure);
 }
 
@@ -50,7 +49,7 @@ void reading_set_aside(Reading *reading, Span span, const char *cause, const cha
     if (reading->set_aside)
         return;
     reading->set_aside = cause;
-    reading_warn(reading, "set-aside", span,
+    reading_warn(reading, CODE_SET_ASIDE, span,
                  arena_printf(reading->arena, "%s, so the value is set aside", cause), cure);
 }
 
@@ -59,7 +58,7 @@ void reading_check_direction(Reading *reading, Better stated) {
     if (stated == BETTER_NONE ||
         metric->better != (stated == BETTER_LOWER ? BETTER_HIGHER : BETTER_LOWER))
         return;
-    reading_warn(reading, "wrong-direction", (Span){0},
+    reading_warn(reading, CODE_WRONG_DIRECTION, (Span){0},
                  stated == BETTER_LOWER
                      ? "lower is better for this figure, and the metric says that higher is"
                      : "higher is better for this figure, and the metric says that lower is",
@@ -111,7 +110,7 @@ static guint64 scramble(guint64 bits) {
 
 static bool add_converted(Reading *reading, double value, Span span) {
     if (reading->values->len == reading->most_values)
-        return reading_fail(reading, "limit",
+        return reading_fail(reading, CODE_LIMIT,
                             "more than the limit of 10,000,000 samples for a record");
     span = place_in_file(reading, span);
     if (reading->values->len == reading->file.first)
@@ -132,9 +131,9 @@ static bool add_number(Reading *reading, double value, Span span) {
 
 static bool keep_text(Reading *reading, const char *text, Span span) {
     if (!*text)
-        return reading_fail_at(reading, "no-value", span, "the text here is empty");
+        return reading_fail_at(reading, CODE_NO_VALUE, span, "the text here is empty");
     if (reading->text && !g_str_equal(reading->text, text)) {
-        reading_fail_at(reading, "ambiguous-name", span, "a second, different text is here");
+        reading_fail_at(reading, CODE_AMBIGUOUS_NAME, span, "a second, different text is here");
         findings_help(&reading->faults, "select one text, and give each build a row of its own");
         return false;
     }
@@ -180,14 +179,14 @@ static bool add_scalar(Reading *reading, const Node *node, size_t item, const ch
     if (node->kind == NODE_NUMBER && !reading_wants_text(reading))
         return add_number(reading, node_number(node), node->span);
     if (node->kind == NODE_NUMBER && !node->text && !(fabs(node->number) < 0x1p53))
-        return reading_fail_at(reading, "bad-value", node->span,
+        return reading_fail_at(reading, CODE_BAD_VALUE, node->span,
                                "a number so long loses its last digits: write it in quotes");
     const char *text = scalar_text(reading->arena, node);
     if (text && reading_add_text(reading, text, node->span))
         return true;
     if (reading->faults.count > 0)
         return false;
-    reading_fail_at(reading, "bad-value", node->span, "%s%s is %s, not %s",
+    reading_fail_at(reading, CODE_BAD_VALUE, node->span, "%s%s is %s, not %s",
                     item ? arena_printf(reading->arena, "item %zu of ", item) : "", what,
                     kind_in_words(node), reading_wants_text(reading) ? "text" : "a number");
     if (node->kind == NODE_BOOLEAN)
@@ -210,10 +209,10 @@ bool reading_add_node(Reading *reading, const Node *node, bool nested, const cha
 
 bool reading_add_id(Reading *reading, const char *id, Span span) {
     if (reading->ids.count + 1 != reading->values->len)
-        return reading_fail_at(reading, "bad-value", span, "this example has no single score");
+        return reading_fail_at(reading, CODE_BAD_VALUE, span, "this example has no single score");
     const Span *first = g_hash_table_lookup(reading->id_places, id);
     if (first) {
-        reading_fail_at(reading, "repeated-id", span, "the id \"%s\" is also at %s:%u",
+        reading_fail_at(reading, CODE_REPEATED_ID, span, "the id \"%s\" is also at %s:%u",
                         text_excerpt(reading->arena, id), first->source->path, first->line);
         findings_help(&reading->faults, "keep one run, with \"where\" or a narrower pattern");
         return false;

@@ -102,13 +102,12 @@ struct Reading {
 /* reading.c. Whatever returns a bool or a pointer gives false or NULL after a fault. */
 
 /* A fault of the file as a whole, or at `span`. */
-bool reading_fail(Reading *reading, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
-bool reading_fail_at(Reading *reading, const char *code, Span span, const char *format, ...)
+bool reading_fail(Reading *reading, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool reading_fail_at(Reading *reading, Code code, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 /* A warning, unless there is one of that code. `span` may be zeros. */
-void reading_warn(Reading *reading, const char *code, Span span, const char *cause,
-                  const char *cure);
+void reading_warn(Reading *reading, Code code, Span span, const char *cause, const char *cure);
 
 /* The reading goes on, and its value is not used. */
 void reading_set_aside(Reading *reading, Span span, const char *cause, const char *cure);

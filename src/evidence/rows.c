@@ -125,9 +125,10 @@ bool where_has_kept(Reading *reading) {
                                              list_of(&file->offered[i])));
     }
     if (!absent)
-        return reading_fail(reading, "no-value", "\"where\" keeps nothing: %s",
+        return reading_fail(reading, CODE_NO_VALUE, "\"where\" keeps nothing: %s",
                             words_join(&clauses, "; ", "; "));
-    reading_fail(reading, "no-value", "\"where\" keeps nothing: no row has a field \"%s\"", absent);
+    reading_fail(reading, CODE_NO_VALUE, "\"where\" keeps nothing: no row has a field \"%s\"",
+                 absent);
     if (file->fields.count > 0)
         findings_help(&reading->faults, "%s", words_suggest(&file->fields, absent));
     return false;
@@ -377,7 +378,7 @@ void pool_finish(const Pool *pool) {
     }
     if (!first)
         return;
-    reading_warn(pool->reading, "mixed-rows", (Span){0},
+    reading_warn(pool->reading, CODE_MIXED_ROWS, (Span){0},
                  arena_printf(arena, "%s differ in \"%s\" (%s), and are taken as one thing",
                               is_of_files ? "the pattern's files" : "its rows",
                               text_excerpt(arena, first->name), list_of(&first->texts)),

@@ -15,10 +15,10 @@ static void check_one_mechanism(const Node *map, Findings *findings) {
         if (node_get(map, mechanisms[i]))
             words_add(&given, mechanisms[i]);
     if (given.count == 0)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", map->span,
+        findings_add(findings, CODE_BAD_SELECTOR, map->span,
                      "this does not say where the numbers are");
     else if (given.count > 1)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", map->span, "%s cannot go together",
+        findings_add(findings, CODE_BAD_SELECTOR, map->span, "%s cannot go together",
                      words_join(&given, ", ", " and "));
     if (given.count != 1)
         findings_help(findings, "give one of tool, pointer, column and match");
@@ -31,7 +31,7 @@ static const Tool *find_tool(const Node *name, Findings *findings) {
             return tool;
         words_add(&known, tool->name);
     }
-    findings_add(findings, LEVEL_INVALID, "bad-selector", name->span, "unknown tool \"%s\"",
+    findings_add(findings, CODE_BAD_SELECTOR, name->span, "unknown tool \"%s\"",
                  text_excerpt(findings->arena, name->text));
     findings_help(findings, "%s", words_suggest(&known, name->text));
     return NULL;
@@ -39,7 +39,7 @@ static const Tool *find_tool(const Node *name, Findings *findings) {
 
 static void refuse_key(const Node *map, const char *key, const char *reason, Findings *findings) {
     if (node_get(map, key))
-        findings_add(findings, LEVEL_INVALID, "bad-selector", node_find(map, key)->key->span,
+        findings_add(findings, CODE_BAD_SELECTOR, node_find(map, key)->key->span,
                      "\"%s\" has no meaning %s", key, reason);
 }
 
@@ -71,7 +71,7 @@ static void check_options(const Node *map, const Selector *selector, Findings *f
     if (selector->metric->better == BETTER_SAME)
         refuse_key(map, "unit", "for a text", findings);
     if (entries && !entries->default_field && !selector->field)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", map->span,
+        findings_add(findings, CODE_BAD_SELECTOR, map->span,
                      "%s needs a \"field\": it reports many figures", tool->name);
 }
 
@@ -84,8 +84,8 @@ static Taking read_taking(const Node *node, const Tool *tool, Findings *findings
             return as;
         words_add(&known, taking_names[as]);
     }
-    findings_add(findings, LEVEL_INVALID, "bad-selector", node->span,
-                 "values cannot be taken as \"%s\"", text_excerpt(findings->arena, node->text));
+    findings_add(findings, CODE_BAD_SELECTOR, node->span, "values cannot be taken as \"%s\"",
+                 text_excerpt(findings->arena, node->text));
     findings_help(findings, "%s", words_suggest(&known, node->text));
     return AS_SAMPLES;
 }
@@ -102,7 +102,7 @@ static void check_taking(const Selector *selector, Findings *findings) {
     else if (tool && selector->as == AS_EXAMPLES && !tool->read_examples)
         fault = "this tool writes no results per example; lm-eval-samples reads those of lm-eval";
     if (fault)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", selector->span, "%s", fault);
+        findings_add(findings, CODE_BAD_SELECTOR, selector->span, "%s", fault);
 }
 
 static void check_where(const Node *where, Findings *findings) {
@@ -110,7 +110,7 @@ static void check_where(const Node *where, Findings *findings) {
     NODE_EACH_PAIR (pair, where)
         is_sound &= pair->value->kind != NODE_LIST && pair->value->kind != NODE_MAP;
     if (!is_sound)
-        findings_add(findings, LEVEL_INVALID, "bad-selector", where->span,
+        findings_add(findings, CODE_BAD_SELECTOR, where->span,
                      "\"where\" gives one value for each field, as in {model: small, batch: 8}");
 }
 
@@ -120,8 +120,7 @@ static void check_pointer(const Node *pointer, Findings *findings) {
         tilde = strchr(tilde + 1, '~');
     if (*text == '/' && !tilde)
         return;
-    findings_add(findings, LEVEL_INVALID, "bad-selector", pointer->span,
-                 "this is not a JSON Pointer");
+    findings_add(findings, CODE_BAD_SELECTOR, pointer->span, "this is not a JSON Pointer");
     findings_help(findings, "write /runs/*/time; inside a key, ~1 stands for / and ~0 for ~");
 }
 
@@ -131,7 +130,7 @@ static double read_warmup(const Node *node, Findings *findings) {
         node->text && number_scan(&number, node->text) ? node->text + number.length : "";
     unit += strspn(unit, " ");
     if (!(number.value >= 0) || (*unit && !units_convert(&number.value, unit, "ms")))
-        findings_add(findings, LEVEL_INVALID, "bad-selector", node->span,
+        findings_add(findings, CODE_BAD_SELECTOR, node->span,
                      "\"warmup\" is a time, such as 200 (milliseconds) or 5 s");
     return number.value;
 }

@@ -90,11 +90,11 @@ static const NamedEntries *find_by_name(Reading *reading, const EntryIndex *inde
     if (named)
         return named;
     if (name)
-        reading_fail(reading, "no-value", "no entry%s is named \"%s\"",
+        reading_fail(reading, CODE_NO_VALUE, "no entry%s is named \"%s\"",
                      reading->selector->where ? " that \"where\" keeps" : "",
                      text_excerpt(reading->arena, name));
     else
-        reading_fail(reading, "ambiguous-name", "it has %zu entries: choose one with \"name\"",
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, "it has %zu entries: choose one with \"name\"",
                      index->names.count);
     findings_help(&reading->faults, "%s", words_suggest(&index->names, name ? name : ""));
     return NULL;
@@ -114,10 +114,10 @@ static bool is_one_measurement(const NamedEntries *named, const EntryLayout *lay
 
 static void report_several(Reading *reading, const EntryIndex *index, const NamedEntries *named) {
     if (*named->name)
-        reading_fail(reading, "ambiguous-name", "several entries are named \"%s\"",
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, "several entries are named \"%s\"",
                      text_excerpt(reading->arena, named->name));
     else
-        reading_fail(reading, "ambiguous-name", "it holds %zu runs", named->runs.count);
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, "it holds %zu runs", named->runs.count);
     const Entry *runs = named->runs.items;
     const char *where =
         named->runs.count > 1 ? where_between(reading->arena, runs[0].node, runs[1].node) : NULL;
@@ -136,7 +136,7 @@ static const NamedEntries *find_entries(Reading *reading, const EntryLayout *lay
     if (!index || !where_has_kept(reading))
         return NULL;
     if (index->names.count == 0) {
-        reading_fail(reading, "no-value", "it holds no results of %s",
+        reading_fail(reading, CODE_NO_VALUE, "it holds no results of %s",
                      reading->selector->tool->name);
         return NULL;
     }
@@ -280,7 +280,7 @@ static bool refuse_unlisted(const Field *field) {
     Words known = {.arena = field->reading->arena};
     for (const ToolField *listed = field->layout->fields; listed->name; listed++)
         words_add(&known, listed->name);
-    reading_fail(field->reading, "no-value", "%s is not a figure that can be read", field->what);
+    reading_fail(field->reading, CODE_NO_VALUE, "%s is not a figure that can be read", field->what);
     findings_help(&field->reading->faults, "%s", words_suggest(&known, field->key));
     return false;
 }
@@ -288,7 +288,7 @@ static bool refuse_unlisted(const Field *field) {
 /* An accuracy of 0.55 taken for 0.55 % would make a tolerance a hundred times too wide. */
 static bool refuse_fraction(const Field *field, const Node *value) {
     Reading *reading = field->reading;
-    reading_fail_at(reading, "bad-unit", value->span,
+    reading_fail_at(reading, CODE_BAD_UNIT, value->span,
                     "%s looks like a fraction, and the metric is in %%", field->what);
     findings_help(&reading->faults, "add unit: fraction; or unit: \"%%\" if it is a percentage");
     return false;
@@ -302,7 +302,8 @@ static bool set_unit(const Field *field, const Node *entry, const Node *value) {
     if (g_strcmp0(unit, UNIT_IN_ENTRY) == 0) {
         unit = node_get_text(entry, "time_unit");
         if (!unit || !g_strv_contains(times, unit))
-            return reading_fail(reading, "bad-unit", "%s has no known time_unit", field->subject);
+            return reading_fail(reading, CODE_BAD_UNIT, "%s has no known time_unit",
+                                field->subject);
     }
     bool is_fraction = g_strcmp0(unit, "fraction") == 0, is_small = fabs(scalar_number(value)) <= 1;
     if ((!unit || is_fraction) && is_small && !selector->unit &&
@@ -324,7 +325,7 @@ static bool read_entry(const Field *field, Entry entry) {
     const Node *figures = figures_of(field->layout, entry.node);
     const Pair *pair = node_find(figures, field->key);
     if (!pair) {
-        reading_fail(reading, "no-value", "%s has no field \"%s\"", field->subject,
+        reading_fail(reading, CODE_NO_VALUE, "%s has no field \"%s\"", field->subject,
                      text_excerpt(reading->arena, field->key));
         reading_suggest_key(reading, figures, field->key);
         return false;
@@ -337,8 +338,9 @@ static bool read_entry(const Field *field, Entry entry) {
         return false;
     if (count_key && pair->value->kind == NODE_LIST && node_get(figures, count_key) &&
         scalar_number(node_get(figures, count_key)) != pair->value->count)
-        return reading_fail(reading, "bad-value", "%s does not have one sample for each of its %s",
-                            field->what, count_key);
+        return reading_fail(reading, CODE_BAD_VALUE,
+                            "%s does not have one sample for each of its %s", field->what,
+                            count_key);
     return true;
 }
 
@@ -352,7 +354,8 @@ static bool read_entries(Field *field, const Entry *entries, size_t count) {
     const EntryLayout *layout = field->layout;
     for (size_t i = 0; layout->has_failed && i < count; i++)
         if (layout->has_failed(entries[i].node))
-            return reading_fail(reading, "failed-run", "%s marks %s as failed, in whole or in part",
+            return reading_fail(reading, CODE_FAILED_RUN,
+                                "%s marks %s as failed, in whole or in part",
                                 reading->selector->tool->name, field->subject);
     field->key = find_key(field, figures_of(layout, entries[0].node));
     field->what = arena_printf(reading->arena, "\"%s\" of %s",
@@ -367,7 +370,7 @@ static bool read_entries(Field *field, const Entry *entries, size_t count) {
             return false;
     }
     if (layout->start_key && reading->values->len == reading->file.first)
-        return reading_fail(reading, "no-value", "every query starts before the warm-up ends");
+        return reading_fail(reading, CODE_NO_VALUE, "every query starts before the warm-up ends");
     return true;
 }
 

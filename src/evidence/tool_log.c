@@ -13,7 +13,7 @@ static const LogField *find_field(Reading *reading, const LogLayout *layout) {
             return field;
         words_add(&known, field->name);
     }
-    reading_fail(reading, "no-value", "a log of %s has no field \"%s\"",
+    reading_fail(reading, CODE_NO_VALUE, "a log of %s has no field \"%s\"",
                  reading->selector->tool->name, text_excerpt(reading->arena, wanted));
     findings_help(&reading->faults, "%s", words_suggest(&known, wanted));
     return NULL;
@@ -29,7 +29,7 @@ static bool read_figure(Reading *reading, const LogField *field, GMatchInfo *mat
     bool repeated =
         g_match_info_next(match, NULL) && g_match_info_fetch_pos(match, 0, &start, NULL);
     if (repeated) {
-        reading_fail_at(reading, "ambiguous-name", source_span_at(log, (size_t)start),
+        reading_fail_at(reading, CODE_AMBIGUOUS_NAME, source_span_at(log, (size_t)start),
                         "a second run's summary is here");
         findings_help(&reading->faults, "keep one run in a file, and name them all with a *");
         return false;
@@ -37,7 +37,7 @@ static bool read_figure(Reading *reading, const LogField *field, GMatchInfo *mat
     reading->file.is_single = true;
     if (reading_set_unit(reading, unit, place) && !reading_add_text(reading, number, place) &&
         reading->faults.count == 0)
-        reading_fail(reading, "bad-value", "its \"%s\" is not a number", field->name);
+        reading_fail(reading, CODE_BAD_VALUE, "its \"%s\" is not a number", field->name);
     return reading->faults.count == 0;
 }
 
@@ -48,11 +48,11 @@ bool tool_read_log(Reading *reading, const LogLayout *layout) {
     if (!field)
         return false;
     if (reading->selector->where)
-        return reading_fail(reading, "bad-selector", "\"where\" has no meaning for a log of %s",
+        return reading_fail(reading, CODE_BAD_SELECTOR, "\"where\" has no meaning for a log of %s",
                             tool);
     const char *failure = strstr(log->text, layout->failure);
     if (failure)
-        return reading_fail_at(reading, "failed-run",
+        return reading_fail_at(reading, CODE_FAILED_RUN,
                                source_span_at(log, (size_t)(failure - log->text)),
                                "%s marks this run as failed", tool);
     g_autofree char *pattern = g_strconcat(field->pattern, NUMBER_AND_UNIT, NULL);
@@ -60,7 +60,7 @@ bool tool_read_log(Reading *reading, const LogLayout *layout) {
     g_autoptr(GMatchInfo) match = NULL;
     if (g_regex_match_full(regex, log->text, (gssize)log->length, 0, 0, &match, NULL))
         return read_figure(reading, field, match);
-    reading_fail(reading, "no-value", "there is no summary of %s with \"%s\" in it%s", tool,
+    reading_fail(reading, CODE_NO_VALUE, "there is no summary of %s with \"%s\" in it%s", tool,
                  field->name, reading_encoding_remark(reading));
     const LogCause *cause = layout->causes;
     while (!strstr(log->text, cause->sign))

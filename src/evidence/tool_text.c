@@ -74,7 +74,7 @@ static const char *after(const char *text, const char *label) {
 static const Node *finished_runs(Reading *reading, const Lines *lines, const char *help) {
     if (node_pair_count(lines->figures) > 0)
         return lines->runs;
-    reading_fail(reading, "no-value", "there is no summary of %s in it%s",
+    reading_fail(reading, CODE_NO_VALUE, "there is no summary of %s in it%s",
                  reading->selector->tool->name, reading_encoding_remark(reading));
     findings_help(&reading->faults, "%s", help);
     return NULL;

@@ -305,9 +305,9 @@ bool reading_set_unit(Reading *reading, const char *stated, Span span) {
         (!wanted && g_str_equal(unit, "fraction")))
         return true;
     if (wanted)
-        return reading_fail(reading, "bad-unit", "%s does not convert to the metric's unit, %s",
+        return reading_fail(reading, CODE_BAD_UNIT, "%s does not convert to the metric's unit, %s",
                             text_excerpt(reading->arena, unit), wanted);
-    return reading_fail(reading, "bad-unit", "its numbers are in %s, and the metric has no unit",
+    return reading_fail(reading, CODE_BAD_UNIT, "its numbers are in %s, and the metric has no unit",
                         text_excerpt(reading->arena, unit));
 }
 

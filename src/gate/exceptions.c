@@ -9,13 +9,14 @@ void add_exception(const Gate *gate, Exception exception) {
     const char *reason = exception.reason;
     *LIST_PUSH(gate->arena, gate->judgement->exceptions) = exception;
     findings_add(gate->findings,
-                 strcmp(exception.code, "overridden") == 0 ? LEVEL_WARNING : LEVEL_NOTE,
+
                  exception.code, exception.span, "%s%s%s", exception.what, reason ? ": " : "",
-                 reason ? reason : "");
+                 reason ? reason : "")
+        ->level = exception.code == CODE_OVERRIDDEN ? LEVEL_WARNING : LEVEL_NOTE;
 }
 
-void add_clause(const Gate *gate, const CandidateResult *candidate, const char *code,
-                const char *format, ...) {
+void add_clause(const Gate *gate, const CandidateResult *candidate, Code code, const char *format,
+                ...) {
     const Variant *variant = candidate->variant;
     va_list arguments;
     va_start(arguments, format);
@@ -31,7 +32,7 @@ static void list_decision(const Gate *gate, const CandidateResult *candidate) {
     const Variant *variant = candidate->variant;
     const char *label = variant->name.label, *verdict = verdict_name(candidate->verdict);
     if (variant->chosen && candidate->outcome != VERDICT_SHIP) {
-        findings_add(gate->findings, LEVEL_ERROR, "decision-mismatch", variant->chosen->span,
+        findings_add(gate->findings, CODE_DECISION_MISMATCH, variant->chosen->span,
                      "%s is chosen, but %s %s", label,
                      variant->decision ? "its decision is" : "the rules say",
                      verdict_name(candidate->outcome));
@@ -46,11 +47,11 @@ static void list_decision(const Gate *gate, const CandidateResult *candidate) {
     const Node *decision = node_get(variant->name.node, "decision");
     Span span = decision ? decision->span : variant->name.span;
     if (variant->override) {
-        add_exception(
-            gate, (Exception){"overridden", span, what, variant->override, .candidate = variant});
+        add_exception(gate, (Exception){CODE_OVERRIDDEN, span, what, variant->override,
+                                        .candidate = variant});
         return;
     }
-    findings_add(gate->findings, LEVEL_ERROR, "decision-mismatch", span, "%s", what);
+    findings_add(gate->findings, CODE_DECISION_MISMATCH, span, "%s", what);
     findings_help(gate->findings, "write decision: %s, or give the reason in \"override\"",
                   verdict);
 }
@@ -58,7 +59,7 @@ static void list_decision(const Gate *gate, const CandidateResult *candidate) {
 static void list_waivers(const Gate *gate, const Node *waivers, const Variant *candidate) {
     NODE_EACH_PAIR (pair, waivers)
         if (node_text(pair->value))
-            add_exception(gate, (Exception){"waived", pair->key->span,
+            add_exception(gate, (Exception){CODE_WAIVED, pair->key->span,
                                             arena_printf(gate->arena, "the %s rule is waived%s%s",
                                                          pair->key->text, candidate ? " for " : "",
                                                          candidate ? candidate->name.label : ""),
@@ -83,11 +84,11 @@ static void list_departures(const Gate *gate, const Rule *rule, const Thresholds
             gate->arena, "%s sets %s %s, where the %s%s%s is %s", rule_name(gate->arena, rule),
             departure->key, departure->own.text, from_file ? "policy's" : "default",
             usual->format ? " for " : "", usual->format ? usual->format : "", usual->text);
-        add_exception(gate, (Exception){"relaxed", departure->span, what, rule->reason,
+        add_exception(gate, (Exception){CODE_RELAXED, departure->span, what, rule->reason,
                                         .rule = rule, .departure = departure});
         if (!from_file || rule->reason)
             continue;
-        findings_add(gate->findings, LEVEL_ERROR, "policy-override", departure->span,
+        findings_add(gate->findings, CODE_POLICY_OVERRIDE, departure->span,
                      "%s, and gives no reason", what);
         findings_help(gate->findings, "remove \"%s\", or add a \"reason\" to the rule",
                       departure->key);
@@ -100,7 +101,7 @@ static void list_rule(const Gate *gate, const Rule *rule) {
     for (size_t i = 0; i < node_pair_count(gate->study->policy->formats); i++)
         list_departures(gate, rule, rule->by_format[i]);
     if (rule->any_cell)
-        add_exception(gate, (Exception){"relaxed", node_get(rule->node, "cells")->span,
+        add_exception(gate, (Exception){CODE_RELAXED, node_get(rule->node, "cells")->span,
                                         arena_printf(arena, "%s passes if any one cell does",
                                                      rule_name(arena, rule)),
                                         rule->reason, .rule = rule});
@@ -110,14 +111,14 @@ static void list_rule(const Gate *gate, const Rule *rule) {
             words_add(&left_out, hardware->name.label);
     if (left_out.count)
         add_exception(gate,
-                      (Exception){"narrowed", node_get(rule->node, "hardware")->span,
+                      (Exception){CODE_NARROWED, node_get(rule->node, "hardware")->span,
                                   arena_printf(arena, "%s leaves out %s", rule_name(arena, rule),
                                                words_join(&left_out, ", ", " and ")),
                                   rule->reason, .rule = rule});
 }
 
 static void list_ungated(const Gate *gate, const Named *named, const char *kind) {
-    add_exception(gate, (Exception){"ungated", node_find(named->node, "gate")->key->span,
+    add_exception(gate, (Exception){CODE_UNGATED, node_find(named->node, "gate")->key->span,
                                     arena_printf(gate->arena, "the %s %s is shown but not gated",
                                                  kind, named->label),
                                     named->note, .rule = NULL});
@@ -137,7 +138,7 @@ static void list_retired(const Gate *gate) {
         count == 1 ? " is" : "s are", count == 1 ? "s" : "",
         failed ? arena_printf(gate->arena, "%zu of %s runs", failed, count == 1 ? "its" : "their")
                : "no run");
-    add_exception(gate, (Exception){"retired", rows.items->span, clause, .clause = clause});
+    add_exception(gate, (Exception){CODE_RETIRED, rows.items->span, clause, .clause = clause});
 }
 
 static void list_mean_and_noise(const Gate *gate, const CandidateResult *candidate,
@@ -149,13 +150,14 @@ static void list_mean_and_noise(const Gate *gate, const CandidateResult *candida
         noisy = cell->gated && cell->within_noise && !noisy ? cell : noisy;
     }
     if (mean)
-        add_clause(gate, candidate, "averaged",
+        add_clause(gate, candidate, CODE_AVERAGED,
                    "%s is judged by its mean over the workloads, and is worst%s", metric,
                    cell_phrase(gate->arena, mean->own->row->cell));
     if (!noisy || candidate->verdict == VERDICT_NO_SHIP)
         return;
-    add_clause(gate, candidate, "within-noise", "%s passes%s, but noise alone could explain that%s",
-               metric, cell_phrase(gate->arena, noisy->cell),
+    add_clause(gate, candidate, CODE_WITHIN_NOISE,
+               "%s passes%s, but noise alone could explain that%s", metric,
+               cell_phrase(gate->arena, noisy->cell),
                noisy->settled_by
                    ? arena_printf(gate->arena, "; a fresh run of about %u examples would settle it",
                                   noisy->settled_by)

@@ -96,7 +96,7 @@ typedef struct {
 
 /* A departure from the usual gate. Each is a finding, and is printed in every report. */
 typedef struct {
-    const char *code;
+    Code code;
     Span span;
     const char *what;   /* plain text, without a full stop */
     const char *reason; /* the author's Markdown, or NULL */

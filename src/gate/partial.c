@@ -105,7 +105,7 @@ static bool check_reach(const Reach *reach, Rules rules, const char *subject) {
         }
     }
     if (places.count)
-        add_clause(reach->gate, reach->candidate, "partial", "%s was not checked on %s", subject,
+        add_clause(reach->gate, reach->candidate, CODE_PARTIAL, "%s was not checked on %s", subject,
                    words_join(&places, ", ", " and "));
     return places.count == 0;
 }
@@ -118,7 +118,7 @@ static void check_excused(const Reach *reach, const RuleResult *rule) {
         if (cell->excused && cell_label(places.arena, cell->cell))
             add_place(&places, cell->cell);
     if (check_reach(reach, (Rules){&rule, 1}, metric) && places.count)
-        add_clause(reach->gate, reach->candidate, "partial", "%s was not checked on %s", metric,
+        add_clause(reach->gate, reach->candidate, CODE_PARTIAL, "%s was not checked on %s", metric,
                    words_join(&places, ", ", " and "));
 }
 
@@ -191,15 +191,15 @@ static void check_values(const Gate *gate, const CandidateResult *candidate) {
         if (thinness->untied)
             words_add(&untied, label);
         if (thinness->stands_for)
-            add_clause(gate, candidate, "partial", "one figure of %s stands for %s", label,
+            add_clause(gate, candidate, CODE_PARTIAL, "one figure of %s stands for %s", label,
                        thinness->stands_for);
         if (thinness->lone_floor)
-            add_clause(gate, candidate, "partial", "%s is compared with %s alone%s", label,
+            add_clause(gate, candidate, CODE_PARTIAL, "%s is compared with %s alone%s", label,
                        thinness->lone_floor->row->variant->name.label,
                        cell_phrase(gate->arena, thinness->lone_floor->row->cell));
     }
     if (untied.count)
-        add_clause(gate, candidate, "partial",
+        add_clause(gate, candidate, CODE_PARTIAL,
                    "the record does not say on which device %s %s measured",
                    words_join(&untied, ", ", " and "), untied.count > 1 ? "were" : "was");
 }
@@ -224,7 +224,7 @@ static void check_own_scope(const Gate *gate, const CandidateResult *candidate) 
     EACH (workload, skipped)
         add_place(&places, (Cell){NULL, (const Workload *)*workload});
     if (places.count)
-        add_clause(gate, candidate, "partial", "the decision leaves out %s%s",
+        add_clause(gate, candidate, CODE_PARTIAL, "the decision leaves out %s%s",
                    words_join(&places, ", ", " and "), failed ? ", where a run failed" : "");
 }
 

@@ -120,8 +120,8 @@ void find_unseen_losses(const Gate *gate, const CandidateResult *candidate);
 void add_exception(const Gate *gate, Exception exception);
 
 /* The same for one that is about the candidate, from its clause. */
-void add_clause(const Gate *gate, const CandidateResult *candidate, const char *code,
-                const char *format, ...) G_GNUC_PRINTF(4, 5);
+void add_clause(const Gate *gate, const CandidateResult *candidate, Code code, const char *format,
+                ...) G_GNUC_PRINTF(4, 5);
 
 /* Whether the candidate's row is in a cell that counts for it. */
 bool row_counts(const Row *row);

@@ -77,7 +77,7 @@ static void report_losses(const Gate *gate, const CandidateResult *candidate, co
                 words_add(&labels, metric->name.label);
         bool compares = loss == LOSS_WORSE || loss == LOSS_UNKNOWN;
         if (labels.count)
-            add_clause(gate, candidate, "unjudged", "%s %s%s, and no rule checks that",
+            add_clause(gate, candidate, CODE_UNJUDGED, "%s %s%s, and no rule checks that",
                        words_join(&labels, ", ", " and "), sayings[loss][labels.count > 1],
                        compares ? candidate->variant->against->name.label : "");
     }
@@ -113,7 +113,7 @@ static void check_other_baselines(const Gate *gate, const CandidateResult *candi
         if (*other != &gate->study->baseline->name &&
             !(judged && judged->verdict == VERDICT_SHIP &&
               !(judged->in_circle && candidate->in_circle)))
-            add_clause(gate, candidate, "other-baseline",
+            add_clause(gate, candidate, CODE_OTHER_BASELINE,
                        "it is compared with %s, not with the baseline %s", (*other)->label,
                        gate->study->baseline->name.label);
     }
@@ -134,9 +134,9 @@ static void check_gain(const Gate *gate, const CandidateResult *candidate, const
     const Variant *baseline = gate->study->baseline;
     EACH (cell, rule->cells)
         if (cell->gated && gain_over_baseline(gate->study, rule, cell) < 1 - ROUNDING_SLACK) {
-            add_clause(gate, candidate, "other-baseline", "%s is worse than with the baseline %s%s",
-                       rule->rule->metric->name.label, baseline->name.label,
-                       cell_phrase(gate->arena, cell->cell));
+            add_clause(gate, candidate, CODE_OTHER_BASELINE,
+                       "%s is worse than with the baseline %s%s", rule->rule->metric->name.label,
+                       baseline->name.label, cell_phrase(gate->arena, cell->cell));
             return;
         }
 }
@@ -149,7 +149,7 @@ static void check_limit(const Gate *gate, const CandidateResult *candidate,
         if (tolerance.origin == FROM_POLICY && !isnan(tolerance.amount) && cell->gated &&
             !isnan(cell->value - cell->floor) &&
             is_beyond(&tolerance, metric, cell->value, cell->floor)) {
-            add_clause(gate, candidate, "loose-limit",
+            add_clause(gate, candidate, CODE_LOOSE_LIMIT,
                        "%s meets its limit of %s%s, but not the project's tolerance of %s",
                        metric->name.label, rule->thresholds->limit.text,
                        cell_phrase(gate->arena, cell->cell), tolerance.text);

@@ -9,8 +9,9 @@ static Span content_span(const Outline *outline, size_t line) {
 }
 
 static void report_open_comment(Span span, Level level, Findings *findings) {
-    findings_add(findings, level, "unclosed-comment", span,
-                 "this comment is never closed, so it hides what follows");
+    findings_add(findings, CODE_UNCLOSED_COMMENT, span,
+                 "this comment is never closed, so it hides what follows")
+        ->level = level;
     findings_help(findings, "end it with -->");
 }
 
@@ -18,7 +19,8 @@ void lint_unclosed(const Outline *outline, const Block *block, Level level, Find
     Slice opener = outline_content(outline, block->first);
     Span span = content_span(outline, block->first);
     if (block->kind == BLOCK_FENCE) {
-        findings_add(findings, level, "unclosed-fence", span, "this code fence is never closed");
+        findings_add(findings, CODE_UNCLOSED_FENCE, span, "this code fence is never closed")
+            ->level = level;
         findings_help(findings, "end the code with a line of %zu %s%s",
                       slice_run(opener, *opener.start),
                       *opener.start == '`' ? "backticks" : "tildes",
@@ -26,8 +28,9 @@ void lint_unclosed(const Outline *outline, const Block *block, Level level, Find
     } else if (g_str_has_prefix(opener.start, "<!--")) {
         report_open_comment(span, level, findings);
     } else {
-        findings_add(findings, level, "unclosed-html", span,
-                     "this HTML is never closed, so what follows is not read as Markdown");
+        findings_add(findings, CODE_UNCLOSED_HTML, span,
+                     "this HTML is never closed, so what follows is not read as Markdown")
+            ->level = level;
         findings_help(findings, "close it, or write &lt; for its <");
     }
 }
@@ -58,7 +61,7 @@ static void check_table(const Outline *outline, const Block *table, Findings *fi
         if (cells == columns)
             continue;
         bool delimiter = i == table->first + 1;
-        findings_add(findings, LEVEL_ERROR, "table-columns", content_span(outline, i),
+        findings_add(findings, CODE_TABLE_COLUMNS, content_span(outline, i),
                      "this %s has %zu cell%s, and the header has %zu",
                      delimiter ? "delimiter row" : "row", cells, plural(cells), columns);
         if (delimiter) {
@@ -87,8 +90,8 @@ static bool check_conflict(const Outline *outline, size_t index, bool open, Find
     const char *text = outline->source->text + line->start;
     if (!lint_is_conflict_marker(text) || (*text == '=' && !open))
         return open;
-    findings_add(findings, LEVEL_ERROR, "conflict-marker",
-                 outline_span(outline, index, line->start), "a merge conflict's marker is left");
+    findings_add(findings, CODE_CONFLICT_MARKER, outline_span(outline, index, line->start),
+                 "a merge conflict's marker is left");
     findings_help(findings, "keep one side, and delete the markers");
     return *text != '>';
 }
@@ -101,7 +104,7 @@ static void check_line_end(const Outline *outline, size_t index, Findings *findi
         end--;
     if (end == line->end)
         return;
-    findings_add(findings, LEVEL_ERROR, "trailing-whitespace", outline_span(outline, index, end),
+    findings_add(findings, CODE_TRAILING_WHITESPACE, outline_span(outline, index, end),
                  "the line ends in white space");
     if (line->end - end > 1 && line->block && line->block->kind == BLOCK_PARAGRAPH &&
         index < line->block->last)

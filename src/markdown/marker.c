@@ -64,7 +64,7 @@ static void read_marker(Search *search, const char *at) {
         *ARENA_PUSH(findings->arena, search->markers, search->count) = marker;
         return;
     }
-    findings_add(findings, LEVEL_INVALID, "bad-marker", outline_span(outline, marker.line, offset),
+    findings_add(findings, CODE_BAD_MARKER, outline_span(outline, marker.line, offset),
                  placed ? "this marker is malformed"
                         : "this marker is inside a line of text, a list item or a quote");
     findings_help(findings, "a marker is <!-- studygate:begin ID --> or <!-- studygate:end ID -->, "
@@ -95,7 +95,7 @@ static Span marker_span(const Search *search, const Marker *marker) {
 
 static void report_lone(const Search *search, const Marker *marker) {
     const char *id = text_excerpt(search->findings->arena, marker->id);
-    findings_add(search->findings, LEVEL_INVALID, "bad-marker", marker_span(search, marker),
+    findings_add(search->findings, CODE_BAD_MARKER, marker_span(search, marker),
                  marker->begins ? "section \"%s\" begins here and never ends"
                                 : "section \"%s\" ends here and has not begun",
                  id);
@@ -106,7 +106,7 @@ static void report_lone(const Search *search, const Marker *marker) {
 static void report_pair(const Search *search, const Marker *marker, const Marker *earlier,
                         const char *relation, const char *help) {
     Arena *arena = search->findings->arena;
-    findings_add(search->findings, LEVEL_INVALID, "bad-marker", marker_span(search, marker),
+    findings_add(search->findings, CODE_BAD_MARKER, marker_span(search, marker),
                  "section \"%s\" %s %s section \"%s\", which begins on line %zu",
                  text_excerpt(arena, marker->id), marker->begins ? "begins" : "ends", relation,
                  text_excerpt(arena, earlier->id), earlier->line + 1);
@@ -201,8 +201,6 @@ static char *without_style(Slice text) {
 }
 
 static bool is_restyled(const Outline *outline, const Region *region, const char *text) {
-    if (!text)
-        return false;
     const char *old = outline->source->text;
     g_autofree char *wanted = without_style((Slice){text, strchr(text, '\0')});
     g_autofree char *found = without_style(
@@ -229,13 +227,10 @@ void splice_sections(GString *out, const Outline *outline, Regions regions, Spli
         if (!section)
             continue;
         g_hash_table_remove(absent, region->id);
-        if (section->older_text && !first_change(outline, region, section->older_text))
-            continue;
         section->first_change = first_change(outline, region, section->text);
         if (!section->first_change)
             continue;
-        section->only_restyled = is_restyled(outline, region, section->text) ||
-                                 is_restyled(outline, region, section->older_text);
+        section->only_restyled = is_restyled(outline, region, section->text);
         g_string_append_len(out, source->text + copied,
                             (gssize)(outline->lines[region->begin + 1].start - copied));
         append_body(out, section->text, line_break(outline, region->begin));

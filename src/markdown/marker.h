@@ -27,8 +27,7 @@ void marker_append(GString *out, const char *word, const char *id);
 
 typedef struct {
     const char *id;
-    const char *text;       /* lines that end in LF */
-    const char *older_text; /* a region that holds this may stay too; or NULL */
+    const char *text; /* lines that end in LF */
     /* Set by splice_sections. */
     bool was_absent;
     bool only_restyled; /* it differs only in what a formatter changes, such as a table's padding */

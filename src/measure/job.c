@@ -112,11 +112,11 @@ static JobEnding run_once(const Job *job, size_t index, size_t round) {
     case ENDED_FAILED:
         return record_failure(job, index, round, result.cause);
     case ENDED_UNSTARTED:
-        findings_add(job->findings, LEVEL_INVALID, "bad-measure", stage->command->span,
+        findings_add(job->findings, CODE_BAD_MEASURE, stage->command->span,
                      "cannot start the shell: %s", result.cause);
         return JOB_FAULTY;
     case ENDED_FLOODED:
-        findings_add(job->findings, LEVEL_INVALID, "limit", stage->command->span,
+        findings_add(job->findings, CODE_LIMIT, stage->command->span,
                      "%s is larger than the limit of 256 MiB", name);
         return JOB_FAULTY;
     default:

@@ -22,11 +22,11 @@ static const Hardware *choose_hardware(const Study *study, const char *id, Findi
     }
     Span span = node_find(study->root, "hardware")->key->span;
     if (id)
-        findings_add(findings, LEVEL_INVALID, "unknown-id", span,
+        findings_add(findings, CODE_UNKNOWN_ID, span,
                      "--hardware names \"%s\", which is not declared",
                      text_excerpt(findings->arena, id));
     else
-        findings_add(findings, LEVEL_INVALID, "bad-measure", span,
+        findings_add(findings, CODE_BAD_MEASURE, span,
                      "say with --hardware which of these is measured");
     findings_help(findings, "%s", words_suggest(&known, id ? id : ""));
     return NULL;
@@ -43,7 +43,7 @@ static void report_unknown_metric(const Table *table, const Node *id, Findings *
     Words known = {.arena = findings->arena};
     EACH (metric, table->metrics)
         words_add(&known, metric->name.id);
-    findings_add(findings, LEVEL_INVALID, "unknown-id", id->span,
+    findings_add(findings, CODE_UNKNOWN_ID, id->span,
                  "\"%s\" is not a metric of the table that the output is for", id->text);
     findings_help(findings, "%s", words_suggest(&known, id->text));
 }
@@ -64,13 +64,13 @@ static void add_probe(const Plan *plan, Stage *stage, const Pair *pair, Findings
     probe.needs_every_value =
         !probe.metric->is_speed || policy_limits(plan->study->policy, probe.metric);
     if (probe.metric->better == BETTER_SAME && stage->kind == STAGE_ROUNDS) {
-        findings_add(findings, LEVEL_INVALID, "bad-measure", pair->key->span,
+        findings_add(findings, CODE_BAD_MEASURE, pair->key->span,
                      "rounds measure only numbers, and this metric holds text");
         findings_help(findings, "move it under measure.quality, which runs once for each build");
     } else if (pair->value->kind == NODE_MAP) {
         probe.selector = selector_new(pair->value, probe.metric, findings);
     } else if (!unit_is_time(probe.metric->unit)) {
-        findings_add(findings, LEVEL_INVALID, "bad-unit", pair->value->span,
+        findings_add(findings, CODE_BAD_UNIT, pair->value->span,
                      "the elapsed time needs a metric with a unit of time, such as s or ms");
     }
     *LIST_PUSH(findings->arena, stage->probes) = probe;
@@ -97,7 +97,7 @@ static bool has_pipe(const char *command) {
 
 static Stage *add_stage(Plan *plan, StageKind kind, const Node *command, Findings *findings) {
     if (has_pipe(command->text) && !strstr(command->text, "pipefail")) {
-        findings_add(findings, LEVEL_WARNING, "piped-command", command->span,
+        findings_add(findings, CODE_PIPED_COMMAND, command->span,
                      "a pipe hides a crash: only its last program's exit status counts");
         findings_help(findings, "remove the pipe and pick the figure with \"match\", or run it "
                                 "with bash -o pipefail -c '...'");
@@ -140,12 +140,12 @@ static void add_output(const Plan *plan, Stage *stage, const Node *keys, Finding
     if (!stage->output)
         return;
     if (stage > plan->stages.items && g_strcmp0(stage[-1].output, stage->output) == 0) {
-        findings_add(findings, LEVEL_INVALID, "bad-measure", output->span,
+        findings_add(findings, CODE_BAD_MEASURE, output->span,
                      "measure.output names this file too");
         findings_help(findings, "give each command a file of its own");
     } else if (!rows_read_file(plan->folder, node_get(stage->table->node, "rows"), stage->output,
                                findings->arena)) {
-        findings_add(findings, LEVEL_WARNING, "unused", output->span,
+        findings_add(findings, CODE_UNUSED, output->span,
                      "no rule will see these results: %s.rows does not name this file",
                      is_speed ? "speed" : "quality");
         findings_help(findings, "write rows: {file: %s}", output->text);
@@ -160,7 +160,7 @@ static void add_stages(Plan *plan, const Node *measure, size_t rounds, Findings 
         for (size_t number = 1; number <= builds; number++)
             add_subjects(plan, stage, NULL, number, findings->arena);
     } else if (builds > 1) {
-        findings_add(findings, LEVEL_WARNING, "bad-measure", node_get(measure, "builds")->span,
+        findings_add(findings, CODE_BAD_MEASURE, node_get(measure, "builds")->span,
                      "there is no \"build\" command, so these builds may all be the same one");
         findings_help(findings, "add build: ./build.sh, which gets STUDYGATE_BUILD");
     }
@@ -198,8 +198,9 @@ static void require_column(const Plan *plan, const char *row_key, Level level, c
     const Metric *metric = metric_in_the_way(plan, row_key);
     if (!metric)
         return;
-    findings_add(findings, level, "bad-measure", metric->name.span,
-                 "this metric takes the column \"%s\", so %s", row_key, loss);
+    findings_add(findings, CODE_BAD_MEASURE, metric->name.span,
+                 "this metric takes the column \"%s\", so %s", row_key, loss)
+        ->level = level;
     findings_help(findings, "give the metric another id");
 }
 
@@ -210,7 +211,7 @@ static void warn_of_outdated_rows(const Plan *plan, Findings *findings) {
             const Row *row = &stage->table->rows.items[i];
             if (!row->set_aside || row->cell.hardware != plan->hardware)
                 continue;
-            findings_add(findings, LEVEL_WARNING, "outdated", row->span,
+            findings_add(findings, CODE_OUTDATED, row->span,
                          "this row will keep its cell from passing: %s", row->set_aside);
             findings_help(findings, "add --replace, which retires this hardware's earlier jobs");
             return;
@@ -221,8 +222,8 @@ const Plan *plan_new(const Record *record, PlanOptions options, Findings *findin
     const Study *study = record->study;
     const Node *measure = node_get(study->root, "measure");
     if (!measure) {
-        findings_add(findings, LEVEL_INVALID, "bad-measure",
-                     (Span){.source = study->root->span.source}, "the record has no \"measure\"");
+        findings_add(findings, CODE_BAD_MEASURE, (Span){.source = study->root->span.source},
+                     "the record has no \"measure\"");
         findings_help(findings, "add measure: {command: ./bench.sh, output: results.csv, "
                                 "metrics: {METRIC: elapsed}}");
         return NULL;

@@ -42,8 +42,8 @@ static bool is_admissible(const Probe *probe, double value, const char *source,
     bool beyond = excess > ROUNDING_SLACK * fabs(metric->ideal);
     if (!isfinite(value) || !(beyond || (metric->is_speed && value <= 0)))
         return true;
-    findings_add(findings, LEVEL_INVALID, "bad-value", probe->node->span, "%s: the value is %s",
-                 source, beyond ? "beyond the metric's ideal" : "not above zero");
+    findings_add(findings, CODE_BAD_VALUE, probe->node->span, "%s: the value is %s", source,
+                 beyond ? "beyond the metric's ideal" : "not above zero");
     return false;
 }
 
@@ -100,10 +100,11 @@ static bool needs_output(const Stage *stage, const Probe *probe, const FileValue
 /* The same examples, round after round, would pass for many more examples. */
 static bool check_repeated_examples(const Probe *probe, const Readings *readings,
                                     Findings *findings) {
-    findings_add(findings, readings->needs_output ? LEVEL_INVALID : LEVEL_WARNING, "bad-measure",
-                 probe->node->span, "examples cannot be kept over several rounds: %s",
+    findings_add(findings, CODE_BAD_MEASURE, probe->node->span,
+                 "examples cannot be kept over several rounds: %s",
                  readings->needs_output ? "these are in doubt, or are not alike for all variants"
-                                        : "each round gives only their mean");
+                                        : "each round gives only their mean")
+        ->level = readings->needs_output ? LEVEL_INVALID : LEVEL_WARNING;
     findings_help(findings, "move this metric under measure.quality, which keeps them");
     return !readings->needs_output;
 }
@@ -164,7 +165,7 @@ static bool hold_output(Results *results, const FinishedRun *run, Findings *find
     }
     for (size_t i = 0; i < stage->subjects.count; i++)
         if (names_output(results, &results->subjects[i])) {
-            findings_add(findings, LEVEL_INVALID, "limit", stage->command->span,
+            findings_add(findings, CODE_LIMIT, stage->command->span,
                          "the outputs to keep are more than the limit of 256 MiB or 10,000 files");
             findings_help(findings, "make the command print less, or take fewer rounds");
             return false;

@@ -33,7 +33,7 @@ static bool check_choice(const PrTemplate *template, const Node *choice, Select 
     /* A template need not ask for a risk or a category at all. */
     if (offered.count == 0)
         return true;
-    findings_add(findings, LEVEL_INVALID, "bad-value", choice->span,
+    findings_add(findings, CODE_BAD_VALUE, choice->span,
                  "the pull-request template has no option \"%s\"",
                  text_excerpt(findings->arena, choice->text));
     findings_help(findings, "%s", words_suggest(&offered, choice->text));
@@ -192,14 +192,14 @@ const char *pr_body(PrStudies studies, const PrTemplate *template, bool self_rev
     Draft draft = {.template = template, .self_reviewed = self_reviewed};
     EACH (study, studies)
         if (pr_check_choices(study->judgement->study, template, study->findings))
-            *LIST_PUSH(arena, draft.studies) = pieces_render(study, LAYOUT_2);
+            *LIST_PUSH(arena, draft.studies) = pieces_render(study);
     if (draft.studies.count < studies.count)
         return NULL;
     const char *body = lay_out(draft, arena);
     while (!body && studies.count <= MOST_STUDIES && pieces_shorten_longest(draft.studies))
         body = lay_out(draft, arena);
     if (!body)
-        findings_add(first->findings, LEVEL_INVALID, "limit",
+        findings_add(first->findings, CODE_LIMIT,
                      (Span){.source = first->judgement->study->root->span.source},
                      "%s no room within the limit of 65,536 characters for a description",
                      studies.count > 1 ? "so many studies leave"

@@ -7,7 +7,7 @@
 bool pr_read_event(PullRequest *pull_request, const Source *event, Findings *findings) {
     /* GitHub writes none, and the script that this replaces refuses one. */
     if (source_bom_length(event) > 0) {
-        findings_add(findings, LEVEL_INVALID, "encoding", (Span){.source = event},
+        findings_add(findings, CODE_ENCODING, (Span){.source = event},
                      "the file starts with a byte-order mark; save it as UTF-8 without one");
         return false;
     }
@@ -16,7 +16,7 @@ bool pr_read_event(PullRequest *pull_request, const Source *event, Findings *fin
         return false;
     const Node *metadata = node_get(root, "pull_request");
     if (!node_is(metadata, NODE_MAP)) {
-        findings_add(findings, LEVEL_INVALID, "bad-value", (Span){0},
+        findings_add(findings, CODE_BAD_VALUE, (Span){0},
                      "GitHub event does not contain pull_request metadata");
         return false;
     }

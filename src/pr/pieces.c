@@ -55,7 +55,7 @@ static Node *view_of(Arena *arena, const Pieces *pieces) {
     const Judgement *judgement = pieces->study->judgement;
     const Node *source = node_get(judgement->study->root, "source");
     const Node *pr = node_get(judgement->study->root, "pr");
-    Node *view = section_view(arena, judgement, pieces->layout, pieces->most_rows);
+    Node *view = section_view(arena, judgement, pieces->most_rows);
     const char *rationale = markup_block(arena, node_get_text(pr, "rationale"));
     node_put_text(arena, view, "rationale",
                   rationale && description_is_content(rationale) ? rationale : NULL);
@@ -75,24 +75,18 @@ static void render_texts(Pieces *pieces) {
                                               [PIECE_SUMMARY] = "summary",
                                               [PIECE_VERDICT] = "verdict",
                                               [PIECE_METHOD] = "method"};
-    static const char *const layout1_names[PIECES] = {
-        [PIECE_VERDICT] = "verdict-layout1", [FILL_RESULTS] = "results-layout1"};
     Findings *findings = pieces->study->findings;
     g_autoptr(Arena) scratch = arena_new();
     const Node *view = view_of(scratch, pieces);
     GHashTable *meant = references_meant(scratch, pieces->study->judgement->study);
     for (Fill i = 0; i < (Fill)PIECES; i++) {
-        if (pieces->layout == LAYOUT_1) {
-            pieces->text[i] = layout1_names[i] ? pr_render(layout1_names[i], view, findings) : "";
-            continue;
-        }
         const char *text = pr_render(i < FILL_KINDS ? fill_name(i) : names[i], view, findings);
         pieces->text[i] = references_quote(findings->arena, text, meant);
     }
 }
 
-Pieces pieces_render(const PrStudy *study, Layout layout) {
-    Pieces pieces = {.study = study, .layout = layout};
+Pieces pieces_render(const PrStudy *study) {
+    Pieces pieces = {.study = study};
     render_texts(&pieces);
     return pieces;
 }

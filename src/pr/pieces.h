@@ -20,7 +20,6 @@ enum { PIECE_HEADING = FILL_KINDS, PIECE_SUMMARY, PIECE_VERDICT, PIECE_METHOD, P
 
 typedef struct {
     const PrStudy *study;
-    Layout layout;
     const char *text[PIECES];     /* not cut yet */
     const char *notice;           /* NULL until something is left out */
     size_t most_rows, most_bytes; /* of a table and of a text; 0 for no limit */
@@ -28,8 +27,7 @@ typedef struct {
 
 typedef LIST_OF(Pieces) PiecesList;
 
-/* Of LAYOUT_1 there are only the marked regions. */
-Pieces pieces_render(const PrStudy *study, Layout layout);
+Pieces pieces_render(const PrStudy *study);
 
 /* One step shorter, or false when they cannot be. The steps do not depend on what else a
  * description holds, so `pr validate` can retrace them. */

@@ -125,7 +125,7 @@ void references_warn_of_closing(const Study *study, const char *description, Fin
             const char *phrase = phrase_of(arena, *match);
             if (!g_hash_table_contains(shown, phrase))
                 continue;
-            findings_add(findings, LEVEL_WARNING, "closes-issue", piece->node->span,
+            findings_add(findings, CODE_CLOSES_ISSUE, piece->node->span,
                          "\"%s\" closes that issue when the pull request is merged, whatever the "
                          "sentence means",
                          phrase);

@@ -131,26 +131,16 @@ static size_t compare_pieces(const Outline *body, const StudyRegions *found, con
     return line;
 }
 
-/* As first_difference, for the regions in that layout: whole, or shortened by any of the steps. */
-static size_t compare_layout(const Outline *body, const StudyRegions *found, const PrStudy *study,
-                             Layout layout) {
-    Pieces pieces = pieces_render(study, layout);
+/* As first_difference, for the regions: whole, or shortened by any of the steps. */
+static size_t first_stale_line(const Outline *body, const StudyRegions *found,
+                               const PrStudy *study) {
+    Pieces pieces = pieces_render(study);
     size_t line = compare_pieces(body, found, &pieces);
     while (line && pieces_shorten(&pieces) && strstr(body->source->text, pieces.notice)) {
         size_t shortened = compare_pieces(body, found, &pieces);
         line = shortened ? MAX(line, shortened) : 0;
     }
     return line;
-}
-
-/* Both regions must be of one layout: each layout has the exceptions in another of the two. */
-static size_t first_stale_line(const Outline *body, const StudyRegions *found,
-                               const PrStudy *study) {
-    size_t line = compare_layout(body, found, study, LAYOUT_2);
-    if (!line || study->judgement->study->uses_new_keys)
-        return line;
-    size_t older = compare_layout(body, found, study, LAYOUT_1);
-    return older ? MAX(line, older) : 0;
 }
 
 /* What is wrong with the study's regions, or NULL. */
@@ -203,7 +193,7 @@ const char *pr_update_regions(const Outline *body, PrStudies studies, Findings *
     EACH (study, studies) {
         StudyRegions found;
         if (!find_regions(&found, study, regions)) {
-            findings_add(findings, LEVEL_INVALID, "bad-marker", (Span){.source = body->source},
+            findings_add(findings, CODE_BAD_MARKER, (Span){.source = body->source},
                          "the description has no block marked \"%s\"", found.missing);
             findings_help(findings,
                           "where it belongs, add the lines <!-- studygate:begin %s --> and <!-- "
@@ -212,14 +202,14 @@ const char *pr_update_regions(const Outline *body, PrStudies studies, Findings *
             return NULL;
         }
         if (first_stale_line(body, &found, study))
-            *LIST_PUSH(findings->arena, stale) = pieces_render(study, LAYOUT_2);
+            *LIST_PUSH(findings->arena, stale) = pieces_render(study);
     }
     do {
         const char *text = splice_pieces(findings->arena, body, regions, stale);
         if (stale.count == 0 || pr_fits(text, stale))
             return text;
     } while (pieces_shorten_longest(stale));
-    findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = body->source},
+    findings_add(findings, CODE_LIMIT, (Span){.source = body->source},
                  "the rest of the description leaves the results no room within GitHub's limit of "
                  "65,536 characters");
     return NULL;

@@ -42,10 +42,10 @@ static const char *read_line(Loader *loader, const Node *node, GHashTable *sibli
     char *text = g_strstrip(arena_strdup(arena, node_text(node)));
     const char *key = pr_title_key(arena, markdown_plain_inline(arena, text));
     if (!*key || strpbrk(text, "\r\n"))
-        findings_add(loader->findings, LEVEL_INVALID, "bad-value", node->span,
+        findings_add(loader->findings, CODE_BAD_VALUE, node->span,
                      "a title or an option must be one line of text");
     else if (!g_hash_table_add(siblings, (char *)key))
-        findings_add(loader->findings, LEVEL_INVALID, "bad-value", node->span, "\"%s\" is repeated",
+        findings_add(loader->findings, CODE_BAD_VALUE, node->span, "\"%s\" is repeated",
                      text_excerpt(arena, text));
     return text;
 }
@@ -62,7 +62,7 @@ static Select read_select(const Node *node) {
 static const char *read_default(Loader *loader, const Part *part, const Node *node) {
     const char *option = node ? part_option(part, node_text(node)) : NULL;
     if (node && !option) {
-        findings_add(loader->findings, LEVEL_INVALID, "bad-value", node->span,
+        findings_add(loader->findings, CODE_BAD_VALUE, node->span,
                      "\"%s\" is not one of the options",
                      text_excerpt(loader->findings->arena, node_text(node)));
         findings_help(loader->findings, "%s", words_suggest(&part->options, node_text(node)));
@@ -77,7 +77,7 @@ static void read_options(Loader *loader, Part *part, const Node *node) {
         words_add(&part->options, read_line(loader, option, labels));
     part->select = read_select(node);
     if (part->select == SELECT_NOTHING && node_get(node, "select"))
-        findings_add(loader->findings, LEVEL_INVALID, "bad-value", node_get(node, "select")->span,
+        findings_add(loader->findings, CODE_BAD_VALUE, node_get(node, "select")->span,
                      "there are no options to select from");
     part->usual = read_default(loader, part, node_get(node, "default"));
     const char *shipped = read_default(loader, part, node_get(node, "default_shipped"));
@@ -90,7 +90,7 @@ static void read_fills(Loader *loader, Part *part, const Node *names) {
             if (g_ascii_strcasecmp(node_text(name), fills[fill].name) != 0)
                 continue;
             if (loader->filled[fill])
-                findings_add(loader->findings, LEVEL_INVALID, "bad-value", name->span,
+                findings_add(loader->findings, CODE_BAD_VALUE, name->span,
                              "\"%s\" already fills another part", fills[fill].name);
             loader->filled[fill] = true;
             *LIST_PUSH(loader->findings->arena, part->fills) = fill;

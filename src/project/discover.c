@@ -125,7 +125,7 @@ static void add_operand(const Search *search, const char *path) {
     add_records_under(search, path);
     sort_from(paths, first);
     if (paths->count == first) {
-        findings_add(findings, LEVEL_INVALID, "no-records", whole(findings->arena, path),
+        findings_add(findings, CODE_NO_RECORDS, whole(findings->arena, path),
                      "there is no record in this folder");
         findings_help(findings, "a record is a *.yaml or *.yml file; hidden folders and symbolic "
                                 "links are passed over");
@@ -151,8 +151,8 @@ static void add_pattern(const Search *search, const Folder *here, const Node *pa
             words_add(paths, *match);
     sort_from(paths, first);
     if (paths->count == first) {
-        findings_add(findings, LEVEL_INVALID, "no-records", pattern->span,
-                     "no record matches \"%s\"", text_excerpt(paths->arena, pattern->text));
+        findings_add(findings, CODE_NO_RECORDS, pattern->span, "no record matches \"%s\"",
+                     text_excerpt(paths->arena, pattern->text));
         findings_help(findings, "patterns start at the project's root");
     }
 }
@@ -168,7 +168,7 @@ static void add_policy_records(const Search *search, const Folder *here) {
     NODE_EACH_ITEM (pattern, here->project->records)
         add_pattern(search, here, pattern);
     if (node_item_count(here->project->records) == 0) {
-        findings_add(findings, LEVEL_INVALID, "no-records", whole(findings->arena, "."),
+        findings_add(findings, CODE_NO_RECORDS, whole(findings->arena, "."),
                      "no record is named, and the project's policy lists none");
         findings_help(findings, "give a PATH, or add records: [studies/*.yaml] to " POLICY_FILE_NAME
                                 " in the project's root");
@@ -257,7 +257,7 @@ void discover_strays(Workspace *workspace, Words records, Findings *findings) {
             if (!target || (links.count && g_hash_table_contains(seen, target)) ||
                 !holds_a_study(*path))
                 continue;
-            findings_add(findings, LEVEL_WARNING, "stray-record", whole(findings->arena, *path),
+            findings_add(findings, CODE_STRAY_RECORD, whole(findings->arena, *path),
                          "this record is never checked: the policy's \"%s\" misses it",
                          text_excerpt(findings->arena, pattern->text));
             findings_help(findings, "%s",

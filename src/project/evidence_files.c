@@ -17,7 +17,7 @@ typedef struct {
 
 static bool has_limit_finding(const Findings *findings, size_t from) {
     for (size_t i = from; i < findings->count; i++)
-        if (strcmp(findings->items[i].code, "limit") == 0)
+        if (findings->items[i].code == CODE_LIMIT)
             return true;
     return false;
 }
@@ -84,7 +84,7 @@ static bool append_rows(EvidenceFiles *reader, Node *rows, StoredFile *file, Csv
             evidence_report(fault, span, findings);
     reader->rows += node_item_count(read);
     if (reader->rows > LIMIT_ROWS) {
-        findings_add(findings, LEVEL_INVALID, "limit", span, "more than the limit of 100,000 rows");
+        findings_add(findings, CODE_LIMIT, span, "more than the limit of 100,000 rows");
         return false;
     }
     NODE_EACH_ITEM (row, read)

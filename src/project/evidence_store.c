@@ -67,7 +67,7 @@ static bool is_within_limits(const EvidenceStore *store, size_t files, Span span
                          : store->bytes > LIMIT_ALL_EVIDENCE_BYTES  ? "4 GiB"
                                                                     : NULL;
     if (passed)
-        findings_add(findings, LEVEL_INVALID, "limit", span,
+        findings_add(findings, CODE_LIMIT, span,
                      "the evidence is more than the limit of %s for a record", passed);
     return !passed;
 }
@@ -93,13 +93,13 @@ static Words expand(const EvidenceStore *store, const Node *name, Findings *find
     /* Even the names of files outside the project are none of a record's business. */
     if (!path_is_within(store->folder->project->root, searched) ||
         strstr(name->text + strlen(start), "/../")) {
-        findings_add(findings, LEVEL_INVALID, "outside-project", name->span,
+        findings_add(findings, CODE_OUTSIDE_PROJECT, name->span,
                      "this pattern leads outside the project");
         return paths;
     }
     paths = discover_files(store->folder, name->text, findings);
     if (paths.count == 0)
-        findings_add(findings, LEVEL_INVALID, "unreadable", name->span, "no file matches \"%s\"",
+        findings_add(findings, CODE_UNREADABLE, name->span, "no file matches \"%s\"",
                      text_excerpt(store->arena, name->text));
     return paths;
 }
@@ -161,7 +161,7 @@ static gssize read_more(StoredFile *file, size_t offset, GString *text, Findings
     g_string_set_size(text, length + PART_BYTES);
     gssize got = pread(store->descriptor, text->str + length, PART_BYTES, (off_t)offset);
     if (got < 0)
-        findings_add(findings, LEVEL_INVALID, "unreadable", (Span){0}, "cannot read the file: %s",
+        findings_add(findings, CODE_UNREADABLE, (Span){0}, "cannot read the file: %s",
                      g_strerror(errno));
     g_string_truncate(text, length + (size_t)MAX(got, 0));
     return got;
@@ -190,7 +190,7 @@ static const Source *next_part(void *context, size_t *offset, Findings *findings
         if (got < 0 || text->len == 0)
             return NULL;
         if (text->len > LIMIT_EVIDENCE_BYTES) {
-            findings_add(findings, LEVEL_INVALID, "limit", (Span){0},
+            findings_add(findings, CODE_LIMIT, (Span){0},
                          "a line is longer than the limit of 256 MiB");
             return NULL;
         }

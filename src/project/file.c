@@ -137,9 +137,8 @@ FolderEntries file_list(const Snapshot *at, const char *folder, Findings *findin
     }
     DIR *stream = old && look(NULL, path).kind != FILE_FOLDER ? NULL : opendir(path);
     if (!stream && !old)
-        findings_add(findings, LEVEL_INVALID, "unreadable",
-                     (Span){.source = unread(folder, findings)}, "cannot read the folder: %s",
-                     g_strerror(errno));
+        findings_add(findings, CODE_UNREADABLE, (Span){.source = unread(folder, findings)},
+                     "cannot read the folder: %s", g_strerror(errno));
     if (!stream)
         return entries;
     for (const struct dirent *entry = NULL; (entry = readdir(stream));) {
@@ -156,13 +155,13 @@ FolderEntries file_list(const Snapshot *at, const char *folder, Findings *findin
 }
 
 static Source *cannot_read(const Source *source, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "unreadable", (Span){.source = source},
-                 "cannot read the file: %s", g_strerror(errno));
+    findings_add(findings, CODE_UNREADABLE, (Span){.source = source}, "cannot read the file: %s",
+                 g_strerror(errno));
     return NULL;
 }
 
 static Source *too_large(const Source *source, size_t limit, const char *what, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = source},
+    findings_add(findings, CODE_LIMIT, (Span){.source = source},
                  "the file is larger than the limit of %zu MiB for %s", limit / MEBIBYTE, what);
     return NULL;
 }
@@ -207,7 +206,7 @@ int file_open(const Snapshot *at, const char *path, Findings *findings) {
     if (descriptor >= 0)
         return descriptor;
     const char *cause = old ? unknown.reason : g_strerror(errno);
-    findings_add(findings, LEVEL_INVALID, "unreadable", (Span){.source = unread(path, findings)},
+    findings_add(findings, CODE_UNREADABLE, (Span){.source = unread(path, findings)},
                  "cannot read the file: %s", cause);
     if (old)
         findings_help(findings, "%s", unknown.remedy);
@@ -234,7 +233,7 @@ Source *file_read_standard_input(size_t limit, const char *what, Findings *findi
 }
 
 static bool cannot_write(const char *path, const char *cause, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "unwritable", (Span){.source = unread(path, findings)},
+    findings_add(findings, CODE_UNWRITABLE, (Span){.source = unread(path, findings)},
                  "cannot write the file: %s", cause);
     return false;
 }

@@ -61,19 +61,18 @@ const char *path_confine(const Folder *folder, const char *base, const char *nam
         words_add(folder->inputs, arena_strdup(folder->inputs->arena, path));
     FileKind kind = path ? file_info(folder->snapshot, path).kind : FILE_MISSING;
     if (!path) {
-        findings_add(findings, LEVEL_INVALID, "unreadable", span, "cannot reach \"%s\": %s", shown,
+        findings_add(findings, CODE_UNREADABLE, span, "cannot reach \"%s\": %s", shown,
                      g_strerror(errno));
         findings_help(findings, "check each folder and symbolic link on the way");
     } else if (!path_is_within(root, path) || is_inside_git_folder(path + strlen(root))) {
-        findings_add(findings, LEVEL_INVALID, "outside-project", span, "\"%s\" lies %s", shown,
+        findings_add(findings, CODE_OUTSIDE_PROJECT, span, "\"%s\" lies %s", shown,
                      path_is_within(root, path) ? "inside .git" : "outside the project");
         findings_help(findings,
                       "the project's root is %s, and symbolic links count as where they "
                       "lead; --root names another root",
                       path_relative(findings->arena, folder->current, root));
     } else if (kind != FILE_MISSING && kind != FILE_REGULAR) {
-        findings_add(findings, LEVEL_INVALID, "unreadable", span, "\"%s\" is not a regular file",
-                     shown);
+        findings_add(findings, CODE_UNREADABLE, span, "\"%s\" is not a regular file", shown);
         findings_help(findings, "name a file, not a folder or a device");
     } else {
         return path_relative(findings->arena, folder->current, path);

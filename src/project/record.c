@@ -58,7 +58,7 @@ Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
         confine(record, node_get(node_get(measure, "quality"), "output"));
     }
     if (record->folder->ignored_policy) {
-        findings_add(findings, LEVEL_WARNING, "policy-ignored", (Span){.source = source},
+        findings_add(findings, CODE_POLICY_IGNORED, (Span){.source = source},
                      "%s is never read: only the project's root has a policy",
                      record->folder->ignored_policy);
         findings_help(findings, "move its settings to the root, or name its folder with --root");

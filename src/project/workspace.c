@@ -167,7 +167,7 @@ const Snapshot *workspace_snapshot(const Workspace *workspace) {
 static const char *require_folder(const char *path, const char *what, Findings *findings) {
     const char *resolved = resolve(findings->arena, arena_printf(findings->arena, "%s/", path));
     if (!resolved)
-        findings_add(findings, LEVEL_INVALID, "unreadable",
+        findings_add(findings, CODE_UNREADABLE,
                      (Span){.source = source_new(findings->arena, path, NULL, 0)},
                      "cannot open %s: %s", what, g_strerror(errno));
     return resolved;

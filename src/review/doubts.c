@@ -3,7 +3,7 @@
 
 static void warn_median_hides(const RuleResult *rule, const CellResult *cell, Findings *findings) {
     const Measurement *own = cell->own;
-    findings_add(findings, LEVEL_WARNING, "median-hides", own->node->span,
+    findings_add(findings, CODE_MEDIAN_HIDES, own->node->span,
                  "%s of %s%s passes by the median of the samples, and not by their mean",
                  own->metric->name.label, rule->candidate->name.label,
                  cell_phrase(findings->arena, cell->cell));
@@ -24,7 +24,7 @@ static void warn_unlike_runs(const CellResult *cell, Findings *findings) {
             : arena_printf(arena, "%s \"%s\" is %s line %u", unlike.what,
                            text_excerpt(arena, unlike.own ? unlike.own : unlike.other),
                            unlike.own ? "here, and not at" : "not here, and is at", line);
-    findings_add(findings, LEVEL_WARNING, "unlike-runs", own->node->span,
+    findings_add(findings, CODE_UNLIKE_RUNS, own->node->span,
                  "%s of %s cannot be compared with that of %s: %s", own->metric->name.label,
                  own->row->variant->name.label, other->row->variant->name.label, cause);
     findings_help(findings, "run both on the same work, and read both in the same way");
@@ -74,10 +74,11 @@ static GHashTable *find_relied_places(Arena *arena, const Judgement *judgement) 
 }
 
 void drop_idle_warnings(const Judgement *judgement, Findings *findings) {
-    static const char *const codes[] = {"mixed-rows", "empty-cells", "wrong-direction", NULL};
     g_autoptr(GHashTable) places = NULL;
     EACH (finding, *findings) {
-        if (finding->level != LEVEL_WARNING || !g_strv_contains(codes, finding->code))
+        if (finding->level != LEVEL_WARNING ||
+            (finding->code != CODE_MIXED_ROWS && finding->code != CODE_EMPTY_CELLS &&
+             finding->code != CODE_WRONG_DIRECTION))
             continue;
         places = places ? places : find_relied_places(findings->arena, judgement);
         if (!g_hash_table_contains(places, place_of(findings->arena, finding->span)))

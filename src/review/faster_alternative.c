@@ -48,7 +48,7 @@ static bool is_faster_in_all(const Study *study, Groups groups, const Variant *a
 }
 
 static void report(Findings *findings, const Variant *alternative, const Variant *candidate) {
-    findings_add(findings, LEVEL_WARNING, "faster-alternative", candidate->name.span,
+    findings_add(findings, CODE_FASTER_ALTERNATIVE, candidate->name.span,
                  "%s ships, but the %s %s is faster in every gated cell", candidate->name.label,
                  role_name(alternative->role), alternative->name.label);
     findings_help(findings, "judge it with \"against: %s\", or ship %s instead",

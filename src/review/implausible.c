@@ -65,8 +65,7 @@ static bool holds_only_fractions(const Metric *metric) {
 static void review_metric(const Metric *metric, Findings *findings) {
     Better usual = usual_direction(metric);
     if (usual != BETTER_NONE && metric->better != BETTER_SAME && usual != metric->better) {
-        findings_add(findings, LEVEL_WARNING, "implausible",
-                     node_get(metric->name.node, "better")->span,
+        findings_add(findings, CODE_IMPLAUSIBLE, node_get(metric->name.node, "better")->span,
                      "%s says that %s is better, which is unusual for %s", metric->name.label,
                      better_name(metric->better),
                      is_rate(metric->unit) || is_cost(metric->unit) ? metric->unit : "that name");
@@ -76,7 +75,7 @@ static void review_metric(const Metric *metric, Findings *findings) {
             better_name(usual));
     }
     if (g_strcmp0(metric->unit, "%") == 0 && holds_only_fractions(metric)) {
-        findings_add(findings, LEVEL_WARNING, "implausible", metric->name.span,
+        findings_add(findings, CODE_IMPLAUSIBLE, metric->name.span,
                      "%s is in %%, but none of its figures is above 1", metric->name.label);
         findings_help(findings, "if 0.74 means 74%%, write 74, or read it from a file with \"unit: "
                                 "fraction\"; if it means 0.74%%, write the %% sign");
@@ -89,7 +88,7 @@ static void review_figure(const RuleResult *rule, const CellResult *cell, Findin
     if (!huge_gain &&
         !(metric->better == BETTER_HIGHER && cell->floor > 0 && cell->value > 2 * cell->floor))
         return;
-    findings_add(findings, LEVEL_WARNING, "implausible", cell->own->node->span,
+    findings_add(findings, CODE_IMPLAUSIBLE, cell->own->node->span,
                  "%s of %s%s is %s times as good as that of %s", metric->name.label,
                  rule->candidate->name.label, cell_phrase(findings->arena, cell->cell),
                  number_fixed(huge_gain ? cell->value : cell->value / cell->floor, !huge_gain).text,
@@ -112,7 +111,7 @@ static void review_scale(const RuleResult *rule, const CellResult *cell, Finding
                           cell->value < 0.9 * cell->floor;
     if (metric->better != BETTER_HIGHER || !slip)
         return;
-    findings_add(findings, LEVEL_WARNING, "implausible", rule->rule->node->span,
+    findings_add(findings, CODE_IMPLAUSIBLE, rule->rule->node->span,
                  "a %s of %s lets nearly any value of %s pass",
                  cell->by_limit ? "limit" : "tolerance", threshold->text, metric->name.label);
     findings_help(findings, "it is in the metric's own scale: %s",
@@ -128,7 +127,7 @@ static void review_baseline(const RuleResult *rule, const CellResult *cell, Find
                        (value->form == VALUE_SAMPLES ? value->mean : value->centre) == 0;
         if (!is_zero && value->form != VALUE_NON_FINITE)
             continue;
-        findings_add(findings, LEVEL_WARNING, "broken-baseline", (*item)->node->span,
+        findings_add(findings, CODE_BROKEN_BASELINE, (*item)->node->span,
                      "%s of %s is %s%s, and a ship is compared with it", metric->name.label,
                      rule->against->name.label, is_zero ? "0" : "not finite",
                      cell_phrase(findings->arena, cell->cell));

@@ -7,7 +7,7 @@ void warn_needless_override(const Judgement *judgement, Findings *findings) {
         const Variant *variant = candidate->variant;
         if (!variant->override || candidate->outcome != candidate->verdict)
             continue;
-        findings_add(findings, LEVEL_WARNING, "needless-override",
+        findings_add(findings, CODE_NEEDLESS_OVERRIDE,
                      node_find(variant->name.node, "override")->key->span,
                      variant->decision ? "%s has an override, but decision and verdict are both %s"
                                        : "%s has an override, but no decision; the verdict is %s",
@@ -20,8 +20,7 @@ void warn_needless_override(const Judgement *judgement, Findings *findings) {
 static void review_name(const Named *named, const char *kind, Findings *findings) {
     if (named->used)
         return;
-    findings_add(findings, LEVEL_WARNING, "unused", named->span, "no row uses the %s \"%s\"", kind,
-                 named->id);
+    findings_add(findings, CODE_UNUSED, named->span, "no row uses the %s \"%s\"", kind, named->id);
     findings_help(findings, "add its rows, or remove it; what was left out on purpose belongs in "
                             "\"not_tried\"");
 }

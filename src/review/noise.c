@@ -50,7 +50,7 @@ static void gather_rule(GHashTable *seen, ShortLists *lists, const RuleResult *r
 static void report(const Study *study, Findings *findings, const ShortLists *lists) {
     const Measurement *first = lists->first;
     size_t samples = first->value.sample_count, more = lists->count - 1;
-    findings_add(findings, LEVEL_WARNING, "few-samples", first->node->span,
+    findings_add(findings, CODE_FEW_SAMPLES, first->node->span,
                  "%s of %s%s is judged on %zu sample%s%s", first->metric->name.label,
                  first->row->variant->name.label, cell_phrase(findings->arena, first->row->cell),
                  samples, samples == 1 ? "" : "s",
@@ -100,7 +100,7 @@ void warn_few_examples(const Judgement *judgement, Findings *findings) {
                                            : MIN(fewest, other->own->value.total);
             if (fewest >= ENOUGH_EXAMPLES)
                 continue;
-            findings_add(findings, LEVEL_WARNING, "few-samples", cell->own->node->span,
+            findings_add(findings, CODE_FEW_SAMPLES, cell->own->node->span,
                          "%s of %s is judged on %zu example%s", rule->rule->metric->name.label,
                          rule->candidate->name.label, fewest, fewest == 1 ? "" : "s");
             findings_help(findings,
@@ -137,7 +137,7 @@ static void review_rule(const RuleResult *rule, Findings *findings) {
     if (!cell)
         return;
     double percent = MAX(0, 100 * margin(cell));
-    findings_add(findings, LEVEL_WARNING, "thin-margin", cell->own->node->span,
+    findings_add(findings, CODE_THIN_MARGIN, cell->own->node->span,
                  "%s passes the %s rule on %s by %s%%%s, on single numbers",
                  rule->candidate->name.label, rule->rule->type->name, metric->name.label,
                  number_fixed(percent, number_decimals_apart(percent, 3, 1)).text,

@@ -15,9 +15,8 @@ static void review_block(const Node *tensors, Findings *findings) {
         if (g_ascii_strncasecmp(format, formats[i].prefix, strlen(formats[i].prefix)) != 0 ||
             node_number(block) == formats[i].block)
             continue;
-        findings_add(findings, LEVEL_WARNING, "recipe-block", block->span,
-                     "%s has blocks of %d, not %s", text_excerpt(findings->arena, format),
-                     formats[i].block, block->text);
+        findings_add(findings, CODE_RECIPE_BLOCK, block->span, "%s has blocks of %d, not %s",
+                     text_excerpt(findings->arena, format), formats[i].block, block->text);
         findings_help(findings, "write \"block: %d\", or name the format that was really used",
                       formats[i].block);
     }
@@ -28,7 +27,7 @@ static void review_calibration(const Node *activations, Findings *findings) {
     const Node *mode = node_get(activations, "mode");
     if (!word_is(mode, "static") || node_get(activations, "calibration"))
         return;
-    findings_add(findings, LEVEL_WARNING, "recipe-calibration", mode->span,
+    findings_add(findings, CODE_RECIPE_CALIBRATION, mode->span,
                  "the activations are static, but the recipe has no calibration");
     findings_help(findings, "add \"calibration\": the data that the scales came from, and how");
 }

@@ -63,7 +63,7 @@ static void review_total(const Measurement *first, Sum sum, Findings *findings) 
         return;
     const char *unit = first->metric->unit;
     unit = unit ? arena_concat(findings->arena, " ", unit, NULL) : "";
-    findings_add(findings, LEVEL_WARNING, "split-total", first->node->span,
+    findings_add(findings, CODE_SPLIT_TOTAL, first->node->span,
                  "the parts of %s for %s%s add up to %s%s, but its row says %s%s",
                  first->metric->name.label, first->row->variant->name.label,
                  cell_phrase(findings->arena, first->row->cell),

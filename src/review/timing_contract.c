@@ -37,7 +37,7 @@ static void review_synchronization(const Judgement *judgement, Findings *finding
         return;
     EACH (hardware, judgement->study->hardware)
         if (hardware->gated && !is_cpu(hardware)) {
-            findings_add(findings, LEVEL_WARNING, "timing-contract", answer->span,
+            findings_add(findings, CODE_TIMING_CONTRACT, answer->span,
                          "the clock stopped before %s had finished, so the times may be those of "
                          "launching the work",
                          hardware->device);
@@ -66,7 +66,7 @@ void warn_timing_contract(const Judgement *judgement, Findings *findings) {
     if (missing.count == 0)
         return;
     const Pair *method = node_find(study->speed.node, "method");
-    findings_add(findings, LEVEL_WARNING, "timing-contract",
+    findings_add(findings, CODE_TIMING_CONTRACT,
                  (method ? method : node_find(study->root, "speed"))->key->span,
                  "speed.method lacks %s", words_join(&missing, ", ", " and "));
     findings_help(findings, "say %s", words_join(&meanings, ", ", ", and "));

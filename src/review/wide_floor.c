@@ -24,7 +24,7 @@ static void report(Findings *findings, const CellResult *cell, double spread) {
     double allowance = fabs(cell->allowance);
     int decimals = number_decimals_apart(spread, allowance, worst->value.decimals);
     decimals = number_decimals_apart(allowance, 0, decimals);
-    findings_add(findings, LEVEL_WARNING, "wide-floor", worst->node->span,
+    findings_add(findings, CODE_WIDE_FLOOR, worst->node->span,
                  "the rows that set the floor of %s%s differ by %s, more than the allowance of %s",
                  worst->metric->name.label, cell_phrase(findings->arena, cell->cell),
                  number_fixed(spread, decimals).text, number_fixed(allowance, decimals).text);

@@ -30,8 +30,8 @@ static gboolean have_one_name(const void *a, const void *b) {
 }
 
 static bool cannot_read(const Source *file, const char *cause, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "unreadable", (Span){.source = file},
-                 "cannot read the file: %s", cause);
+    findings_add(findings, CODE_UNREADABLE, (Span){.source = file}, "cannot read the file: %s",
+                 cause);
     return false;
 }
 
@@ -68,7 +68,7 @@ static bool add_names(const Opener *opener, const Source *file, size_t first) {
         Tensor *tensor = opener->tensors->pdata[i];
         const Tensor *other = g_hash_table_lookup(opener->by_name, tensor);
         if (other) {
-            findings_add(opener->findings, LEVEL_INVALID, "duplicate-key", (Span){.source = file},
+            findings_add(opener->findings, CODE_DUPLICATE_KEY, (Span){.source = file},
                          "tensor \"%s\" is already in %s", tensor->name, other->path);
             if (other->path != tensor->path)
                 findings_help(opener->findings, "scan one model at a time");
@@ -123,7 +123,7 @@ static bool read_weight(const Member *member, void *context) {
     if (!name)
         return false;
     if (!node_is(name, NODE_STRING) || !stays_in_folder(name->text)) {
-        findings_add(member->findings, LEVEL_INVALID, "bad-checkpoint", span,
+        findings_add(member->findings, CODE_BAD_CHECKPOINT, span,
                      "tensor \"%s\" needs the name of a file in the index's folder", member->key);
         return false;
     }
@@ -132,7 +132,7 @@ static bool read_weight(const Member *member, void *context) {
         g_hash_table_lookup(index->opener->by_name, &(Tensor){.name = member->key});
     if (!shard || (tensor && tensor->path == shard->path))
         return true;
-    findings_add(member->findings, LEVEL_INVALID, "bad-checkpoint", span,
+    findings_add(member->findings, CODE_BAD_CHECKPOINT, span,
                  "tensor \"%s\" is not in %s, where the index puts it", member->key, name->text);
     return false;
 }
@@ -152,7 +152,7 @@ static void open_index(Opener *opener, const char *path) {
         return;
     size_t size = (size_t)(bytes.end - bytes.start);
     if (size > LIMIT_HEADER_BYTES) {
-        findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = file},
+        findings_add(findings, CODE_LIMIT, (Span){.source = file},
                      "the file is larger than the limit of 100 MB for an index");
         return;
     }
@@ -163,7 +163,7 @@ static void open_index(Opener *opener, const char *path) {
     Index index = {opener, folder, shards};
     if (members_visit(bytes, "the index", file, findings, read_index_member, &index) &&
         g_hash_table_size(shards) == 0)
-        findings_add(findings, LEVEL_INVALID, "bad-checkpoint", (Span){.source = file},
+        findings_add(findings, CODE_BAD_CHECKPOINT, (Span){.source = file},
                      "this is not an index of shards: it has no weight_map that names a file");
 }
 

@@ -32,8 +32,7 @@ static const char *find_separator(const char *at, const char *end) {
 static const Node *parse(Slice slice, Findings *faults) {
     size_t length = (size_t)(slice.end - slice.start);
     if (length > LIMIT_MEMBER_BYTES) {
-        findings_add(faults, LEVEL_INVALID, "limit", (Span){0},
-                     "it is longer than the limit of 64 KiB");
+        findings_add(faults, CODE_LIMIT, (Span){0}, "it is longer than the limit of 64 KiB");
         return NULL;
     }
     const char *text = arena_strndup(faults->arena, slice.start, length);
@@ -44,9 +43,8 @@ const Node *member_parse(const Member *member) {
     Findings faults = {.arena = member->scratch};
     const Node *value = parse(member->value, &faults);
     if (!value)
-        findings_add(member->findings, LEVEL_INVALID, faults.items->code,
-                     (Span){.source = member->file}, "in the entry for \"%s\": %s", member->key,
-                     faults.items->message);
+        findings_add(member->findings, faults.items->code, (Span){.source = member->file},
+                     "in the entry for \"%s\": %s", member->key, faults.items->message);
     return value;
 }
 
@@ -61,9 +59,9 @@ typedef struct {
     Findings *findings;
 } Walk;
 
-static bool refuse(const Walk *walk, const char *code, const char *at, const char *cause) {
-    findings_add(walk->findings, LEVEL_INVALID, code, (Span){.source = walk->file},
-                 "at byte %td of %s: %s", at - walk->object.start, walk->what, cause);
+static bool refuse(const Walk *walk, Code code, const char *at, const char *cause) {
+    findings_add(walk->findings, code, (Span){.source = walk->file}, "at byte %td of %s: %s",
+                 at - walk->object.start, walk->what, cause);
     return false;
 }
 
@@ -71,7 +69,7 @@ static bool refuse(const Walk *walk, const char *code, const char *at, const cha
 static bool read_member(const Walk *walk, const char *at, Member *member) {
     const char *end = walk->object.end, *colon = find_separator(at, end);
     if (colon == end || *colon != ':' || *at != '"')
-        return refuse(walk, "syntax", at, "JSON needs a name in quotes and a colon here");
+        return refuse(walk, CODE_SYNTAX, at, "JSON needs a name in quotes and a colon here");
     Findings faults = {.arena = member->scratch};
     member->key = node_text(parse((Slice){at, colon}, &faults));
     if (!member->key)
@@ -80,7 +78,7 @@ static bool read_member(const Walk *walk, const char *at, Member *member) {
     member->value = (Slice){skip_space(colon + 1, after), after};
     if (after < end && (*after == ',' || *after == '}'))
         return true;
-    return refuse(walk, "syntax", after,
+    return refuse(walk, CODE_SYNTAX, after,
                   arena_printf(member->scratch, "the JSON %s in the entry for \"%s\"",
                                after == end ? "ends too early," : "is not valid", member->key));
 }
@@ -90,7 +88,7 @@ bool members_visit(Slice object, const char *what, const Source *file, Findings 
     Walk walk = {object, what, file, findings};
     const char *at = skip_space(object.start, object.end);
     if (at == object.end || *at != '{')
-        return refuse(&walk, "syntax", at, "a JSON object must start here");
+        return refuse(&walk, CODE_SYNTAX, at, "a JSON object must start here");
     const char *first = skip_space(at + 1, object.end);
     if (first < object.end && *first == '}')
         at = first;
@@ -103,5 +101,5 @@ bool members_visit(Slice object, const char *what, const Source *file, Findings 
         at = member.value.end;
     }
     at = skip_space(at + 1, object.end);
-    return at == object.end || refuse(&walk, "syntax", at, "something follows the JSON object");
+    return at == object.end || refuse(&walk, CODE_SYNTAX, at, "something follows the JSON object");
 }

@@ -38,7 +38,7 @@ static bool refuse(const HeaderParse *reader, const char *name, const char *form
     va_start(arguments, format);
     const char *cause = arena_vprintf(reader->findings->arena, format, arguments);
     va_end(arguments);
-    findings_add(reader->findings, LEVEL_INVALID, "bad-checkpoint", (Span){.source = reader->file},
+    findings_add(reader->findings, CODE_BAD_CHECKPOINT, (Span){.source = reader->file},
                  "tensor \"%s\" %s", name, cause);
     return false;
 }
@@ -165,14 +165,14 @@ static bool find_header(Slice bytes, const Source *file, Slice *header, Findings
     if (size >= LENGTH_BYTES)
         memcpy(&length, bytes.start, LENGTH_BYTES);
     if (length > LIMIT_HEADER_BYTES) {
-        findings_add(findings, LEVEL_INVALID, "limit", span,
+        findings_add(findings, CODE_LIMIT, span,
                      "the header claims %" PRIu64 " bytes, over the limit of 100 MB", length);
         const char *kind = other_kind_of_file(bytes);
         findings_help(findings, "this is %s", kind ? kind : "probably not a safetensors file");
         return false;
     }
     if (LENGTH_BYTES + length > size) {
-        findings_add(findings, LEVEL_INVALID, "bad-checkpoint", span,
+        findings_add(findings, CODE_BAD_CHECKPOINT, span,
                      "the file is truncated: it has %" PRIu64
                      " bytes, and its header needs %" PRIu64,
                      size, LENGTH_BYTES + length);

@@ -56,7 +56,7 @@ static bool take(Parser *parser, const char *const *signs) {
     return length > 0;
 }
 
-static bool refuse(Parser *parser, const char *code, const char *why, const char *help) {
+static bool refuse(Parser *parser, Code code, const char *why, const char *help) {
     const char *message =
         arena_printf(parser->arena, "\"%s\" %s", text_excerpt(parser->arena, parser->text), why);
     *parser->fault = (FigureFault){code, message, help};
@@ -65,9 +65,9 @@ static bool refuse(Parser *parser, const char *code, const char *why, const char
 
 static bool refuse_form(Parser *parser) {
     if (strchr(parser->text, ','))
-        return refuse(parser, "bad-value", "is not a number: the comma ends the value",
+        return refuse(parser, CODE_BAD_VALUE, "is not a number: the comma ends the value",
                       "use a decimal point and no thousands separator; put samples in [ ]");
-    return refuse(parser, "bad-value", "is not a value",
+    return refuse(parser, CODE_BAD_VALUE, "is not a value",
                   "write 0.433, 433 us, <0.001, 525..531, 0.433 +- 0.004, [0.431, 0.433], 1.04x, "
                   "35% less, 379/400, "
                   "pass, fail, nan, or - for not measured");
@@ -82,7 +82,7 @@ static bool take_quantity(Parser *parser, Quantity *quantity) {
     if (!number_scan(&quantity->number, parser->at))
         return refuse_form(parser);
     if (fabs(quantity->number.value) > LARGEST_FIGURE)
-        return refuse(parser, "bad-value", "is too large",
+        return refuse(parser, CODE_BAD_VALUE, "is too large",
                       "write inf for a result that overflowed");
     parser->at += quantity->number.length;
     skip_spaces(parser);
@@ -114,7 +114,7 @@ static bool convert(Parser *parser, Figure *figure, const Quantity *quantity, do
             if (strchr("0123456789,.-_", *quantity->unit) || strchr(quantity->unit, ','))
                 return refuse_form(parser);
             return refuse(
-                parser, "bad-unit",
+                parser, CODE_BAD_UNIT,
                 parser->unit ? arena_printf(parser->arena, "does not convert to the metric's %s",
                                             text_excerpt(parser->arena, parser->unit))
                              : "has a unit, and its metric has none",
@@ -136,7 +136,7 @@ static bool read_range(Parser *parser, Figure *figure, Quantity first, Quantity 
         return false;
     value->centre = (value->low + value->high) / 2;
     return value->low <= value->high ||
-           refuse(parser, "bad-value", "runs backwards", "write the smaller end first");
+           refuse(parser, CODE_BAD_VALUE, "runs backwards", "write the smaller end first");
 }
 
 static bool read_margin(Parser *parser, Figure *figure, Quantity first, Quantity second,
@@ -153,7 +153,7 @@ static bool read_margin(Parser *parser, Figure *figure, Quantity first, Quantity
     value->low = value->centre - margin;
     value->high = value->centre + margin;
     return (second.number.value >= 0 && margin <= LARGEST_FIGURE) ||
-           refuse(parser, "bad-value", "has a margin that is negative or too large",
+           refuse(parser, CODE_BAD_VALUE, "has a margin that is negative or too large",
                   "write 0.433 +- 0.004, or 0.433 +- 1%");
 }
 
@@ -168,7 +168,7 @@ static bool read_count(Parser *parser, Value *value, Quantity quantity) {
     double right = quantity.number.value, total = 0;
     if (!number_parse(&total, rest + strspn(rest, " ")) || total != floor(total) || total < 1 ||
         total > 1e15 || right != floor(right) || right < 0 || right > total)
-        return refuse(parser, "bad-value", "is not a count",
+        return refuse(parser, CODE_BAD_VALUE, "is not a count",
                       "write two whole numbers, the smaller first: 379/400");
     value->form = VALUE_COUNT;
     value->right = (size_t)right;
@@ -196,7 +196,7 @@ static bool read_change(Parser *parser, Figure *figure, int direction, Quantity 
     double to = 1 + direction * last.number.value / 100;
     if (value->form == VALUE_MARGIN || first.number.value < 0 ||
         first.number.value > last.number.value || to <= 0 || (first.unit && *first.unit != '%'))
-        return refuse(parser, "bad-value", "is not a change that a figure can have",
+        return refuse(parser, CODE_BAD_VALUE, "is not a change that a figure can have",
                       "write 35% less, 12% more or 30..35% less; less is under 100%");
     figure->is_gain = value->is_change = true;
     value->is_below = value->form == VALUE_BOUND && value->is_below == (direction > 0);
@@ -286,6 +286,6 @@ bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *un
 }
 
 void figure_report(const FigureFault *fault, Span span, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, fault->code, span, "%s", fault->message);
+    findings_add(findings, fault->code, span, "%s", fault->message);
     findings_help(findings, "%s", fault->help);
 }

@@ -11,7 +11,8 @@ typedef struct {
 } Figure;
 
 typedef struct {
-    const char *code, *message, *help;
+    Code code;
+    const char *message, *help;
 } FigureFault;
 
 /* Reads `text` into `unit` (NULL: it must have none). On a fault, says what it is. */

@@ -1,10 +1,29 @@
 /* What a `{file: ...}` value holds. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/finding.h"
 
 #include <math.h>
 #include <string.h>
+
+typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
+
+/* What reading a value or a row has found. The gate raises it where a ship rests on that. */
+typedef struct {
+    Code code;
+    Span span;
+    const char *detail, *help; /* a clause with its figures, and the cure */
+} ValueDoubt;
+
+typedef LIST_OF(ValueDoubt) ValueDoubts;
+
+/* Another task's headline figure in the same file. */
+typedef struct {
+    const char *name;
+    Better better;
+    double score;
+    size_t total; /* of the answers, if `score` is the share that is right; else 0 */
+} OtherResult;
 
 /* Something that a file says of the work that was measured: {"number of examples", "1200"}. */
 typedef struct {
@@ -37,5 +56,10 @@ typedef struct {
     const char *set_aside; /* why it is not used, as a short clause, after a warning; or NULL */
     const char *origin;    /* equal for the same places in the same files, however selected */
     const char *taken_as; /* "samples", "mean", ...; NULL for a plain figure, which goes with any */
-    LIST_OF(WorkFact) work;
+    LIST_OF(WorkFact) work;  /* values that differ in these cannot be compared */
+    LIST_OF(WorkFact) setup; /* its other settings: a difference is a doubt */
+    bool is_one_process;     /* its samples are the iterations of one run of a program */
+    const char *task;        /* of a file with `others`: the one that this value is of */
+    LIST_OF(OtherResult) others;
+    ValueDoubts doubts;
 } FileValues;

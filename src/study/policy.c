@@ -1,6 +1,7 @@
 #include "study/policy.h"
 
 #include "document/yaml/yaml.h"
+#include "study/number_format.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -54,7 +55,7 @@ static void check_format(const Node *formats, const Pair *entry, Findings *findi
     check_all_thresholds(entry->value, findings);
     if (!cause)
         return;
-    findings_add(findings, LEVEL_WARNING, "never-matches", entry->key->span,
+    findings_add(findings, CODE_NEVER_MATCHES, entry->key->span,
                  "the format \"%s\" can never match: %s", entry->key->text, cause);
     findings_help(findings, "the first match counts, so put narrow patterns before wide ones: "
                             "fp8-e5m2, then fp8*");
@@ -69,6 +70,9 @@ const Policy *policy_load(const Source *source, const Schema *schema, Findings *
     *policy = (Policy){.root = root,
                        .records = node_get(root, "records"),
                        .readme = node_get(root, "readme"),
+                       .template = node_get(root, "template"),
+                       .index = node_get(root, "index"),
+                       .ignore = node_get(root, "ignore"),
                        .plot = word_is_true(node_get(root, "plot")),
                        .thresholds = node_get(root, "thresholds"),
                        .metrics = node_get(root, "metrics"),
@@ -86,22 +90,18 @@ const Policy *policy_load(const Source *source, const Schema *schema, Findings *
 
 void policy_apply_severity(const Policy *policy, Findings *findings) {
     EACH (finding, *findings) {
-        const Node *asked = node_get(policy->severity, finding->code);
+        const Node *asked = node_get(policy->severity, code_name(finding->code));
         for (Level level = LEVEL_OFF; asked && level <= LEVEL_ERROR; level++)
             if (finding->level < LEVEL_ERROR && word_is(asked, level_name(level)))
                 finding->level = level;
     }
 }
 
-bool format_matches(const char *pattern, const Variant *variant) {
-    return variant && variant->format && fnmatch(pattern, variant->format, FNM_CASEFOLD) == 0;
-}
-
 const Pair *policy_format(const Policy *policy, const Variant *candidate, const Variant *against) {
     NODE_EACH_PAIR (entry, policy->formats) {
         const char *other = node_get_text(entry->value, "against");
-        if (format_matches(entry->key->text, candidate) &&
-            (!other || format_matches(other, against)))
+        if (format_matches(entry->key->text, candidate->format) &&
+            (!other || format_matches(other, against ? against->format : NULL)))
             return entry;
     }
     return NULL;

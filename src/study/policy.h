@@ -5,9 +5,11 @@
 #include "study/threshold.h"
 
 struct Policy {
-    const Node *root;    /* NULL without a file; `pr` is read from here */
-    const Node *records; /* a list of patterns, from the project root */
-    const Node *readme;  /* a path from the project root, which may hold {family} */
+    const Node *root;             /* NULL without a file; `pr` is read from here */
+    const Node *records;          /* a list of patterns, from the project root */
+    const Node *readme;           /* a path from the project root, which may hold {family} */
+    const Node *template, *index; /* paths from the project root */
+    const Node *ignore;           /* a list of patterns, for `stale` */
     bool plot;
     const Node *thresholds, *metrics, *formats, *coverage, *devices, *severity;
 };
@@ -20,9 +22,6 @@ const Policy *policy_load(const Source *source, const Schema *schema, Findings *
 
 /* Gives each warning and note the level that `severity` asks for. */
 void policy_apply_severity(const Policy *policy, Findings *findings);
-
-/* Whether the variant's number format matches the pattern, in any letter case. */
-bool format_matches(const char *pattern, const Variant *variant);
 
 /* The first entry of `formats` for this comparison, or NULL. */
 const Pair *policy_format(const Policy *policy, const Variant *candidate, const Variant *against);

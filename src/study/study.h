@@ -123,6 +123,7 @@ struct Row {
     Selection pooled_hardware, pooled_workloads;
     bool is_repeat;
     LIST_OF(Measurement) measurements;
+    ValueDoubts doubts;
     const Node *node; /* as a map */
     Span span;
     size_t index; /* in written order */
@@ -276,8 +277,9 @@ typedef struct {
 } Prose;
 
 typedef struct Policy Policy;
+typedef struct Study Study;
 
-typedef struct {
+struct Study {
     const Node *root; /* for source, readme, recipe, not_tried, revisit, sections, pr, measure */
     const Policy *policy;
     const char *family, *id, *title, *subject, *date, *summary, *analysis;
@@ -290,14 +292,14 @@ typedef struct {
     Table speed, quality;
     Rows split; /* in order of cell, variant and job, then as written */
     Rows retired;
+    const Study *revived; /* itself, with the retired rows that are comparable counted; or NULL */
     size_t group_count;
     double most_results; /* candidates, rules and cells multiply to at most this many */
     bool has_chosen;     /* the record lists the candidates that it picks */
-    bool uses_new_keys;  /* the record or its policy has what release 1.0 could not read */
     LIST_OF(Rule) rules;
     LIST_OF(Prose) prose;
     LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */
-} Study;
+};
 
 /* One key of the recipe: the variant's own, else the study's. `variant` may be NULL. */
 const Node *variant_recipe(const Study *study, const Variant *variant, const char *key);

@@ -12,7 +12,7 @@ const char *threshold_key_name(ThresholdKey key) {
 }
 
 static bool refuse(FigureFault *fault, const char *message, const char *help) {
-    *fault = (FigureFault){"bad-threshold", message, help};
+    *fault = (FigureFault){CODE_BAD_THRESHOLD, message, help};
     return false;
 }
 
@@ -66,8 +66,7 @@ bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const
         unit = percent || times ? written : NULL;
     Figure figure;
     bool parsed = figure_parse(arena, &figure, text, unit, fault);
-    if (!parsed &&
-        (strchr(text, ',') || (key != THRESHOLD_MIN && strcmp(fault->code, "bad-unit") == 0)))
+    if (!parsed && (strchr(text, ',') || (key != THRESHOLD_MIN && fault->code == CODE_BAD_UNIT)))
         return false;
     bool is_check = key == THRESHOLD_LIMIT && figure.value.form == VALUE_CHECK;
     if (!parsed || figure.is_gain || (figure.value.form != VALUE_NUMBER && !is_check) ||

@@ -3,8 +3,6 @@
 
 #include "study/file_value.h"
 
-typedef enum { BETTER_NONE, BETTER_HIGHER, BETTER_LOWER, BETTER_SAME } Better;
-
 typedef enum {
     VALUE_NUMBER,
     VALUE_BOUND,

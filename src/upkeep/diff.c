@@ -158,9 +158,9 @@ static void note_old_figures(Arena *arena, StudyDiff *diff, const Study *before,
                               words_join(&devices, ", ", " and ")));
 }
 
-static bool has_error(const Findings *findings, const char *code) {
+static bool has_error(const Findings *findings, Code code) {
     EACH (finding, *findings)
-        if (finding->level >= LEVEL_ERROR && strcmp(finding->code, code) == 0)
+        if (finding->level >= LEVEL_ERROR && finding->code == code)
             return true;
     return false;
 }
@@ -181,7 +181,7 @@ static const char *find_loosening(Side now, Side by_old_policy) {
     review_study(by_old_policy.judgement, &record->findings);
     policy_apply_severity(record->study->policy, &record->findings);
     EACH (finding, record->findings)
-        if (finding->level >= LEVEL_ERROR && strcmp(finding->code, "decision-mismatch") != 0 &&
+        if (finding->level >= LEVEL_ERROR && finding->code != CODE_DECISION_MISMATCH &&
             !has_error(&now.record->findings, finding->code))
             return finding->message;
     return NULL;

@@ -296,9 +296,10 @@ static void add_obstacles(Sheet *sheet, const Study *study, const Variant *varia
 }
 
 static void add_exception(Sheet *sheet, const Study *study, const Exception *exception) {
-    Fact fact = {FACT_EXCEPTION, arena_concat(sheet->arena, "exception ", exception->code, NULL),
+    Fact fact = {FACT_EXCEPTION,
+                 arena_concat(sheet->arena, "exception ", code_name(exception->code), NULL),
                  exception->what, .variant = exception->candidate,
-                 .is_decision = strcmp(exception->code, "overridden") == 0};
+                 .is_decision = exception->code == CODE_OVERRIDDEN};
     add_sentence(sheet, study, fact);
 }
 

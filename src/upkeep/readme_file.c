@@ -46,7 +46,7 @@ static bool holds_data(const char *path) {
 bool readme_file_may_write(const char *path, Findings *findings) {
     if (!holds_data(path))
         return true;
-    findings_add(findings, LEVEL_INVALID, "unwritable",
+    findings_add(findings, CODE_UNWRITABLE,
                  (Span){.source = source_new(findings->arena, path, NULL, 0)},
                  "this is a record, a policy or a data file, and studygate does not write into it");
     findings_help(findings, "name a Markdown file, such as README.md");
@@ -62,7 +62,7 @@ static void report_orphans(const ReadmeFile *file, const Outline *outline, Regio
         if (g_hash_table_contains(owned, region->id) ||
             (since && !since_is_orphan(since, file->path, region->id)))
             continue;
-        findings_add(findings, LEVEL_ERROR, "orphan-section",
+        findings_add(findings, CODE_ORPHAN_SECTION,
                      outline_span(outline, region->begin, outline->lines[region->begin].content),
                      "no record owns the section \"%s\"",
                      text_excerpt(findings->arena, region->id));
@@ -75,43 +75,42 @@ static bool is_sound(const Source *updated, size_t region_count, Findings *findi
     Findings faults = {.arena = findings->arena};
     Regions regions;
     if (updated->length > LIMIT_MARKDOWN_BYTES)
-        findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = updated},
+        findings_add(findings, CODE_LIMIT, (Span){.source = updated},
                      "with its sections the file would be larger than the limit of 4 MiB");
     else if (!marker_find_regions(outline_read(findings->arena, updated), &regions, &faults) ||
              regions.count != region_count)
-        findings_add(findings, LEVEL_INVALID, "bad-marker", (Span){.source = updated},
+        findings_add(findings, CODE_BAD_MARKER, (Span){.source = updated},
                      "the template writes a marker, or leaves a fence or a comment open");
     else
         return true;
     return false;
 }
 
-static void add_remedy(ReadmeMode mode, Findings *findings) {
+static void add_remedy(Findings *findings) {
     findings_help(
         findings,
-        "run `studygate readme%s`, and commit the result; to change the text, edit the record",
-        mode.upgrade ? " --upgrade" : "");
+        "run `studygate readme`, and commit the result; to change the text, edit the record");
 }
 
 static void plan_plot(ReadmePlan *plan, const OwnedSection *section, ReadmeMode mode,
                       Findings *findings) {
     const char *path = section->plot_path;
     if (mode.check) {
-        findings_add(findings, LEVEL_ERROR, "stale-readme",
+        findings_add(findings, CODE_STALE_README,
                      (Span){.source = source_new(findings->arena, path, NULL, 0)},
                      "the plot of %s is %s", section->record,
                      g_file_test(path, G_FILE_TEST_EXISTS) ? "out of date" : "missing");
-        add_remedy(mode, findings);
+        add_remedy(findings);
     } else if (!section->held_back && readme_file_may_write(path, findings)) {
         *LIST_PUSH(findings->arena, plan->updates) = (FileUpdate){path, section->plot};
     }
 }
 
 static void report_stale(const Source *old, const Splice *splice, const char *record,
-                         ReadmeMode mode, Findings *findings) {
+                         Findings *findings) {
     Span span = {old, (uint32_t)splice->first_change, 1, UINT16_MAX};
     if (splice->only_restyled) {
-        findings_add(findings, LEVEL_ERROR, "stale-readme", span,
+        findings_add(findings, CODE_STALE_README, span,
                      "the section \"%s\" differs from %s only in padding or style: a formatter has "
                      "probably rewritten it",
                      splice->id, record);
@@ -121,11 +120,11 @@ static void report_stale(const Source *old, const Splice *splice, const char *re
                       "<!-- prettier-ignore-end --> below them; for others, exclude this file");
         return;
     }
-    findings_add(findings, LEVEL_ERROR, "stale-readme", span,
+    findings_add(findings, CODE_STALE_README, span,
                  splice->was_absent ? "the section \"%s\" of %s is missing"
                                     : "the section \"%s\" no longer agrees with %s",
                  splice->id, record);
-    add_remedy(mode, findings);
+    add_remedy(findings);
 }
 
 /* False when the file cannot be brought up to date. */
@@ -136,8 +135,7 @@ static bool plan_sections(ReadmePlan *plan, const ReadmeFile *file, const Outlin
     size_t count = 0, region_count = regions.count;
     EACH (section, file->sections)
         if (mode.check || !section->held_back)
-            splices[count++] = (Splice){
-                .id = section->id, .text = section->text, .older_text = section->layout1_text};
+            splices[count++] = (Splice){.id = section->id, .text = section->text};
     GString *text = arena_string(arena);
     splice_sections(text, outline, regions, splices, count);
     bool differs = false;
@@ -159,8 +157,7 @@ static bool plan_sections(ReadmePlan *plan, const ReadmeFile *file, const Outlin
     plan->patch = patch->str;
     for (size_t i = 0; i < count; i++)
         if (splices[i].first_change)
-            report_stale(outline->source, &splices[i], file->sections.items[i].record, mode,
-                         findings);
+            report_stale(outline->source, &splices[i], file->sections.items[i].record, findings);
     return true;
 }
 

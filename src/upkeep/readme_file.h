@@ -7,10 +7,9 @@
 typedef struct {
     const char *id, *record, *readme;
     const char *text;
-    const char *layout1_text; /* what 1.0 wrote, if that may stay; else NULL */
-    const char *plot_path;    /* or NULL */
-    const char *plot;         /* NULL unless that file has to change */
-    bool held_back;           /* its record has an error, so nothing of it is written */
+    const char *plot_path; /* or NULL */
+    const char *plot;      /* NULL unless that file has to change */
+    bool held_back;        /* its record has an error, so nothing of it is written */
 } OwnedSection;
 
 typedef struct {
@@ -21,7 +20,6 @@ typedef struct {
 
 typedef struct {
     bool check;         /* write nothing: give a diff and findings */
-    bool upgrade;       /* 1.0's layout is out of date */
     bool find_orphans;  /* all of the project's records have been read */
     const Since *since; /* only touched records have sections here; or NULL */
 } ReadmeMode;

@@ -5,11 +5,9 @@
 #include "project/file.h"
 #include "project/path.h"
 #include "project/readme_path.h"
-#include "report/layout1/plot.h"
 #include "report/plot/plot.h"
 #include "report/section/section.h"
 
-#include <pthread.h>
 #include <string.h>
 
 static GHashTable *new_table(Arena *arena, GDestroyNotify free_key) {
@@ -17,14 +15,9 @@ static GHashTable *new_table(Arena *arena, GDestroyNotify free_key) {
                        (GDestroyNotify)g_hash_table_unref);
 }
 
-Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template, bool upgrade) {
-    Readmes readmes = {arena,
-                       given_file,
-                       template,
-                       upgrade,
-                       .by_path = new_table(arena, NULL),
-                       .claims = new_table(arena, NULL),
-                       .has_layout1 = new_table(arena, g_free)};
+Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template) {
+    Readmes readmes = {arena, given_file, template, .by_path = new_table(arena, NULL),
+                       .claims = new_table(arena, NULL)};
     return arena_copy(arena, &readmes, sizeof readmes);
 }
 
@@ -34,8 +27,7 @@ static const char *find_readme(const Readmes *readmes, Record *record) {
         return readmes->given_file;
     if (record->readme || study->policy->readme)
         return readme_path(record, &record->findings);
-    findings_add(&record->findings, LEVEL_NOTE, "no-readme",
-                 node_find(study->root, "family")->key->span,
+    findings_add(&record->findings, CODE_NO_README, node_find(study->root, "family")->key->span,
                  "skipped: neither the record nor the policy names a README");
     findings_help(&record->findings, "add readme: README.md to either, or use --file");
     policy_apply_severity(study->policy, &record->findings);
@@ -50,38 +42,14 @@ static const char *peek(Arena *arena, const char *path, size_t limit) {
     return source ? source->text : "";
 }
 
-/* Rendering both layouts doubles the time, so 1.0's is rendered only for a file that may hold it.
- * The answer is kept, since a thousand records may share one file. */
-static bool has_layout1(const Readmes *readmes, Arena *arena, const char *path) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    void *found = NULL; /* any pointer means yes */
-    pthread_mutex_lock(&lock);
-    if (!g_hash_table_lookup_extended(readmes->has_layout1, path, NULL, &found)) {
-        found = strstr(peek(arena, path, LIMIT_MARKDOWN_BYTES), "### Summary and decision") ? &lock
-                                                                                            : NULL;
-        g_hash_table_insert(readmes->has_layout1, g_strdup(path), found);
-    }
-    pthread_mutex_unlock(&lock);
-    return found != NULL;
-}
-
-static bool accepts_layout1(const Readmes *readmes, const Study *study) {
-    return !readmes->upgrade && !study->uses_new_keys;
-}
-
 /* The plot, or NULL if the file holds it already. */
-static const char *plot_if_changed(const Readmes *readmes, Arena *arena, const Judgement *judgement,
-                                   const char *path) {
+static const char *plot_if_changed(Arena *arena, const Judgement *judgement, const char *path) {
     GString *old = g_string_append(arena_string(arena), peek(arena, path, LIMIT_MARKDOWN_BYTES));
     if (strchr(old->str, '\r')) /* git may have given it CRLF */
         g_string_replace(old, "\r\n", "\n", 0);
     GString *plot = arena_string(arena);
     report_plot(plot, judgement, &plot_style);
-    if (g_string_equal(old, plot))
-        return NULL;
-    if (old->len == 0 || !accepts_layout1(readmes, judgement->study))
-        return plot->str;
-    return strcmp(old->str, layout1_plot(arena, judgement)) == 0 ? NULL : plot->str;
+    return g_string_equal(old, plot) ? NULL : plot->str;
 }
 
 /* Returns the link to it, or NULL after a finding. */
@@ -96,7 +64,7 @@ static const char *add_plot(const Readmes *readmes, Record *record, const Judgem
     if (!path)
         return NULL;
     section->plot_path = path;
-    section->plot = plot_if_changed(readmes, record->arena, judgement, path);
+    section->plot = plot_if_changed(record->arena, judgement, path);
     return name;
 }
 
@@ -107,14 +75,9 @@ OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judge
         return NULL;
     const char *link =
         record->study->policy->plot ? add_plot(readmes, record, judgement, section) : NULL;
-    GString *text = arena_string(arena), *older = arena_string(arena);
-    report_section(text, judgement, LAYOUT_2, readmes->template, link, &record->findings);
+    GString *text = arena_string(arena);
+    report_section(text, judgement, readmes->template, link, &record->findings);
     section->text = text->str;
-    if (accepts_layout1(readmes, record->study) &&
-        (readmes->template || has_layout1(readmes, arena, section->readme)) &&
-        report_section(older, judgement, LAYOUT_1, readmes->template, link,
-                       &(Findings){.arena = arena}))
-        section->layout1_text = text_without_commands(arena, older->str, older->str);
     return findings_worst(&record->findings) == LEVEL_INVALID ? NULL : section;
 }
 
@@ -147,7 +110,7 @@ void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section) 
             continue;
         }
         const Node *own_id = node_get(record->study->root, "id");
-        findings_add(&record->findings, LEVEL_INVALID, "duplicate-section",
+        findings_add(&record->findings, CODE_DUPLICATE_SECTION,
                      (own_id ? own_id : node_get(record->study->root, "family"))->span,
                      "%s has the id \"%s\" in %s too", rival, id, keys[i]);
         findings_help(&record->findings, "give one of the two records an id of its own");
@@ -159,7 +122,6 @@ void readmes_add(Readmes *readmes, Record *record, const OwnedSection *section) 
                        .record = record->path,
                        .readme = file->path,
                        .text = copy(arena, section->text),
-                       .layout1_text = copy(arena, section->layout1_text),
                        .plot_path = copy(arena, section->plot_path),
                        .plot = copy(arena, section->plot),
                        .held_back = findings_worst(&record->findings) == LEVEL_ERROR};

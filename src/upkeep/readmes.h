@@ -10,13 +10,11 @@ typedef struct {
     Arena *arena;
     const char *given_file; /* in place of the records' own, or NULL */
     const Source *template; /* or NULL */
-    bool upgrade;
     LIST_OF(ReadmeFile *) files;
     GHashTable *by_path, *claims; /* path to file; "id path" to the record that has it */
-    GHashTable *has_layout1;      /* by path; filled on first use */
 } Readmes;
 
-Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template, bool upgrade);
+Readmes *readmes_new(Arena *arena, const char *given_file, const Source *template);
 
 /* Renders the record's section, in its arena and on any thread. NULL after a finding. */
 OwnedSection *readmes_render(const Readmes *readmes, Record *record, const Judgement *judgement);

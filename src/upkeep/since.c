@@ -301,7 +301,7 @@ static bool report_left_out_records(const Since *since, const Folder *here, Find
                                       g_strcmp0(path, here->project->policy_path) == 0))
             continue;
         const char *shown = path_relative(since->arena, here->current, path);
-        findings_add(findings, LEVEL_INVALID, "unreadable",
+        findings_add(findings, CODE_UNREADABLE,
                      (Span){.source = source_new(since->arena, shown, NULL, 0)},
                      "this file has changed, but the sparse checkout leaves it out");
         findings_help(
@@ -327,8 +327,8 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
     const Snapshot *snapshot =
         snapshot_open(arena, start, request.revision, request.merge_base, &unknown);
     if (!snapshot) {
-        findings_add(findings, LEVEL_INVALID, "no-base",
-                     (Span){.source = source_new(arena, ".", NULL, 0)}, "%s", unknown.reason);
+        findings_add(findings, CODE_NO_BASE, (Span){.source = source_new(arena, ".", NULL, 0)},
+                     "%s", unknown.reason);
         findings_help(findings, "%s", unknown.remedy);
         return NULL;
     }

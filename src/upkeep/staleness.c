@@ -160,18 +160,18 @@ static void add_findings(Findings *findings, const SourcePath *path, const char 
     EACH (file, changes->files)
         words_add(&files, file->path);
     if (changes->unknown.reason) {
-        findings_add(findings, unknown_level, "stale-unknown", path->span, "%s",
-                     changes->unknown.reason);
+        findings_add(findings, CODE_STALE_UNKNOWN, path->span, "%s", changes->unknown.reason)
+            ->level = unknown_level;
         findings_help(findings, "%s", changes->unknown.remedy);
     }
     if (files.count > 0) {
-        findings_add(findings, LEVEL_ERROR, "stale-study", path->span, "changed since %.12s: %s",
-                     commit, name_some(&files));
+        findings_add(findings, CODE_STALE_STUDY, path->span, "changed since %.12s: %s", commit,
+                     name_some(&files));
         findings_help(findings, "measure again and update source.commit; if the change cannot "
                                 "affect the results, update source.commit alone");
     }
     if (changes->uncommitted.count > 0)
-        findings_add(findings, LEVEL_NOTE, "uncommitted", path->span,
+        findings_add(findings, CODE_UNCOMMITTED, path->span,
                      "uncommitted edits were not compared: %s", name_some(&changes->uncommitted));
 }
 

@@ -31,7 +31,7 @@ Outcome test_read_evidence(Arena *arena, const Source *source, const char *selec
 const char *test_describe_outcome(Arena *arena, Outcome outcome) {
     GString *text = arena_string(arena);
     EACH (finding, outcome.findings)
-        g_string_append_printf(text, "%s: %s (%s)", finding->code, finding->message,
+        g_string_append_printf(text, "%s: %s (%s)", code_name(finding->code), finding->message,
                                finding->help ? finding->help : "");
     const FileValues *read = &outcome.samples;
     g_string_append(text, read->text ? read->text : "");

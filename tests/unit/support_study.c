@@ -65,7 +65,7 @@ const char *describe_cells(Arena *arena, const Judgement *judgement) {
 const char *describe_codes(const Findings *findings) {
     Words codes = {.arena = findings->arena};
     EACH (finding, *findings)
-        if (g_strcmp0(finding->code, "waived") != 0)
-            words_add(&codes, finding->code);
+        if (g_strcmp0(code_name(finding->code), "waived") != 0)
+            words_add(&codes, code_name(finding->code));
     return words_join(&codes, " ", " ");
 }

@@ -43,7 +43,7 @@ static void assert_reads(const char *text, const char *expected) {
     }
     EACH (finding, findings)
         g_string_append_printf(out, "%u:%u %s", finding->span.line, finding->span.column,
-                               finding->code);
+                               code_name(finding->code));
     assert_string_equal(out->str, expected);
 }
 

@@ -14,7 +14,7 @@ static void assert_reads(const char *text, unsigned options, const char *expecte
         g_string_append_printf(out, "%s=%g ", pair->key->text, node_number(pair->value));
     EACH (finding, findings)
         g_string_append_printf(out, "%u:%u %s", finding->span.line, finding->span.column,
-                               finding->code);
+                               code_name(finding->code));
     assert_string_equal(out->str, expected);
 }
 
@@ -68,7 +68,7 @@ static void one_file_s_fault_is_not_the_next_one_s(void **state) {
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
     assert_null(json_read(test_source(arena, "\"\xFF\""), JSON_STRICT, &findings));
-    assert_string_equal(findings.items[0].code, "encoding");
+    assert_string_equal(code_name(findings.items[0].code), "encoding");
     assert_non_null(json_read(test_source(arena, "{}"), JSON_STRICT, &findings));
     assert_non_null(yaml_read(test_source(arena, "a: b"), &findings));
 }

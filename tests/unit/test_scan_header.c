@@ -34,7 +34,7 @@ static void assert_refused(const char *header, const char *code, const char *wor
     assert_null(read_header(header, 0, &findings));
     if (!strstr(findings.items->message, words))
         fail_msg("\"%s\" lacks \"%s\"", findings.items->message, words);
-    assert_string_equal(findings.items->code, code);
+    assert_string_equal(code_name(findings.items->code), code);
 }
 
 static const char odd_but_whole[] =

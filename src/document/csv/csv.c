@@ -55,7 +55,7 @@ static Node *list_new(const CsvParse *reader, const CsvCell *cell, NumberHabits 
     list->span = cell->span;
     const char *separator = list_separator(cell->text, reader->table->delimiter);
     if (!separator) {
-        findings_add(reader->table->findings, LEVEL_INVALID, "bad-value", cell->span,
+        findings_add(reader->table->findings, CODE_BAD_VALUE, cell->span,
                      "this list is ambiguous: its commas may be decimal marks or part its items");
         findings_help(reader->table->findings, "write [1, 2] or [1.2] or [1,2; 1,3]");
         return list;
@@ -101,7 +101,7 @@ static const Node *reference_new(const CsvParse *reader, const CsvCell *cell, bo
     const Node *map = json_read(source_new(reader->arena, "", cell->text, strlen(cell->text)),
                                 JSON_STRICT, &faults);
     if (!map && is_figure) {
-        findings_add(reader->table->findings, LEVEL_INVALID, "syntax", cell->span,
+        findings_add(reader->table->findings, CODE_SYNTAX, cell->span,
                      "this cell starts with {, and %s", faults.items->message);
         findings_help(reader->table->findings,
                       "write \"{\"\"file\"\": \"\"a.json\"\", \"\"pointer\"\": \"\"/time\"\"}\"");
@@ -133,7 +133,7 @@ static void check_unnamed(const CsvParse *reader, const CsvCell *cell, size_t co
     CsvColumn *header = &reader->table->columns.items[column];
     if (*header->name || (column == 0 && !cell->text[strspn(cell->text, "0123456789")]))
         return;
-    findings_add(reader->table->findings, LEVEL_INVALID, "unknown-key", cell->span,
+    findings_add(reader->table->findings, CODE_UNKNOWN_KEY, cell->span,
                  "this cell's column has no name in the header");
     header->name = "x-reported";
 }
@@ -177,14 +177,14 @@ static void read_keys(const CsvParse *reader, CsvShape shape) {
             reader->is_value[i] = reader->is_figure[i] || g_hash_table_contains(texts, column->key);
             has_required |= strcmp(column->key, shape.required) == 0;
         } else if (*column->name && g_ascii_strncasecmp(column->name, "x-", 2) != 0) {
-            findings_add(findings, LEVEL_INVALID, "unknown-key", column->span,
-                         "unknown column \"%s\"", text_excerpt(reader->arena, column->name));
+            findings_add(findings, CODE_UNKNOWN_KEY, column->span, "unknown column \"%s\"",
+                         text_excerpt(reader->arena, column->name));
             findings_help(findings, "%s, and your own columns as x-NAME",
                           words_suggest(shape.keys, column->name));
         }
     }
     if (!has_required && findings->count == before)
-        findings_add(findings, LEVEL_INVALID, "missing-column", reader->table->columns.items->span,
+        findings_add(findings, CODE_MISSING_COLUMN, reader->table->columns.items->span,
                      "the header has no column \"%s\"", shape.required);
 }
 
@@ -205,7 +205,7 @@ static size_t count_samples(const char *text) {
 }
 
 static const Node *refuse(const char *limit, Span span, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "limit", span, "more than the limit of %s", limit);
+    findings_add(findings, CODE_LIMIT, span, "more than the limit of %s", limit);
     return NULL;
 }
 

@@ -65,8 +65,8 @@ static void step(CsvLines *lines) {
     }
 }
 
-static bool refuse(CsvLines *lines, const char *code, Span span, const char *message) {
-    findings_add(lines->findings, LEVEL_INVALID, code, span, "%s", message);
+static bool refuse(CsvLines *lines, Code code, Span span, const char *message) {
+    findings_add(lines->findings, code, span, "%s", message);
     lines->failed = true;
     return false;
 }
@@ -85,10 +85,10 @@ static bool feed_cell(CsvLines *lines, const CsvCell *cell) {
         bool last = lines->offset == source->length;
         size_t length = lines->offset - start + !last;
         if (csv_parse(&lines->parser, text + start, length, take_cell, NULL, lines) != length)
-            return refuse(lines, "syntax", cell->span,
+            return refuse(lines, CODE_SYNTAX, cell->span,
                           "this cell goes on after its closing quote; a quote inside it is \"\"");
         if (last && csv_fini(&lines->parser, take_cell, NULL, lines) != 0)
-            return refuse(lines, "syntax", cell->span, "this quote is never closed");
+            return refuse(lines, CODE_SYNTAX, cell->span, "this quote is never closed");
         if (last || lines->cell_ended || !cell->quoted)
             return true;
     }
@@ -102,7 +102,7 @@ static bool read_cell(CsvLines *lines) {
             (source->text[lines->offset] == '\t' && lines->delimiter != '\t')))
         step(lines);
     if (line->count == MOST_COLUMNS)
-        return refuse(lines, "limit", lines->place, "more columns than the limit of 16,384");
+        return refuse(lines, CODE_LIMIT, lines->place, "more columns than the limit of 16,384");
     if (line->count == lines->capacity) {
         lines->capacity = lines->capacity * 2 + 8;
         line->items = g_renew(CsvCell, line->items, lines->capacity);

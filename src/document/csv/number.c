@@ -89,7 +89,7 @@ bool csv_number_settle(const NumberHabits *columns, size_t count, char delimiter
         for (DecimalMark mark = 0; mark < MARK_KINDS; mark++) {
             if (!columns[i].unsure[mark].source || is_decimal(mark, &columns[i], &file, delimiter))
                 continue;
-            findings_add(findings, LEVEL_INVALID, "bad-value", columns[i].unsure[mark],
+            findings_add(findings, CODE_BAD_VALUE, columns[i].unsure[mark],
                          "this number is ambiguous: its \"%c\" may be a decimal mark or a "
                          "thousands separator",
                          MARKS[mark]);

@@ -85,7 +85,7 @@ static Candidate find_header(const Source *source, const KeyIndex *index, Words 
 
 static void report_no_header(const Source *source, const char *required, const Words *seen,
                              Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "missing-column", (Span){.source = source},
+    findings_add(findings, CODE_MISSING_COLUMN, (Span){.source = source},
                  "no line near the top is a header with the column \"%s\"", required);
     const char *nearest = words_nearest(seen, required);
     if (nearest)
@@ -104,7 +104,7 @@ static bool read_header(CsvTable *table, const CsvLine *line, const KeyIndex *in
         if (key && strcmp(key, cell->text) != 0 && g_hash_table_contains(names, key))
             key = NULL;
         if (key && !g_hash_table_add(taken, (char *)key)) {
-            findings_add(table->findings, LEVEL_INVALID, "duplicate-key", cell->span,
+            findings_add(table->findings, CODE_DUPLICATE_KEY, cell->span,
                          "the column \"%s\" is repeated", key);
             return false;
         }
@@ -124,9 +124,8 @@ static bool is_same_line(const CsvLine *a, const CsvLine *b) {
 }
 
 static bool refuse_width(const CsvLine *row, size_t width, Span span, Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, "syntax", span,
-                 "this row has %zu cell%s, and the header has %zu", row->count,
-                 row->count == 1 ? "" : "s", width);
+    findings_add(findings, CODE_SYNTAX, span, "this row has %zu cell%s, and the header has %zu",
+                 row->count, row->count == 1 ? "" : "s", width);
     return false;
 }
 
@@ -320,7 +319,7 @@ Sheets sheets_read(const Source *source, Findings *findings) {
          sheet->rows.count <= LIMIT_ROWS && (row = csv_table_next(table));)
         *LIST_PUSH(arena, sheet->rows) = copy_line(arena, row, sheet->header.count);
     if (sheet->rows.count > LIMIT_ROWS)
-        findings_add(findings, LEVEL_INVALID, "limit", (Span){.source = source},
+        findings_add(findings, CODE_LIMIT, (Span){.source = source},
                      "more than the limit of 100,000 rows");
     return findings->count == before ? sheets : (Sheets){0};
 }

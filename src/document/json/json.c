@@ -59,15 +59,14 @@ static bool settle_keys(const JsonParse *reader, Node *map) {
         Key *key = (Key *)map->pairs[i].key;
         const Node *value = map->pairs[i].value;
         if (is_stand_in(key->node.text)) {
-            findings_add(findings, LEVEL_INVALID, "syntax", map->span, "a key has no quotes");
+            findings_add(findings, CODE_SYNTAX, map->span, "a key has no quotes");
             return false;
         }
         if (key->last_map != map) {
             key->last_map = map;
             key->last_pair = &map->pairs[map->count++];
         } else if (!(reader->options & JSON_LAST_KEY_WINS)) {
-            findings_add(findings, LEVEL_INVALID, "duplicate-key", value->span,
-                         "the key \"%s\" is repeated",
+            findings_add(findings, CODE_DUPLICATE_KEY, value->span, "the key \"%s\" is repeated",
                          text_excerpt(findings->arena, key->node.text));
             return false;
         }
@@ -146,7 +145,7 @@ static const Node *read_range(JsonParse *reader, char *copy, Range range) {
     bool lacks_memory = errno == ENOMEM;
     pthread_mutex_unlock(&parsing);
     if (!json)
-        findings_add(reader->findings, LEVEL_INVALID, lacks_memory ? "limit" : "syntax",
+        findings_add(reader->findings, lacks_memory ? CODE_LIMIT : CODE_SYNTAX,
                      source_span_at(reader->source, (size_t)(stop - copy)), "%s",
                      lacks_memory ? "memory ran out while this was read"
                                   : syntax_fault(text, stop));

@@ -9,10 +9,9 @@
 /* What cJSON and malloc take for a value with its place, and for a short key or string. */
 enum { VALUE_BYTES = 88, TEXT_BYTES = 32 };
 
-static bool refuse(const JsonText *text, const char *code, size_t offset, const char *message,
+static bool refuse(const JsonText *text, Code code, size_t offset, const char *message,
                    Findings *findings) {
-    findings_add(findings, LEVEL_INVALID, code, source_span_at(text->source, offset), "%s",
-                 message);
+    findings_add(findings, code, source_span_at(text->source, offset), "%s", message);
     return false;
 }
 
@@ -77,7 +76,7 @@ static bool prepare_string(JsonText *text, Findings *findings) {
     for (text->at++; copy[text->at += strcspn(copy + text->at, "\"\\")] == '\\';) {
         const char *fault = prepare_escape(text);
         if (fault)
-            return refuse(text, "syntax", text->at, fault, findings);
+            return refuse(text, CODE_SYNTAX, text->at, fault, findings);
     }
     text->at += copy[text->at] == '"';
     return true;
@@ -104,11 +103,11 @@ static bool note_token(JsonText *text, bool is_item, size_t start, Findings *fin
     text->items += is_item;
     text->tree_bytes += VALUE_BYTES;
     if (text->items > LIMIT_EVIDENCE_SAMPLES)
-        return refuse(text, "limit", start,
+        return refuse(text, CODE_LIMIT, start,
                       "its lists hold more than the limit of 10,000,000 samples", findings);
     if (text->tree_bytes > LIMIT_JSON_TREE_BYTES) {
-        refuse(text, "limit", start, "parsed whole, it would take more than the limit of 850 MiB",
-               findings);
+        refuse(text, CODE_LIMIT, start,
+               "parsed whole, it would take more than the limit of 850 MiB", findings);
         findings_help(findings,
                       "write one object a line (JSON Lines), which /*/KEY reads in parts");
         return false;
@@ -171,7 +170,7 @@ bool json_text_prepare_value(JsonText *text, Findings *findings) {
             in_list[++depth] = next == '[';
             text->at++;
         } else {
-            return refuse(text, "limit", text->at, "nesting is deeper than the limit of 64",
+            return refuse(text, CODE_LIMIT, text->at, "nesting is deeper than the limit of 64",
                           findings);
         }
     }

@@ -18,7 +18,7 @@ typedef struct {
 } Compiler;
 
 static void refuse(Compiler *compiler, const Pair *keyword) {
-    findings_add(compiler->findings, LEVEL_INVALID, "syntax", keyword->key->span,
+    findings_add(compiler->findings, CODE_SYNTAX, keyword->key->span,
                  "the schema keyword \"%s\" is not supported, or not with this value",
                  keyword->key->text);
     compiler->failed = true;

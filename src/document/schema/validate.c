@@ -88,8 +88,8 @@ static void add_help(Findings *findings, const char *help) {
 
 /* `fault` follows the value's name: "must be 2 or more". */
 static void report(const Schema *schema, Place place, Findings *findings, const char *fault) {
-    findings_add(findings, LEVEL_INVALID, "bad-value", span_of(place), "%s %s",
-                 subject(findings->arena, place), fault);
+    findings_add(findings, CODE_BAD_VALUE, span_of(place), "%s %s", subject(findings->arena, place),
+                 fault);
     add_help(findings, schema->description);
 }
 
@@ -110,7 +110,7 @@ static const char *report_unknown_key(const Schema *schema, const Node *map, con
     EACH (property, schema->properties)
         words_add(&known, property->key->text);
     const char *nearest = words_nearest(&known, pair->key->text);
-    findings_add(findings, LEVEL_INVALID, "unknown-key", pair->key->span, "unknown key \"%s\"",
+    findings_add(findings, CODE_UNKNOWN_KEY, pair->key->span, "unknown key \"%s\"",
                  text_excerpt(findings->arena, pair->key->text));
     bool follows_comma = pair > map->pairs && pair[-1].value->span.line == pair->key->span.line;
     if (!nearest && follows_comma && pair->value->kind == NODE_NULL)
@@ -124,7 +124,7 @@ static void report_missing_key(const Schema *schema, Place place, const Node *na
                                Findings *findings) {
     const Schema *property = properties_find(schema->properties, name);
     Span span = is_value(place) ? place.under->key->span : place.node->span;
-    findings_add(findings, LEVEL_INVALID, "missing-key", span, "%s lacks the key \"%s\"",
+    findings_add(findings, CODE_MISSING_KEY, span, "%s lacks the key \"%s\"",
                  place.under || !schema->title ? subject(findings->arena, place) : schema->title,
                  name->text);
     add_help(findings,

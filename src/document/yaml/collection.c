@@ -28,7 +28,7 @@ static Node *report_comma(const Node *before, const Node *after, Findings *findi
     Span span = before->span;
     span.width += 1 + after->span.width;
     findings_add(
-        findings, LEVEL_INVALID, "bad-value", span,
+        findings, CODE_BAD_VALUE, span,
         "the comma ends the value: \"%s,%s\" is read as \"%s\" and \"%s\"",
         text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text),
         text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text));
@@ -86,7 +86,7 @@ static void add_pair(MapBuilder *builder, Pair pair, bool merged) {
     } else if (merged) {
         return;
     } else if (!builder->merged || !builder->merged[first - map->pairs]) {
-        findings_add(builder->findings, LEVEL_INVALID, "duplicate-key", pair.key->span,
+        findings_add(builder->findings, CODE_DUPLICATE_KEY, pair.key->span,
                      "the key \"%s\" is repeated; it was first given at line %u, column %u",
                      text_excerpt(builder->findings->arena, pair.key->text), first->key->span.line,
                      first->key->span.column);
@@ -100,7 +100,7 @@ static void add_pair(MapBuilder *builder, Pair pair, bool merged) {
 
 static void merge(MapBuilder *builder, const Node *key, const Node *source) {
     if (source->kind != NODE_MAP && !source->faulty) {
-        findings_add(builder->findings, LEVEL_INVALID, "syntax", key->span,
+        findings_add(builder->findings, CODE_SYNTAX, key->span,
                      "<< merges a map or a list of maps, and this is neither");
         findings_help(builder->findings, "write <<: *name, where &name marks a map");
     }
@@ -144,7 +144,7 @@ static bool is_usable_key(Pair pair, Findings *findings) {
     if (pair.key->faulty)
         return false;
     if (!key) {
-        findings_add(findings, LEVEL_INVALID, "syntax", pair.key->span,
+        findings_add(findings, CODE_SYNTAX, pair.key->span,
                      "a key must be text, not a list or a map");
         findings_help(findings, "quote a value that starts with a bracket");
         return false;

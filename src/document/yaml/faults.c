@@ -8,8 +8,8 @@
 static void report_encoding(const yaml_parser_t *parser, const Source *source, Findings *findings) {
     if (parser->encoding == YAML_UTF8_ENCODING && !findings_require_utf8(findings, source))
         return;
-    findings_add(findings, LEVEL_INVALID, "encoding",
-                 source_span_at(source, parser->problem_offset), "%s", parser->problem);
+    findings_add(findings, CODE_ENCODING, source_span_at(source, parser->problem_offset), "%s",
+                 parser->problem);
     findings_help(findings, "remove the character, and save the file as UTF-8");
 }
 
@@ -27,7 +27,7 @@ static bool has_conflict_marker(const Source *source) {
 bool yaml_report_no_break_space(const char *text, Span span, Findings *findings) {
     bool found = g_str_has_prefix(text, NO_BREAK_SPACE) || strstr(text, ":" NO_BREAK_SPACE);
     if (found) {
-        findings_add(findings, LEVEL_INVALID, "encoding", span,
+        findings_add(findings, CODE_ENCODING, span,
                      "a no-break space (U+00A0) stands where YAML needs a plain one");
         findings_help(findings,
                       "text that is copied from a web page has them: replace each with a space");
@@ -97,8 +97,8 @@ void yaml_report_error(const yaml_parser_t *parser, const Source *source, Findin
     if (*context && parser->context_mark.line != mark.line)
         since = arena_printf(findings->arena, " that starts at line %zu",
                              parser->context_mark.line + 1);
-    findings_add(findings, LEVEL_INVALID, "syntax", yaml_span(source, mark, mark), "%s%s%s%s",
-                 problem, *context && *at != '\t' ? " " : "", *at != '\t' ? context : "",
+    findings_add(findings, CODE_SYNTAX, yaml_span(source, mark, mark), "%s%s%s%s", problem,
+                 *context && *at != '\t' ? " " : "", *at != '\t' ? context : "",
                  *at != '\t' ? since : "");
     findings_help(findings, "%s",
                   has_conflict_marker(source)
@@ -113,8 +113,7 @@ static bool refuse_unicode_line_breaks(const Source *source, Findings *findings)
         const char *at = strstr(source->text, breaks[i]);
         if (!at)
             continue;
-        findings_add(findings, LEVEL_INVALID, "encoding",
-                     source_span_at(source, (size_t)(at - source->text)),
+        findings_add(findings, CODE_ENCODING, source_span_at(source, (size_t)(at - source->text)),
                      "U+%04X is an invisible line break", g_utf8_get_char(at));
         findings_help(findings, "replace it with a space or an ordinary line break");
         return true;
@@ -160,7 +159,7 @@ void yaml_warn_of_cut_values(const Source *source, const Span *ends, size_t coun
         if (at[0] != ' ' || at[1] != '#' || !g_ascii_isdigit(at[2]))
             continue;
         Span span = {source, line, ends[i].column + 1, UINT16_MAX};
-        findings_add(findings, LEVEL_WARNING, "cut-value", span,
+        findings_add(findings, CODE_CUT_VALUE, span,
                      "\" #\" starts a comment, so the value ends before it");
         findings_help(findings, "quote the value; if this is a comment, put a space after the #");
     }

@@ -35,15 +35,14 @@ typedef struct {
     LIST_OF(Span) word_ends;
 } YamlParse;
 
-static bool refuse(YamlParse *reader, const char *code, Span span, const char *message,
-                   const char *help) {
-    findings_add(reader->findings, LEVEL_INVALID, code, span, "%s", message);
+static bool refuse(YamlParse *reader, Code code, Span span, const char *message, const char *help) {
+    findings_add(reader->findings, code, span, "%s", message);
     findings_help(reader->findings, "%s", help);
     return false;
 }
 
 static bool refuse_nesting(YamlParse *reader, Span span) {
-    return refuse(reader, "limit", span, "nesting is deeper than the limit of 64",
+    return refuse(reader, CODE_LIMIT, span, "nesting is deeper than the limit of 64",
                   "look for brackets that are never closed");
 }
 
@@ -71,7 +70,7 @@ static bool check_tag(YamlParse *reader, const yaml_char_t *tag, Span span) {
     static const char *const core[] = {YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG, YAML_BOOL_TAG,
                                        YAML_NULL_TAG, YAML_MAP_TAG, YAML_SEQ_TAG,   NULL};
     return !tag || g_strv_contains(core, (const char *)tag) ||
-           refuse(reader, "syntax", span, "only YAML's core tags can be used",
+           refuse(reader, CODE_SYNTAX, span, "only YAML's core tags can be used",
                   "remove the tag, or quote a value that starts with !");
 }
 
@@ -113,7 +112,7 @@ static bool check_scalar(YamlParse *reader, const yaml_event_t *event) {
     Span span = span_of(reader, event);
     return check_tag(reader, event->data.scalar.tag, span) &&
            (strlen((const char *)event->data.scalar.value) == event->data.scalar.length ||
-            refuse(reader, "encoding", span, "text cannot hold a NUL character",
+            refuse(reader, CODE_ENCODING, span, "text cannot hold a NUL character",
                    "remove the escape"));
 }
 
@@ -158,7 +157,7 @@ static bool read_alias(YamlParse *reader, const char *name, Span span) {
     if (!anchor || !anchor->node) {
         const char *format = anchor ? "the alias *%s is inside what it names"
                                     : "the alias *%s has no anchor before it";
-        refuse(reader, "syntax", span,
+        refuse(reader, CODE_SYNTAX, span,
                arena_printf(reader->arena, format, text_excerpt(reader->arena, name)),
                "mark an earlier value with &name, or quote a value that starts with *");
         add_child(reader, (Subtree){yaml_faulty_node(reader->arena, span), 0, 0});
@@ -168,7 +167,7 @@ static bool read_alias(YamlParse *reader, const char *name, Span span) {
         return refuse_nesting(reader, span);
     reader->expanded_bytes += anchor->bytes;
     if (reader->expanded_bytes > LIMIT_RECORD_BYTES)
-        return refuse(reader, "limit", span,
+        return refuse(reader, CODE_LIMIT, span,
                       "with its aliases expanded the file is larger than the limit of 16 MiB",
                       "use fewer aliases of aliases");
     add_child(reader, *anchor);
@@ -227,7 +226,7 @@ static bool read_event(YamlParse *reader, const yaml_event_t *event) {
         return true;
     case YAML_DOCUMENT_START_EVENT:
         return reader->children.count == 0 ||
-               refuse(reader, "syntax", span, "a second YAML document starts here",
+               refuse(reader, CODE_SYNTAX, span, "a second YAML document starts here",
                       "a file holds one document: remove this ---, or split the file");
     default:
         return true;
@@ -248,7 +247,7 @@ static bool read_stream(YamlParse *reader, yaml_parser_t *parser) {
             return false;
     }
     return (reader->children.count > 0 && reader->children.items[0]->kind != NODE_NULL) ||
-           refuse(reader, "syntax", (Span){reader->source, 1, 1, 1}, "the file is empty",
+           refuse(reader, CODE_SYNTAX, (Span){reader->source, 1, 1, 1}, "the file is empty",
                   "it needs at least \"format: 1\"; `studygate init FAMILY` prints a whole record");
 }
 
@@ -274,7 +273,7 @@ const Node *yaml_read(const Source *source, Findings *findings) {
         yaml_warn_of_cut_values(source, reader.word_ends.items, reader.word_ends.count, findings);
     /* A stray character may have changed the structure, and every later fault with it. */
     EACH (finding, *findings)
-        if (finding->span.source == source && strcmp(finding->code, "encoding") == 0)
+        if (finding->span.source == source && finding->code == CODE_ENCODING)
             root = NULL;
     yaml_parser_delete(&parser);
     g_free(reader.children.items);

@@ -110,7 +110,8 @@ void report_findings_text(GString *out, const Findings *findings, bool colour) {
         append_coloured(out, colour, tint, level_name(finding->level));
         g_string_append(out, ": ");
         text_append_safe(out, finding->message);
-        g_string_append(g_string_append(g_string_append(out, " ["), finding->code), "]\n");
+        g_string_append(g_string_append(g_string_append(out, " ["), code_name(finding->code)),
+                        "]\n");
         size_t gutter = 1;
         if (span.line > 0 && span.column > 0 && span.source->text)
             gutter = append_source_line(out, &cursor, span, colour ? tint : NULL);
@@ -159,7 +160,7 @@ void report_findings_github(GString *out, const Findings *findings) {
         const Finding *finding = &findings->items[i];
         g_autofree char *message =
             g_strconcat(finding->message, finding->help ? "\nhelp: " : NULL, finding->help, NULL);
-        report_annotation(out, finding->level, finding->span, finding->code, message);
+        report_annotation(out, finding->level, finding->span, code_name(finding->code), message);
     }
 }
 
@@ -169,7 +170,7 @@ const Node *report_finding_json(Arena *arena, const Finding *finding) {
     node_put_number(arena, json, "line", MAX(finding->span.line, 1));
     node_put_number(arena, json, "column", MAX(finding->span.column, 1));
     node_put_text(arena, json, "severity", level_name(finding->level));
-    node_put_text(arena, json, "code", finding->code);
+    node_put_text(arena, json, "code", code_name(finding->code));
     node_put_text(arena, json, "message", finding->message);
     node_put_text(arena, json, "help", finding->help);
     return json;

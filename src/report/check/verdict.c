@@ -104,7 +104,7 @@ void report_verdict_markdown(GString *out, const char *path, const Judgement *ju
             append_item(out, "unknown", "gap", *gap);
     }
     EACH (exception, judgement->exceptions) {
-        g_string_append_printf(out, "- Exception (%s): ", exception->code);
+        g_string_append_printf(out, "- Exception (%s): ", code_name(exception->code));
         markdown_append_text(out, exception->what);
         if (exception->reason)
             markdown_append_inline_prose(g_string_append(out, ": "), exception->reason, false);

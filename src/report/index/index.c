@@ -124,7 +124,7 @@ static IndexSummary summarise(Arena *arena, const Judgement *judgement) {
     EACH (rule, summary.candidate->rules)
         read_rule(arena, &summary, rule);
     EACH (exception, judgement->exceptions)
-        words_add_once(&summary.exceptions, exception->code);
+        words_add_once(&summary.exceptions, code_name(exception->code));
     summary.gain = describe_gain(arena, summary.speed);
     summary.decided_by = describe_decision(arena, &summary);
     return summary;
@@ -213,7 +213,7 @@ static void put_details(Arena *arena, Node *json, const Judgement *judgement,
     Node *exceptions = node_put_new(arena, json, "exceptions", NODE_LIST);
     EACH (exception, judgement->exceptions) {
         Node *item = node_append_new(arena, exceptions, NODE_MAP);
-        node_put_text(arena, item, "code", exception->code);
+        node_put_text(arena, item, "code", code_name(exception->code));
         node_put_text(arena, item, "message", exception->what);
         node_put_text(arena, item, "reason", exception->reason);
     }

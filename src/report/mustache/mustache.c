@@ -60,7 +60,7 @@ static bool report_unknown(const Renderer *renderer, const Template *template, c
     for (; context; context = context->outer)
         NODE_EACH_PAIR (pair, context->node)
             words_add_once(&known, pair->key->text);
-    findings_add(findings, LEVEL_INVALID, "unknown-key", mustache_span(template->source, tag),
+    findings_add(findings, CODE_UNKNOWN_KEY, mustache_span(template->source, tag),
                  "unknown %s \"%s\"", tag->kind == TAG_PARTIAL ? "partial" : "variable",
                  text_excerpt(findings->arena, tag->text));
     findings_help(findings, "%s",
@@ -147,7 +147,7 @@ static bool within_limits(Renderer *renderer, const Template *template) {
         renderer->out->len <= MOST_OUTPUT)
         return true;
     findings_add(
-        renderer->findings, LEVEL_INVALID, "limit", (Span){.source = template->source},
+        renderer->findings, CODE_LIMIT, (Span){.source = template->source},
         "the template is past the limit of 10,000,000 steps, 256 levels or 64 MiB of text");
     findings_help(renderer->findings, "look for a section or a partial inside itself");
     return false;

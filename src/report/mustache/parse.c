@@ -19,8 +19,8 @@ Span mustache_span(const Source *source, const Tag *tag) {
 }
 
 static bool refuse(const Parser *parser, const Tag *tag, const char *message, const char *help) {
-    findings_add(parser->findings, LEVEL_INVALID, "syntax",
-                 mustache_span(parser->template->source, tag), "%s", message);
+    findings_add(parser->findings, CODE_SYNTAX, mustache_span(parser->template->source, tag), "%s",
+                 message);
     findings_help(parser->findings, "%s", help);
     return false;
 }

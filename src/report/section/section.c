@@ -2,7 +2,6 @@
 
 #include "base/asset.h"
 #include "markdown/escape.h"
-#include "report/layout1/layout1.h"
 #include "report/mustache/mustache.h"
 #include "report/section/parts.h"
 
@@ -117,7 +116,7 @@ static Words list_untried(Arena *arena, const Node *root) {
     return lines;
 }
 
-static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view) {
+static void put_parts(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view) {
     const Study *study = judgement->study;
     g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
     Section section = {arena,
@@ -140,7 +139,7 @@ static void put_layout_2(Arena *arena, const Judgement *judgement, size_t most_r
     markup_put_list(arena, view, "untried", list_untried(arena, study->root));
 }
 
-Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size_t most_rows) {
+Node *section_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
     const Study *study = judgement->study;
     Node *view = node_new(arena, NODE_MAP);
     node_put_text(arena, view, "family", study->family);
@@ -154,20 +153,15 @@ Node *section_view(Arena *arena, const Judgement *judgement, Layout layout, size
     node_put_text(arena, view, "summary", markup_block(arena, study->summary));
     node_put_text(arena, view, "analysis", markup_block(arena, study->analysis));
     put_authors_words(arena, view, study->root);
-    if (layout == LAYOUT_1)
-        layout1_put(arena, judgement, most_rows, view);
-    else
-        put_layout_2(arena, judgement, most_rows, view);
+    put_parts(arena, judgement, most_rows, view);
     return view;
 }
 
-bool report_section(GString *out, const Judgement *judgement, Layout layout, const Source *template,
+bool report_section(GString *out, const Judgement *judgement, const Source *template,
                     const char *plot, Findings *findings) {
     Arena *arena = findings->arena;
-    Node *view = section_view(arena, judgement, template ? LAYOUT_2 : layout, 0);
+    Node *view = section_view(arena, judgement, 0);
     node_put_text(arena, view, "plot", plot);
-    if (template)
-        layout1_put(arena, judgement, 0, view);
-    const char *name = layout == LAYOUT_1 ? "section" : "section-2";
-    return section_render(out, template ? template : section_template(arena, name), view, findings);
+    return section_render(out, template ? template : section_template(arena, "section"), view,
+                          findings);
 }

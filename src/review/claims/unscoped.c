@@ -137,9 +137,8 @@ static void report(Findings *findings, const Dissent *dissent) {
     const char *quote = claim_quote(arena, claim);
     if (claim->range_end)
         quote = arena_concat(arena, quote, " to ", claim_quote(arena, claim->range_end), NULL);
-    findings_add(findings, LEVEL_WARNING, "claim-unscoped", claim->span,
-                 "\"%s\" holds on %s, but not on %s", quote, stack_of(dissent->witness),
-                 dissent->dissenter->stack);
+    findings_add(findings, CODE_CLAIM_UNSCOPED, claim->span, "\"%s\" holds on %s, but not on %s",
+                 quote, stack_of(dissent->witness), dissent->dissenter->stack);
     findings_help(findings, "name the software and its version in this sentence (the figure is %s)",
                   comparison_describe(arena, dissent->witness));
 }

@@ -68,7 +68,7 @@ void warn_claim_unsupported(const Judgement *judgement, Claims claims, Findings 
     claims_place(unsupported);
     for (size_t i = 0; i < unsupported.count; i++) {
         const Claim *claim = unsupported.items[i];
-        findings_add(findings, LEVEL_WARNING, "claim-unsupported", claim->span,
+        findings_add(findings, CODE_CLAIM_UNSUPPORTED, claim->span,
                      "no two comparable values give \"%s\"%s", claim_quote(arena, claim),
                      describe_scope(arena, claim));
         findings_help(findings, "%smend the figure, add its rows, or put it in a `code span`",

@@ -16,6 +16,11 @@ static const char *describe_stack(Arena *arena, const Node *software) {
     return parts.count ? words_join(&parts, ", ", ", ") : NULL;
 }
 
+static bool has_own_label(const Hardware *hardware) {
+    const char *label = node_get_text(hardware->name.node, "label");
+    return label && *label;
+}
+
 static int compare_devices(const void *left, const void *right) {
     return strcmp((*(Hardware *const *)left)->device, (*(Hardware *const *)right)->device);
 }
@@ -40,7 +45,7 @@ static void label_twins(Arena *arena, Hardware **twins, size_t count) {
             if (GPOINTER_TO_SIZE(g_hash_table_lookup(owners, name)) < count)
                 words_add(&own, name);
         }
-        if (own.count > 0 && !(gated == 1 && twins[i]->gated))
+        if (own.count > 0 && !has_own_label(twins[i]) && !(gated == 1 && twins[i]->gated))
             twins[i]->name.label =
                 arena_printf(arena, "%s (%s)", twins[i]->device, words_join(&own, ", ", ", "));
     }
@@ -70,7 +75,9 @@ void load_hardware(Loader *loader) {
         Hardware *hardware = &study->hardware.items[study->hardware.count++];
         names_add(loader, &loader->hardware, &hardware->name, pair);
         const char *device = node_get_text(pair->value, "device");
-        hardware->name.label = hardware->device = device ? device : hardware->name.id;
+        hardware->device = device ? device : hardware->name.id;
+        if (!has_own_label(hardware))
+            hardware->name.label = hardware->device;
         hardware->software = node_get(pair->value, "software");
         hardware->stack = describe_stack(loader->arena, hardware->software);
         hardware->gated = !word_is_false(node_get(pair->value, "gate"));

@@ -40,7 +40,7 @@ static void sort_rows(Rows rows, int (*compare)(const void *, const void *)) {
 static void refuse_repeat(Loader *loader, const Measurement *first, const Measurement *second) {
     Span earlier = first->row->span;
     bool same_file = earlier.source == second->row->span.source;
-    LOADER_ERROR(loader, "duplicate-row", second->row->span,
+    findings_add(loader->findings, CODE_DUPLICATE_ROW, second->row->span,
                  "\"%s\" of \"%s\" is given twice for one hardware, workload, job and build; the "
                  "first is at %s%s%u",
                  second->metric->name.id, second->row->variant->name.id,
@@ -105,7 +105,7 @@ static void set_aside_twins(Loader *loader, Measurement **uses, size_t count) {
         own == other
             ? arena_printf(loader->arena, "one file stands for two builds of %s", own)
             : arena_printf(loader->arena, "one file stands for both %s and %s", own, other);
-    findings_add(loader->findings, LEVEL_WARNING, "same-evidence", uses[twin]->node->span,
+    findings_add(loader->findings, CODE_SAME_EVIDENCE, uses[twin]->node->span,
                  "%s is set aside here and at line %u: %s", uses[0]->metric->name.label,
                  uses[0]->node->span.line, cause);
     findings_help(loader->findings, "point each row at its own run's file, or pick its part of the "
@@ -143,7 +143,7 @@ static void index_table(Loader *loader, Rows rows) {
             row;
         in_job = row > rows.items && compare_jobs(row - 1, row) == 0 ? in_job + 1 : 1;
         if (in_job == LIMIT_ROWS_IN_JOB + 1) {
-            LOADER_ERROR(loader, "limit", row->span,
+            findings_add(loader->findings, CODE_LIMIT, row->span,
                          "\"%s\" has more than the limit of 100 rows in one cell and job",
                          row->variant->name.id);
             findings_help(loader->findings, "list repeated runs in one row as samples");

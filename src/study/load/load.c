@@ -12,7 +12,8 @@ static void check_date(Loader *loader) {
         if (!g_ascii_string_to_unsigned(pieces[i], 10, 0, i ? 99 : 9999, &parts[i], NULL))
             return;
     if (!g_date_valid_dmy((GDateDay)parts[2], (GDateMonth)parts[1], (GDateYear)parts[0])) {
-        LOADER_ERROR(loader, "bad-value", date->span, "there is no such day as %s", date->text);
+        findings_add(loader->findings, CODE_BAD_VALUE, date->span, "there is no such day as %s",
+                     date->text);
         findings_help(loader->findings, "write year, month and day: YYYY-MM-DD");
     }
 }
@@ -42,7 +43,7 @@ static bool is_later_format(const Node *root, Findings *findings) {
     const Node *format = node_get(root, "format");
     if (!(node_number(format) >= 2))
         return false;
-    findings_add(findings, LEVEL_INVALID, "bad-value", format->span,
+    findings_add(findings, CODE_BAD_VALUE, format->span,
                  "this studygate reads format 1, and the record is format %s",
                  text_excerpt(findings->arena, format->text));
     findings_help(findings, "use a newer studygate");
@@ -74,6 +75,5 @@ Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_typ
     load_rules(&loader);
     load_prose(&loader);
     check_measured_metrics(&loader);
-    loader.study->uses_new_keys = uses_new_keys(loader.study);
     return loader.study;
 }

@@ -28,9 +28,6 @@ typedef struct {
     const char *outdated; /* the software of the last row that was reported as such */
 } Loader;
 
-#define LOADER_ERROR(loader, code, span, ...)                                                      \
-    findings_add((loader)->findings, LEVEL_INVALID, code, span, __VA_ARGS__)
-
 /* Fills in `named` from its declaration, and registers it. */
 void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration);
 
@@ -65,9 +62,6 @@ void value_set_aside(Value *value, const char *cause);
 
 /* Reads the rule's thresholds, once for each entry of the policy's formats that it needs. */
 void load_thresholds(Loader *loader, Rule *rule);
-
-/* Whether the record or its policy has what release 1.0 could not read. */
-bool uses_new_keys(const Study *study);
 
 /* Whether a row gives this key a meaning of its own. */
 bool is_row_key(const Node *key);

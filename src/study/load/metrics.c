@@ -16,7 +16,7 @@ static void read_ideal(Loader *loader, Metric *metric) {
         metric->ideal = figure.value.centre;
         return;
     }
-    LOADER_ERROR(loader, "bad-value", node->span,
+    findings_add(loader->findings, CODE_BAD_VALUE, node->span,
                  "\"ideal\" must be one number in the metric's unit, not \"%s\"",
                  text_excerpt(loader->arena, node->text));
     findings_help(loader->findings, "it is the perfect value, such as 0 for an error");
@@ -40,7 +40,7 @@ static void load_table_metrics(Loader *loader, Table *table) {
                 metric->better = better;
         read_ideal(loader, metric);
         if (is_row_key(pair->key)) {
-            LOADER_ERROR(loader, "duplicate-id", metric->name.span,
+            findings_add(loader->findings, CODE_DUPLICATE_ID, metric->name.span,
                          "\"%s\" is a key of rows, so it cannot be a metric's id", metric->name.id);
             findings_help(loader->findings, "rename the metric; its label can stay");
         }
@@ -53,7 +53,7 @@ static void refuse_shared_ids(Loader *loader) {
         const Named *second = loader->metrics.by_id.items[i];
         if (strcmp(first->id, second->id) != 0)
             continue;
-        LOADER_ERROR(loader, "duplicate-id", second->span,
+        findings_add(loader->findings, CODE_DUPLICATE_ID, second->span,
                      "the metric \"%s\" is in speed too, at line %u", second->id, first->span.line);
         findings_help(loader->findings, "metric ids are unique across both tables: rename one");
         loader->metrics.incomplete = true;

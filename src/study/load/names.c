@@ -51,8 +51,8 @@ Named *names_resolve(Loader *loader, const Names *names, const Node *reference) 
     Named *named = id ? names_find(names, reference) : NULL;
     if (named || !id || names->incomplete)
         return named;
-    LOADER_ERROR(loader, "unknown-id", reference->span, "unknown %s \"%s\"", names->kind,
-                 text_excerpt(loader->arena, id));
+    findings_add(loader->findings, CODE_UNKNOWN_ID, reference->span, "unknown %s \"%s\"",
+                 names->kind, text_excerpt(loader->arena, id));
     findings_help(loader->findings, "%s",
                   g_str_has_prefix(id, "x-")
                       ? "keys that start with x- are ignored, so no id can: rename it"

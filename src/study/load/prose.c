@@ -20,7 +20,7 @@ static bool holds_prose(const Node *key) {
 static void add(Gatherer *gatherer, const Node *node) {
     Loader *loader = gatherer->loader;
     if (gatherer->bytes <= LIMIT_PROSE_BYTES && gatherer->bytes + node->count > LIMIT_PROSE_BYTES) {
-        LOADER_ERROR(loader, "limit", node->span,
+        findings_add(loader->findings, CODE_LIMIT, node->span,
                      "the record has more than the limit of 1 MiB of prose");
         findings_help(loader->findings, "move long text to a file of its own, and link to it");
     }

@@ -65,7 +65,7 @@ Metric *metric_of_key(const RowSource *reader, const Node *key) {
     if (reader->table->metrics.count == 0 ||
         (metric && node_find(node_get(reader->table->node, "metrics"), key->text)))
         return NULL;
-    LOADER_ERROR(loader, "unknown-key", key->span, "unknown key \"%s\"",
+    findings_add(loader->findings, CODE_UNKNOWN_KEY, key->span, "unknown key \"%s\"",
                  text_excerpt(loader->arena, key->text));
     findings_help(loader->findings, "%s",
                   metric       ? "that metric belongs to the other table"
@@ -86,7 +86,7 @@ static void read_values(const RowSource *reader, Row *row, const Node *map) {
         if (!metric || is_absent(pair->value) || row->retired)
             continue;
         if (row->failed) {
-            LOADER_ERROR(loader, "bad-row", pair->key->span,
+            findings_add(loader->findings, CODE_BAD_ROW, pair->key->span,
                          "a failed row has no values, and this one has \"%s\"", metric->name.id);
             findings_help(loader->findings, "remove the value, or move the remark to \"note\"");
         } else if (load_value(loader, row, metric, pair->value, &value)) {
@@ -107,8 +107,8 @@ static const char *read_failure(Loader *loader, const Node *node) {
     if (!node ||
         (!word_is_true(node) && !word_is_false(node) && !word_is(node, "0") && !word_is(node, "1")))
         return node_text(node);
-    LOADER_ERROR(loader, "bad-row", node->span, "\"failed\" holds the reason, not \"%s\"",
-                 node->text);
+    findings_add(loader->findings, CODE_BAD_ROW, node->span,
+                 "\"failed\" holds the reason, not \"%s\"", node->text);
     findings_help(loader->findings, "say why it failed, or remove the key from a row that ran");
     return NULL;
 }
@@ -120,7 +120,8 @@ static const Node *given_yielding(const RowSource *reader, const Node *map, cons
     bool is_flag = word_is_true(node) || word_is_false(node);
     if (node_text(node) && is_flag == (strcmp(key, "paired") == 0))
         return node;
-    LOADER_ERROR(reader->loader, "bad-row", node->span, "\"%s\" cannot have this value", key);
+    findings_add(reader->loader->findings, CODE_BAD_ROW, node->span,
+                 "\"%s\" cannot have this value", key);
     findings_help(reader->loader->findings,
                   "\"paired\" is true or false, \"retired\" holds a reason, "
                   "and \"software\" is text such as TensorRT 11.4");
@@ -145,7 +146,7 @@ static void check_software(Loader *loader, Row *row, const Node *software) {
     if (g_strcmp0(loader->outdated, row->set_aside) == 0)
         return;
     loader->outdated = row->set_aside;
-    findings_add(loader->findings, LEVEL_WARNING, "outdated", software->span,
+    findings_add(loader->findings, CODE_OUTDATED, software->span,
                  "this row and any like it are set aside: %s", row->set_aside);
     findings_help(loader->findings,
                   "run \"studygate measure --replace\" to measure again and retire "
@@ -183,7 +184,7 @@ static const Named *use_some(Loader *loader, const Names *names, const Node *ref
 
 bool count_rows(Loader *loader, const Node *place, size_t count) {
     if (loader->row_count <= LIMIT_ROWS && loader->row_count + count > LIMIT_ROWS) {
-        LOADER_ERROR(loader, "limit", place->span,
+        findings_add(loader->findings, CODE_LIMIT, place->span,
                      "the record has more than the limit of 100,000 rows");
         findings_help(loader->findings, "put repeated runs in one row as samples: [0.431, 0.433]");
     }
@@ -248,7 +249,8 @@ void read_row(const RowSource *reader, const Node *map) {
     const char *required = reader->is_split ? "part" : "variant";
     if (!(reader->is_split ? row.part != NULL : variant != NULL) &&
         findings_worst(loader->findings) != LEVEL_INVALID) {
-        LOADER_ERROR(loader, "missing-key", map->span, "the row lacks the key \"%s\"", required);
+        findings_add(loader->findings, CODE_MISSING_KEY, map->span, "the row lacks the key \"%s\"",
+                     required);
         findings_help(loader->findings, "every row says what it is a run of");
     }
     /* A row with a misspelt key could pass for a repeat of its neighbour. */

@@ -16,14 +16,15 @@ static void read_unchecked_row(const RowSource *reader, const Node *row) {
 static void read_list_row(const RowSource *reader, const Node *list) {
     Loader *loader = reader->loader;
     if (!reader->columns && !loader->misshapen) {
-        LOADER_ERROR(loader, "bad-row", list->span, "a row written as a list needs \"columns\"");
+        findings_add(loader->findings, CODE_BAD_ROW, list->span,
+                     "a row written as a list needs \"columns\"");
         findings_help(loader->findings, "add columns: [variant, ...] beside \"rows\"");
     }
     if (!node_is(reader->columns, NODE_LIST))
         return;
     if (list->count != reader->columns->count) {
-        LOADER_ERROR(loader, "bad-row", list->span, "the row has %u values for %u columns",
-                     list->count, reader->columns->count);
+        findings_add(loader->findings, CODE_BAD_ROW, list->span,
+                     "the row has %u values for %u columns", list->count, reader->columns->count);
         findings_help(loader->findings, "write null for a value that was not measured; a comma "
                                         "ends the value, so 1,200 is two");
         return;
@@ -64,7 +65,8 @@ static const Node *check_columns(const RowSource *reader, const Node *columns) {
         if (!node_text(column)) {
             all_text = false;
         } else if (!g_hash_table_add(seen, (char *)column->text)) {
-            LOADER_ERROR(loader, "duplicate-key", column->span, "the column \"%s\" is repeated",
+            findings_add(loader->findings, CODE_DUPLICATE_KEY, column->span,
+                         "the column \"%s\" is repeated",
                          text_excerpt(loader->arena, column->text));
             findings_help(loader->findings, "keep one of the two");
         } else if (!g_str_has_prefix(column->text, "x-")) {

@@ -1,6 +1,7 @@
 /* Rules: what each reads, and whom it judges. */
 #include "base/limits.h"
 #include "study/load/loader.h"
+#include "study/number_format.h"
 #include "study/policy.h"
 
 static bool check_metric(Loader *loader, const Rule *rule, const Node *reference) {
@@ -8,7 +9,7 @@ static bool check_metric(Loader *loader, const Rule *rule, const Node *reference
     if (metric->is_speed != rule->type->of_gains) {
         if (loader->metrics.incomplete)
             return false;
-        LOADER_ERROR(loader, "bad-rule", reference->span,
+        findings_add(loader->findings, CODE_BAD_RULE, reference->span,
                      "a %s rule reads a metric of %s, and \"%s\" is one of %s", rule->type->name,
                      metric->is_speed ? "quality" : "speed", metric->name.id,
                      metric->is_speed ? "speed" : "quality");
@@ -16,7 +17,7 @@ static bool check_metric(Loader *loader, const Rule *rule, const Node *reference
         return false;
     }
     if (metric->better == BETTER_SAME && !rule->type->across_builds) {
-        LOADER_ERROR(loader, "bad-rule", reference->span,
+        findings_add(loader->findings, CODE_BAD_RULE, reference->span,
                      "\"%s\" is better: same, which only a determinism rule can read",
                      metric->name.id);
         findings_help(loader->findings, "write {determinism: %s}", metric->name.id);
@@ -32,15 +33,16 @@ static void check_candidates(Loader *loader, const Rule *rule) {
             node_text(item) ? (const Variant *)names_find(&loader->variants, item) : NULL;
         if (!variant || variant->role == ROLE_CANDIDATE || variant->role == ROLE_NONE)
             continue;
-        LOADER_ERROR(loader, "bad-rule", item->span, "rules judge candidates, and \"%s\" is a %s",
-                     variant->name.id, role_name(variant->role));
+        findings_add(loader->findings, CODE_BAD_RULE, item->span,
+                     "rules judge candidates, and \"%s\" is a %s", variant->name.id,
+                     role_name(variant->role));
         findings_help(loader->findings, "remove it from the list");
     }
     /* Against itself a candidate would be its own floor, and always pass. */
     if (rule->against && rule->against->role == ROLE_CANDIDATE &&
         (rule->variants.count > 0 || node_item_count(listed) == 0) &&
         rule_judges(rule, rule->against)) {
-        LOADER_ERROR(loader, "bad-rule", node_get(rule->node, "against")->span,
+        findings_add(loader->findings, CODE_BAD_RULE, node_get(rule->node, "against")->span,
                      "this rule would compare \"%s\" with itself", rule->against->name.id);
         findings_help(loader->findings, "list the other candidates under the rule's \"variants\"");
     }
@@ -54,7 +56,7 @@ static void narrow_to_formats(Loader *loader, Rule *rule) {
     EACH (variant, loader->study->variants) {
         bool matches = false;
         NODE_EACH_ITEM (pattern, patterns)
-            matches |= node_text(pattern) && format_matches(pattern->text, variant);
+            matches |= node_text(pattern) && format_matches(pattern->text, variant->format);
         if (matches && rule_judges(rule, variant))
             *LIST_PUSH(loader->arena, matching) = &variant->name;
     }
@@ -62,7 +64,7 @@ static void narrow_to_formats(Loader *loader, Rule *rule) {
     rule->judges_nobody = matching.count == 0;
     if (!rule->judges_nobody)
         return;
-    findings_add(loader->findings, LEVEL_WARNING, "never-matches", patterns->span,
+    findings_add(loader->findings, CODE_NEVER_MATCHES, patterns->span,
                  "this rule judges nobody: none of its candidates has such a format");
     findings_help(loader->findings, "a pattern must match all of recipe.weights.format, so "
                                     "fp8-e4m3 needs fp8*");
@@ -109,8 +111,8 @@ static void limit_judged_cells(Loader *loader) {
     if (cells + candidates * (double)study->workloads.count <= LIMIT_JUDGED_CELLS &&
         loader->pairings <= LIMIT_JUDGED_CELLS)
         return;
-    LOADER_ERROR(
-        loader, "limit", study->root->span,
+    findings_add(
+        loader->findings, CODE_LIMIT, study->root->span,
         "candidates, rules and cells multiply to more than the limit of 5,000,000 results");
     findings_help(loader->findings, "split the study");
 }

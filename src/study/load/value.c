@@ -14,7 +14,7 @@
 enum { FILE_DIGITS = 4 };
 
 static bool refuse(Loader *loader, const Node *node, const char *message, const char *help) {
-    figure_report(&(FigureFault){"bad-value", message, help}, node->span, loader->findings);
+    figure_report(&(FigureFault){CODE_BAD_VALUE, message, help}, node->span, loader->findings);
     return false;
 }
 
@@ -159,7 +159,7 @@ static bool load_samples(Loader *loader, const Row *row, const Metric *metric, c
         Figure figure;
         if (!read_sample(loader, metric, item, &figure)) {
             if (++loader->bad_samples > LIMIT_BAD_SAMPLES)
-                LOADER_ERROR(loader, "limit", item->span,
+                findings_add(loader->findings, CODE_LIMIT, item->span,
                              "over 100,000 samples are bad, so those after this one are not read");
             continue;
         }

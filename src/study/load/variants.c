@@ -23,7 +23,8 @@ static void read_variant(Loader *loader, Variant *variant) {
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(candidate_keys); i++)
         if (node_get(node, candidate_keys[i])) {
-            LOADER_ERROR(loader, "bad-role", node_find(node, candidate_keys[i])->key->span,
+            findings_add(loader->findings, CODE_BAD_ROLE,
+                         node_find(node, candidate_keys[i])->key->span,
                          "only a candidate can have \"%s\", and \"%s\" is a %s", candidate_keys[i],
                          variant->name.id, role_name(variant->role));
             findings_help(loader->findings, "remove the key, or set role: candidate");
@@ -38,7 +39,8 @@ static void check_roles(Loader *loader) {
         if (variant->role == ROLE_FLOOR)
             *LIST_PUSH(loader->arena, study->floors) = &variant->name;
         if (variant->role == ROLE_BASELINE && study->baseline) {
-            LOADER_ERROR(loader, "bad-role", node_get(variant->name.node, "role")->span,
+            findings_add(loader->findings, CODE_BAD_ROLE,
+                         node_get(variant->name.node, "role")->span,
                          "\"%s\" is a second baseline, after \"%s\"", variant->name.id,
                          study->baseline->name.id);
             findings_help(loader->findings, "keep one baseline; the other can be a floor or a "
@@ -51,8 +53,9 @@ static void check_roles(Loader *loader) {
         return;
     for (Role role = ROLE_BASELINE; role <= ROLE_CANDIDATE; role++)
         if (counts[role] == 0) {
-            LOADER_ERROR(loader, "bad-role", node_find(study->root, "variants")->key->span,
-                         "no variant is a %s", role_name(role));
+            findings_add(loader->findings, CODE_BAD_ROLE,
+                         node_find(study->root, "variants")->key->span, "no variant is a %s",
+                         role_name(role));
             findings_help(loader->findings, "a study has one baseline and at least one candidate");
         }
 }
@@ -70,7 +73,7 @@ static void refuse_cycles(Loader *loader) {
             reached_from[at->name.index] = start;
         if (!at || reached_from[at->name.index] != start)
             continue;
-        LOADER_ERROR(loader, "bad-role", node_get(at->name.node, "against")->span,
+        findings_add(loader->findings, CODE_BAD_ROLE, node_get(at->name.node, "against")->span,
                      "\"%s\" is compared with itself%s", at->name.id,
                      at->against == at ? "" : ", through a cycle of \"against\"");
         findings_help(loader->findings, "remove \"against\" to compare it with the baseline");
@@ -85,7 +88,7 @@ static void read_chosen(Loader *loader) {
         if (variant && variant->role == ROLE_CANDIDATE) {
             variant->chosen = item;
         } else if (variant && variant->role != ROLE_NONE) {
-            LOADER_ERROR(loader, "bad-role", item->span,
+            findings_add(loader->findings, CODE_BAD_ROLE, item->span,
                          "only a candidate can be chosen, and \"%s\" is a %s", variant->name.id,
                          role_name(variant->role));
             findings_help(loader->findings, "write chosen: [] to choose none");

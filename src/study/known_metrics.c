@@ -1,0 +1,36 @@
+/* The one table of well-known metrics. */
+#include "study/known_metrics.h"
+
+#include "base/text.h"
+
+static const KnownMetric metrics[] = {
+    {KIND_TIME, BETTER_LOWER, " latency time duration ttft tpot itl e2el "},
+    {KIND_RATE, BETTER_HIGHER, " throughput goodput qps fps "},
+    {KIND_SIZE, BETTER_LOWER, " size memory vram rss "},
+    {KIND_SCORE, BETTER_HIGHER,
+     " accuracy acc acc_norm exact_match top1 top5 f1 precision recall auc map map50 ap ap50 iou "
+     "miou bleu chrf rouge rouge1 rouge2 rougel psnr ssim lddt agreement similarity cosine "},
+    {KIND_SCORE, BETTER_LOWER, " perplexity ppl bits_per_byte loss wer cer fid "},
+    {KIND_DISTANCE, BETTER_LOWER,
+     " kl kld kldiv divergence mse rmse nrmse nmse rms rmsd mae lpips l1 l2 deviation distance "},
+};
+
+const KnownMetric *known_metric(const char *name, size_t length) {
+    for (size_t i = 0; length && i < G_N_ELEMENTS(metrics); i++)
+        if (word_is_among(name, length, metrics[i].names))
+            return &metrics[i];
+    return NULL;
+}
+
+const KnownMetric *known_metric_in(const char *name) {
+    size_t end = strlen(name);
+    const KnownMetric *found = known_metric(name, end);
+    while (!found && end > 0) {
+        size_t start = end;
+        while (start > 0 && g_ascii_isalnum(name[start - 1]))
+            start--;
+        found = known_metric(name + start, end - start);
+        end = start - (start > 0);
+    }
+    return found;
+}
