@@ -12,6 +12,10 @@ Arena *arena_new(void);
 void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
+/* From now on, memory that runs out ends the program with a message and exit 2, and not with a
+ * signal. */
+void exit_when_memory_runs_out(void);
+
 /* Zeroed and never NULL. */
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))
@@ -45,6 +49,12 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments) G_GNUC_
 
 /* Frees `object` with the arena, and returns it. */
 void *arena_adopt(Arena *arena, void *object, GDestroyNotify destroy);
+
+/* An empty table that is freed with the arena. Its keys are texts, which it borrows. */
+GHashTable *arena_table(Arena *arena);
+
+/* The same with other keys. Two NULLs compare pointers. */
+GHashTable *arena_table_by(Arena *arena, GHashFunc hash, GEqualFunc equal);
 
 /* An empty string that is freed with the arena. */
 GString *arena_string(Arena *arena);

@@ -16,7 +16,6 @@ enum {
     LIMIT_EVIDENCE_SAMPLES = 10000000,
     LIMIT_BAD_SAMPLES = 100000,
     LIMIT_JSON_RESULTS = 1000000,
-    LIMIT_JSON_TREE_BYTES = 850 * MEBIBYTE,
 };
 
 /* With JSON Lines, which are not held in memory. Too large for an enum. */

@@ -1,3 +1,4 @@
+/* Reads a command's flags, and prints its help. */
 #include "cli/command.h"
 
 #include "base/asset.h"
@@ -46,6 +47,7 @@ static void print_help(const Command *command, const GOptionEntry *const *tables
 
 bool command_parse(const Command *command, int argc, char **argv, const GOptionEntry *flags,
                    const GOptionEntry *more_flags, Operands *operands) {
+    exit_when_memory_runs_out();
     /* GLib's own help is not ASCII, and goes through the locale. */
     gboolean help = FALSE;
     const GOptionEntry help_flag[] = {

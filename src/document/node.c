@@ -1,3 +1,4 @@
+/* Building nodes, and reading their numbers. */
 #include "document/node.h"
 
 #include "base/number.h"
@@ -40,6 +41,13 @@ Node *node_new_number(Arena *arena, double number) {
 Node *node_new_boolean(Arena *arena, bool value) {
     Node *node = node_new_text(arena, value ? "true" : "false");
     node->kind = NODE_BOOLEAN;
+    return node;
+}
+
+Node *node_new_faulty(Arena *arena, Span span) {
+    Node *node = node_new_text(arena, NULL);
+    node->span = span;
+    node->faulty = true;
     return node;
 }
 

@@ -134,15 +134,25 @@ static int compare_extents(const void *left, const void *right) {
     return COMPARE(a->begin, b->begin);
 }
 
-static bool check_overlap(const HeaderParse *reader) {
+/* The format allows no overlap, and no byte outside a tensor. */
+static bool check_coverage(const HeaderParse *reader) {
     g_array_sort(reader->extents, compare_extents);
     const Extent *extents = (const Extent *)reader->extents->data;
-    for (size_t i = 1; i < reader->extents->len; i++)
-        if (extents[i].begin < extents[i - 1].end)
+    uint64_t size = (uint64_t)(reader->data.end - reader->data.start), covered = 0;
+    for (size_t i = 0; i < reader->extents->len; i++) {
+        if (i > 0 && extents[i].begin < extents[i - 1].end)
             return refuse(reader, extents[i].name,
                           "overlaps \"%s\" from byte %" PRIu64 " of the data", extents[i - 1].name,
                           extents[i].begin);
-    return true;
+        covered += extents[i].end - extents[i].begin;
+    }
+    if (covered == size)
+        return true;
+    findings_add(reader->findings, CODE_BAD_CHECKPOINT, (Span){.source = reader->file},
+                 "the data has %" PRIu64 " bytes, and the tensors cover only %" PRIu64, size,
+                 covered);
+    findings_help(reader->findings, "the file is damaged; download or write it again");
+    return false;
 }
 
 /* What people mistake for a safetensors file, or NULL. Each starts with an impossible length. */
@@ -189,5 +199,5 @@ bool safetensors_read(Slice bytes, const Source *file, GPtrArray *tensors, Findi
     g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
     HeaderParse reader = {file, findings, {header.end, bytes.end}, tensors, extents};
     return members_visit(header, "the header", file, findings, read_entry, &reader) &&
-           check_overlap(&reader);
+           check_coverage(&reader);
 }

@@ -81,7 +81,6 @@ REFUSALS = [
     ("10,000 files", CHECK, {"r.yaml": evidence("file: '*.log', match: (.)"), **{f"{i}.log": 0 for i in range(10_001)}}),
     ("256 MiB", CHECK, {"r.yaml": evidence("file: a.log, match: (.)"), "a.log": 256 * MIB + 1}),
     ("4 GiB", CHECK, {"r.yaml": evidence("file: a.jsonl, pointer: /*/t"), "a.jsonl": 4096 * MIB + 1}),
-    ("850 MiB", CHECK, {"r.yaml": evidence("file: a.json, pointer: /*/t"), "a.json": "[" + '{"t":1},' * (5 * MIB) + "1]"}),
     ("10,000,000", CHECK, {"r.yaml": evidence("file: a.json, pointer: /*"), "a.json": "[" + "1," * SAMPLES + "1]"}),
     ("10,000,000", CHECK, {"r.yaml": evidence("file: a.csv, column: t"), "a.csv": "t\n" + "1\n" * SAMPLES}),
     ("10,000,000", CHECK, {"r.yaml": evidence("file: a.log, match: (1)"), "a.log": "1\n" * SAMPLES}),

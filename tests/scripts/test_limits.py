@@ -3,7 +3,7 @@
 import json
 import os
 
-from limit_cases import CHECK, RECORDS, REFUSALS, run, write
+from limit_cases import CHECK, RECORDS, REFUSALS, evidence, run, write
 
 studygate = os.environ["BUILD"] + "/studygate"
 for limit, within, _ in RECORDS:
@@ -21,3 +21,8 @@ for limit, arguments, files in REFUSALS:
     assert refused.returncode == 2 and not refused.stdout, (limit, refused.returncode, refused.stderr[:500])
     assert f"limit of {limit}" in refused.stderr, (limit, refused.stderr[:500])
     assert refused.stderr.lower().count("error:") == 1, (limit, refused.stderr[:500])
+
+if "san" not in os.environ["BUILD"]:
+    write({"r.yaml": evidence("file: a.json, pointer: /*/t"), "a.json": "[" + '{"t":1},' * 5_000_000 + "1]"})
+    starved = run(studygate, CHECK)
+    assert starved.returncode == 2 and "memory ran out" in starved.stderr, (starved.returncode, starved.stderr[:500])

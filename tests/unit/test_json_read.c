@@ -54,6 +54,55 @@ static void an_unwanted_member_is_skipped_and_places_stay_true(void **state) {
                               &findings));
 }
 
+static void bulk_is_not_built_and_places_stay_true(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    GString *text = g_string_append(arena_string(arena), "{\"run\": {\"events\": [");
+    for (int i = 0; i < 210000; i++)
+        g_string_append(text, "{\"a\":1,\"b\":2},");
+    size_t cut = text->len;
+    g_string_append(text, "{}],\n\"t\": 8}}");
+    JsonLog log = {.never_bulk = (const char *[]){"errors", NULL}};
+    const Node *root = json_read_all(test_source(arena, text->str), 0, &log, &findings)->items[0];
+    assert_true(node_find(node_get(root, "run"), "events")->value->faulty);
+    assert_int_equal(node_get(node_get(root, "run"), "t")->span.line, 2);
+    assert_int_equal(node_get(node_get(root, "run"), "t")->span.column, 6);
+    assert_false(json_leads_to_bulk(root, (char *[]){"*", "t", NULL}));
+    assert_true(json_leads_to_bulk(root, (char *[]){"*", "events", "0", "a", NULL}));
+    assert_true(json_leads_to_bulk(root, (char *[]){"run", NULL}));
+
+    log.never_bulk = (const char *[]){"run", "events", NULL};
+    root = json_read_all(test_source(arena, text->str), 0, &log, &findings)->items[0];
+    assert_int_equal(node_item_count(node_get(node_get(root, "run"), "events")), 210001);
+
+    log.never_bulk += 2;
+    assert_null(
+        json_read_all(test_source(arena, g_string_truncate(text, cut)->str), 0, &log, &findings));
+    assert_string_equal(findings.items[0].message, "the JSON ends too early");
+}
+
+static void output_is_sent_as_it_is_made(void **state) {
+    (void)state;
+    g_autofree char *sent = NULL;
+    size_t size = 0;
+    g_autoptr(GString) out = g_string_new(NULL);
+    JsonWriter json = {.out = out, .stream = open_memstream(&sent, &size)};
+    json_begin(&json, NULL, '[');
+    for (int i = 0; i < 10000; i++) {
+        json_begin(&json, NULL, '{');
+        json_put_text(&json, "a\"", "##[\n\x1B\xC2\x9B\xFF\\");
+        json_put_number(&json, "b", i ? 0.1 + 0.2 : 1 / (double)i);
+        json_end(&json, '}');
+        assert_true(out->len < 70000);
+    }
+    json_end(&json, ']');
+    fclose(json.stream);
+    assert_true(g_str_has_prefix(
+        sent, "[{\"a\\\"\":\"##\\u005b\\n\\u001b\\u009b\uFFFD\\\\\",\"b\":null},{"));
+    assert_true(g_str_has_suffix(sent, ",\"b\":0.30000000000000004}]"));
+}
+
 static void nesting_stops_at_64(void **state) {
     (void)state;
     g_autofree char *open = g_strnfill(64, '['), *close = g_strnfill(64, ']');
@@ -79,6 +128,8 @@ int main(void) {
         cmocka_unit_test(python_s_words_need_their_option),
         cmocka_unit_test(a_repeated_key_is_refused_or_keeps_its_first_place),
         cmocka_unit_test(an_unwanted_member_is_skipped_and_places_stay_true),
+        cmocka_unit_test(bulk_is_not_built_and_places_stay_true),
+        cmocka_unit_test(output_is_sent_as_it_is_made),
         cmocka_unit_test(nesting_stops_at_64),
         cmocka_unit_test(one_file_s_fault_is_not_the_next_one_s),
     };

@@ -39,16 +39,10 @@ static void assert_refused(const char *header, const char *code, const char *wor
 
 static const char odd_but_whole[] =
     " {\r\n '__metadata__': {'note': 'a } or a , or a \\' or a \\\\'},"
-    " 'a:,{\\'\\u00e9' : " ENTRY(
-        "BF16", "[]",
-        "[1,3]") ","
-                 " 'empty': " ENTRY("F64", "[9007199254740991,9007199254740991,0]",
-                                    "[2,2]") ","
-                                             " 'packed': " ENTRY("F4", "[2,3]",
-                                                                 "[4,7]") ","
-                                                                          " '': " ENTRY(
-                                                                              "F128", "[5]",
-                                                                              "[8,16]") "}   ";
+    " 'a:,{\\'\\u00e9' : {'dtype':'BF16','shape':[],'data_offsets':[0,2]},"
+    " 'empty': {'dtype':'F64','shape':[9007199254740991,9007199254740991,0],'data_offsets':[1,1]},"
+    " 'packed': {'dtype':'F4','shape':[2,3],'data_offsets':[2,5]},"
+    " '': {'dtype':'F128','shape':[5],'data_offsets':[5,16]}}   ";
 
 static void reads_what_is_odd_but_whole(void **state) {
     (void)state;
@@ -60,10 +54,10 @@ static void reads_what_is_odd_but_whole(void **state) {
     assert_string_equal(items[0]->name, "a:,{\"é");
     assert_int_equal(items[0]->count, 1);
     assert_int_equal(items[1]->count, 0);
-    assert_ptr_equal(items[2]->data, items[0]->data + 3);
+    assert_ptr_equal(items[2]->data, items[0]->data + 2);
     assert_string_equal(items[3]->type->name, "F128");
     assert_false(tensor_is_scanned(items[3]));
-    assert_int_equal(read_header("{ }", 0, &findings)->len, 0);
+    assert_int_equal(read_header("{ }", DATA_BYTES, &findings)->len, 0);
 }
 
 static void refuses_a_file_cut_anywhere(void **state) {
@@ -105,6 +99,12 @@ static void names_the_inconsistent_tensor(void **state) {
     }
 }
 
+static void refuses_bytes_that_no_tensor_covers(void **state) {
+    (void)state;
+    assert_refused("{'w':" PAIR "}", "bad-checkpoint", "16 bytes, and the tensors cover only 8");
+    assert_refused("{'w':" ENTRY("F32", "[3]", "[4,16]") "}", "bad-checkpoint", "cover only 12");
+}
+
 static void refuses_what_is_not_json(void **state) {
     (void)state;
     assert_refused("", "syntax", "at byte 0 of the header: a JSON object must start");
@@ -126,8 +126,8 @@ static void limits_an_entry_but_not_the_metadata(void **state) {
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
     g_autofree char *filler = g_strnfill(LIMIT_MEMBER_BYTES, 'x');
-    assert_non_null(
-        read_header(arena_printf(arena, "{'__metadata__':{'a':'%s'}}", filler), 0, &findings));
+    assert_non_null(read_header(arena_printf(arena, "{'__metadata__':{'a':'%s'}}", filler),
+                                DATA_BYTES, &findings));
     assert_refused(arena_printf(arena, "{'w':{'a':'%s'}}", filler), "limit", "64 KiB");
     assert_refused(arena_printf(arena, "{'%s':" PAIR "}", filler), "limit", "64 KiB");
     GString *axes = arena_string(arena);
@@ -142,6 +142,7 @@ int main(void) {
         cmocka_unit_test(reads_what_is_odd_but_whole),
         cmocka_unit_test(refuses_a_file_cut_anywhere),
         cmocka_unit_test(names_the_inconsistent_tensor),
+        cmocka_unit_test(refuses_bytes_that_no_tensor_covers),
         cmocka_unit_test(refuses_what_is_not_json),
         cmocka_unit_test(limits_an_entry_but_not_the_metadata),
     };

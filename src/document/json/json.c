@@ -1,3 +1,4 @@
+/* Finds the values in a text, and turns what cJSON makes of them into nodes. */
 #include "document/json/json.h"
 
 #include "base/text.h"
@@ -46,7 +47,7 @@ static Span next_span(JsonParse *reader) {
 }
 
 static bool is_stand_in(const char *text) {
-    return (unsigned char)*text >= (unsigned char)*JSON_MINUS_INFINITY;
+    return (unsigned char)*text >= (unsigned char)*JSON_BULK;
 }
 
 /* Finds repeated keys. It comes last, since a map inside this one takes the `last_map` of the keys
@@ -85,6 +86,8 @@ static Node *convert_scalar(Arena *arena, const cJSON *json) {
     const char *text = json->valuestring;
     if (!is_stand_in(text))
         return node_new_text(arena, arena_strdup(arena, text));
+    if (*text == *JSON_BULK)
+        return node_new_faulty(arena, (Span){0});
     return node_new_number(arena, *text == *JSON_NAN        ? NAN
                                   : *text == *JSON_INFINITY ? INFINITY
                                                             : -INFINITY);
@@ -236,7 +239,7 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
                      .copy = copy,
                      .is_python = options & JSON_PYTHON,
                      .places = places,
-                     .unwanted = log->unwanted};
+                     .log = log};
     Layout last = log->is_part ? AT_LINE_START : WHOLE_TEXT;
     for (Layout layout = AT_LINE_START; ranges->len == 0 && layout <= last; layout++)
         if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
@@ -252,4 +255,20 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
         node_append(findings->arena, values, value);
     }
     return values;
+}
+
+bool json_leads_to_bulk(const Node *node, char *const *keys) {
+    if (node->faulty)
+        return true;
+    /* Past the last key, all that is inside the value may be read. */
+    bool takes_any = !*keys || g_str_equal(*keys, "*");
+    char *const *rest = keys + (*keys != NULL);
+    NODE_EACH_PAIR (pair, node)
+        if ((takes_any || g_str_equal(pair->key->text, *keys)) &&
+            json_leads_to_bulk(pair->value, rest))
+            return true;
+    NODE_EACH_ITEM (item, node)
+        if (json_leads_to_bulk(item, rest))
+            return true;
+    return false;
 }

@@ -1,8 +1,10 @@
-/* JSON text to a tree and back, through cJSON. */
+/* JSON text to a tree, through cJSON, and JSON output. */
 #pragma once
 
 #include "base/finding.h"
 #include "document/node.h"
+
+#include <stdio.h>
 
 typedef enum {
     JSON_STRICT = 0,
@@ -20,6 +22,9 @@ typedef struct {
     /* NULL, or keys that end with a NULL. A list or map that a value has under one of them may be
      * read as 0, which saves the time of parsing it. */
     const char *const *unwanted;
+    /* NULL, or keys that end with a NULL. Under any other key, a list or map of over a million
+     * values is bulk: it is not built, and a faulty null stands in its place. */
+    const char *const *never_bulk;
     /* The text is a part of a file in which some line starts with JSON. So no prefix is taken, and
      * there may be no value. */
     bool is_part;
@@ -31,6 +36,25 @@ typedef struct {
  * nodes have places. */
 const Node *json_read_all(const Source *source, unsigned options, JsonLog *log, Findings *findings);
 
-/* Appends the tree on one line. Numbers read back exactly, and non-finite ones are null. No string
- * in it can steer a terminal or a CI log. */
+/* Whether a JSON Pointer's keys, which end with a NULL, lead to or into bulk. "*" is any key. */
+bool json_leads_to_bulk(const Node *node, char *const *keys);
+
+/* Writes one value on one line, piece by piece. Numbers read back exactly, and non-finite ones are
+ * null. No string can steer a terminal or a CI log. Starts as {.out = text}. */
+typedef struct {
+    GString *out;
+    FILE *stream; /* or NULL. `out` is emptied into it as lists and maps end, so it stays small */
+    int depth;
+    bool follows_value;
+} JsonWriter;
+
+/* `key` is NULL outside a map. The brackets are those of a list or a map. */
+void json_begin(JsonWriter *json, const char *key, char bracket);
+void json_end(JsonWriter *json, char bracket);
+void json_put_text(JsonWriter *json, const char *key, const char *text); /* null for NULL */
+void json_put_number(JsonWriter *json, const char *key, double number);
+void json_put_boolean(JsonWriter *json, const char *key, bool value);
+void json_put_node(JsonWriter *json, const char *key, const Node *node);
+
+/* Appends a whole tree in that way. */
 void json_write(GString *out, const Node *node);

@@ -1,3 +1,4 @@
+/* One pass over JSON text: escapes, bare words, places, limits, and what need not be built. */
 #include "document/json/text.h"
 
 #include "base/limits.h"
@@ -6,8 +7,7 @@
 
 #define BLANKS " \t\r\n"
 
-/* What cJSON and malloc take for a value with its place, and for a short key or string. */
-enum { VALUE_BYTES = 88, TEXT_BYTES = 32 };
+enum { BULK_TOKENS = 1000000 };
 
 static bool refuse(const JsonText *text, Code code, size_t offset, const char *message,
                    Findings *findings) {
@@ -99,50 +99,75 @@ static void prepare_word(JsonText *text) {
         overwrite(memset(word, ' ', length), stand_in);
 }
 
-static bool note_token(JsonText *text, bool is_item, size_t start, Findings *findings) {
-    text->items += is_item;
-    text->tree_bytes += VALUE_BYTES;
-    if (text->items > LIMIT_EVIDENCE_SAMPLES)
-        return refuse(text, CODE_LIMIT, start,
-                      "its lists hold more than the limit of 10,000,000 samples", findings);
-    if (text->tree_bytes > LIMIT_JSON_TREE_BYTES) {
-        refuse(text, CODE_LIMIT, start,
-               "parsed whole, it would take more than the limit of 850 MiB", findings);
-        findings_help(findings,
-                      "write one object a line (JSON Lines), which /*/KEY reads in parts");
-        return false;
-    }
-    JsonPlace place = {text->line, (uint32_t)(text->at - text->line_start + 1)};
-    if (text->places)
-        g_array_append_val(text->places, place);
-    return true;
+/* A list or a map that is open. */
+typedef struct {
+    bool is_list;
+    size_t key, start; /* offsets. The key's is 0 where there is none */
+    guint places;      /* how many there are, with its own */
+    size_t items;      /* JsonText's, at its start */
+} OpenValue;
+
+typedef struct {
+    OpenValue open[LIMIT_NESTING + 1];
+    int depth;
+    int bulk; /* the depth of the bulk that is being passed, or 0 */
+} Nesting;
+
+static bool has_key_among(const JsonText *text, const OpenValue *value, const char *const *names) {
+    const char *key = text->copy + value->key + 1;
+    for (; value->key && names && *names; names++)
+        if (strncmp(key, *names, strlen(*names)) == 0 && key[strlen(*names)] == '"')
+            return true;
+    return false;
 }
 
-/* A list or a map directly inside the value. */
-typedef struct {
-    size_t key, start; /* offsets */
-    guint places;      /* how many there are, with its own */
-} Member;
-
-/* Blanks out the member that has just ended. One with a line break stays for cJSON to judge, since
- * it may be a cut line and the start of the next. */
-static void drop_if_unwanted(JsonText *text, Member member) {
-    const char *key = text->copy + member.key + 1;
-    size_t length = text->at - member.start;
-    for (const char *const *name = text->unwanted; name && *name; name++) {
-        if (strncmp(key, *name, strlen(*name)) != 0 || key[strlen(*name)] != '"' ||
-            memchr(text->copy + member.start, '\n', length))
-            continue;
-        overwrite(memset(text->copy + member.start, ' ', length), "0");
-        g_array_set_size(text->places, member.places);
+/* The depth of the innermost member that has grown into bulk, or 0. One that holds less than half
+ * is left to grow, or to be bulk with what surrounds it. */
+static int find_bulk(const JsonText *text, const Nesting *nesting) {
+    for (int depth = nesting->depth; depth > 1; depth--) {
+        const OpenValue *value = &nesting->open[depth];
+        if (has_key_among(text, value, text->log->never_bulk))
+            return 0;
+        if (value->key && text->places->len - value->places > BULK_TOKENS / 2)
+            return text->places->len - value->places > BULK_TOKENS ? depth : 0;
     }
+    return 0;
+}
+
+static bool note_token(JsonText *text, Nesting *nesting) {
+    if (nesting->bulk)
+        return true;
+    text->items += nesting->open[nesting->depth].is_list;
+    if (text->places) {
+        JsonPlace place = {text->line, (uint32_t)(text->at - text->line_start + 1)};
+        g_array_append_val(text->places, place);
+        if (text->log->never_bulk && text->places->len > BULK_TOKENS)
+            nesting->bulk = find_bulk(text, nesting);
+    }
+    return text->items <= LIMIT_EVIDENCE_SAMPLES;
+}
+
+/* Blanks out the value that has just ended, if it is not to be built. An unwanted one with a line
+ * break stays for cJSON to judge, since it may be a cut line and the start of the next. */
+static void close_value(JsonText *text, Nesting *nesting) {
+    const OpenValue *value = &nesting->open[nesting->depth];
+    char *start = text->copy + value->start;
+    size_t length = text->at - value->start;
+    bool is_bulk = nesting->bulk == nesting->depth;
+    if (is_bulk ||
+        (nesting->depth == 2 && text->log && has_key_among(text, value, text->log->unwanted) &&
+         !memchr(start, '\n', length))) {
+        overwrite(memset(start, ' ', length), is_bulk ? "\"" JSON_BULK "\"" : "0");
+        g_array_set_size(text->places, value->places);
+        text->items = value->items;
+        nesting->bulk = 0;
+    }
+    nesting->depth--;
 }
 
 bool json_text_prepare_value(JsonText *text, Findings *findings) {
-    bool in_list[LIMIT_NESTING + 1] = {false};
-    size_t start = text->at, last_string = start;
-    Member member = {0};
-    int depth = 0;
+    Nesting nesting = {0};
+    size_t start = text->at, last_string = 0;
     for (char next = 0; (next = text->copy[text->at]);) {
         if (next == ' ' || next == ',' || next == ':' || next == '\t') {
             text->at++;
@@ -150,29 +175,28 @@ bool json_text_prepare_value(JsonText *text, Findings *findings) {
             json_text_next_line(text);
         } else if (next == ']' || next == '}') {
             text->at++;
-            if (--depth <= 0)
+            if (nesting.depth <= 1)
                 break;
-            if (depth == 1 && !in_list[1])
-                drop_if_unwanted(text, member);
-        } else if (!note_token(text, in_list[depth], start, findings)) {
-            return false;
+            close_value(text, &nesting);
+        } else if (!note_token(text, &nesting)) {
+            return refuse(text, CODE_LIMIT, start,
+                          "its lists hold more than the limit of 10,000,000 samples", findings);
         } else if (next == '"') {
             last_string = text->at;
             if (!prepare_string(text, findings))
                 return false;
-            text->tree_bytes += TEXT_BYTES;
-            text->tree_bytes -= text->copy[text->at] == ':' ? VALUE_BYTES - sizeof(JsonPlace) : 0;
         } else if (next != '[' && next != '{') {
             prepare_word(text);
-        } else if (depth < LIMIT_NESTING) {
-            if (depth == 1 && text->unwanted)
-                member = (Member){last_string, text->at, text->places->len};
-            in_list[++depth] = next == '[';
-            text->at++;
+        } else if (nesting.depth < LIMIT_NESTING) {
+            size_t key = nesting.open[nesting.depth].is_list ? 0 : last_string;
+            nesting.open[++nesting.depth] = (OpenValue){
+                next == '[', key, text->at++, text->places ? text->places->len : 0, text->items};
         } else {
             return refuse(text, CODE_LIMIT, text->at, "nesting is deeper than the limit of 64",
                           findings);
         }
     }
-    return true;
+    /* Bulk that never ends has no places, so cJSON must not see it. */
+    return !nesting.bulk ||
+           refuse(text, CODE_SYNTAX, text->at, "the JSON ends too early", findings);
 }

@@ -1,12 +1,13 @@
 /* What must be known of JSON text, and done to it, before cJSON may see it. */
 #pragma once
 
-#include "base/finding.h"
+#include "document/json/json.h"
 
-/* Strings that stand for non-finite numbers while cJSON reads. Valid UTF-8 has no such bytes. */
+/* Strings that stand for other values while cJSON reads. Valid UTF-8 has no such bytes. */
 #define JSON_NAN "\xFF"
 #define JSON_INFINITY "\xFE"
 #define JSON_MINUS_INFINITY "\xFD"
+#define JSON_BULK "\xFC"
 
 typedef struct {
     uint32_t line, column; /* the column counts bytes */
@@ -15,13 +16,13 @@ typedef struct {
 /* One pass over a text. */
 typedef struct {
     const Source *source;
-    char *copy;                  /* of the text. It is rewritten in place, so offsets stay true */
-    bool is_python;              /* see JSON_PYTHON */
-    GArray *places;              /* gets the JsonPlace of each key and value, in order; or NULL */
-    const char *const *unwanted; /* see JsonLog */
+    char *copy;         /* of the text. It is rewritten in place, so offsets stay true */
+    bool is_python;     /* see JSON_PYTHON */
+    GArray *places;     /* gets the JsonPlace of each key and value, in order; or NULL */
+    const JsonLog *log; /* or NULL */
     size_t at, line_start;
     uint32_t line;
-    size_t items, tree_bytes; /* for the limits */
+    size_t items; /* of all lists, for the limit */
 } JsonText;
 
 /* Whether a list or a map opens at `text`, and not a log's "[ INFO ]" or "[3/7]". */

@@ -8,13 +8,6 @@
 /* Above this many keys a hash table beats looking through them. */
 enum { FEW_KEYS = 24 };
 
-Node *yaml_faulty_node(Arena *arena, Span span) {
-    Node *node = node_new_text(arena, NULL);
-    node->span = span;
-    node->faulty = true;
-    return node;
-}
-
 /* Whether the two were typed as one number, such as 1,200. */
 static bool comma_splits_number(const Node *before, const Node *after) {
     return before->text && after->text && g_ascii_isdigit(*after->text) && before->count > 0 &&
@@ -34,7 +27,7 @@ static Node *report_comma(const Node *before, const Node *after, Findings *findi
         text_excerpt(findings->arena, before->text), text_excerpt(findings->arena, after->text));
     findings_help(findings, "write a number with a decimal point and no thousands separator, quote "
                             "text, and put a space after a comma that separates");
-    return yaml_faulty_node(findings->arena, span);
+    return node_new_faulty(findings->arena, span);
 }
 
 /* Where some commas have a space after them, as in [1,200, 1,210], the others are inside numbers.

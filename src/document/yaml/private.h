@@ -28,6 +28,3 @@ void yaml_warn_of_cut_values(const Source *source, const Span *ends, size_t coun
 /* Check the children and put them in place. A map's alternate between key and value. */
 void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findings *findings);
 void yaml_finish_list(Node *list, Node **children, size_t count, bool flow, Findings *findings);
-
-/* Takes the place of a value whose fault has been reported, so that nobody reports it again. */
-Node *yaml_faulty_node(Arena *arena, Span span);

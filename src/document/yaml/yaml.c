@@ -59,8 +59,7 @@ static inline void add_child(YamlParse *reader, Subtree child) {
 
 static Subtree *define_anchor(YamlParse *reader, const yaml_char_t *name) {
     if (!reader->anchors)
-        reader->anchors = arena_adopt(reader->arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                      (GDestroyNotify)g_hash_table_unref);
+        reader->anchors = arena_table(reader->arena);
     Subtree *anchor = ARENA_NEW(reader->arena, Subtree, 1);
     g_hash_table_insert(reader->anchors, arena_strdup(reader->arena, (const char *)name), anchor);
     return anchor;
@@ -122,7 +121,7 @@ static Node *scalar_node(YamlParse *reader, const yaml_event_t *event) {
     size_t length = event->data.scalar.length;
     bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if ((tag || !plain) && !check_scalar(reader, event))
-        return yaml_faulty_node(reader->arena, span_of(reader, event));
+        return node_new_faulty(reader->arena, span_of(reader, event));
     while (length > 0 && text[length - 1] == '\n')
         length--;
     Node *node = arena_alloc(reader->arena, 1, sizeof(Node) + length + 1);
@@ -160,7 +159,7 @@ static bool read_alias(YamlParse *reader, const char *name, Span span) {
         refuse(reader, CODE_SYNTAX, span,
                arena_printf(reader->arena, format, text_excerpt(reader->arena, name)),
                "mark an earlier value with &name, or quote a value that starts with *");
-        add_child(reader, (Subtree){yaml_faulty_node(reader->arena, span), 0, 0});
+        add_child(reader, (Subtree){node_new_faulty(reader->arena, span), 0, 0});
         return true;
     }
     if (reader->depth + anchor->height > LIMIT_NESTING)
