@@ -1,10 +1,9 @@
+/* studygate index: one table of all studies. */
 #include "cli/output.h"
 #include "cli/records.h"
-#include "project/path.h"
-#include "report/index/index.h"
+#include "upkeep/index_entry.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 extern const Command index_command;
 
@@ -14,28 +13,11 @@ typedef struct {
     size_t records;
 } Indexer;
 
-static IndexedRecord locate(Indexer *indexer, const Visit *visit) {
-    const Record *record = visit->record;
-    IndexedRecord indexed = {record->path, .judgement = visit->judgement};
-    if (!record->folder)
-        return indexed;
-    indexer->home = indexer->home ? indexer->home : record->folder->project->root;
-    if (visit->judgement && record->readme) {
-        g_autofree char *readme = g_canonicalize_filename(record->readme, record->folder->current);
-        indexed.readme = path_relative(record->arena, indexer->home, readme);
-    }
-    if (strcmp(record->path, "<stdin>") == 0)
-        return indexed;
-    g_autofree char *name = g_path_get_basename(record->path);
-    g_autofree char *path = g_canonicalize_filename(name, record->folder->path);
-    indexed.path = path_relative(record->arena, indexer->home, path);
-    indexed.is_file = visit->judgement || g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    return indexed;
-}
-
 static ExitCode deliver(Visit *visit, void *context) {
     Indexer *indexer = context;
-    IndexedRecord indexed = locate(indexer, visit);
+    if (!indexer->home && visit->record->folder)
+        indexer->home = visit->record->folder->project->root;
+    IndexedRecord indexed = index_locate(visit->record, visit->judgement, indexer->home);
     report_index_add(indexer->index, visit->record->arena, &indexed);
     indexer->records++;
     return output_findings(&visit->record->findings, false);

@@ -4,7 +4,6 @@
 #include "document/yaml/yaml.h"
 #include "project/path.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +61,7 @@ static void match_segments(const Search *search, const char *path, char **segmen
         if (any_depth) {
             if (is_open_folder(entry))
                 match_segments(search, join(arena, path, entry->name), segments);
-        } else if (fnmatch(segment, entry->name, FNM_PERIOD) != 0) {
+        } else if (!path_matches(segment, entry->name)) {
             continue;
         } else if (entry->kind == FILE_REGULAR && !segments[1]) {
             words_add(search->paths, join(arena, path, entry->name));
@@ -193,8 +192,10 @@ Words discover_records(Workspace *workspace, char *const *paths, size_t count, F
 
 static bool pattern_takes(const Project *project, const Node *pattern, const char *path) {
     g_autofree char *from_root = g_canonicalize_filename(pattern->text, project->root);
-    return (strcmp(path, from_root) == 0 || counts_as_record(path, pattern->text)) &&
-           path_meets_pattern(path, from_root);
+    g_autofree char *under = g_build_filename(from_root, "**", "*", NULL);
+    return strcmp(path, from_root) == 0 ||
+           (counts_as_record(path, pattern->text) &&
+            (path_matches(from_root, path) || path_matches(under, path)));
 }
 
 bool discover_lists(const Project *project, const char *path) {

@@ -1,3 +1,4 @@
+/* Finds and reads files, on the disk or in a commit. */
 #include "project/file.h"
 
 #include "base/limits.h"
@@ -42,10 +43,10 @@ typedef struct {
     GString *done; /* resolved so far; empty for the root */
     FileKind kind; /* of that */
     int hops;
-} Walk;
+} PathWalk;
 
 /* Returns 0, or the cause as an errno. */
-static int walk_along(Walk *walk, const char *path) {
+static int walk_along(PathWalk *walk, const char *path) {
     GString *done = walk->done;
     if (*path == '/')
         g_string_truncate(done, 0);
@@ -85,7 +86,8 @@ static char *resolve(const Snapshot *at, const char *path, Words *links, FileKin
     *kind = FILE_MISSING;
     if (!current)
         return NULL;
-    Walk walk = {at, links, g_string_new(strcmp(current, "/") == 0 ? "" : current), FILE_FOLDER, 0};
+    PathWalk walk = {at, links, g_string_new(strcmp(current, "/") == 0 ? "" : current), FILE_FOLDER,
+                     0};
     int cause = *path ? walk_along(&walk, path) : ENOENT;
     *kind = cause ? FILE_MISSING : walk.kind;
     char *resolved =
@@ -230,39 +232,4 @@ Source *file_read(const char *path, size_t limit, const char *what, Findings *fi
 Source *file_read_standard_input(size_t limit, const char *what, Findings *findings) {
     Source *source = source_new(findings->arena, "<stdin>", NULL, 0);
     return read_descriptor(STDIN_FILENO, source, limit, what, findings);
-}
-
-static bool cannot_write(const char *path, const char *cause, Findings *findings) {
-    findings_add(findings, CODE_UNWRITABLE, (Span){.source = unread(path, findings)},
-                 "cannot write the file: %s", cause);
-    return false;
-}
-
-bool file_write(const char *path, const char *bytes, size_t length, Findings *findings) {
-    /* GLib would replace a symbolic link, and a read-only file, with a new file. */
-    g_autofree char *target = file_resolve(NULL, path, NULL);
-    if (!target)
-        return cannot_write(path, g_strerror(errno), findings);
-    struct stat old;
-    bool exists = stat(target, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode))
-        return cannot_write(path, "it is not a regular file", findings);
-    g_autofree char *folder = g_path_get_dirname(target);
-    if (exists ? access(target, W_OK) != 0 : g_mkdir_with_parents(folder, 0777) != 0)
-        return cannot_write(path, g_strerror(errno), findings);
-    g_autoptr(GError) error = NULL;
-    mode_t mode = exists ? old.st_mode & 07777 : 0666;
-    if (!g_file_set_contents_full(target, bytes, (gssize)length,
-                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                  (int)mode, &error)) {
-        /* The rest of GLib's message is about its temporary file. */
-        const char *cause = g_strrstr(error->message, ": ");
-        return cannot_write(path, cause ? cause + 2 : error->message, findings);
-    }
-    if (exists) {
-        /* Only root may give a file away, and the umask has masked the mode. */
-        G_GNUC_UNUSED int refused = chown(target, old.st_uid, old.st_gid);
-        chmod(target, mode);
-    }
-    return true;
 }

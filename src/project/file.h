@@ -49,3 +49,18 @@ Source *file_read_standard_input(size_t limit, const char *what, Findings *findi
  * the new. Follows a symbolic link, even a dangling one, and keeps the mode. False after a finding,
  * with the file as it was. */
 bool file_write(const char *path, const char *bytes, size_t length, Findings *findings);
+
+typedef struct {
+    const char *path, *bytes;
+    size_t length;
+} FileText;
+
+typedef LIST_OF(FileText) FileTexts;
+
+/* The same for several files. None is replaced until all the new bytes are on the disk. */
+bool file_write_all(FileTexts files, Findings *findings);
+
+/* Makes other runs wait for this file until the arena ends, and removes what an interrupted one
+ * left beside it. The lock is on the folder, which is created, since a write replaces the file.
+ * Where the file system has no locks, nothing waits. */
+void file_lock(Arena *arena, const char *path);

@@ -1,3 +1,4 @@
+/* Compares paths, matches them with patterns, and confines them. */
 #include "project/path.h"
 
 #include "base/text.h"
@@ -27,23 +28,40 @@ const char *path_relative(Arena *arena, const char *from, const char *to) {
     return steps.count ? words_join(&steps, "/", "/") : ".";
 }
 
-static bool matches_names(char **pattern, char **names) {
+typedef enum { MATCH_HIDDEN = 1, MATCH_ABOVE = 2, MATCH_THROUGH = 4 } MatchOptions;
+
+static bool matches_names(char **pattern, char **names, unsigned options) {
     if (!*pattern || !*names)
-        return true;
+        return *pattern ? options & MATCH_THROUGH : !*names || options & MATCH_ABOVE;
+    int flags = options & MATCH_HIDDEN ? 0 : FNM_PERIOD;
     if (strcmp(*pattern, "**") == 0 && pattern[1])
-        return (names[1] && matches_names(pattern, names + 1)) || matches_names(pattern + 1, names);
+        return matches_names(pattern + 1, names, options) ||
+               (names[1] && fnmatch("*", *names, flags) == 0 &&
+                matches_names(pattern, names + 1, options));
     /* A wildcard for a folder does not match a file. */
     bool matches = strcmp(*pattern, *names) == 0 ||
-                   ((names[1] || !pattern[1]) && fnmatch(*pattern, *names, FNM_PERIOD) == 0);
-    return matches && matches_names(pattern + 1, names + 1);
+                   ((names[1] || !pattern[1]) && fnmatch(*pattern, *names, flags) == 0);
+    return matches && matches_names(pattern + 1, names + 1, options);
 }
 
-bool path_meets_pattern(const char *path, const char *pattern) {
+static bool matches(const char *pattern, const char *path, unsigned options) {
     size_t fixed = strcspn(pattern, "*?[\\");
     if (strncmp(path, pattern, MIN(fixed, strlen(path))) != 0)
         return false;
     g_auto(GStrv) pattern_names = g_strsplit(pattern, "/", -1), names = g_strsplit(path, "/", -1);
-    return matches_names(pattern_names, names);
+    return matches_names(pattern_names, names, options);
+}
+
+bool path_matches(const char *pattern, const char *path) {
+    return matches(pattern, path, 0);
+}
+
+bool path_is_covered(const char *pattern, const char *path) {
+    return matches(pattern, path, MATCH_HIDDEN | MATCH_ABOVE);
+}
+
+bool path_meets_pattern(const char *path, const char *pattern) {
+    return matches(pattern, path, MATCH_ABOVE | MATCH_THROUGH);
 }
 
 static bool is_inside_git_folder(const char *path) {

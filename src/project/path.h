@@ -16,6 +16,13 @@ const char *path_relative(Arena *arena, const char *from, const char *to);
 /* Whether absolute `path` is `folder` or lies under it. */
 bool path_is_within(const char *folder, const char *path);
 
-/* Whether the pattern matches `path` or a folder above it, or leads through it as through a
- * submodule. Both are absolute and normal. */
+/* In a pattern, `*`, `?` and `[...]` match within a name, and `**` any depth of folders. They pass
+ * over hidden names. Below, the pattern and the path are both normal, and start at one folder. */
+
+bool path_matches(const char *pattern, const char *path);
+
+/* Whether it matches `path` or a folder above it. Here hidden names match too. */
+bool path_is_covered(const char *pattern, const char *path);
+
+/* Whether it matches `path` or a folder above it, or leads through it as through a submodule. */
 bool path_meets_pattern(const char *path, const char *pattern);
