@@ -1,4 +1,4 @@
-VERSION := 1.1.0
+VERSION := 2.0.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -27,7 +27,7 @@ FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fu
 SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
 
 .PHONY: all test test-sanitize test-threads golden lint format bench fuzzers fuzz oracle \
-	mutants coverage install deb dist clean
+	mutants coverage install deb dist wheel clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -139,9 +139,12 @@ DIST_NAME = studygate-$(VERSION)-$(shell uname -m)
 dist: all
 	@$(RM) -r $(BUILD)/dist
 	@$(MAKE) --silent install DESTDIR=$(BUILD)/dist PREFIX=/$(DIST_NAME)
-	@$(LINK) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib' -o $(BUILD)/dist/$(DIST_NAME)/bin/studygate \
+	@$(LINK) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/studygate' -o $(BUILD)/dist/$(DIST_NAME)/bin/studygate \
 		$(call objects_of,$(CLI_SOURCES)) $(LIBRARY) $(LIBRARIES)
 	@ci/make-dist.sh $(BUILD)/dist/$(DIST_NAME) "$(DIST_FOLDER)/$(DIST_NAME).tar.gz"
+
+wheel: dist
+	@ci/make-wheel.py $(BUILD)/dist/$(DIST_NAME) $(VERSION) "$(DIST_FOLDER)"
 
 clean:
 	$(RM) -r $(BUILD)

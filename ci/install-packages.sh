@@ -5,8 +5,8 @@ set -eu
 
 build="gcc make pkg-config libc6-dev libglib2.0-dev libyaml-dev libcjson-dev libcmark-dev
     libgit2-dev libcsv-dev"
-test="libcmocka-dev cmark-gfm git hyperfine python3 python3-jsonschema python3-yaml pre-commit
-    curl git-lfs dpkg-dev man-db zsh fish"
+test="libcmocka-dev cmark-gfm git hyperfine python3 python3-pip python3-jsonschema python3-yaml
+    pre-commit curl git-lfs dpkg-dev man-db zsh fish"
 lint="clang clang-format clang-tidy shellcheck"
 
 case ${1:-build} in

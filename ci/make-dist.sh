@@ -18,25 +18,26 @@ package_of() {
 
 strip "$stage/bin/studygate"
 libraries=$(ldd "$stage/bin/studygate" | awk '$2 == "=>" { print $3 }')
-mkdir "$stage/lib" "$stage/libexec"
+mkdir -p "$stage/lib/studygate" "$stage/libexec"
 mv "$stage/bin/studygate" "$stage/libexec"
 cat >"$stage/bin/studygate" <<'END'
 #!/bin/sh
-# The program finds its libraries in ../lib. Without /proc, as in a chroot, it must be told where it is.
+# The program finds its libraries in ../lib/studygate. Without /proc, as in a chroot, it must be told
+# where it is.
 self=$(readlink -f -- "$0")
 LD_ORIGIN_PATH=${self%/*/*}/libexec exec "${self%/*/*}/libexec/studygate" "$@"
 END
 chmod +x "$stage/bin/studygate"
 install -D -m 644 LICENSE "$licences/studygate/copyright"
 # shellcheck source=/dev/null
-echo "The files in lib/ are unchanged copies from these packages of $(. /etc/os-release && echo "$PRETTY_NAME").
+echo "The files in lib/studygate/ are unchanged copies from these packages of $(. /etc/os-release && echo "$PRETTY_NAME").
 \`apt-get source SOURCE=VERSION\` fetches the source of each.
 " >"$licences/README"
 
 for library in $libraries; do
     package=$(package_of "$library")
     case $package in libc6:*) continue ;; esac
-    install -m 644 "$library" "$stage/lib"
+    install -m 644 "$library" "$stage/lib/studygate"
     install -D -m 644 "/usr/share/doc/${package%:*}/copyright" "$licences/${package%:*}/copyright"
     dpkg-query --show --showformat \
         "${library##*/}: \${Package}, from \${source:Package}=\${source:Version}\n" "$package" >>"$licences/README"

@@ -2,7 +2,7 @@
 # Rewrites what is generated under studies/: the family READMEs, their plots and the index.
 # usage: ci/refresh-studies.sh BINARY
 set -eu
-"$1" readme --upgrade
+"$1" readme
 index=$("$1" index --relative-to studies)
 cat >studies/README.md <<END
 # Studies

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `make install`, `make deb` and `make dist` give a studygate that works away from the checkout.
+# `make install`, `make deb`, `make dist` and `make wheel` give a studygate that works away from the checkout.
 set -euo pipefail
 if [[ $BUILD == *san ]]; then
     echo "skipped: a sanitizer's build is not for installing"
@@ -62,7 +62,7 @@ unpacked/usr/bin/studygate render openfold3.yaml >section
 grep -q '^## FP8 quantization study (not shipped)$' section
 
 # The archive runs from any folder, and takes nothing from the system but glibc.
-run_make dist DIST_FOLDER="$PWD" >/dev/null
+run_make wheel DIST_FOLDER="$PWD" >/dev/null
 name=studygate-$(studygate --version | cut -d' ' -f2)-$(uname -m)
 tar -xzf "$name.tar.gz"
 mv "$name" 'my tools'
@@ -70,7 +70,18 @@ ln -s "$PWD/my tools/bin/studygate" linked
 ./linked check openfold3.yaml | cmp - verdict
 ldd 'my tools/libexec/studygate' | grep '=>' | grep -v 'my tools' | grep -vE 'lib(c|m|resolv|dl|pthread|rt)\.so' &&
     fail "the archive lacks those libraries"
-for library in 'my tools'/lib/*; do
+for library in 'my tools'/lib/studygate/*; do
     package=$(sed -n "s/^${library##*/}: \(.*\), from .*/\1/p" 'my tools/share/licenses/README')
     [ -s "my tools/share/licenses/$package/copyright" ] || fail "$library has no licence"
 done
+
+# pip puts the wheel's program on the path, with its own libraries, and takes all of it away again.
+/usr/bin/python3 -m zipfile --list ./*.whl | grep '\.py' && fail "the wheel holds Python code"
+/usr/bin/python3 -m venv --without-pip 'my env'
+find 'my env' -type f | sort >before
+pip=(/usr/bin/python3 -m pip --quiet --python 'my env/bin/python')
+"${pip[@]}" install --no-index ./*.whl
+PATH="$PWD/my env/bin" studygate check openfold3.yaml | cmp - verdict
+ldd 'my env/bin/studygate' | grep 'libglib.*my env' >/dev/null || fail "the wheel's libraries are not used"
+"${pip[@]}" uninstall --yes studygate
+find 'my env' -type f | sort | cmp - before
