@@ -62,6 +62,7 @@ typedef enum {
     ROW(STRAY_RECORD, "stray-record", ERROR, NONE)                                                 \
     ROW(POLICY_IGNORED, "policy-ignored", ERROR, NONE)                                             \
     ROW(STALE_STUDY, "stale-study", ERROR, NONE)                                                   \
+    ROW(LOOSENED, "loosened", ERROR, NONE)                                                         \
     ROW(NOT_REMEASURED, "not-remeasured", ERROR, NONE)                                             \
     ROW(TITLE_MISMATCH, "title-mismatch", ERROR, NONE)                                             \
     ROW(STALE_README, "stale-readme", ERROR, NONE)                                                 \
@@ -118,6 +119,8 @@ typedef enum {
     ROW(UNGATED, "ungated", NOTE, EXCEPTION)                                                       \
     ROW(TYPED_FIGURE, "typed-figure", OFF, NOTE)                                                   \
     ROW(EARLIER_POLICY, "earlier-policy", OFF, NOTE)                                               \
+    ROW(UNREADABLE_BASE, "unreadable-base", WARNING, NONE)                                         \
+    ROW(UNCHECKED, "unchecked", WARNING, NONE)                                                     \
     ROW(TIMING_CONTRACT, "timing-contract", WARNING, NONE)                                         \
     ROW(CLOSES_ISSUE, "closes-issue", WARNING, NONE)                                               \
     ROW(PIPED_COMMAND, "piped-command", WARNING, NONE)                                             \

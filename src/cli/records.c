@@ -57,8 +57,9 @@ static void warn_of_misnamed_policy(Record *record, const Judgement *judgement) 
 
 static bool is_touched(const Pass *pass, const Record *record) {
     const Since *since = pass->options->since;
-    return !since || since_touches_policy(since, record) || since_touches_study(since, record) ||
-           (pass->options->about == ABOUT_SOURCES && since_touches_source(since, record));
+    return !since || (pass->options->about & ABOUT_ALL) || since_touches_policy(since, record) ||
+           since_touches_study(since, record) ||
+           ((pass->options->about & ABOUT_SOURCES) && since_touches_source(since, record));
 }
 
 static void limit_results(Record *record) {
@@ -111,13 +112,15 @@ static void deliver_visit(void *made, void *shared) {
     Record *record = visit->record;
     if (record->folder)
         deliver_findings(pass, &record->folder->project->findings);
-    if (pass->options->since && pass->options->about == ABOUT_SECTIONS)
+    if (pass->options->since && (pass->options->about & ABOUT_SECTIONS))
         since_note_section(pass->options->since, record, !visit->untouched);
     if (!visit->untouched) {
         ExitCode code = pass->visitor->deliver(visit, pass->context);
         pass->code = MAX(pass->code, record->study ? code : EXIT_NO_ANSWER);
+    } else if (pass->visitor->pass_over) {
+        pass->visitor->pass_over(visit, pass->context);
     }
-    if (pass->options->keep)
+    if (pass->options->keep || visit->keep)
         arena_adopt(pass->options->arena, record->arena, (GDestroyNotify)arena_free);
     else
         arena_free(record->arena);
@@ -158,7 +161,7 @@ static void find_records(Pass *pass, RecordOptions *options, Operands operands,
                          Findings *findings) {
     pass->paths = discover_records(options->workspace, operands.items, operands.count, findings);
     if (options->revision) {
-        SinceRequest request = {options->revision, options->about != ABOUT_CHANGES,
+        SinceRequest request = {options->revision, !(options->about & ABOUT_CHANGES),
                                 operands.items,    operands.count,
                                 pass->paths,       options->readme};
         options->since = since_open(options->workspace, request, findings);

@@ -12,12 +12,12 @@ typedef struct {
     char *revision;        /* of --since */
     const char *readme;    /* of --file */
     bool keep;             /* each visit lives until the options are cleared */
-    /* What the command is about, when it has a revision. */
+    /* What the command is about, when it has a revision: any of these together. */
     enum {
-        ABOUT_STUDIES,
-        ABOUT_SECTIONS, /* the Since learns who owns each README section */
-        ABOUT_SOURCES,  /* a change under source.paths touches a study too */
-        ABOUT_CHANGES,  /* the revision itself is the base */
+        ABOUT_SECTIONS = 1, /* the Since learns who owns each README section */
+        ABOUT_SOURCES = 2,  /* a change under source.paths touches a study too */
+        ABOUT_CHANGES = 4,  /* the revision itself is the base */
+        ABOUT_ALL = 8,      /* every study counts as touched */
     } about;
     /* Set by records_visit, and good until the options are cleared. */
     Arena *arena;
@@ -42,6 +42,7 @@ typedef struct {
     Record *record;             /* its findings are sorted, and have the policy's severities */
     const Judgement *judgement; /* NULL when the record is invalid */
     bool untouched;             /* under --since; it is then neither judged nor delivered */
+    bool keep;                  /* set by `deliver`: it lives until the options are cleared */
     void *prepared;             /* from `prepare` to `deliver` */
 } Visit;
 
@@ -57,6 +58,8 @@ typedef struct {
     ExitCode (*deliver_findings)(Findings *findings, void *context);
     /* Whether it prints every result as JSON, and so refuses a study that has too many. */
     bool lists_results;
+    /* In place of `deliver` for a record that is untouched. May be NULL. */
+    void (*pass_over)(Visit *visit, void *context);
 } Visitor;
 
 /* Visits the records that the operands name, or with none the policy's. Returns the highest exit
