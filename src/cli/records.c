@@ -1,6 +1,5 @@
 #include "cli/records.h"
 
-#include "base/limits.h"
 #include "base/ordered.h"
 #include "cli/output.h"
 #include "project/discover.h"
@@ -62,16 +61,6 @@ static bool is_touched(const Pass *pass, const Record *record) {
            ((pass->options->about & ABOUT_SOURCES) && since_touches_source(since, record));
 }
 
-static void limit_results(Record *record) {
-    if (record->study->most_results <= LIMIT_JSON_RESULTS)
-        return;
-    findings_add(&record->findings, CODE_LIMIT, record->study->root->span,
-                 "candidates, rules and cells multiply to more than the limit of 1,000,000 results "
-                 "for JSON");
-    findings_help(&record->findings, "print it as text, or split the study");
-    record->study = NULL;
-}
-
 static void *prepare_visit(size_t index, void *shared) {
     const Pass *pass = shared;
     Arena *arena = arena_new();
@@ -81,8 +70,6 @@ static void *prepare_visit(size_t index, void *shared) {
     visit->untouched = !is_touched(pass, record);
     if (visit->untouched)
         return visit;
-    if (record->study && pass->visitor->lists_results)
-        limit_results(record);
     if (record->study) {
         visit->judgement = gate_judge(record->study, &record->findings);
         warn_of_misnamed_policy(record, visit->judgement);
