@@ -1,3 +1,4 @@
+/* The process's streams, --format, and GitHub's step summary. */
 #include "cli/output.h"
 
 #include "base/limits.h"
@@ -118,4 +119,30 @@ ExitCode output_step_summary(const GString *markdown) {
             return EXIT_WELL;
     }
     return output_error("cannot write the step summary %s: %s", path, g_strerror(errno));
+}
+
+bool output_open(Output *output, const Command *command) {
+    static const char *const names[] = {
+        [OUTPUT_TEXT] = "text",         [OUTPUT_GITHUB] = "github", [OUTPUT_JSON] = "json",
+        [OUTPUT_MARKDOWN] = "markdown", [OUTPUT_CSV] = "csv",       [OUTPUT_LIST] = "list"};
+    g_auto(GStrv) choices = g_strsplit(output->choices, "|", -1);
+    int choice = command_choice(command, "--format", output->word, (const char *const *)choices);
+    for (size_t i = 0; choice >= 0 && i < G_N_ELEMENTS(names); i++)
+        if (strcmp(names[i], choices[choice]) == 0)
+            output->format = (OutputFormat)i;
+    output->summary = g_string_new(NULL);
+    return choice >= 0;
+}
+
+ExitCode output_close(const Output *output, ExitCode code) {
+    ExitCode written = output->format == OUTPUT_GITHUB && output->summary->len
+                           ? output_step_summary(output->summary)
+                           : EXIT_WELL;
+    return MAX(code, written);
+}
+
+void output_clear(Output *output) {
+    g_free(output->word);
+    if (output->summary)
+        g_string_free(output->summary, TRUE);
 }

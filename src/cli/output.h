@@ -1,7 +1,7 @@
 /* The process's streams. Results go to stdout; findings in text form, and errors, to stderr. */
 #pragma once
 
-#include "base/finding.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 
@@ -32,3 +32,37 @@ ExitCode output_findings(Findings *findings, bool annotations);
 
 /* Appends to $GITHUB_STEP_SUMMARY, when that is set, as many whole lines as GitHub takes. */
 ExitCode output_step_summary(const GString *markdown);
+
+typedef enum {
+    OUTPUT_TEXT,
+    OUTPUT_GITHUB,
+    OUTPUT_JSON,
+    OUTPUT_MARKDOWN,
+    OUTPUT_CSV,
+    OUTPUT_LIST
+} OutputFormat;
+
+/* A command's --format, and its step summary. Starts as {.choices = "text|github"}, under g_auto.
+ */
+typedef struct {
+    const char *choices; /* the first is the default */
+    char *word;
+    /* Set by output_open. */
+    OutputFormat format;
+    GString *summary; /* Markdown */
+} Output;
+
+#define OUTPUT_FLAG(output)                                                                        \
+    {                                                                                              \
+        "format", 0, 0, G_OPTION_ARG_FILENAME, &(output).word,                                     \
+            "How to print (default: the first)", (output).choices                                  \
+    }
+
+/* Call it once the flags are read. False after a usage error. */
+bool output_open(Output *output, const Command *command);
+
+/* Under `github`, writes the summary. Returns `code`, or a higher one if that fails. */
+ExitCode output_close(const Output *output, ExitCode code);
+
+void output_clear(Output *output);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)

@@ -1,29 +1,27 @@
-#include "upkeep/diff_facts.h"
-
+/* What a study or a policy means, as facts that can be set beside another version's. */
 #include "report/wording/wording.h"
+#include "study/number_format.h"
 #include "study/policy.h"
 #include "study/threshold.h"
 #include "study/unit.h"
+#include "upkeep/diff_private.h"
 
 #include <math.h>
 
-/* Most facts are the same on both sides. So they are compared as digests, and only those that
- * differ are put into words. */
-typedef guint64 Digest;
-
+/* Most facts are the same on both sides, so only those that differ are put into words. */
 typedef struct {
     Fact fact; /* without `subject` and `text` if those come from the members below */
     Digest key, value;
     const RuleResult *rule;
     const CellResult *cell;
     Series series;
-} Entry;
+} KeyedFact;
 
 typedef struct {
     Arena *arena;
-    LIST_OF(Entry *) entries;
+    LIST_OF(KeyedFact *) entries;
     GHashTable *by_key;
-} Sheet;
+} FactSheet;
 
 /* The last step of SplitMix64. */
 static Digest mix(Digest digest, guint64 more) {
@@ -33,20 +31,20 @@ static Digest mix(Digest digest, guint64 more) {
     return digest ^ digest >> 31;
 }
 
-static Digest mix_text(Digest digest, const char *text) {
+Digest digest_text(Digest digest, const char *text) {
     for (; text && *text; text++)
         digest = mix(digest, (guchar)*text);
     return mix(digest, 0);
 }
 
 static Digest mix_id(Digest digest, const Named *named) {
-    return mix_text(digest, named ? named->id : NULL);
+    return digest_text(digest, named ? named->id : NULL);
 }
 
 /* It rounds to 32 bits, since a change of unit disturbs the last few. */
 static Digest mix_number(Digest digest, double number) {
     if (!isfinite(number))
-        return mix_text(digest, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
+        return digest_text(digest, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
     int exponent;
     double fraction = frexp(number, &exponent);
     double rounded = fraction == 0 ? 0 : ldexp(round(ldexp(fraction, 32)), exponent - 32);
@@ -60,45 +58,96 @@ static Digest mix_amount(Digest digest, double amount, const Metric *metric) {
     const char *unit = metric ? metric->unit : NULL;
     const char *common = unit_is_time(unit) ? "s" : unit_is_size(unit) ? "B" : unit;
     unit_convert(&amount, unit, common);
-    return mix_number(mix_text(digest, common), amount);
+    return mix_number(digest_text(digest, common), amount);
 }
 
 static Digest mix_interval(double centre, double low, double high, const Metric *metric) {
     return mix_amount(mix_amount(mix_amount(0, centre, metric), low, metric), high, metric);
 }
 
-static Sheet new_sheet(Arena *arena) {
-    return (Sheet){arena,
-                   {0},
-                   arena_adopt(arena, g_hash_table_new(g_int64_hash, g_int64_equal),
-                               (GDestroyNotify)g_hash_table_unref)};
+static FactSheet new_sheet(Arena *arena) {
+    return (FactSheet){arena,
+                       {0},
+                       arena_adopt(arena, g_hash_table_new(g_int64_hash, g_int64_equal),
+                                   (GDestroyNotify)g_hash_table_unref)};
 }
 
-static Entry *find(const Sheet *sheet, Digest key) {
+static KeyedFact *find(const FactSheet *sheet, Digest key) {
     return g_hash_table_lookup(sheet->by_key, &key);
 }
 
 /* `name` tells the fact from others of its kind, variant, metric and cell. */
-static Entry *add(Sheet *sheet, Fact fact, Digest name, Digest value) {
+static KeyedFact *add(FactSheet *sheet, Fact fact, Digest name, Digest value) {
     Digest key = mix_id(mix_id(mix(name, fact.kind), NAMED(fact.variant)), NAMED(fact.metric));
     key = mix_id(mix_id(key, NAMED(fact.cell.hardware)), NAMED(fact.cell.workload));
     /* Two rules may be alike. They pair up in written order. */
     while (find(sheet, key))
         key = mix(key, 1);
     fact.number = NAN;
-    Entry *entry = *LIST_PUSH(sheet->arena, sheet->entries) = ARENA_NEW(sheet->arena, Entry, 1);
-    *entry = (Entry){fact, key, value, NULL, NULL, {0}};
+    KeyedFact *entry = *LIST_PUSH(sheet->arena, sheet->entries) =
+        ARENA_NEW(sheet->arena, KeyedFact, 1);
+    *entry = (KeyedFact){fact, key, value, NULL, NULL, {0}};
     g_hash_table_insert(sheet->by_key, &entry->key, entry);
     return entry;
 }
 
-/* A fact that is already in words. */
-static void add_worded(Sheet *sheet, Fact fact, const char *name) {
+/* A fact that is already in words. `name` stands for its subject, without labels. */
+static void add_worded(FactSheet *sheet, Fact fact, const char *name) {
     if (fact.text)
-        add(sheet, fact, mix_text(0, name), mix_text(0, fact.text));
+        add(sheet, fact, digest_text(0, name), digest_text(0, fact.text));
 }
 
-static void add_software(Sheet *sheet, const Hardware *hardware) {
+/* Each value under `node`, named by the way to it: "pr.sections[2].title". */
+static void add_settings(FactSheet *sheet, FactKind kind, const char *name, const Node *node) {
+    Arena *arena = sheet->arena;
+    Words items = {.arena = arena};
+    NODE_EACH_PAIR (pair, node)
+        add_settings(sheet, kind,
+                     arena_concat(arena, name, *name ? "." : "", pair->key->text, NULL),
+                     pair->value);
+    size_t place = 0;
+    NODE_EACH_ITEM (item, node)
+        if (node_text(item))
+            words_add(&items, item->text);
+        else
+            add_settings(sheet, kind, arena_printf(arena, "%s[%zu]", name, ++place), item);
+    bool is_empty = (node_is(node, NODE_LIST) || node_is(node, NODE_MAP)) && node->count == 0;
+    const char *text = items.count ? words_join(&items, ", ", ", ") : node_text(node);
+    add_worded(sheet, (Fact){kind, name, .text = is_empty ? "empty" : text}, name);
+}
+
+static void add_source(FactSheet *sheet, const Node *root) {
+    const Node *measure = node_get(root, "measure");
+    add_settings(sheet, FACT_SOURCE, "source", node_get(root, "source"));
+    add_settings(sheet, FACT_SOURCE, "date", node_get(root, "date"));
+    add_settings(sheet, FACT_SOURCE, "measure.build", node_get(measure, "build"));
+    add_settings(sheet, FACT_SOURCE, "measure.command", node_get(measure, "command"));
+    add_settings(sheet, FACT_SOURCE, "measure.quality.command",
+                 node_get(node_get(measure, "quality"), "command"));
+}
+
+const char *diff_format_of(const Study *study, const Variant *variant, const char *part) {
+    /* Only a candidate inherits the study's recipe. */
+    return node_get_text(variant->role == ROLE_CANDIDATE ? variant_recipe(study, variant, part)
+                                                         : node_get(variant->recipe, part),
+                         "format");
+}
+
+bool diff_is_same_format(const char *a, const char *b) {
+    return g_strcmp0(a, b) == 0 || (a && b && format_matches(a, b) && format_matches(b, a));
+}
+
+static void add_format(FactSheet *sheet, const Study *study, const Variant *variant,
+                       const char *part) {
+    add_worded(
+        sheet,
+        (Fact){FACT_RECIPE,
+               arena_concat(sheet->arena, variant->name.label, ", format of the ", part, NULL),
+               diff_format_of(study, variant, part), .variant = variant},
+        part);
+}
+
+static void add_software(FactSheet *sheet, const Hardware *hardware) {
     Fact fact = {FACT_SOFTWARE,
                  arena_concat(sheet->arena, "the device of ", hardware->name.id, NULL),
                  hardware->device, .cell.hardware = hardware};
@@ -143,13 +192,13 @@ static void add_terms(Words *terms, const RuleResult *result) {
         words_add(terms, arena_concat(terms->arena, "against ", result->against->name.id, NULL));
 }
 
-static void add_rule(Sheet *sheet, const RuleResult *result) {
+static void add_rule(FactSheet *sheet, const RuleResult *result) {
     const Metric *scale = result->rule->type->of_gains ? NULL : result->rule->metric;
     Words terms = {.arena = sheet->arena};
     add_terms(&terms, result);
-    Digest name = mix_text(0, result->rule->type->name), value = 0;
+    Digest name = digest_text(0, result->rule->type->name), value = 0;
     EACH (term, terms)
-        value = mix_text(value, *term);
+        value = digest_text(value, *term);
     for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
         const Threshold *threshold = threshold_at(result->thresholds, key);
         /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
@@ -166,8 +215,9 @@ static void add_rule(Sheet *sheet, const RuleResult *result) {
         if (isnan(cell->value))
             continue;
         fact.cell = cell->cell;
-        Entry *entry =
-            add(sheet, fact, name, mix_interval(cell->value, cell->low, cell->high, scale));
+        KeyedFact *entry =
+            add(sheet, fact, name,
+                mix(mix_interval(cell->value, cell->low, cell->high, scale), cell->result));
         entry->rule = result;
         entry->cell = cell;
     }
@@ -195,16 +245,18 @@ static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
                                          : arena_printf(arena, "%g", cell->value);
     fact->subject = arena_concat(arena, fact->variant->name.label, ", ",
                                  wording_of(result->rule)->heading(arena, fact->metric),
-                                 cell_phrase(arena, cell->cell), NULL);
+                                 cell_phrase(arena, cell->cell),
+                                 result->rule->type->of_gains ? "" : ", as judged", NULL);
     fact->text = figures.interval ? arena_printf(arena, "%s (%s)", text, figures.interval) : text;
     fact->number = cell->value;
     fact->result = result_name(cell->result);
 }
 
-static Digest digest_value(const Value *value, const Metric *metric) {
+Digest digest_value(const Measurement *measurement) {
+    const Value *value = &measurement->value;
     if (value->form == VALUE_TEXT)
-        return mix_text(0, value->text);
-    const Metric *scale = value->over ? NULL : metric;
+        return digest_text(0, value->text);
+    const Metric *scale = value->over ? NULL : measurement->metric;
     Digest digest = mix_interval(value->centre, value->low, value->high, scale);
     for (size_t i = 0; i < value->sample_count; i++)
         digest = mix_amount(digest, value->samples[i], scale);
@@ -214,14 +266,14 @@ static Digest digest_value(const Value *value, const Metric *metric) {
     return mix_id(digest, NAMED(value->over));
 }
 
-static void add_measurements(Sheet *sheet, const Group *group) {
+static void add_measurements(FactSheet *sheet, const Group *group) {
     for (size_t i = 0; i < group->all.count;) {
         const Variant *variant = group->all.items[i]->row->variant;
         Series series = group_series(group, variant);
         /* A sum, so that the order of rows makes no difference. */
         Digest value = 0;
         EACH (each, series)
-            value += digest_value(&(*each)->value, group->metric);
+            value += digest_value(*each);
         add(sheet,
             (Fact){FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
                    .cell = group->cell},
@@ -233,7 +285,7 @@ static void add_measurements(Sheet *sheet, const Group *group) {
     EACH (each, group->set_aside) {
         const Variant *variant = (*each)->row->variant;
         Fact fact = {FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
-                     .cell = group->cell, .set_aside = (*each)->value.set_aside};
+                     .cell = group->cell, .reason = (*each)->value.set_aside};
         if (variant != last && group_series(group, variant).count == 0)
             add(sheet, fact, 0, 0)->series = (Series){each, 1};
         last = variant;
@@ -243,7 +295,7 @@ static void add_measurements(Sheet *sheet, const Group *group) {
 /* A digest is cut to what tells it from another. */
 static const char *word_value(Arena *arena, const Measurement *measurement) {
     enum { MOST_SHOWN = 16 };
-    const char *text = figure_value(arena, measurement);
+    const char *text = figure_value(arena, figure_readable(arena, measurement));
     if (measurement->value.form != VALUE_TEXT || g_utf8_strlen(text, -1) <= MOST_SHOWN)
         return text;
     return arena_printf(arena, "%.*s…", (int)(g_utf8_offset_to_pointer(text, MOST_SHOWN) - text),
@@ -256,73 +308,62 @@ static void word_measurement(Arena *arena, Fact *fact, Series series) {
         least = (*each)->value.centre < least->value.centre ? *each : least;
         most = (*each)->value.centre > most->value.centre ? *each : most;
     }
-    const char *text = fact->set_aside
-                           ? arena_concat(arena, "set aside: ", fact->set_aside, NULL)
-                           : figure_range(arena, word_value(arena, least), word_value(arena, most));
+    const char *text = figure_range(arena, word_value(arena, least), word_value(arena, most));
     fact->subject = arena_concat(arena, fact->variant->name.label, ", ",
                                  figure_heading(arena, fact->metric->name.label, fact->metric),
                                  cell_phrase(arena, fact->cell), NULL);
     fact->text =
         series.count > 1 ? arena_printf(arena, "%s in %zu rows", text, series.count) : text;
-    fact->number = series.count == 1 && !fact->set_aside ? least->value.centre : NAN;
+    fact->number = series.count == 1 ? least->value.centre : NAN;
 }
 
-static void replace_label(GString *text, const Named *named) {
-    if (named->label != named->id)
-        g_string_replace(text, named->label, named->id, 0);
-}
-
-/* A fact that is one sentence. It is named by that, with ids in place of labels. */
-static void add_sentence(Sheet *sheet, const Study *study, Fact fact) {
-    GString *name = g_string_append(arena_string(sheet->arena), fact.text);
-    EACH (variant, study->variants)
-        replace_label(name, &variant->name);
-    EACH (metric, study->metrics)
-        replace_label(name, &metric->name);
-    EACH (hardware, study->hardware)
-        replace_label(name, &hardware->name);
-    EACH (workload, study->workloads)
-        replace_label(name, &workload->name);
-    add(sheet, fact, mix_text(0, name->str), 0);
-}
-
-static void add_obstacles(Sheet *sheet, const Study *study, const Variant *variant,
-                          const char *what, Words sentences) {
+static void add_obstacles(FactSheet *sheet, const Variant *variant, const char *what,
+                          Words sentences) {
     EACH (sentence, sentences)
-        add_sentence(sheet, study,
-                     (Fact){FACT_OBSTACLE,
-                            arena_concat(sheet->arena, variant->name.label, ", ", what, NULL),
-                            *sentence, .variant = variant});
+        add(sheet,
+            (Fact){FACT_OBSTACLE, arena_concat(sheet->arena, variant->name.label, ", ", what, NULL),
+                   *sentence, .variant = variant},
+            digest_text(0, what), 0);
 }
 
-static void add_exception(Sheet *sheet, const Study *study, const Exception *exception) {
+static void add_exception(FactSheet *sheet, const Exception *exception) {
     Fact fact = {FACT_EXCEPTION,
-                 arena_concat(sheet->arena, "exception ", code_name(exception->code), NULL),
-                 exception->what, .variant = exception->candidate,
-                 .is_decision = exception->code == CODE_OVERRIDDEN};
-    add_sentence(sheet, study, fact);
+                 "exception",
+                 exception->what,
+                 .variant = exception->candidate,
+                 .reason = exception->reason,
+                 .is_override = exception->code == CODE_OVERRIDDEN};
+    add(sheet, fact, digest_text(exception->code, exception->reason), 0);
 }
 
-static void add_decision(Sheet *sheet, const CandidateResult *candidate) {
+static void add_decision(FactSheet *sheet, const CandidateResult *candidate) {
     const Variant *variant = candidate->variant;
     const char *text = candidate->not_chosen ? "not chosen" : verdict_name(variant->decision);
     if (text)
         add_worded(sheet,
                    (Fact){FACT_DECISION,
                           arena_concat(sheet->arena, variant->name.label, ", decision", NULL), text,
-                          variant, .is_decision = true},
+                          .variant = variant},
                    NULL);
 }
 
-static Sheet describe_study(Arena *arena, const Judgement *judgement) {
+static FactSheet describe_study(Arena *arena, const Judgement *judgement) {
+    FactSheet sheet = new_sheet(arena);
+    if (!judgement)
+        return sheet;
     const Study *study = judgement->study;
-    Sheet sheet = new_sheet(arena);
+    add_source(&sheet, study->root);
+    add_worded(&sheet, (Fact){FACT_RECIPE, "the baseline", .text = study->baseline->name.id}, NULL);
+    EACH (variant, study->variants) {
+        add_format(&sheet, study, variant, "weights");
+        add_format(&sheet, study, variant, "activations");
+    }
     EACH (hardware, study->hardware)
         add_software(&sheet, hardware);
     EACH (candidate, judgement->candidates) {
         add_decision(&sheet, candidate);
-        add_obstacles(&sheet, study, candidate->variant, "failure", candidate->failures);
-        add_obstacles(&sheet, study, candidate->variant, "gap", candidate->gaps);
+        add_obstacles(&sheet, candidate->variant, "failure", candidate->failures);
+        add_obstacles(&sheet, candidate->variant, "gap", candidate->gaps);
         EACH (result, candidate->rules)
             add_rule(&sheet, result);
     }
@@ -330,12 +371,12 @@ static Sheet describe_study(Arena *arena, const Judgement *judgement) {
         EACH (group, metric->groups)
             add_measurements(&sheet, group);
     EACH (exception, judgement->exceptions)
-        add_exception(&sheet, study, exception);
+        add_exception(&sheet, exception);
     return sheet;
 }
 
 /* `other` is the same fact on the other side, or NULL. Where units differ, each names its own. */
-static const Fact *in_words(Arena *arena, Entry *entry, const Entry *other) {
+static const Fact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *other) {
     if (!entry)
         return NULL;
     if (entry->cell)
@@ -353,21 +394,28 @@ static const Fact *in_words(Arena *arena, Entry *entry, const Entry *other) {
     return fact;
 }
 
-static Changes compare(Sheet before, Sheet after) {
-    Arena *arena = after.arena;
+static void add_change(Arena *arena, Changes *changes, KeyedFact *old, KeyedFact *new) {
+    const Fact *before = in_words(arena, old, new), *after = in_words(arena, new, old);
+    *LIST_PUSH(arena, *changes) = (Change){before, after, after ? after : before};
+}
+
+static bool is_same(const KeyedFact *old, const KeyedFact *new) {
+    return old->value == new->value ||
+           (new->fact.kind ==
+            FACT_RECIPE &&new->fact.variant &&diff_is_same_format(old->fact.text, new->fact.text));
+}
+
+static Changes compare(FactSheet before, FactSheet after) {
     Changes changes = {0};
-    for (FactKind kind = 0; kind <= FACT_EXCEPTION; kind++) {
+    for (FactKind kind = 0; kind < FACT_KINDS; kind++) {
         EACH (entry, after.entries) {
-            if ((*entry)->fact.kind != kind)
-                continue;
-            Entry *old = find(&before, (*entry)->key);
-            if (!old || old->value != (*entry)->value)
-                *LIST_PUSH(arena, changes) =
-                    (Change){in_words(arena, old, *entry), in_words(arena, *entry, old)};
+            KeyedFact *old = (*entry)->fact.kind == kind ? find(&before, (*entry)->key) : *entry;
+            if (!old || !is_same(old, *entry))
+                add_change(after.arena, &changes, old, *entry);
         }
         EACH (old, before.entries)
             if ((*old)->fact.kind == kind && !find(&after, (*old)->key))
-                *LIST_PUSH(arena, changes) = (Change){in_words(arena, *old, NULL), NULL};
+                add_change(after.arena, &changes, *old, NULL);
     }
     return changes;
 }
@@ -376,27 +424,29 @@ Changes diff_judgements(Arena *arena, const Judgement *before, const Judgement *
     return compare(describe_study(arena, before), describe_study(arena, after));
 }
 
-static void add_settings(Sheet *sheet, const char *name, const Node *node) {
-    static const char *const of_layout[] = {"format", "records", "readme", "plot", "pr", NULL};
-    Words items = {.arena = sheet->arena};
-    NODE_EACH_PAIR (pair, node)
-        if (name || !g_strv_contains(of_layout, pair->key->text))
-            add_settings(sheet,
-                         name ? arena_concat(sheet->arena, name, ".", pair->key->text, NULL)
-                              : pair->key->text,
-                         pair->value);
-    NODE_EACH_ITEM (item, node)
-        if (node_text(item))
-            words_add(&items, item->text);
-        else
-            add_settings(sheet, name, item);
-    const char *text = items.count ? words_join(&items, ", ", ", ") : node_text(node);
-    add_worded(sheet, (Fact){FACT_THRESHOLD, name, .text = text}, name);
+static FactSheet describe_policy(Arena *arena, const Policy *policy) {
+    FactSheet sheet = new_sheet(arena);
+    add_settings(&sheet, FACT_THRESHOLD, "", policy->root);
+    /* The first entry that matches counts. */
+    Words order = {.arena = arena};
+    NODE_EACH_PAIR (pair, node_get(policy->root, "formats"))
+        words_add(&order, pair->key->text);
+    if (order.count > 1)
+        add_worded(
+            &sheet,
+            (Fact){FACT_THRESHOLD, "the order of formats", .text = words_join(&order, ", ", ", ")},
+            NULL);
+    return sheet;
 }
 
 Changes diff_policies(Arena *arena, const Policy *before, const Policy *after) {
-    Sheet old = new_sheet(arena), new = new_sheet(arena);
-    add_settings(&old, NULL, before->root);
-    add_settings(&new, NULL, after->root);
-    return compare(old, new);
+    return compare(describe_policy(arena, before), describe_policy(arena, after));
+}
+
+const char *diff_describe(Arena *arena, const Change *change) {
+    const Fact *fact = change->fact;
+    if (change->before && change->after)
+        return arena_printf(arena, "%s: %s → %s", fact->subject, change->before->text, fact->text);
+    return arena_printf(arena, "%s (%s): %s", fact->subject, change->after ? "new" : "gone",
+                        fact->text);
 }

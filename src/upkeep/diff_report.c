@@ -1,12 +1,13 @@
-#include "upkeep/diff_report.h"
-
+/* `diff`'s output: what needs a reviewer, then the flips, then a table for each study. */
 #include "document/json/json.h"
 #include "markdown/escape.h"
+#include "markdown/table.h"
+#include "upkeep/diff_private.h"
 
 #include <math.h>
 
-/* A step summary is read at a glance. The other formats have every line. */
-enum { MOST_MARKDOWN_DETAILS = 8 };
+/* A step summary is read at a glance. The other formats have every row. */
+enum { MOST_MARKDOWN_ROWS = 20 };
 
 static const char *const status_names[] = {
     [STUDY_CHANGED] = "changed", [STUDY_ADDED] = "added", [STUDY_REMOVED] = "removed"};
@@ -31,18 +32,21 @@ static void put_side(Arena *arena, Node *json, const char *key, const Fact *fact
         node_put_number(arena, side, "value", fact->number);
     if (fact->result)
         node_put_text(arena, side, "result", fact->result);
+    if (fact->reason)
+        node_put_text(arena, side, "reason", fact->reason);
 }
 
 static const Node *changes_json(Arena *arena, Changes changes) {
     static const char *const kinds[] = {
-        [FACT_DECISION] = "decision",  [FACT_SOFTWARE] = "software",
-        [FACT_OBSTACLE] = "obstacle",  [FACT_THRESHOLD] = "threshold",
-        [FACT_FIGURE] = "figure",      [FACT_MEASUREMENT] = "measurement",
-        [FACT_EXCEPTION] = "exception"};
+        [FACT_DECISION] = "decision",   [FACT_SOFTWARE] = "software",
+        [FACT_OBSTACLE] = "obstacle",   [FACT_THRESHOLD] = "threshold",
+        [FACT_FIGURE] = "figure",       [FACT_MEASUREMENT] = "measurement",
+        [FACT_EXCEPTION] = "exception", [FACT_RECIPE] = "recipe",
+        [FACT_SOURCE] = "source"};
     static const char *const keys[] = {"variant", "metric", "hardware", "workload"};
     Node *list = node_new(arena, NODE_LIST);
     EACH (change, changes) {
-        const Fact *fact = change_fact(change);
+        const Fact *fact = change->fact;
         const Named *names[] = {NAMED(fact->variant), NAMED(fact->metric),
                                 NAMED(fact->cell.hardware), NAMED(fact->cell.workload)};
         Node *json = node_append_new(arena, list, NODE_MAP);
@@ -55,6 +59,16 @@ static const Node *changes_json(Arena *arena, Changes changes) {
         put_side(arena, json, "after", change->after);
     }
     return list;
+}
+
+static void put_note(Arena *arena, Node *notes, const char *code, const char *message) {
+    Node *item = node_append_new(arena, notes, NODE_MAP);
+    node_put_text(arena, item, "code", code);
+    node_put_text(arena, item, "message", message);
+}
+
+static const char *describe_note(Arena *arena, const Finding *note) {
+    return note->help ? arena_printf(arena, "%s (%s)", note->message, note->help) : note->message;
 }
 
 static const Node *study_json(Arena *arena, const StudyDiff *diff) {
@@ -73,117 +87,103 @@ static const Node *study_json(Arena *arena, const StudyDiff *diff) {
     }
     node_put(arena, json, "changes", changes_json(arena, diff->changes));
     Node *notes = node_put_new(arena, json, "notes", NODE_LIST);
-    EACH (note, diff->notes) {
-        Node *item = node_append_new(arena, notes, NODE_MAP);
-        node_put_text(arena, item, "code", note->code);
-        node_put_text(arena, item, "message", note->message);
-    }
+    EACH (note, diff->notes)
+        put_note(arena, notes, code_name(note->code), describe_note(arena, note));
+    if (diff->fault)
+        put_note(arena, notes, "invalid", diff->fault);
     return json;
 }
 
-static const char *describe_change(Arena *arena, const Change *change) {
-    const Fact *before = change->before, *after = change->after, *fact = change_fact(change);
-    if (!before || !after)
-        return arena_printf(arena, "%s (%s): %s", fact->subject, after ? "new" : "gone",
-                            fact->text);
-    const char *turn = g_strcmp0(before->result, after->result) == 0
-                           ? ""
-                           : arena_printf(arena, " (%s → %s)", before->result, after->result);
-    if (strcmp(before->text, after->text) == 0)
-        return arena_printf(arena, "%s: moved, and still reads %s%s", fact->subject, fact->text,
-                            turn);
-    return arena_printf(arena, "%s: %s → %s%s", fact->subject, before->text, after->text, turn);
-}
-
-static const char *place_of(Arena *arena, const Fact *fact) {
-    return arena_printf(arena, "%s/%s/%s", fact->metric->name.id,
-                        fact->cell.hardware ? fact->cell.hardware->name.id : "",
-                        fact->cell.workload ? fact->cell.workload->name.id : "");
-}
-
-static bool is_set_aside(const Change *change) {
-    return change->after && change->after->set_aside;
-}
-
-/* One line for each cause. The places are added to `told`. */
-static void describe_set_aside(Words *lines, Changes changes, GHashTable *told) {
-    Words causes = {.arena = lines->arena};
-    EACH (change, changes)
-        if (is_set_aside(change)) {
-            words_add_once(&causes, change->after->set_aside);
-            g_hash_table_add(told, (char *)place_of(lines->arena, change->after));
-        }
-    EACH (cause, causes) {
-        size_t number = 0;
-        EACH (change, changes)
-            number += is_set_aside(change) && strcmp(change->after->set_aside, *cause) == 0;
-        words_add(lines,
-                  arena_printf(lines->arena, "%s set aside: %s",
-                               count(lines->arena, number, "measurement is", "measurements are"),
-                               *cause));
-    }
-}
-
-static bool reads_the_same(const Change *change) {
-    return change->before && change->after && change->before->result == change->after->result &&
-           strcmp(change->before->text, change->after->text) == 0;
-}
-
-/* Where a rule's figure moved, the measurements behind it would say the same again. So would a
- * figure that is gone because they are set aside. */
-static void describe_changes(Words *lines, Changes changes) {
-    Arena *arena = lines->arena;
-    g_autoptr(GHashTable) set_aside = g_hash_table_new(g_str_hash, g_str_equal),
-                          told = g_hash_table_new(g_str_hash, g_str_equal);
-    describe_set_aside(lines, changes, set_aside);
-    EACH (change, changes) {
-        const Fact *fact = change_fact(change);
-        if (fact->kind == FACT_FIGURE) {
-            const char *place = place_of(arena, fact);
-            if (reads_the_same(change) ||
-                (!change->after && g_hash_table_contains(set_aside, place)))
-                continue;
-            g_hash_table_add(told, (char *)place);
-        }
-        if (fact->kind != FACT_MEASUREMENT ||
-            !(is_set_aside(change) || g_hash_table_contains(told, place_of(arena, fact))))
-            words_add(lines, describe_change(arena, change));
-    }
-}
-
-/* "PATH: headline", and the details under it. */
+/* "PATH: headline", and the lines under it. */
 static void append_block(GString *out, DiffFormat format, const char *path, const char *headline,
-                         bool strong, Words details) {
+                         Words lines) {
     if (format == DIFF_TEXT) {
-        text_append_safe(out, arena_concat(details.arena, path, ": ", headline, NULL));
-        EACH (line, details)
+        text_append_safe(out, arena_concat(lines.arena, path, ": ", headline, NULL));
+        EACH (line, lines)
             text_append_safe(g_string_append(out, "\n  "), *line);
         g_string_append_c(out, '\n');
         return;
     }
-    markdown_append_code(g_string_append(out, "- "), path, false);
-    markdown_append_text(g_string_append(out, strong ? ": **" : ": "), headline);
-    g_string_append(out, strong ? "**\n" : "\n");
-    size_t shown =
-        details.count > MOST_MARKDOWN_DETAILS ? MOST_MARKDOWN_DETAILS - 1 : details.count;
-    for (size_t i = 0; i < shown; i++) {
-        markdown_append_text(g_string_append(out, "  - "), details.items[i]);
-        g_string_append_c(out, '\n');
+    markdown_append_code(out, path, false);
+    markdown_append_text(g_string_append(out, ": **"), headline);
+    g_string_append(out, "**\n");
+    EACH (line, lines)
+        markdown_append_text(g_string_append(out, "\n- "), *line);
+    g_string_append(out, lines.count ? "\n\n" : "\n");
+}
+
+/* `cells` has three for each row. */
+static void append_text_table(GString *out, Words cells) {
+    size_t widths[2] = {0};
+    for (size_t i = 0; i < cells.count; i++)
+        if (i % 3 < 2)
+            widths[i % 3] = MAX(widths[i % 3], text_width(cells.items[i]));
+    for (size_t i = 0; i < cells.count; i++) {
+        text_append_safe(g_string_append(out, "  "), cells.items[i]);
+        if (i % 3 < 2)
+            g_string_append_printf(out, "%*s", (int)(widths[i % 3] - text_width(cells.items[i])),
+                                   "");
+        else
+            g_string_append_c(out, '\n');
     }
-    if (shown < details.count)
-        g_string_append_printf(out, "  - and %zu more, which `studygate diff` lists\n",
-                               details.count - shown);
+}
+
+static void append_markdown_table(GString *out, Words cells) {
+    MarkdownTable table = {.arena = cells.arena};
+    size_t rows = cells.count / 3 - 1, shown = MIN(rows, MOST_MARKDOWN_ROWS);
+    for (size_t i = 0; i < 3 * (shown + 1); i++) {
+        GString *cell = arena_string(cells.arena);
+        markdown_append_text(cell, cells.items[i]);
+        if (i < 3)
+            markdown_table_add_column(&table, cell->str, ALIGN_LEFT);
+        else
+            markdown_table_add_cell(&table, cell->str);
+    }
+    markdown_append_table(out, &table);
+    if (shown < rows)
+        g_string_append_printf(out, "\n\n`studygate diff` lists %zu more.", rows - shown);
+    g_string_append(out, "\n\n");
+}
+
+static const char *cell_of(Arena *arena, const Fact *fact) {
+    return !fact          ? "–"
+           : fact->result ? arena_printf(arena, "%s, %s", fact->text, fact->result)
+                          : fact->text;
+}
+
+static void add_row(Words *cells, const char *subject, const char *before, const char *after) {
+    words_add(cells, subject);
+    words_add(cells, before);
+    words_add(cells, after);
+}
+
+/* Sentences and long settings go to `lines`, and figures to the table. */
+static Words tabulate(Words *lines, Changes changes) {
+    Arena *arena = lines->arena;
+    Words cells = {.arena = arena};
+    add_row(&cells, "What", "Before", "After");
+    EACH (change, changes) {
+        const Fact *fact = change->fact;
+        if (fact->kind == FACT_SOURCE || fact->kind >= FACT_OBSTACLE) {
+            words_add(lines, diff_describe(arena, change));
+            continue;
+        }
+        add_row(&cells, fact->subject, cell_of(arena, change->before),
+                cell_of(arena, change->after));
+        if (change->after && fact->reason)
+            words_add_once(lines, arena_concat(arena, "set aside: ", fact->reason, NULL));
+    }
+    return cells;
 }
 
 static void add_flips(DiffReport *report, Arena *arena, const StudyDiff *diff) {
-    EACH (candidate, diff->candidates) {
-        if (!candidate->why.count)
-            continue;
-        append_block(report->first, report->format, diff->path,
-                     arena_printf(arena, "%s flips from %s to %s", candidate->variant->name.label,
-                                  verdict_name(candidate->before), verdict_name(candidate->after)),
-                     true, candidate->why);
-    }
+    EACH (candidate, diff->candidates)
+        if (candidate->before && candidate->after && candidate->before != candidate->after)
+            append_block(
+                report->first, report->format, diff->path,
+                arena_printf(arena, "%s flips from %s to %s", candidate->variant->name.label,
+                             verdict_name(candidate->before), verdict_name(candidate->after)),
+                candidate->why);
 }
 
 /* Those that have a verdict only at the base, or only now. One line for each verdict. */
@@ -203,46 +203,73 @@ static void describe_lone_candidates(Words *lines, const StudyDiff *diff, bool a
 }
 
 static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff) {
-    Words details = {.arena = arena};
+    Words lines = {.arena = arena};
     EACH (note, diff->notes)
-        words_add(&details, note->message);
-    describe_lone_candidates(&details, diff, true);
-    describe_lone_candidates(&details, diff, false);
-    if (!diff->by_policy)
-        describe_changes(&details, diff->changes);
-    const char *headline = diff->old_path
-                               ? arena_concat(arena, "renamed from ", diff->old_path, NULL)
-                               : status_names[diff->status];
-    if (diff->old_path || details.count || !diff->flips)
-        append_block(report->rest, report->format, diff->path, headline, false, details);
+        words_add(&lines, describe_note(arena, note));
+    if (diff->fault)
+        words_add(&lines, arena_concat(arena, "it has no verdict now: ", diff->fault, NULL));
+    describe_lone_candidates(&lines, diff, true);
+    describe_lone_candidates(&lines, diff, false);
+    Words cells = tabulate(&lines, diff->edit == EDIT_NONE ? (Changes){0} : diff->changes);
+    append_block(report->rest, report->format, diff->path,
+                 diff->old_path ? arena_concat(arena, "renamed from ", diff->old_path, NULL)
+                                : status_names[diff->status],
+                 lines);
+    if (cells.count > 3)
+        (report->format == DIFF_TEXT ? append_text_table : append_markdown_table)(report->rest,
+                                                                                  cells);
+    if (report->format == DIFF_TEXT)
+        g_string_append_c(report->rest, '\n');
 }
 
-/* The Action reads these words. */
 static const char *list_word(const StudyDiff *diff) {
-    if (diff->is_invalid || diff->is_loosened)
-        return diff->is_invalid ? "invalid" : "loosened";
-    if (diff->status != STUDY_CHANGED || diff->is_brought)
-        return status_names[diff->status];
-    return diff->by_policy ? "unedited" : "decided";
+    return diff->fault                   ? "invalid"
+           : diff->is_loosened           ? "loosened"
+           : diff->edit == EDIT_NONE     ? "unedited"
+           : diff->edit == EDIT_DECISION ? "decided"
+                                         : status_names[diff->status];
+}
+
+static void add_review_item(DiffReport *report, ReviewItem item) {
+    Arena *arena = report->arena;
+    *LIST_PUSH(arena, report->review) =
+        (ReviewItem){arena_strdup(arena, item.path), item.kind, arena_strdup(arena, item.text),
+                     item.reason ? arena_strdup(arena, item.reason) : NULL};
+}
+
+void diff_report_add_policy(DiffReport *report, const char *path, const Policy *before,
+                            const Policy *after) {
+    if (!before)
+        add_review_item(
+            report,
+            (ReviewItem){path, "policy",
+                         .text = "it changed, and the old one is invalid or cannot be read"});
+    report->policy = diff_policies(report->arena, before ? before : after, after);
+    EACH (change, report->policy)
+        add_review_item(report,
+                        (ReviewItem){path, "policy", .text = diff_describe(report->arena, change)});
 }
 
 void diff_report_add(DiffReport *report, const StudyDiff *diff) {
     if (diff->status == STUDY_SAME)
         return;
     g_autoptr(Arena) arena = arena_new();
-    bool only_held = diff->by_policy && !diff->flips && !diff->old_path;
+    bool is_edited = diff->edit != EDIT_NONE || diff->old_path;
     report->flips += diff->flips;
-    report->only_held += only_held;
-    report->by_status[diff->status] += !diff->by_policy || diff->old_path;
+    report->unknown += diff->is_unknown;
+    report->only_held += !is_edited && !diff->flips && !diff->is_unknown;
+    report->by_status[diff->status] += is_edited;
+    EACH (item, diff->review)
+        add_review_item(report, *item);
     if (report->format == DIFF_JSON) {
         json_write(g_string_append(diff->flips ? report->first : report->rest, ",\n  "),
                    study_json(arena, diff));
     } else if (report->format == DIFF_LIST) {
-        g_string_append_printf(report->rest, "%s %s", list_word(diff), diff->path);
-        g_string_append_c(report->rest, '\0');
-    } else if (!only_held) {
+        g_string_append_printf(report->rest, "%s %s%c", list_word(diff), diff->path, '\0');
+    } else {
         add_flips(report, arena, diff);
-        add_details(report, arena, diff);
+        if (is_edited || diff->is_unknown)
+            add_details(report, arena, diff);
     }
 }
 
@@ -250,9 +277,14 @@ void diff_report_add(DiffReport *report, const StudyDiff *diff) {
 static const char *tally(const DiffReport *report, const char *base) {
     Arena *arena = report->arena;
     Words parts = {.arena = arena};
-    words_add(&parts, report->flips
-                          ? count(arena, report->flips, "verdict flipped", "verdicts flipped")
-                          : "no verdict flipped");
+    if (report->flips)
+        words_add(&parts, count(arena, report->flips, "verdict flipped", "verdicts flipped"));
+    if (report->unknown)
+        words_add(&parts, count(arena, report->unknown, "study has unknown old verdicts",
+                                "studies have unknown old verdicts"));
+    bool is_calm = parts.count == 0;
+    if (is_calm)
+        words_add(&parts, "no verdict flipped");
     for (StudyStatus status = STUDY_CHANGED; status <= STUDY_REMOVED; status++)
         if (report->by_status[status])
             words_add(&parts,
@@ -264,8 +296,17 @@ static const char *tally(const DiffReport *report, const char *base) {
                   count(arena, report->only_held, "study kept its verdicts under the new policy",
                         "studies kept their verdicts under the new policy"));
     return arena_printf(arena, "Since %s: %s", base,
-                        parts.count > 1 || report->flips ? words_join(&parts, ", ", " and ")
-                                                         : "no study changed in meaning");
+                        parts.count > 1 || !is_calm ? words_join(&parts, ", ", " and ")
+                                                    : "no study changed in meaning");
+}
+
+void diff_append_studies(GString *out, const DiffReport *report, const char *base) {
+    const char *flips = report->first->str, *rest = report->rest->str;
+    if (report->format == DIFF_MARKDOWN)
+        g_string_append_printf(out, "### %s\n\n%s%s", tally(report, base), flips, rest);
+    else
+        g_string_append_printf(out, "%s%s%s%s.\n", flips, *flips ? "\n" : "", rest,
+                               tally(report, base));
 }
 
 GString *diff_report_finish(const DiffReport *report, const char *base) {
@@ -275,27 +316,15 @@ GString *diff_report_finish(const DiffReport *report, const char *base) {
         return report->rest;
     if (report->format == DIFF_JSON) {
         const char *studies = arena_concat(arena, report->first->str, report->rest->str, NULL);
-        g_string_printf(out, "{\"format\": 1,\n \"base\": \"%s\",\n \"policy\": ", base);
-        json_write(out, changes_json(arena, report->policy));
+        g_string_printf(out, "{\"format\": 1,\n \"base\": \"%s\",\n \"review\": ", base);
+        json_write(out, diff_review_json(arena, report->review));
+        json_write(g_string_append(out, ",\n \"policy\": "), changes_json(arena, report->policy));
         g_string_append_printf(out, ",\n \"studies\": [%s]}\n", studies + (*studies == ','));
-        return out;
+    } else {
+        diff_append_review(out, report->review, report->format);
+        if (report->format == DIFF_TEXT && out->len)
+            g_string_append_c(out, '\n');
+        diff_append_studies(out, report, base);
     }
-    bool markdown = report->format == DIFF_MARKDOWN;
-    if (markdown)
-        g_string_printf(out, "### %s\n\n", tally(report, base));
-    size_t start = out->len;
-    g_string_append(out, report->first->str);
-    Words settings = {.arena = arena};
-    describe_changes(&settings, report->policy);
-    if (!markdown && report->flips && (settings.count || report->rest->len))
-        g_string_append_c(out, '\n');
-    if (settings.count)
-        append_block(out, report->format, report->policy_path, "the policy changed", false,
-                     settings);
-    g_string_append(out, report->rest->str);
-    if (out->len > start)
-        g_string_append_c(out, '\n');
-    if (!markdown)
-        g_string_append_printf(out, "%s.\n", tally(report, base));
     return out;
 }

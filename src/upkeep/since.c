@@ -1,3 +1,4 @@
+/* Which studies were touched since a commit, which are gone, and which sections they left. */
 #include "upkeep/since.h"
 
 #include "base/limits.h"
@@ -85,6 +86,11 @@ bool since_touches_file(const Since *since, const char *path) {
            meets_a_change(since, resolved);
 }
 
+static bool touches_in(const Since *since, const char *folder, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return since_touches_file(since, path);
+}
+
 bool since_touches_study(const Since *since, const Record *record) {
     /* Nothing is known of a record that git does not see, and that must not hide it. */
     if (!record->folder || !path_is_within(snapshot_top(since->snapshot), record->folder->path) ||
@@ -99,11 +105,12 @@ bool since_touches_study(const Since *since, const Record *record) {
         return false;
     if (since_touches_file(since, identity.readme))
         return true;
+    const Policy *policy = record->study ? record->study->policy : &default_policy;
     g_autofree char *folder = g_path_get_dirname(identity.readme);
-    return record->study && record->study->policy->plot &&
-           since_touches_file(since,
-                              arena_concat(record->arena, folder, "/",
-                                           readme_plot_name(record->arena, record->study), NULL));
+    return (policy->template &&
+            touches_in(since, record->folder->project->root, policy->template->text)) ||
+           (policy->plot &&
+            touches_in(since, folder, readme_plot_name(record->arena, record->study)));
 }
 
 static bool touches_project(const Since *since, const Project *project) {
@@ -127,6 +134,19 @@ bool since_touches_source(const Since *since, const Record *record) {
             return true;
     }
     return false;
+}
+
+static bool is_unreadable(const Since *since, const char *path) {
+    g_autoptr(Arena) arena = arena_new();
+    Findings findings = {.arena = arena};
+    return file_info(since->snapshot, path).kind == FILE_REGULAR &&
+           !file_read_at(since->snapshot, path, LIMIT_RECORD_BYTES, "", &findings) &&
+           findings.items->code == CODE_UNREADABLE;
+}
+
+bool since_lacks_file(const Since *since, const char *path) {
+    return is_unreadable(since, path) ||
+           is_unreadable(since, workspace_folder(since->then, since->root)->project->policy_path);
 }
 
 static bool was_a_record(const Since *since, const char *path) {

@@ -12,11 +12,12 @@ typedef struct {
 typedef struct {
     const Snapshot *snapshot;
     Workspace *now, *then;
-    LIST_OF(Identity) gone; /* records that were deleted, or that only the old policy lists */
+    const char *current, *root; /* the process's folder, and the project's */
+    LIST_OF(Identity) gone;     /* records that were deleted, or that only the old policy lists */
 
     /* The rest is private. */
     Arena *arena;
-    const char *current, *root, *given_readme;
+    const char *given_readme;
     Words readmes;
     const Project *main_project; /* that of the current folder */
     bool main_policy_touched, whole_project;
@@ -41,7 +42,7 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
  * the repository. */
 bool since_touches_file(const Since *since, const char *path);
 
-/* Whether the record, its evidence or its README does. */
+/* Whether the record, its evidence, its README or the template of that does. */
 bool since_touches_study(const Since *since, const Record *record);
 
 /* Whether the policy that judges the record does, or is not the project's own. */
@@ -49,6 +50,9 @@ bool since_touches_policy(const Since *since, const Record *record);
 
 /* Whether anything under its source.paths does. */
 bool since_touches_source(const Since *since, const Record *record);
+
+/* Whether this clone lacks the commit's version of the record, or of its policy. */
+bool since_lacks_file(const Since *since, const char *path);
 
 /* The path that the record had in the commit, which differs if it was renamed; NULL if it is new.
  */

@@ -34,6 +34,13 @@ class Diff(InScratch):
         jsonschema.validate(output, SCHEMA)
         return output["studies"]
 
+    def review(self):
+        self.studies()
+        return [(item["kind"], item["reason"]) for item in json.loads(self.stdout)["review"]]
+
+    def notes(self):
+        return [note["code"] for study in self.studies() for note in study["notes"]]
+
     def verdicts(self, *arguments, code=0):
         return [(study["path"], study["status"], each["before"], each["after"])
                 for study in self.studies(*arguments, code=code) for each in study["candidates"]]
@@ -43,9 +50,8 @@ class Diff(InScratch):
         write("studies/runs/1.json", '{"ms": 8}')
         self.assertEqual(self.verdicts(), [(POT, "changed", "no-ship", "ship"), (KETTLE, "changed", "no-ship", "no-ship")])
         text = self.diff()
-        self.assertTrue(text.startswith(f"{POT}: FP8 flips from no-ship to ship\n  now passes: "), text)
-        self.assertIn("1.05x → 1.25x (fail → pass)", text)
-        self.assertIn("0.910 → 0.909", text)
+        self.assertTrue(text.startswith(f"Needs a reviewer\n  {POT}  FP8 ships\n\n{POT}: FP8 flips from no-ship to ship\n"), text)
+        self.assertRegex(text, r"gain on B200 +1.05x, fail +1.25x, pass\n  FP8, latency .ms. on B200 +9.5 +8\n")
         self.assertTrue(text.endswith(f"Since {self.base[:7]}: 1 verdict flipped and 2 studies changed.\n"), text)
         commit()
         self.assertEqual(self.studies(), [])
@@ -74,39 +80,109 @@ class Diff(InScratch):
         self.assertEqual(self.studies(), [])
         edit(KETTLE, "10000", "10.0")
         edit(KETTLE, "9500", "9.5")
-        self.assertIn("9.5 (ms) → 9.5 (us)", self.diff())
+        self.assertRegex(self.diff(), r"9.5 \(ms\) +9.5 \(us\)")
 
     def test_each_kind_of_change(self):
         original = Path(KETTLE).read_text()
         for old, new, kinds, phrase in (
-                ("label: FP8", "label: FP8, decision: no-ship", {"decision"}, "FP8, decision (new): no-ship"),
-                ('"11.4"', '"11.5"', {"software"}, "TensorRT on B200: 11.4 → 11.5"),
-                ("{quality: accuracy}", "{quality: accuracy, tolerance: 2%}", {"threshold", "exception"}, "tolerance 1% → tolerance 2%"),
-                ("fp16, accuracy: 0.912", "fp16, accuracy: 0.913", {"measurement"}, "0.912 → 0.913"),
-                ("latency: 9.5", "latency: 9.501", {"figure", "measurement"}, "9.5 → 9.501")):
+                ("label: FP8", "label: FP8, decision: no-ship", {"decision"}, "FP8, decision – no-ship"),
+                ('"11.4"', '"11.5"', {"software"}, "TensorRT on B200 11.4 11.5"),
+                ("{quality: accuracy}", "{quality: accuracy, tolerance: 2%}", {"threshold", "exception"}, "tolerance 1% tolerance 2%"),
+                ("fp16, accuracy: 0.912", "fp16, accuracy: 0.913", {"measurement"}, "0.912 0.913"),
+                ("latency: 9.5", "latency: 9.501", {"figure", "measurement"}, "9.5 9.501")):
             write(KETTLE, replace(original, old, new))
             self.assertEqual({change["kind"] for change in self.studies()[0]["changes"]}, kinds)
-            self.assertIn(phrase, self.diff())
+            self.assertIn(phrase, " ".join(self.diff().split()))
 
-    def test_software_that_changed_without_a_figure(self):
-        for old, new in (('"11.4"', '"11.5"'), ('"11.5"', '"11.5", CUDA: "13"'), (', CUDA: "13"', "")):
-            edit(KETTLE, old, new)
-            self.assertIn("the software changed on B200, but no figure did", self.diff())
-            write(KETTLE, Path(KETTLE).read_text().replace("latency: 9.5", "latency: 9.51"))
-            self.assertNotIn("no figure did", self.diff())
-            commit()
+    def test_old_figures_for_another_setup(self):
+        original = Path(KETTLE).read_text()
+        time, score = ("9.5", "9.51"), ("0.911", "0.9111")
+        for setup in (('"11.4"', '"11.5"'), ('"11.4"', '"11.4", CUDA: "13"'), ('TensorRT: "11.4"', ""),
+                      ("device: B200", "device: B300"), ("b200: {device: B200", "b300: {device: B300"),
+                      ("fp8-e4m3", "nvfp4"), ("fp8", "nvfp4"), ("recipe: {", "recipe: {activations: {format: int8}, ")):
+            for more, is_old in (((), True), ((time,), True), ((score,), True), ((("10.0", "10.1"), score), True),
+                                 ((time, ("    - {variant: fp8, build: 2, accuracy: 0.910}\n", "")), True),
+                                 ((time, score), False), ((("{variant:", "{job: b, variant:"),), False),
+                                 ((("title:", "source: {accepted: A typo.}\ntitle:"),), False)):
+                text = original
+                for old, new in (*more, setup):
+                    text = replace(text, old, new)
+                write(KETTLE, text)
+                self.assertEqual(self.notes(), ["not-remeasured"] * is_old, (setup, more))
+
+    def test_another_name_is_no_other_setup(self):
+        edit(KETTLE, "fp8-e4m3", "float8_e4m3fn")
+        self.assertEqual(self.studies(), [])
         edit(KETTLE, "b200:", "gpu:")
-        self.assertNotIn("no figure did", self.diff())
+        self.assertEqual(self.notes(), [])
 
-    def test_rows_of_older_software_are_set_aside_and_not_gone(self):
+    def test_an_old_acceptance_excuses_nothing(self):
+        edit(KETTLE, "title:", "source: {accepted: A typo.}\ntitle:")
+        commit()
+        edit(KETTLE, "11.4", "11.5")
+        self.assertEqual(self.notes(), ["not-remeasured"])
+
+    def test_a_new_file_with_the_same_figure_is_new(self):
+        edit(POT, "11.4", "11.5")
+        edit(POT, "0.911", "0.9111")
+        git("mv", "studies/runs/1.json", "studies/runs/2.json")
+        self.assertEqual(self.notes(), ["not-remeasured"])
+        write("studies/runs/2.json", '{"ms": 9.5, "when": "today"}')
+        self.assertEqual(self.notes(), [])
+
+    def test_rows_of_older_software_are_set_aside_and_not_new(self):
         edit(KETTLE, "latency: 10.0", "latency: 10.0, software: TensorRT 11.4")
         edit(KETTLE, "latency: 9.5", "latency: 9.5, software: TensorRT 11.4")
         commit()
         edit(KETTLE, '"11.4"', '"11.5"')
-        text = self.diff()
-        self.assertIn("but no figure did", text)
-        self.assertIn("2 measurements are set aside", text)
-        self.assertNotIn("gone", text)
+        edit(KETTLE, "0.911", "0.9111")
+        self.assertEqual(self.notes(), ["not-remeasured"])
+        self.assertRegex(self.diff(), r"set aside: it was measured with TensorRT 11.4(?s:.*) 9.5 +set aside")
+
+    def test_what_needs_a_reviewer(self):
+        edit(KETTLE, "title:", "source: {commit: abcdef1, paths: [a]}\ndate: 2026-01-01\nwaive: {determinism: Once.}\ntitle:")
+        edit(KETTLE, "  - {determinism: accuracy}\n", "measure: {quality: {command: a, output: q.csv, metrics: {accuracy: {match: (.*)}}}}\n")
+        edit(KETTLE, "    - {variant: fp16, accuracy", "    - {file: q.csv}\n    - {variant: fp16, accuracy")
+        write("studies/q.csv", "variant,accuracy\n")
+        commit()
+        original = Path(KETTLE).read_text()
+        for old, new, items in (
+                ("9.5", "9.4", []), ("9.5", "8", [("ship", None)]), ("10.0", "9.9", [("baseline", None)]),
+                ("label: FP8", "label: FP8, decision: ship, override: Needed.", [("ship", "Needed.")]),
+                ("Once.", "Twice.", [("exception", "Twice.")]), ("fp8-e4m3", "int8", [("recipe", None)]),
+                ("abcdef1", "abcdef2", [("source", None)]), ("[a]", "[a/b]", [("source", None)]),
+                ("[a]", "[a], accepted: Logging.", [("source", "Logging.")]),
+                ("2026-01-01", "2025-01-01", [("source", None)]), ("command: a", "command: b", [("source", None)])):
+            write(KETTLE, replace(original, old, new))
+            self.assertEqual(self.review(), items, new)
+        write(KETTLE, original)
+        write("studies/pan.yaml", replace(original, "label: FP8", "decision: ship, override: Needed.").replace("kettle", "pan"))
+        self.assertEqual(self.review(), [("ship", "Needed."), ("exception", "Once.")])
+        commit()
+        edit("studies/pan.yaml", "Needed.", "Wanted.")
+        self.assertEqual(self.review(), [("exception", "Wanted.")])
+
+    def test_every_change_of_the_policy_needs_a_reviewer(self):
+        write("studygate.yaml", POLICY + "formats: {int4: {}, 'int*': {}}\npr: {sections: [{title: A}, {title: B}]}\n")
+        commit()
+        original = Path("studygate.yaml").read_text()
+        for old, new in (("{title: B}", "{title: C}"), ("pr:", "plot: true\npr:"), ("*.yaml", "*.yaml, studies/k*.yaml"),
+                         ("int4: {}, 'int*': {}", "'int*': {}, int4: {}"), ("pr:", "ignore: [a]\npr:")):
+            write("studygate.yaml", replace(original, old, new))
+            self.assertEqual(self.review(), [("policy", None)], new)
+
+    def test_the_markdown_cuts_tables_and_never_the_reviewers_items(self):
+        def study(time, more):
+            rows = "".join(f"    - {{variant: fp16, workload: w{n}, latency: 10}}\n"
+                           f"    - {{variant: fp8, workload: w{n}, latency: {time}}}\n" for n in range(30))
+            text = replace(STUDY, "    - {variant: fp16, latency: 10.0}\n    - {variant: fp8, latency: 9.5}\n", rows)
+            return replace(text, "label: FP8", more) + "workloads: {%s}\n" % ", ".join(f"w{n}: {{}}" for n in range(30))
+        write(KETTLE, study(9.5, "label: FP8"))
+        commit()
+        write(KETTLE, study(9.4, "decision: ship, override: Needed."))
+        text = self.diff("--format", "markdown")
+        self.assertRegex(text, r"^### Needs a reviewer\n\n- .*override.*: Needed.\n")
+        self.assertIn("`studygate diff` lists 41 more.", text)
 
     def test_a_new_failure_without_a_flip(self):
         edit(KETTLE, "latency: 9.5}", "latency: 9.5}\n    - {variant: fp8, job: 2, failed: it does not build}")
@@ -205,6 +281,15 @@ class Diff(InScratch):
         self.clone("--filter=blob:none")
         self.assertEqual(self.verdicts("--base", self.base), [(POT, "changed", None, "ship")])
         self.assertIn("its old content is not in this clone", self.diff("--base", self.base))
+        self.assertNotIn("no verdict flipped", self.stdout)
+
+    def test_an_unknown_old_policy_loosens_nothing(self):
+        edit("studygate.yaml", "1.10x", "1.01x")
+        edit(KETTLE, "9.5", "9.4")
+        commit()
+        self.clone("--filter=blob:none")
+        self.assertEqual(self.diff("--base", self.base, "--format", "list"), f"changed {KETTLE}\0unedited {POT}\0")
+        self.assertIn("2 studies have unknown old verdicts", self.diff("--base", self.base))
 
     def test_a_sparse_checkout_removes_nothing(self):
         edit(KETTLE, "9.5", "8")

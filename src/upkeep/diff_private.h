@@ -1,0 +1,36 @@
+/* What the files of `diff` share. */
+#pragma once
+
+#include "upkeep/diff.h"
+
+/* Things are compared as digests of ids, and of amounts in a common unit. So labels, order and the
+ * way that a figure is written make no difference. */
+typedef guint64 Digest;
+
+Digest digest_text(Digest digest, const char *text);
+Digest digest_value(const Measurement *measurement);
+
+/* In order of kind. */
+Changes diff_judgements(Arena *arena, const Judgement *before, const Judgement *after);
+
+/* Their subjects are keys, such as "thresholds.min". */
+Changes diff_policies(Arena *arena, const Policy *before, const Policy *after);
+
+/* "TensorRT on B200: 11.4 → 11.5". */
+const char *diff_describe(Arena *arena, const Change *change);
+
+/* The variant's number format of "weights" or "activations", or NULL. */
+const char *diff_format_of(const Study *study, const Variant *variant, const char *part);
+
+/* Whether two names are of one format. Either may be NULL. */
+bool diff_is_same_format(const char *a, const char *b);
+
+/* The candidate with that variant's id, or NULL. `judgement` may be NULL. */
+const CandidateResult *diff_find_candidate(const Judgement *judgement, const Variant *variant);
+
+/* Adds not-remeasured wherever old figures now stand for another device, software or format. */
+void diff_find_old_figures(Findings *findings, const Study *before, const Study *now);
+
+/* Fills `diff->review` from the rest of it. `before` is NULL for a new or an unknown study. */
+void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before,
+                          const Judgement *now);
