@@ -95,7 +95,7 @@ ExitCode changes_gather(ChangeSet *set, Operands operands) {
     ExitCode code = records_visit(set->options, operands, &visitor, set);
     if (set->options->since)
         changes_finish(set);
-    return code;
+    return code == EXIT_NO_ANSWER ? code : EXIT_WELL;
 }
 
 const Policy *changes_template_policy(const RecordOptions *options) {

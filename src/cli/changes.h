@@ -18,7 +18,7 @@ typedef struct {
 /* `options->revision` is the base; with ABOUT_CHANGES itself, and else where HEAD left it. */
 ChangeSet changes_new(RecordOptions *options, DiffFormat format);
 
-/* Makes the whole pass, and prints only why a record is invalid. */
+/* Makes the whole pass, and fails only where a record or the base is invalid. */
 ExitCode changes_gather(ChangeSet *set, Operands operands);
 
 /* The policy whose `pr` template counts: the base's, so that a change cannot bring its own. The
