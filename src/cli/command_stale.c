@@ -1,60 +1,118 @@
+/* studygate stale: whether the code has changed since each study, and accepting that it has. */
+#include "base/limits.h"
 #include "cli/output.h"
 #include "cli/records.h"
+#include "document/json/json.h"
+#include "document/yaml/edit.h"
+#include "report/check/findings.h"
 #include "upkeep/staleness.h"
-
-#include <string.h>
 
 extern const Command stale_command;
 
-typedef struct {
-    const char *repository; /* --repo, or NULL for each record's own */
-    gboolean allow_unknown;
-    bool github;
-    GString *rows; /* of the step summary */
-    /* Neighbouring records share a repository, so the last one stays open. */
-    Arena *history_arena;
-    History *history;
-    const char *history_folder;
-} Run;
+typedef enum { STALE_TEXT, STALE_GITHUB, STALE_JSON } StaleFormat;
 
-static History *history_for(Run *run, const Record *record) {
-    const char *folder = run->repository ? run->repository : record->folder->project->root;
-    if (g_strcmp0(folder, run->history_folder) != 0) {
-        g_clear_pointer(&run->history_arena, arena_free);
-        run->history_arena = arena_new();
-        run->history_folder = arena_strdup(run->history_arena, folder);
-        run->history = history_open(run->history_arena, folder, "name it with --repo DIR");
-    }
-    return run->history;
+typedef struct {
+    Arena *arena;
+    Sources *sources;
+    StaleFormat format;
+    GString *studies, *findings; /* the items of JSON's two lists */
+} StaleRun;
+
+static void add_item(GString *list, const Node *item) {
+    json_write(g_string_append(list, list->len ? ",\n  " : "\n  "), item);
 }
 
 static ExitCode deliver_findings(Findings *findings, void *context) {
-    return output_findings(findings, ((const Run *)context)->github);
+    const StaleRun *run = context;
+    if (run->format != STALE_JSON)
+        return output_findings(findings, run->format == STALE_GITHUB);
+    findings_sort(findings);
+    EACH (finding, *findings)
+        add_item(run->findings, report_finding_json(findings->arena, finding));
+    return findings_exit_code(findings, false);
 }
 
 static ExitCode deliver(Visit *visit, void *context) {
-    Run *run = context;
-    Record *record = visit->record;
+    StaleRun *run = context;
+    sources_note(run->sources, visit->record, true);
     /* What is wrong with a valid record is for `check` to say. */
-    if (!record->study) {
-        deliver_findings(&record->findings, run);
-        return EXIT_NO_ANSWER;
+    return visit->record->study ? EXIT_WELL : deliver_findings(&visit->record->findings, run);
+}
+
+static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
+    GString *text = arena_string(run->arena);
+    ExitCode code = EXIT_WELL;
+    EACH (study, all) {
+        Findings findings = {.arena = run->arena};
+        staleness_add_findings(&findings, study, unknown_level);
+        code = MAX(code, findings_exit_code(&findings, false));
+        if (run->format == STALE_TEXT)
+            staleness_append_text(text, run->arena, study, output_has_colour(stdout));
+        else
+            deliver_findings(&findings, run);
+        if (run->format == STALE_JSON)
+            add_item(run->studies, staleness_json(run->arena, study));
     }
-    Staleness staleness = staleness_assess(record, history_for(run, record));
-    if (run->github) {
-        Findings findings = {.arena = record->arena};
-        staleness_add_findings(&findings, &staleness,
-                               run->allow_unknown ? LEVEL_WARNING : LEVEL_INVALID);
-        output_findings(&findings, true);
-        staleness_append_row(run->rows, &staleness);
-    } else {
-        GString *text = arena_string(record->arena);
-        staleness_append_text(text, &staleness, output_has_colour(stdout));
-        output_result(text);
+    output_result(text);
+    if (run->format != STALE_GITHUB || all.count == 0)
+        return code;
+    staleness_append_table(text, run->arena, all);
+    ExitCode written = output_step_summary(text);
+    return MAX(code, written);
+}
+
+static bool is_named(const Staleness *study, Operands operands) {
+    for (size_t i = 0; i < operands.count; i++)
+        if (strcmp(operands.items[i], study->record) == 0)
+            return true;
+    return false;
+}
+
+/* Adds the record with its two keys set, or the findings that forbid it. */
+static void edit_record(const Staleness *study, const char *reason, FileTexts *files,
+                        Findings *findings) {
+    if (study->faults.count > 0) {
+        staleness_add_findings(findings, study, LEVEL_INVALID);
+        return;
     }
-    if (staleness.unknown && !run->allow_unknown)
-        return EXIT_NO_ANSWER;
-    return staleness.changed ? EXIT_NO : EXIT_WELL;
+    const Source *text = file_read(study->record, LIMIT_RECORD_BYTES, "a record", findings);
+    text = text ? yaml_set_text(text, "source", "digest", study->new_digest, findings) : NULL;
+    text = text ? yaml_set_text(text, "source", "accepted", reason, findings) : NULL;
+    if (text)
+        *LIST_PUSH(findings->arena, *files) = (FileText){study->record, text->text, text->length};
+}
+
+/* Writes all the records, or none. */
+static ExitCode accept_all(StaleRun *run, Stalenesses all, Operands operands, const char *reason) {
+    Findings findings = {.arena = run->arena};
+    FileTexts files = {0};
+    Stalenesses accepted = {0};
+    bool any_has_paths = false;
+    EACH (study, all)
+        any_has_paths |= study->paths.count > 0;
+    EACH (study, all) {
+        /* The reason is not true of a study with nothing to accept, unless it was asked for. */
+        bool is_current = study->new_digest &&
+                          g_strcmp0(study->new_digest, study->digest.text) == 0 &&
+                          study->faults.count == 0;
+        if ((is_current || (any_has_paths && study->paths.count == 0)) &&
+            !is_named(study, operands))
+            continue;
+        edit_record(study, reason, &files, &findings);
+        study->accepted.text = reason;
+        *LIST_PUSH(run->arena, accepted) = *study;
+    }
+    if (findings.count > 0 || !file_write_all(files, &findings))
+        return deliver_findings(&findings, run);
+    GString *text = arena_string(run->arena);
+    EACH (study, accepted) {
+        text_append_safe(g_string_append(text, "writing "), study->record);
+        g_string_append_c(text, '\n');
+        add_item(run->studies, staleness_json(run->arena, study));
+    }
+    if (run->format != STALE_JSON)
+        output_result(text->len ? text : g_string_append(text, "nothing to accept\n"));
+    return EXIT_WELL;
 }
 
 static bool is_this_repository(const char *folder) {
@@ -63,22 +121,40 @@ static bool is_this_repository(const char *folder) {
                      history_work_tree(history_open(arena, ".", ""))) == 0;
 }
 
+/* Why the flags do not go together, or NULL. */
+static const char *find_misuse(const char *repository, const char *revision, char *reason,
+                               Operands operands) {
+    if (repository && !g_file_test(repository, G_FILE_TEST_IS_DIR))
+        return "--repo must name a folder";
+    if (repository && revision && !is_this_repository(repository))
+        return "--since cannot tell what changed in another repository; leave it out";
+    if (reason && (!*g_strstrip(reason) || !g_utf8_validate(reason, -1, NULL)))
+        return "--accept needs a reason, in UTF-8";
+    /* Else a forgotten reason would accept every study, with a file's name as the reason. */
+    if (reason && g_file_test(reason, G_FILE_TEST_EXISTS) && strpbrk(reason, "./"))
+        return "--accept needs a reason before the records";
+    return reason && is_named(&(Staleness){.record = "-"}, operands)
+               ? "--accept cannot write to standard input"
+               : NULL;
+}
+
 static ExitCode run_stale(int argc, char **argv) {
-    static const char *const formats[] = {"text", "github", NULL};
+    static const char *const formats[] = {"text", "github", "json", NULL};
     static const Visitor visitor = {.deliver = deliver, .deliver_findings = deliver_findings};
-    g_autofree char *repository = NULL;
-    g_autofree char *format = NULL;
-    g_autoptr(GString) rows = g_string_new(NULL);
-    Run run = {.rows = rows};
+    g_autofree char *repository = NULL, *format = NULL, *reason = NULL;
+    gboolean allow_unknown = FALSE;
     g_auto(RecordOptions) options;
     record_options_init(&options);
     options.about = ABOUT_SOURCES;
     const GOptionEntry flags[] = {
+        {"accept", 0, 0, G_OPTION_ARG_FILENAME, &reason,
+         "Record that the figures hold for the code at HEAD, and why", "REASON"},
         {"repo", 0, 0, G_OPTION_ARG_FILENAME, &repository,
          "The clone that holds the source (default: the record's own)", "DIR"},
-        {"allow-unknown", 0, 0, G_OPTION_ARG_NONE, &run.allow_unknown,
+        {"allow-unknown", 0, 0, G_OPTION_ARG_NONE, &allow_unknown,
          "Report an unknown answer without failing", NULL},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "text (default) or github", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "How to print (default: text)",
+         "text|github|json"},
         SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands operands;
@@ -87,20 +163,23 @@ static ExitCode run_stale(int argc, char **argv) {
     int choice = command_choice(&stale_command, "--format", format, formats);
     if (choice < 0)
         return EXIT_NO_ANSWER;
-    if (repository && !g_file_test(repository, G_FILE_TEST_IS_DIR))
-        return command_usage_error(&stale_command, "--repo %s is not a folder", repository);
-    if (repository && options.revision && !is_this_repository(repository))
-        return command_usage_error(
-            &stale_command, "--since cannot tell what changed in another repository; leave it out");
-    run.github = strcmp(formats[choice], "github") == 0;
-    run.repository = repository;
-    ExitCode code = records_visit(&options, operands, &visitor, &run);
-    g_clear_pointer(&run.history_arena, arena_free);
-    if (rows->len == 0)
-        return code;
-    ExitCode written =
-        output_step_summary(g_string_append_c(g_string_prepend(rows, STALENESS_TABLE_HEAD), '\n'));
-    return MAX(code, written);
+    const char *misuse = find_misuse(repository, options.revision, reason, operands);
+    if (misuse)
+        return command_usage_error(&stale_command, "%s", misuse);
+
+    Arena *arena = options.arena;
+    StaleRun run = {arena, sources_new(arena, repository), (StaleFormat)choice, arena_string(arena),
+                    arena_string(arena)};
+    ExitCode code = records_visit(&options, operands, &visitor, &run), answer = EXIT_WELL;
+    if (!reason)
+        answer = report(&run, sources_assess(run.sources, options.workspace, options.revision),
+                        allow_unknown ? LEVEL_WARNING : LEVEL_INVALID);
+    else if (code != EXIT_NO_ANSWER)
+        answer = accept_all(&run, sources_digest(run.sources, options.workspace), operands, reason);
+    if (run.format == STALE_JSON)
+        printf("{\"format\": 1,\n \"studies\": [%s],\n \"findings\": [%s]}\n", run.studies->str,
+               run.findings->str);
+    return MAX(code, answer);
 }
 
 const Command stale_command = {

@@ -1,203 +1,172 @@
-/* One path, compared between two trees. The walk is ours because settings such as
- * diff.ignoreSubmodules hide changes from git_diff. */
+/* What differs under a path: between two commits, and between HEAD and the work tree. */
 #include "history/private.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* What a tree holds under a name. The mode is 0 when it holds nothing. */
+/* What a commit holds at a path. The mode is 0 when it holds nothing. */
 typedef struct {
     git_filemode_t mode;
     git_oid id;
-} Entry;
+    git_tree *tree; /* of a folder */
+} TreeItem;
 
-typedef struct {
-    const char *path;
-    Entry then, now;
-} Difference;
-
-typedef LIST_OF(Difference) Differences;
-
-static Entry entry_of(const git_tree_entry *entry) {
-    return entry ? (Entry){git_tree_entry_filemode(entry), *git_tree_entry_id(entry)} : (Entry){0};
+static void clear_item(TreeItem *item) {
+    g_autoptr(git_tree) G_GNUC_UNUSED tree = item->tree;
 }
 
-static bool is_file(Entry entry) {
-    return entry.mode && entry.mode != GIT_FILEMODE_TREE;
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TreeItem, clear_item)
 
-static bool is_same(Entry a, Entry b) {
-    return a.mode == b.mode && git_oid_equal(&a.id, &b.id);
-}
-
-static const char *join(Arena *arena, const char *folder, const char *name) {
-    return arena_printf(arena, "%s%s%s", folder, *folder ? "/" : "", name);
-}
-
-/* Leaves `*tree` NULL for anything but a folder. False on an error. */
-static bool open_folder(const Comparison *comparison, Entry entry, git_tree **tree) {
-    return entry.mode != GIT_FILEMODE_TREE ||
-           git_tree_lookup(tree, comparison->repository, &entry.id) == 0;
-}
-
-static Entry child(const git_tree *tree, const char *name) {
-    return entry_of(tree ? git_tree_entry_byname(tree, name) : NULL);
-}
-
-static Words children(Arena *arena, const git_tree *tree) {
-    Words names = {.arena = arena};
-    for (size_t i = 0; tree && i < git_tree_entrycount(tree); i++)
-        words_add(&names, git_tree_entry_name(git_tree_entry_byindex(tree, i)));
-    return names;
-}
-
-static bool push_children(const Comparison *comparison, Difference folder, Differences *pending) {
-    Arena *arena = comparison->arena;
-    g_autoptr(git_tree) then = NULL;
-    g_autoptr(git_tree) now = NULL;
-    if (!open_folder(comparison, folder.then, &then) || !open_folder(comparison, folder.now, &now))
+/* False on an error. */
+static bool find_item(TreeItem *item, const History *history, TreePlace place) {
+    if (!place.commit)
+        return true;
+    g_autoptr(git_tree) root = history_tree(history, place.commit);
+    g_autoptr(git_tree_entry) entry = NULL;
+    if (!root)
         return false;
-    Words old_names = children(arena, then), names = children(arena, now);
-    EACH (name, old_names)
-        if (!child(now, *name).mode)
-            words_add(&names, *name);
-    EACH (name, names)
-        if (!is_same(child(then, *name), child(now, *name)))
-            *LIST_PUSH(arena, *pending) = (Difference){join(arena, folder.path, *name),
-                                                       child(then, *name), child(now, *name)};
-    return true;
+    int status = *place.path ? git.tree_entry_bypath(&entry, root, place.path) : 0;
+    /* A tree that the clone lacks is "not found" too, but by the object database. */
+    if (status != 0)
+        return status == GIT_ENOTFOUND && git.error_last()->klass == GIT_ERROR_TREE;
+    item->mode = entry ? git.tree_entry_filemode(entry) : GIT_FILEMODE_TREE;
+    item->id = entry ? *git.tree_entry_id(entry) : *git.tree_id(root);
+    return item->mode != GIT_FILEMODE_TREE ||
+           git.tree_lookup(&item->tree, history->repository, &item->id) == 0;
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(((const FileChange *)a)->path, ((const FileChange *)b)->path);
+const char *history_file_id(const History *history, Arena *arena, const char *commit,
+                            const char *path) {
+    g_auto(TreeItem) item = {0};
+    find_item(&item, history, (TreePlace){commit, path});
+    return item.mode ? arena_strdup(arena, git.oid_tostr_s(&item.id)) : NULL;
 }
 
-static bool list_files(const Comparison *comparison, Difference top, PathChanges *changes) {
-    Differences pending = {0};
-    *LIST_PUSH(comparison->arena, pending) = top;
-    for (size_t i = 0; i < pending.count; i++) {
-        Difference next = pending.items[i];
-        if (is_file(next.then) || is_file(next.now))
-            *LIST_PUSH(comparison->arena, changes->files) =
-                (FileChange){next.path, !is_file(next.then) ? "added"
-                                        : is_file(next.now) ? "modified"
-                                                            : "deleted"};
-        if (!push_children(comparison, next, &pending))
-            return false;
-    }
-    if (changes->files.count > 1)
-        qsort(changes->files.items, changes->files.count, sizeof(FileChange), compare_paths);
-    return true;
-}
-
-/* The names along the path, without "." and "..". False when it leaves the repository. */
-static bool split_path(const char *path, Words *names) {
-    char **pieces =
-        arena_adopt(names->arena, g_strsplit(path, "/", -1), (GDestroyNotify)g_strfreev);
-    size_t parents = 0;
-    g_autoptr(GPtrArray) kept = g_ptr_array_new();
-    for (size_t i = g_strv_length(pieces); i-- > 0;)
-        if (strcmp(pieces[i], "..") == 0)
-            parents++;
-        else if (!*pieces[i] || strcmp(pieces[i], ".") == 0)
-            continue;
-        else if (parents > 0)
-            parents--;
-        else
-            g_ptr_array_add(kept, pieces[i]);
-    for (size_t i = kept->len; i-- > 0;)
-        words_add(names, kept->pdata[i]);
-    return parents == 0;
-}
-
-static const char *remedy_for_absence(Arena *arena, Difference folder, const git_tree *now,
-                                      const char *name) {
-    if (folder.now.mode == GIT_FILEMODE_LINK)
-        return arena_printf(arena, "%s is a symbolic link: name what it points to", folder.path);
-    if (folder.now.mode == GIT_FILEMODE_COMMIT)
-        return arena_printf(arena, "%s is a submodule: name it as a whole", folder.path);
+/* `path` is absent. The remedy depends on the nearest thing above it that is there. */
+static const char *remedy_for_absence(const History *history, Arena *arena, const char *commit,
+                                      const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *folder = arena_strndup(arena, path, slash ? (size_t)(slash - path) : 0);
+    g_auto(TreeItem) above = {0};
+    if (find_item(&above, history, (TreePlace){commit, folder}) && !above.mode)
+        return remedy_for_absence(history, arena, commit, folder);
+    if (above.mode == GIT_FILEMODE_LINK)
+        return arena_printf(arena, "%s is a symbolic link: name what it points to", folder);
+    if (above.mode == GIT_FILEMODE_COMMIT)
+        return arena_printf(arena, "%s is a submodule: name it as a whole", folder);
     if (strpbrk(name, "*?\\"))
         return "name files or folders, with / between the names; patterns are not expanded";
-    Words known = children(arena, now);
+    Words known = {.arena = arena};
+    for (size_t i = 0; above.tree && i < git.tree_entrycount(above.tree); i++)
+        words_add(&known, git.tree_entry_name(git.tree_entry_byindex(above.tree, i)));
     const char *nearest = words_nearest(&known, name);
-    return nearest ? arena_printf(arena, "did you mean \"%s\"?", join(arena, folder.path, nearest))
-                   : "name a committed file or folder, from the repository's root";
+    return nearest
+               ? arena_printf(arena, "did you mean \"%.*s%s\"?", (int)(name - path), path, nearest)
+               : "name a committed file or folder, from the repository's root";
 }
 
-/* Moves `at` one name down, on both sides. */
-static Unknown descend(const Comparison *comparison, Difference *at, const char *name,
-                       const char *quoted) {
-    Arena *arena = comparison->arena;
-    g_autoptr(git_tree) then = NULL;
-    g_autoptr(git_tree) now = NULL;
-    if (!open_folder(comparison, at->then, &then) || !open_folder(comparison, at->now, &now))
+Unknown history_explain_path(const History *history, Arena *arena, const char *commit,
+                             const char *path) {
+    const char *shown = text_excerpt(arena, path);
+    g_auto(TreeItem) item = {0};
+    if (!find_item(&item, history, (TreePlace){commit, path}))
         return history_unreadable(arena);
-    Difference next = {join(arena, at->path, name), child(then, name), child(now, name)};
-    if (!next.then.mode && !next.now.mode)
-        return (Unknown){arena_printf(arena, "\"%s\" is neither in the commit nor in HEAD", quoted),
-                         remedy_for_absence(arena, *at, now, name)};
-    *at = next;
-    return (Unknown){0};
+    if (item.mode == GIT_FILEMODE_LINK)
+        return (Unknown){
+            arena_printf(arena, "\"%s\" is a symbolic link, whose target may have changed", shown),
+            "name what it points to"};
+    return item.mode ? (Unknown){0}
+                     : (Unknown){arena_printf(arena, "\"%s\" is not in HEAD", shown),
+                                 remedy_for_absence(history, arena, commit, path)};
 }
 
-static Unknown locate(const Comparison *comparison, const char *path, Difference *at) {
-    const char *quoted = text_excerpt(comparison->arena, path);
-    Words names = {.arena = comparison->arena};
-    if (!split_path(path, &names))
-        return (Unknown){arena_printf(names.arena, "\"%s\" leaves the repository", quoted),
-                         "name a file or a folder from the repository's root"};
-    *at = (Difference){"",
-                       {GIT_FILEMODE_TREE, *git_tree_id(comparison->then)},
-                       {GIT_FILEMODE_TREE, *git_tree_id(comparison->now)}};
-    EACH (name, names) {
-        Unknown unknown = descend(comparison, at, *name, quoted);
-        if (unknown.reason)
-            return unknown;
+/* A side that has no file has the mode 0. */
+static void add_change(Arena *arena, FileChanges *changes, git_diff_file old, git_diff_file new) {
+    const git_diff_file *file = new.mode ? &new : &old;
+    *LIST_PUSH(arena, *changes) =
+        (FileChange){arena_strdup(arena, file->path),
+                     !old.mode  ? CHANGE_ADDED
+                     : new.mode ? CHANGE_MODIFIED
+                                : CHANGE_DELETED,
+                     file->mode, arena_strdup(arena, git.oid_tostr_s(&file->id))};
+}
+
+static git_diff_file as_file(const TreeItem *item) {
+    return (git_diff_file){
+        .id = item->id, .path = "", .mode = item->tree ? 0 : (uint16_t)item->mode};
+}
+
+FileChanges history_changes(const History *history, Arena *arena, TreePlace then, TreePlace now,
+                            Unknown *unknown) {
+    /* Without the last, the setting diff.ignoreSubmodules could hide a change. */
+    static const git_diff_options options = {.version = GIT_DIFF_OPTIONS_VERSION,
+                                             .flags = GIT_DIFF_INCLUDE_TYPECHANGE,
+                                             .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE};
+    FileChanges changes = {0};
+    g_auto(TreeItem) old = {0}, new = {0};
+    g_autoptr(git_diff) diff = NULL;
+    bool found = find_item(&old, history, then) && find_item(&new, history, now);
+    if (found && old.mode == new.mode &&git.oid_equal(&old.id, &new.id))
+        return changes;
+    if (!found ||
+        git.diff_tree_to_tree(&diff, history->repository, old.tree, new.tree, &options) != 0) {
+        *unknown = history_unreadable(arena);
+        return changes;
     }
-    if (at->now.mode == GIT_FILEMODE_LINK && is_same(at->then, at->now))
-        return (Unknown){arena_printf(names.arena,
-                                      "\"%s\" is a symbolic link, whose target may have changed",
-                                      quoted),
-                         "name what it points to"};
-    return (Unknown){0};
+    if (as_file(&old).mode || as_file(&new).mode)
+        add_change(arena, &changes, as_file(&old), as_file(&new));
+    for (size_t i = 0; i < git.diff_num_deltas(diff); i++) {
+        const git_diff_delta *delta = git.diff_get_delta(diff, i);
+        add_change(arena, &changes, delta->old_file, delta->new_file);
+    }
+    return changes;
 }
 
-/* Uncommitted edits are mentioned, and never change the answer. `path` is empty for the root. */
-static void list_uncommitted(const Comparison *comparison, const char *path, PathChanges *changes) {
-    if (git_repository_is_bare(comparison->repository))
-        return;
-    char *paths[] = {arena_strdup(comparison->arena, path)};
+static Unknown read_status(History *history) {
+    Arena *arena = history->uncommitted.arena;
     git_status_options options = {
         .version = GIT_STATUS_OPTIONS_VERSION,
         .flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED | GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS |
                  GIT_STATUS_OPT_DISABLE_PATHSPEC_MATCH | GIT_STATUS_OPT_SORT_CASE_SENSITIVELY,
-        .pathspec = {paths, *path ? 1 : 0},
+        .pathspec = {&history->status_path, *history->status_path ? 1 : 0},
     };
     g_autoptr(git_index) index = NULL;
     g_autoptr(git_status_list) list = NULL;
-    if (git_repository_index(&index, comparison->repository) != 0 ||
-        git_status_list_new(&list, comparison->repository, &options) != 0) {
-        changes->status_error = history_last_error(comparison->arena);
-        return;
+    history->uncommitted = (Words){.arena = arena};
+    if (git.repository_index(&index, history->repository) != 0 ||
+        git.status_list_new(&list, history->repository, &options) != 0)
+        return history_unreadable(arena);
+    for (size_t i = 0; i < git.status_list_entrycount(list); i++) {
+        const git_status_entry *entry = git.status_byindex(list, i);
+        const char *path =
+            (entry->index_to_workdir ? entry->index_to_workdir : entry->head_to_index)
+                ->new_file.path;
+        if (entry->status != GIT_STATUS_WT_DELETED || !history_is_left_out(index, path))
+            words_add(&history->uncommitted, arena_strdup(arena, path));
     }
-    for (size_t i = 0; i < git_status_list_entrycount(list); i++) {
-        const git_status_entry *entry = git_status_byindex(list, i);
-        const git_diff_delta *delta =
-            entry->index_to_workdir ? entry->index_to_workdir : entry->head_to_index;
-        if (entry->status != GIT_STATUS_WT_DELETED ||
-            !history_is_left_out(index, delta->new_file.path))
-            words_add(&changes->uncommitted, arena_strdup(comparison->arena, delta->new_file.path));
-    }
+    return (Unknown){0};
 }
 
-PathChanges history_changes(const Comparison *comparison, const char *path) {
-    Difference top = {.path = ""};
-    PathChanges changes = {.unknown = locate(comparison, path, &top),
-                           .uncommitted = {.arena = comparison->arena}};
-    if (changes.unknown.reason)
-        return changes;
-    if (!is_same(top.then, top.now) && !list_files(comparison, top, &changes))
-        return (PathChanges){.unknown = history_unreadable(comparison->arena)};
-    list_uncommitted(comparison, top.path, &changes);
-    return changes;
+static bool is_under(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return length == 0 ||
+           (strncmp(folder, path, length) == 0 && (path[length] == '/' || !path[length]));
+}
+
+/* Each status goes through the whole index, so one serves as many paths as it can. */
+Unknown history_uncommitted(History *history, const char *path, Words *files) {
+    if (!history_work_tree(history))
+        return (Unknown){0};
+    if (!history->status_path || !is_under(history->status_path, path)) {
+        if (!history->status_path)
+            history->status_path = arena_strdup(history->uncommitted.arena, path);
+        while (!is_under(history->status_path, path)) {
+            char *slash = strrchr(history->status_path, '/');
+            *(slash ? slash : history->status_path) = '\0';
+        }
+        history->status_unknown = read_status(history);
+    }
+    EACH (file, history->uncommitted)
+        if (is_under(path, *file))
+            words_add(files, *file);
+    return history->status_unknown;
 }

@@ -1,7 +1,8 @@
-/* Has this path changed since that commit?
+/* A git repository: its commits, and what differs between them.
  *
- * The trees of the commit and of HEAD are compared, so no history between them is needed, and a
- * change that was reverted is none. No error is ever taken for "unchanged". */
+ * Trees are compared, so no history between two commits is needed, and a change that was reverted
+ * is none. No error is ever taken for "unchanged". A commit is passed as its full id. A path is
+ * normal, starts at the repository's root, and is "" for the root. */
 #pragma once
 
 #include "base/text.h"
@@ -11,36 +12,62 @@ typedef struct {
     const char *reason, *remedy;
 } Unknown;
 
-typedef struct {
-    const char *path; /* from the repository's root */
-    const char *how;  /* "added", "deleted" or "modified" */
-} FileChange;
-
-typedef struct {
-    Unknown unknown;
-    LIST_OF(FileChange) files; /* sorted; empty when unchanged or unknown */
-    Words uncommitted;         /* files that differ from HEAD in the index or the work tree */
-    const char *status_error;  /* why `uncommitted` could not be listed, or NULL */
-} PathChanges;
-
 /* A repository, or the reason that it could not be opened. For one thread at a time. */
 typedef struct History History;
 
-/* Opens the repository that holds `folder`, and starts libgit2. Both end with the arena.
- * `how_to_choose` ends the advice to take another clone: "name it with --repo DIR". */
+/* Opens the repository that holds `folder`. It ends with the arena. `how_to_choose` ends the advice
+ * to take another clone: "name it with --repo DIR". */
 History *history_open(Arena *arena, const char *folder, const char *how_to_choose);
 
 /* The absolute path of the work tree, ending in "/"; NULL if there is none. */
 const char *history_work_tree(const History *history);
 
-/* A commit and HEAD, ready to be compared. It lives in the arena, which must end before that of
- * the history. */
-typedef struct Comparison Comparison;
+bool history_is_shallow(const History *history);
+bool history_is_sparse(const History *history);
 
-/* `commit` is a full or abbreviated id. `repository` is "owner/name", a URL or NULL; it explains a
- * missing commit, while any clone or fork that holds the commit will do. NULL with `*unknown`. */
-Comparison *history_since(History *history, Arena *arena, const char *repository,
-                          const char *commit, Unknown *unknown);
+/* The commit that `revision` names, or with `merge_base` the one where HEAD branched off it. NULL
+ * with `*unknown`. */
+const char *history_commit_id(const History *history, Arena *arena, const char *revision,
+                              bool merge_base, Unknown *unknown);
 
-/* `path` is a file or a folder, from the repository's root. */
-PathChanges history_changes(const Comparison *comparison, const char *path);
+/* The same for a full or abbreviated id from a record. `repository` is "owner/name", a URL or NULL;
+ * it explains a missing commit, while any clone or fork that holds the commit will do. */
+const char *history_recorded_commit(const History *history, Arena *arena, const char *repository,
+                                    const char *id, Unknown *unknown);
+
+/* Whether `commit` is known to be neither `base` nor one of its ancestors. */
+bool history_lacks(const History *history, const char *base, const char *commit);
+
+/* The first parent; NULL where the clone's history ends. */
+const char *history_parent(const History *history, Arena *arena, const char *commit);
+
+/* The id of a file's or a folder's content, which need not be in the clone; NULL if it is absent.
+ */
+const char *history_file_id(const History *history, Arena *arena, const char *commit,
+                            const char *path);
+
+/* Why the path is no file, folder or submodule of the commit; nothing if it is one. */
+Unknown history_explain_path(const History *history, Arena *arena, const char *commit,
+                             const char *path);
+
+/* A file or a folder in a commit. Without a commit it is empty. */
+typedef struct {
+    const char *commit, *path;
+} TreePlace;
+
+typedef struct {
+    const char *name; /* from the places that were compared; "" for a place that is a file */
+    enum { CHANGE_ADDED, CHANGE_DELETED, CHANGE_MODIFIED } how;
+    unsigned mode; /* like the id: the new one, or the old one of a deleted file */
+    const char *id;
+} FileChange;
+
+typedef LIST_OF(FileChange) FileChanges;
+
+/* The files, links and submodules that differ, in order of name. Sets `*unknown` only on an error.
+ */
+FileChanges history_changes(const History *history, Arena *arena, TreePlace then, TreePlace now,
+                            Unknown *unknown);
+
+/* Adds the files under `path` that differ from HEAD in the index or the work tree. */
+Unknown history_uncommitted(History *history, const char *path, Words *files);

@@ -1,5 +1,7 @@
+/* Lists how a commit differs from the work tree, and reads its files. */
 #include "history/snapshot.h"
 
+#include "base/sha256.h"
 #include "history/private.h"
 
 #include <fcntl.h>
@@ -9,9 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_odb_object, git_odb_object_free)
-
 enum { MOST_POINTER_BYTES = 1024, SHA256_DIGITS = 64 };
 
 typedef struct {
@@ -19,7 +18,7 @@ typedef struct {
     git_oid id;
     const char *content;              /* of a small blob, which had to be read anyway */
     char lfs_hash[SHA256_DIGITS + 1]; /* empty unless the blob is a Git LFS pointer */
-} Entry;
+} OldBlob;
 
 struct Snapshot {
     Arena *arena;
@@ -31,17 +30,17 @@ struct Snapshot {
 };
 
 /* Fills in the size, a link's target and a pointer's hash. */
-static void describe_blob(const Snapshot *snapshot, Entry *entry) {
+static void describe_blob(const Snapshot *snapshot, OldBlob *entry) {
     git_object_t type;
     g_autoptr(git_odb_object) blob = NULL;
     /* A blob that is missing must not pass for an empty file. */
     entry->file.size = 1;
-    if (git_odb_read_header(&entry->file.size, &type, snapshot->objects, &entry->id) != 0 ||
+    if (git.odb_read_header(&entry->file.size, &type, snapshot->objects, &entry->id) != 0 ||
         (entry->file.type == S_IFREG && entry->file.size > MOST_POINTER_BYTES) ||
-        git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
+        git.odb_read(&blob, snapshot->objects, &entry->id) != 0)
         return;
     char *text = ARENA_NEW(snapshot->arena, char, entry->file.size + 1);
-    entry->content = memcpy(text, git_odb_object_data(blob), entry->file.size);
+    entry->content = memcpy(text, git.odb_object_data(blob), entry->file.size);
     const char *hash = strstr(text, "\noid sha256:"), *size = strstr(text, "\nsize ");
     if (entry->file.type == S_IFLNK)
         entry->file.target = text;
@@ -50,40 +49,30 @@ static void describe_blob(const Snapshot *snapshot, Entry *entry) {
         entry->file.size = g_ascii_strtoull(size + strlen("\nsize "), NULL, 10);
 }
 
-static bool has_sha256(const char *path, const char *hash) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guchar piece[64 * 1024];
-    for (size_t got = 0; (got = fread(piece, 1, sizeof piece, file)) > 0;)
-        g_checksum_update(checksum, piece, (gssize)got);
-    fclose(file);
-    return strcmp(g_checksum_get_string(checksum), hash) == 0;
-}
-
 /* libgit2 also lists a change that the work tree takes back, and it does not know Git LFS. */
-static bool is_same_on_disk(const Entry *entry) {
+static bool is_same_on_disk(Arena *arena, const OldBlob *entry) {
     const OldFile *file = &entry->file;
     struct stat status;
     git_oid id;
     if (file->type != S_IFREG || lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
         (size_t)status.st_size != file->size)
         return false;
-    bool same = *entry->lfs_hash ? has_sha256(file->path, entry->lfs_hash)
-                                 : git_odb_hashfile(&id, file->path, GIT_OBJECT_BLOB) == 0 &&
-                                       git_oid_equal(&id, &entry->id);
+    bool same = *entry->lfs_hash
+                    ? g_strcmp0(sha256_of_file(arena, open(file->path, O_RDONLY | O_CLOEXEC)),
+                                entry->lfs_hash) == 0
+                    : git.odb_hashfile(&id, file->path, GIT_OBJECT_BLOB) == 0 &&
+                          git.oid_equal(&id, &entry->id);
     /* Its folder may have become a link to a copy. */
     g_autofree char *resolved = same ? realpath(file->path, NULL) : NULL;
     return g_strcmp0(resolved, file->path) == 0;
 }
 
-static Entry *entry_at(Snapshot *snapshot, const char *path) {
-    Entry *entry = g_hash_table_lookup(snapshot->entries, path);
+static OldBlob *entry_at(Snapshot *snapshot, const char *path) {
+    OldBlob *entry = g_hash_table_lookup(snapshot->entries, path);
     if (entry)
         return entry;
     Arena *arena = snapshot->arena;
-    entry = ARENA_NEW(arena, Entry, 1);
+    entry = ARENA_NEW(arena, OldBlob, 1);
     entry->file = (OldFile){.path = arena_strdup(arena, path), .children.arena = arena};
     g_hash_table_insert(snapshot->entries, (char *)entry->file.path, entry);
     return entry;
@@ -102,12 +91,12 @@ static void add_to_folders(Snapshot *snapshot, const OldFile *file) {
 static void add_change(Snapshot *snapshot, const git_diff_file *old, bool left_out) {
     g_autofree char *path = g_canonicalize_filename(old->path, snapshot->top);
     mode_t type = old->mode == GIT_FILEMODE_COMMIT || S_ISDIR(old->mode) ? 0 : old->mode & S_IFMT;
-    Entry found = {.file = {.path = path, .type = type}, .id = old->id};
+    OldBlob found = {.file = {.path = path, .type = type}, .id = old->id};
     if (type)
         describe_blob(snapshot, &found);
-    if (is_same_on_disk(&found))
+    if (is_same_on_disk(snapshot->arena, &found))
         return;
-    Entry *entry = entry_at(snapshot, path);
+    OldBlob *entry = entry_at(snapshot, path);
     *LIST_PUSH(snapshot->arena, snapshot->changes) = &entry->file;
     if (type) {
         found.file.path = entry->file.path;
@@ -123,22 +112,22 @@ static bool list_changes(Snapshot *snapshot, git_repository *repository, git_tre
                                          GIT_DIFF_RECURSE_UNTRACKED_DIRS,
                                 .ignore_submodules = GIT_SUBMODULE_IGNORE_UNTRACKED};
     g_autoptr(git_diff) staged = NULL, unstaged = NULL;
-    if (git_repository_index(&snapshot->index, repository) != 0)
+    if (git.repository_index(&snapshot->index, repository) != 0)
         return false;
     git_index *index =
-        arena_adopt(snapshot->arena, snapshot->index, (GDestroyNotify)git_index_free);
-    if (git_diff_tree_to_index(&staged, repository, tree, index, &options) != 0 ||
-        git_diff_index_to_workdir(&unstaged, repository, index, &options) != 0)
+        arena_adopt(snapshot->arena, snapshot->index, (GDestroyNotify)git.index_free);
+    if (git.diff_tree_to_index(&staged, repository, tree, index, &options) != 0 ||
+        git.diff_index_to_workdir(&unstaged, repository, index, &options) != 0)
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < git_diff_num_deltas(staged); i++) {
-        const git_diff_file *old = &git_diff_get_delta(staged, i)->old_file;
+    for (size_t i = 0; i < git.diff_num_deltas(staged); i++) {
+        const git_diff_file *old = &git.diff_get_delta(staged, i)->old_file;
         if (g_hash_table_add(seen, (char *)old->path))
             add_change(snapshot, old, history_is_left_out(index, old->path));
     }
     /* Of the rest, the index has what the commit has. */
-    for (size_t i = 0; i < git_diff_num_deltas(unstaged); i++) {
-        const git_diff_file *old = &git_diff_get_delta(unstaged, i)->old_file;
+    for (size_t i = 0; i < git.diff_num_deltas(unstaged); i++) {
+        const git_diff_file *old = &git.diff_get_delta(unstaged, i)->old_file;
         if (!history_is_left_out(index, old->path) && g_hash_table_add(seen, (char *)old->path))
             add_change(snapshot, old, false);
     }
@@ -148,24 +137,24 @@ static bool list_changes(Snapshot *snapshot, git_repository *repository, git_tre
 const Snapshot *snapshot_open(Arena *arena, const char *folder, const char *revision,
                               bool merge_base, Unknown *unknown) {
     History *history = history_open(arena, folder, "run studygate in it");
-    g_autoptr(git_commit) commit = NULL;
-    *unknown = history_find_revision(&commit, history, arena, revision, merge_base);
+    const char *commit = history_commit_id(history, arena, revision, merge_base, unknown);
+    if (commit && !history_work_tree(history))
+        *unknown = (Unknown){"the repository has no work tree", "run studygate in a checkout"};
     if (unknown->reason)
         return NULL;
-    git_repository *repository = git_commit_owner(commit);
+    git_repository *repository = history->repository;
     Snapshot *snapshot = ARENA_NEW(arena, Snapshot, 1);
     *snapshot = (Snapshot){
         .arena = arena,
-        .commit = arena_printf(arena, "%.7s", git_oid_tostr_s(git_commit_id(commit))),
+        .commit = arena_printf(arena, "%.7s", commit),
         .top = arena_adopt(arena, g_canonicalize_filename(history_work_tree(history), "/"), g_free),
-        .git_folder = git_repository_commondir(repository),
+        .git_folder = git.repository_commondir(repository),
         .entries = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
                                (GDestroyNotify)g_hash_table_unref)};
-    g_autoptr(git_tree) tree = NULL;
-    if (git_repository_odb(&snapshot->objects, repository) == 0)
-        arena_adopt(arena, snapshot->objects, (GDestroyNotify)git_odb_free);
-    if (snapshot->objects && git_commit_tree(&tree, commit) == 0 &&
-        list_changes(snapshot, repository, tree))
+    g_autoptr(git_tree) tree = history_tree(history, commit);
+    if (git.repository_odb(&snapshot->objects, repository) == 0)
+        arena_adopt(arena, snapshot->objects, (GDestroyNotify)git.odb_free);
+    if (snapshot->objects && tree && list_changes(snapshot, repository, tree))
         return snapshot;
     *unknown = history_unreadable(arena);
     return NULL;
@@ -185,9 +174,9 @@ OldFiles snapshot_changes(const Snapshot *snapshot) {
 
 Words snapshot_current_files(const Snapshot *snapshot, Arena *arena) {
     Words paths = {.arena = arena};
-    for (size_t i = 0; i < git_index_entrycount(snapshot->index); i++)
+    for (size_t i = 0; i < git.index_entrycount(snapshot->index); i++)
         words_add(&paths, arena_concat(arena, snapshot->top, "/",
-                                       git_index_get_byindex(snapshot->index, i)->path, NULL));
+                                       git.index_get_byindex(snapshot->index, i)->path, NULL));
     EACH (change, snapshot->changes)
         words_add(&paths, (*change)->path);
     return paths;
@@ -198,7 +187,7 @@ const OldFile *snapshot_find(const Snapshot *snapshot, const char *path) {
 }
 
 int snapshot_read(const Snapshot *snapshot, const OldFile *file, Unknown *unknown) {
-    const Entry *entry = (const Entry *)file;
+    const OldBlob *entry = (const OldBlob *)file;
     const char *hash = entry->lfs_hash;
     if (*hash) {
         g_autofree char *path = g_strdup_printf("%slfs/objects/%.2s/%.2s/%s", snapshot->git_folder,
@@ -209,12 +198,13 @@ int snapshot_read(const Snapshot *snapshot, const OldFile *file, Unknown *unknow
     }
     g_autoptr(git_odb_object) blob = NULL;
     *unknown = (Unknown){"its old content is not in this clone",
-                         "a partial clone leaves it out: clone without --filter"};
-    if (!entry->content && git_odb_read(&blob, snapshot->objects, &entry->id) != 0)
+                         "a partial clone leaves it out: fetch it with git diff BASE >/dev/null, "
+                         "or clone without --filter"};
+    if (!entry->content && git.odb_read(&blob, snapshot->objects, &entry->id) != 0)
         return -1;
     int descriptor = memfd_create("blob", MFD_CLOEXEC);
-    const char *bytes = blob ? git_odb_object_data(blob) : entry->content;
-    size_t size = blob ? git_odb_object_size(blob) : file->size;
+    const char *bytes = blob ? git.odb_object_data(blob) : entry->content;
+    size_t size = blob ? git.odb_object_size(blob) : file->size;
     if (descriptor >= 0 && pwrite(descriptor, bytes, size, 0) == (ssize_t)size)
         return descriptor;
     *unknown = (Unknown){"its old content does not fit in memory", "keep large files in Git LFS"};

@@ -1,3 +1,4 @@
+/* Walks folders for records, and for what a pattern matches. */
 #include "project/discover.h"
 
 #include "base/limits.h"
@@ -137,12 +138,11 @@ static bool counts_as_record(const char *match, const char *pattern) {
            (g_str_has_suffix(pattern, ".json") && g_str_has_suffix(match, ".json"));
 }
 
-static void add_pattern(const Search *search, const Folder *here, const Node *pattern) {
+static void add_pattern(const Search *search, const char *root, const Node *pattern) {
     Words *paths = search->paths, matches = {.arena = paths->arena};
     Findings *findings = search->findings;
     size_t first = paths->count;
-    add_matches(&(Search){search->at, false, &matches, findings},
-                path_relative(paths->arena, here->current, here->project->root), pattern->text);
+    add_matches(&(Search){search->at, false, &matches, findings}, root, pattern->text);
     EACH (match, matches)
         if (file_info(search->at, *match).kind == FILE_FOLDER)
             add_records_under(search, *match);
@@ -165,7 +165,8 @@ static void add_policy_records(const Search *search, const Folder *here) {
     if (!here->project->policy)
         return;
     NODE_EACH_ITEM (pattern, here->project->records)
-        add_pattern(search, here, pattern);
+        add_pattern(search, path_relative(findings->arena, here->current, here->project->root),
+                    pattern);
     if (node_item_count(here->project->records) == 0) {
         findings_add(findings, CODE_NO_RECORDS, whole(findings->arena, "."),
                      "no record is named, and the project's policy lists none");
@@ -215,16 +216,32 @@ bool discover_would_find(const Folder *here, const Finding *finding, const char 
     return path_is_within(folder, file);
 }
 
-static bool holds_a_study(const char *path) {
+static bool holds_a_study(const Snapshot *at, const char *path) {
     g_autoptr(Arena) arena = arena_new();
     Findings ignored = {.arena = arena};
-    const Source *source = file_info(NULL, path).kind == FILE_REGULAR
-                               ? file_read(path, LIMIT_RECORD_BYTES, "a record", &ignored)
+    const Source *source = file_info(at, path).kind == FILE_REGULAR
+                               ? file_read_at(at, path, LIMIT_RECORD_BYTES, "a record", &ignored)
                                : NULL;
     const Node *root = source && strstr(source->text, "family") && strstr(source->text, "variants")
                            ? yaml_read(source, &ignored)
                            : NULL;
     return node_get(root, "family") && node_get(root, "variants");
+}
+
+Words discover_studies(Arena *arena, Workspace *workspace, const Project *project) {
+    Words paths = {.arena = arena}, studies = {.arena = arena};
+    Search search = {workspace_snapshot(workspace), false, &paths, &(Findings){.arena = arena}};
+    const char *root =
+        path_relative(arena, workspace_folder(workspace, ".")->current, project->root);
+    NODE_EACH_ITEM (pattern, project->records)
+        add_pattern(&search, root, pattern);
+    if (node_item_count(project->records) > 0)
+        return paths;
+    add_records_under(&search, root);
+    EACH (path, paths)
+        if (holds_a_study(search.at, *path))
+            words_add(&studies, *path);
+    return studies;
 }
 
 /* The files beside what the pattern matches, and under the folders that it matches. */
@@ -256,7 +273,7 @@ void discover_strays(Workspace *workspace, Words records, Findings *findings) {
             g_autofree char *target = file_resolve(NULL, *path, &links);
             /* A link to a record that is read is only its second name. */
             if (!target || (links.count && g_hash_table_contains(seen, target)) ||
-                !holds_a_study(*path))
+                !holds_a_study(NULL, *path))
                 continue;
             findings_add(findings, CODE_STRAY_RECORD, whole(findings->arena, *path),
                          "this record is never checked: the policy's \"%s\" misses it",

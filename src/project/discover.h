@@ -15,6 +15,10 @@ Words discover_files(const Folder *folder, const char *pattern, Findings *findin
  * current folder's policy. Each PATH or pattern that yields none is a finding. */
 Words discover_records(Workspace *workspace, char *const *paths, size_t count, Findings *findings);
 
+/* Every record of a project: its policy's, or if that lists none, each YAML file that holds a
+ * study. */
+Words discover_studies(Arena *arena, Workspace *workspace, const Project *project);
+
 /* Whether the policy's `records` would take a file at that absolute path. */
 bool discover_lists(const Project *project, const char *path);
 

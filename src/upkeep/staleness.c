@@ -1,200 +1,408 @@
+/* Compares each study's source with HEAD: by its digest, else by its commit. */
 #include "upkeep/staleness.h"
 
-#include "markdown/escape.h"
-#include "project/readme_path.h"
-#include "report/check/colour.h"
+#include "project/discover.h"
+#include "project/path.h"
+#include "upkeep/exclusions.h"
 
-#include <string.h>
+/* How far back the code that a digest stands for is looked for, to say what has changed. */
+enum { MOST_COMMITS_SEARCHED = 1000 };
 
-/* A study often lives in the folder that it is about. If its record, evidence and README counted,
- * committing it would make it stale, and no commit could mend that. */
+struct Sources {
+    Arena *arena;
+    const char *repository;
+    Stalenesses studies;
+    LIST_OF(Exclusions *) own; /* of each of those, which the policy may not list */
+    GHashTable *histories;     /* by folder */
+    GHashTable *exclusions;    /* by the project's root, or by an old commit */
+    GHashTable *deleted_files; /* by commit: lists of paths, by their content's id */
+};
+
+/* One study that is being compared. */
 typedef struct {
-    const Record *record;
-    const char *work_tree;
-    GHashTable *paths; /* from the work tree's top */
-} OwnFiles;
+    Arena *arena;
+    Sources *sources;
+    Workspace *workspace;
+    Staleness *study;
+    const Exclusions *own;
+    History *history;
+    const char *head;
+    LIST_OF(SourceText) paths; /* the record's, made normal */
+    Unknown unreadable;        /* an error of git's on the way */
+} Assessment;
 
-static void add_own_file(const OwnFiles *own, const char *folder, const char *name) {
-    Arena *arena = own->record->arena;
-    g_autofree char *path = name ? g_canonicalize_filename(name, folder) : NULL;
-    const char *resolved = path ? arena_adopt(arena, file_resolve(NULL, path, NULL), g_free) : NULL;
-    if (resolved && g_str_has_prefix(resolved, own->work_tree))
-        g_hash_table_add(own->paths, (char *)resolved + strlen(own->work_tree));
+Sources *sources_new(Arena *arena, const char *repository) {
+    Sources *sources = ARENA_NEW(arena, Sources, 1);
+    *sources = (Sources){arena, repository, .histories = arena_table(arena),
+                         .exclusions = arena_table(arena), .deleted_files = arena_table(arena)};
+    return sources;
 }
 
-static GHashTable *list_own_files(const Record *record, const char *work_tree) {
-    OwnFiles own = {record, work_tree, g_hash_table_new(g_str_hash, g_str_equal)};
-    if (!work_tree)
-        return own.paths;
-    add_own_file(&own, record->folder->current, record->path);
-    Arena *arena = record->arena;
-    /* A README that is out of bounds is for `readme` to report. */
-    const char *readme = readme_path(record, &(Findings){.arena = arena});
-    add_own_file(&own, record->folder->current, readme);
-    if (readme) {
-        g_autofree char *folder = g_path_get_dirname(readme);
-        add_own_file(
-            &own, record->folder->current,
-            arena_concat(arena, folder, "/", readme_plot_name(arena, record->study), NULL));
-    }
-    EACH (file, record->study->evidence)
-        add_own_file(&own, record->folder->path, file->name);
-    return own.paths;
+static Exclusions *exclusions_at(Sources *sources, const char *key) {
+    if (!g_hash_table_contains(sources->exclusions, key))
+        g_hash_table_insert(sources->exclusions, (char *)key, exclusions_new(sources->arena));
+    return g_hash_table_lookup(sources->exclusions, key);
 }
 
-static void drop_own_files(PathChanges *changes, GHashTable *own, Words *dropped) {
-    size_t kept = 0;
-    EACH (file, changes->files)
-        if (g_hash_table_contains(own, file->path))
-            words_add(dropped, file->path);
-        else
-            changes->files.items[kept++] = *file;
-    changes->files.count = kept;
-    kept = 0;
-    EACH (path, changes->uncommitted)
-        if (!g_hash_table_contains(own, *path))
-            changes->uncommitted.items[kept++] = *path;
-    changes->uncommitted.count = kept;
+static SourceText keep_text(Arena *arena, const Source *file, const Node *node) {
+    SourceText kept = {node ? arena_strdup(arena, node->text) : NULL,
+                       node ? node->span : (Span){0}};
+    kept.span.source = file;
+    return kept;
 }
 
-static Staleness without_answer(Staleness staleness, Span span, Unknown unknown) {
-    *LIST_PUSH(staleness.record->arena, staleness.paths) =
-        (SourcePath){.span = span, .changes = {.unknown = unknown}};
-    staleness.unknown = true;
-    return staleness;
-}
-
-Staleness staleness_assess(const Record *record, History *history) {
+void sources_note(Sources *sources, const Record *record, bool assess) {
+    Arena *arena = sources->arena;
+    const Folder *folder = record->folder;
+    g_autofree char *path = folder ? g_canonicalize_filename(record->path, folder->current) : NULL;
+    /* A digest must not depend on which records a run was given. */
+    if (folder && discover_lists(folder->project, path))
+        exclusions_add(exclusions_at(sources, folder->project->root), record);
+    if (!assess || !folder || !record->study)
+        return;
+    exclusions_add(*LIST_PUSH(arena, sources->own) = exclusions_new(arena), record);
     const Node *root = record->study->root, *source = node_get(root, "source");
-    const Node *commit = node_get(source, "commit"), *paths = node_get(source, "paths");
-    Staleness staleness = {
-        .record = record, .commit = node_text(commit), .own_files = {.arena = record->arena}};
-    Span whole =
-        source ? node_find(root, "source")->key->span : (Span){.source = root->span.source};
-    if (!commit)
-        return without_answer(
-            staleness, whole,
-            (Unknown){"the record has no source.commit",
-                      "add the commit that was measured, as git rev-parse HEAD prints it"});
-    if (node_item_count(paths) == 0)
-        return without_answer(
-            staleness, whole,
+    const Source *read = root->span.source;
+    const Source *file = source_new(arena, arena_strdup(arena, read->path),
+                                    arena_copy(arena, read->text, read->length + 1), read->length);
+    Staleness *study = LIST_PUSH(arena, sources->studies);
+    *study = (Staleness){
+        .record = arena_strdup(arena, record->path),
+        .project = folder->project,
+        .span = keep_text(arena, file, source ? node_find(root, "source")->key : NULL).span,
+        .repository = keep_text(arena, file, node_get(source, "repository")),
+        .commit = keep_text(arena, file, node_get(source, "commit")),
+        .digest = keep_text(arena, file, node_get(source, "digest")),
+        .accepted = keep_text(arena, file, node_get(source, "accepted")),
+        .uncommitted.arena = arena,
+        .not_counted.arena = arena};
+    NODE_EACH_ITEM (item, node_get(source, "paths"))
+        *LIST_PUSH(arena, study->paths) = keep_text(arena, file, item);
+}
+
+/* Whether there was a fault to add. */
+static bool add_fault(const Assessment *at, Span span, Unknown unknown) {
+    if (unknown.reason)
+        *LIST_PUSH(at->sources->arena, at->study->faults) = (SourceFault){unknown, span};
+    return unknown.reason != NULL;
+}
+
+static const char *join(Arena *arena, const char *folder, const char *name) {
+    return arena_concat(arena, folder, *folder && *name ? "/" : "", name, NULL);
+}
+
+/* Which files count */
+
+/* A bare repository has no studies, and its root stands for the project's. */
+static const char *absolute(const Assessment *at, const char *path) {
+    const char *top = history_work_tree(at->history);
+    return arena_concat(at->arena, top ? top : "/", path, NULL);
+}
+
+static bool is_ignored(const Assessment *at, const char *path) {
+    const Project *project = at->study->project;
+    const char *file = absolute(at, path), *top = absolute(at, "");
+    const char *root = g_str_has_prefix(project->root, top) ? project->root : top;
+    NODE_EACH_ITEM (item, project->policy->ignore) {
+        g_autofree char *joined = g_build_filename(root, item->text, NULL);
+        g_autofree char *pattern = g_canonicalize_filename(joined, "/");
+        if (path_is_covered(pattern, file))
+            return true;
+    }
+    return false;
+}
+
+static bool counts(const Assessment *at, const char *path) {
+    const char *file = absolute(at, path);
+    if (exclusions_have(at->own, file) || is_ignored(at, path))
+        return false;
+    Exclusions *all = exclusions_at(at->sources, at->study->project->root);
+    exclusions_complete(all, at->workspace, at->study->project);
+    return !exclusions_have(all, file);
+}
+
+/* Whether a file that is gone belonged to a study, which may be gone too. */
+static bool was_of_a_study(const Assessment *at, const char *commit, const char *path) {
+    const char *root = at->study->project->root;
+    bool is_known = g_hash_table_contains(at->sources->exclusions, commit);
+    Exclusions *old = exclusions_at(at->sources, commit);
+    const Snapshot *snapshot =
+        is_known ? NULL : snapshot_open(at->sources->arena, root, commit, false, &(Unknown){0});
+    if (snapshot) {
+        Workspace *then = workspace_at(at->workspace, snapshot);
+        const Folder *folder = workspace_folder(then, root);
+        if (folder)
+            exclusions_complete(old, then, folder->project);
+    }
+    return exclusions_have(old, absolute(at, path));
+}
+
+/* With `not_counted`, which may be NULL, for the others. */
+static FileChanges counted_changes(Assessment *at, TreePlace then, TreePlace now, const char *path,
+                                   Words *not_counted) {
+    FileChanges counted = {0};
+    FileChanges all = history_changes(at->history, at->arena, then, now, &at->unreadable);
+    bool only_deleted = true;
+    EACH (change, all)
+        only_deleted &=
+            change->how == CHANGE_DELETED || !counts(at, join(at->arena, path, change->name));
+    EACH (change, all) {
+        const char *file = join(at->arena, path, change->name);
+        /* Reading the old studies takes time, so it is done only where it could decide. */
+        if (counts(at, file) &&
+            !(only_deleted &&
+              was_of_a_study(at, then.commit, join(at->arena, then.path, change->name))))
+            *LIST_PUSH(at->arena, counted) = *change;
+        else if (not_counted)
+            words_add(not_counted, file);
+    }
+    return counted;
+}
+
+static FileChanges counted_files(Assessment *at, const char *commit, const char *path) {
+    FileChanges counted = {0};
+    FileChanges all = history_changes(at->history, at->arena, (TreePlace){0},
+                                      (TreePlace){commit, path}, &at->unreadable);
+    EACH (file, all)
+        if (counts(at, join(at->arena, path, file->name)))
+            *LIST_PUSH(at->arena, counted) = *file;
+    return counted;
+}
+
+/* By commit */
+
+static GHashTable *deleted_since(Assessment *at, const char *commit) {
+    GHashTable *deleted = g_hash_table_lookup(at->sources->deleted_files, commit);
+    if (deleted)
+        return deleted;
+    Arena *arena = at->sources->arena;
+    g_hash_table_insert(at->sources->deleted_files, (char *)commit, deleted = arena_table(arena));
+    FileChanges all = history_changes(at->history, arena, (TreePlace){commit, ""},
+                                      (TreePlace){at->head, ""}, &at->unreadable);
+    EACH (change, all) {
+        if (change->how != CHANGE_DELETED)
+            continue;
+        if (!g_hash_table_contains(deleted, change->id))
+            g_hash_table_insert(deleted, (char *)change->id,
+                                arena_copy(arena, &(Words){.arena = arena}, sizeof(Words)));
+        words_add(g_hash_table_lookup(deleted, change->id), change->name);
+    }
+    return deleted;
+}
+
+/* Where a path that the commit lacks has moved from; else the path itself. Its rarest file leads to
+ * the few places that it can have been. */
+static const char *old_place(Assessment *at, const char *commit, const char *path) {
+    FileChanges files = counted_files(at, at->head, path);
+    const Words *twins = NULL;
+    const char *name = NULL, *best = path;
+    EACH (file, files) {
+        const Words *same = g_hash_table_lookup(deleted_since(at, commit), file->id);
+        if (same && (!twins || same->count < twins->count)) {
+            twins = same;
+            name = *file->name ? arena_concat(at->arena, "/", file->name, NULL) : "";
+        }
+    }
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; twins && i < twins->count && fewest > 0; i++) {
+        const char *twin = twins->items[i];
+        if (!g_str_has_suffix(twin, name))
+            continue;
+        const char *place = arena_strndup(at->arena, twin, strlen(twin) - strlen(name));
+        size_t count =
+            counted_changes(at, (TreePlace){commit, place}, (TreePlace){at->head, path}, path, NULL)
+                .count;
+        best = count < fewest ? place : best;
+        fewest = MIN(fewest, count);
+    }
+    return best;
+}
+
+static void list_changes(Assessment *at, const char *commit) {
+    Staleness *study = at->study;
+    study->since = commit;
+    EACH (item, at->paths) {
+        const char *path = item->text;
+        bool is_new = !history_file_id(at->history, at->arena, commit, path);
+        TreePlace then = {commit, is_new ? old_place(at, commit, path) : path};
+        FileChanges changes =
+            counted_changes(at, then, (TreePlace){at->head, path}, path, &study->not_counted);
+        if (changes.count == 0)
+            add_fault(at, item->span, history_explain_path(at->history, at->arena, at->head, path));
+        else if (study->changes.count == 0)
+            study->span = item->span;
+        EACH (change, changes) {
+            change->name = join(at->arena, path, change->name);
+            *LIST_PUSH(at->arena, study->changes) = *change;
+        }
+    }
+}
+
+static void compare_with_commit(Assessment *at, const char *base) {
+    Staleness *study = at->study;
+    Unknown unknown;
+    const char *commit = history_recorded_commit(at->history, at->arena, study->repository.text,
+                                                 study->commit.text, &unknown);
+    if (add_fault(at, study->commit.span, unknown))
+        return;
+    list_changes(at, commit);
+    study->changed = study->changes.count > 0;
+    const char *tip =
+        base ? history_commit_id(at->history, at->arena, base, false, &unknown) : NULL;
+    study->unmerged = tip && history_lacks(at->history, tip, commit);
+}
+
+/* By digest */
+
+/* docs/stale.md gives the form of what is hashed. Records hold the result, so it cannot change.
+ * NULL if no file counts. */
+static const char *digest_at(Assessment *at, const char *commit) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    EACH (path, at->paths) {
+        FileChanges files = counted_files(at, commit, path->text);
+        EACH (file, files)
+            g_string_append_printf(text, "%06o %s %s%c", file->mode, file->id, file->name, '\0');
+        g_string_append_c(text, '\0');
+    }
+    g_autofree char *hash =
+        g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, (gssize)text->len);
+    return text->len > at->paths.count ? arena_concat(at->arena, "sha256:", hash, NULL) : NULL;
+}
+
+/* The latest commit of this branch that has the recorded digest, or NULL. */
+static const char *find_accepted_commit(Assessment search) {
+    Arena *arena = search.arena;
+    g_autoptr(Arena) scratch = search.arena = arena_new();
+    const char *commit = search.head;
+    const char **seen = ARENA_NEW(scratch, const char *, search.paths.count);
+    for (int i = 0; commit && i < MOST_COMMITS_SEARCHED; i++) {
+        bool differs = false;
+        for (size_t k = 0; k < search.paths.count; k++) {
+            const char *id =
+                history_file_id(search.history, scratch, commit, search.paths.items[k].text);
+            differs |= g_strcmp0(id, seen[k]) != 0;
+            seen[k] = id;
+        }
+        if (differs && g_strcmp0(digest_at(&search, commit), search.study->digest.text) == 0)
+            return arena_strdup(arena, commit);
+        commit = history_parent(search.history, scratch, commit);
+    }
+    return NULL;
+}
+
+static void explain_paths(const Assessment *at) {
+    EACH (path, at->paths)
+        add_fault(at, path->span,
+                  history_explain_path(at->history, at->arena, at->head, path->text));
+}
+
+static void compare_with_digest(Assessment *at) {
+    Staleness *study = at->study;
+    study->new_digest = digest_at(at, at->head);
+    study->changed =
+        !at->unreadable.reason && g_strcmp0(study->new_digest, study->digest.text) != 0;
+    const char *commit = study->changed ? find_accepted_commit(*at) : NULL;
+    if (commit)
+        list_changes(at, commit);
+    else if (study->changed)
+        explain_paths(at);
+}
+
+/* Each study */
+
+/* False after a fault. */
+static bool begin(Assessment *at, Sources *sources, Workspace *workspace, size_t index) {
+    Arena *arena = sources->arena;
+    Staleness *study = &sources->studies.items[index];
+    *at =
+        (Assessment){arena, sources, workspace, study, sources->own.items[index], .history = NULL};
+    if (study->paths.count == 0)
+        return !add_fault(
+            at, study->span,
             (Unknown){"the record has no source.paths",
                       "list the files or folders whose change would outdate the study"});
+    const char *folder = sources->repository ? sources->repository : study->project->root;
+    if (!g_hash_table_contains(sources->histories, folder))
+        g_hash_table_insert(sources->histories, (char *)folder,
+                            history_open(arena, folder, "name it with --repo DIR"));
+    at->history = g_hash_table_lookup(sources->histories, folder);
     Unknown unknown;
-    const Comparison *comparison = history_since(
-        history, record->arena, node_get_text(source, "repository"), staleness.commit, &unknown);
-    if (!comparison)
-        return without_answer(staleness, commit->span, unknown);
-    g_autoptr(GHashTable) own = list_own_files(record, history_work_tree(history));
-    NODE_EACH_ITEM (item, paths) {
-        SourcePath *path = LIST_PUSH(record->arena, staleness.paths);
-        *path =
-            (SourcePath){item->span, node_text(item), history_changes(comparison, node_text(item))};
-        drop_own_files(&path->changes, own, &staleness.own_files);
-        staleness.changed |= path->changes.files.count > 0;
-        staleness.unknown |= path->changes.unknown.reason != NULL;
+    at->head = history_commit_id(at->history, arena, "HEAD", false, &unknown);
+    if (add_fault(at, study->span, unknown))
+        return false;
+    EACH (path, study->paths) {
+        /* No folder can have this name, so no path can leave it and come back. */
+        static const char root[] = "/.git/";
+        g_autofree char *normal =
+            g_canonicalize_filename(arena_concat(arena, root, path->text, NULL), "/");
+        if (path_is_within("/.git", normal))
+            *LIST_PUSH(arena, at->paths) = (SourceText){
+                arena_strdup(arena, normal + MIN(strlen(root), strlen(normal))), path->span};
+        else
+            add_fault(at, path->span,
+                      (Unknown){arena_printf(arena, "\"%s\" leaves the repository",
+                                             text_excerpt(arena, path->text)),
+                                "name a file or a folder from the repository's root"});
     }
-    return staleness;
+    return at->paths.count > 0;
 }
 
-/* An annotation holds 4,096 characters. */
-enum { MOST_FILES_NAMED = 20 };
-
-static const char *answer_of(const Staleness *staleness) {
-    return staleness->changed ? "changed" : staleness->unknown ? "unknown" : "unchanged";
+static void finish(Assessment *at) {
+    Words files = {.arena = at->arena};
+    EACH (path, at->paths)
+        at->study->status = history_uncommitted(at->history, path->text, &files);
+    EACH (file, files)
+        if (counts(at, *file))
+            words_add(&at->study->uncommitted, *file);
+    add_fault(at, at->study->span, at->unreadable);
 }
 
-static void append_line(GString *out, const char *label, const char *text) {
-    g_string_append_printf(out, "  %-12s ", label);
-    text_append_safe(out, text);
-    g_string_append_c(out, '\n');
-}
-
-static void append_changes(GString *out, Arena *arena, const PathChanges *changes) {
-    if (changes->unknown.reason) {
-        append_line(out, "unknown", changes->unknown.reason);
-        append_line(out, "help", changes->unknown.remedy);
+Stalenesses sources_assess(Sources *sources, Workspace *workspace, const char *base) {
+    for (size_t i = 0; i < sources->studies.count; i++) {
+        Assessment at;
+        if (!begin(&at, sources, workspace, i))
+            continue;
+        if (at.study->digest.text)
+            compare_with_digest(&at);
+        else if (at.study->commit.text)
+            compare_with_commit(&at, base);
+        else
+            add_fault(&at, at.study->span,
+                      (Unknown){"the record has no source.digest and no source.commit",
+                                "if HEAD is the code that was measured, run: studygate stale "
+                                "--accept REASON RECORD"});
+        finish(&at);
     }
-    EACH (file, changes->files)
-        append_line(out, file->how, file->path);
-    EACH (path, changes->uncommitted)
-        append_line(out, "uncommitted", *path);
-    if (changes->status_error)
-        append_line(
-            out, "note",
-            arena_printf(arena, "cannot look for uncommitted edits: %s", changes->status_error));
+    return sources->studies;
 }
 
-void staleness_append_text(GString *out, const Staleness *staleness, bool colour) {
-    Arena *arena = staleness->record->arena;
-    text_append_safe(out, staleness->record->path);
-    g_string_append(out, ": ");
-    append_coloured(out, colour,
-                    staleness->changed   ? COLOUR_RED
-                    : staleness->unknown ? COLOUR_YELLOW
-                                         : COLOUR_GREEN,
-                    answer_of(staleness));
-    if (staleness->changed || !staleness->unknown)
-        g_string_append_printf(out, " since %.12s", staleness->commit);
-    g_string_append_c(out, '\n');
-    EACH (path, staleness->paths)
-        append_changes(out, arena, &path->changes);
-    EACH (path, staleness->own_files)
-        append_line(out, "not counted", arena_printf(arena, "%s, a part of the study", *path));
-}
-
-static const char *name_some(const Words *files) {
-    Words named = {.arena = files->arena};
-    for (size_t i = 0; i < MIN(files->count, MOST_FILES_NAMED); i++)
-        words_add(&named, files->items[i]);
-    if (named.count < files->count)
-        words_add(&named, arena_printf(files->arena, "%zu more", files->count - named.count));
-    return words_join(&named, ", ", " and ");
-}
-
-static void add_findings(Findings *findings, const SourcePath *path, const char *commit,
-                         Level unknown_level) {
-    const PathChanges *changes = &path->changes;
-    Words files = {.arena = findings->arena};
-    EACH (file, changes->files)
-        words_add(&files, file->path);
-    if (changes->unknown.reason) {
-        findings_add(findings, CODE_STALE_UNKNOWN, path->span, "%s", changes->unknown.reason)
-            ->level = unknown_level;
-        findings_help(findings, "%s", changes->unknown.remedy);
+Stalenesses sources_digest(Sources *sources, Workspace *workspace) {
+    for (size_t i = 0; i < sources->studies.count; i++) {
+        Assessment at;
+        if (!begin(&at, sources, workspace, i))
+            continue;
+        Staleness *study = at.study;
+        explain_paths(&at);
+        study->new_digest = digest_at(&at, at.head);
+        finish(&at);
+        add_fault(&at, study->span, study->status);
+        if (study->uncommitted.count > 0)
+            add_fault(&at, study->span,
+                      (Unknown){arena_printf(at.arena, "%s is not committed",
+                                             study->uncommitted.items[0]),
+                                "the digest is of HEAD: commit the source first"});
+        if (!study->new_digest && study->faults.count == 0)
+            add_fault(&at, study->span,
+                      (Unknown){"no file under source.paths is left to count",
+                                "studies' own files and the policy's ignore are left out: name the "
+                                "model's code"});
     }
-    if (files.count > 0) {
-        findings_add(findings, CODE_STALE_STUDY, path->span, "changed since %.12s: %s", commit,
-                     name_some(&files));
-        findings_help(findings, "measure again and update source.commit; if the change cannot "
-                                "affect the results, update source.commit alone");
-    }
-    if (changes->uncommitted.count > 0)
-        findings_add(findings, CODE_UNCOMMITTED, path->span,
-                     "uncommitted edits were not compared: %s", name_some(&changes->uncommitted));
+    return sources->studies;
 }
 
-void staleness_add_findings(Findings *findings, const Staleness *staleness, Level unknown_level) {
-    EACH (path, staleness->paths)
-        add_findings(findings, path, staleness->commit, unknown_level);
-}
-
-void staleness_append_row(GString *out, const Staleness *staleness) {
-    Arena *arena = staleness->record->arena;
-    Findings findings = {.arena = arena};
-    Words details = {.arena = arena};
-    staleness_add_findings(&findings, staleness, LEVEL_WARNING);
-    EACH (finding, findings)
-        words_add(&details, finding->level == LEVEL_WARNING
-                                ? arena_printf(arena, "%s (%s)", finding->message, finding->help)
-                                : finding->message);
-    const char *cells[] = {staleness->record->path, answer_of(staleness),
-                           words_join(&details, "; ", "; ")};
-    for (size_t i = 0; i < G_N_ELEMENTS(cells); i++) {
-        g_string_append(out, "| ");
-        markdown_append_text(out, cells[i]);
-        g_string_append_c(out, ' ');
-    }
-    g_string_append(out, "|\n");
+void sources_check(Sources *sources, Workspace *workspace, const char *base, Level unknown_level,
+                   Findings *findings) {
+    Stalenesses all = sources_assess(sources, workspace, base);
+    EACH (study, all)
+        staleness_add_findings(findings, study, unknown_level);
 }

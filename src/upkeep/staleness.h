@@ -1,33 +1,62 @@
-/* Whether one study's source has changed, and how that is shown. */
+/* Whether the source code of studies has changed, and how that is shown. */
 #pragma once
 
 #include "history/history.h"
 #include "project/record.h"
 
-/* One of source.paths; or the study as a whole, when no path could be compared. */
+/* A text of the record, and its place. The text is NULL where the record has none. */
 typedef struct {
+    const char *text;
     Span span;
-    const char *path;
-    PathChanges changes;
-} SourcePath;
+} SourceText;
 
 typedef struct {
-    const Record *record;
-    const char *commit;
-    LIST_OF(SourcePath) paths;
-    Words own_files; /* changed files that are the study itself, and so do not count */
-    bool changed, unknown;
+    Unknown unknown;
+    Span span;
+} SourceFault;
+
+typedef struct {
+    /* From the record. */
+    const char *record;
+    const Project *project;
+    Span span; /* of `source`, or of the first path that has changed */
+    SourceText repository, commit, digest, accepted;
+    LIST_OF(SourceText) paths;
+
+    bool changed;
+    LIST_OF(SourceFault) faults; /* why all or a part cannot be compared */
+    const char *new_digest;      /* HEAD's, where it was worked out */
+    const char *since;           /* the commit that `changes` start from; NULL if none was found */
+    FileChanges changes;         /* these names, and those below, start at the repository's root */
+    Words uncommitted, not_counted;
+    Unknown status; /* why `uncommitted` could not be listed */
+    bool unmerged;  /* the base lacks its commit */
 } Staleness;
 
-/* The record is valid. The result lives in its arena. */
-Staleness staleness_assess(const Record *record, History *history);
+typedef LIST_OF(Staleness) Stalenesses;
 
-void staleness_append_text(GString *out, const Staleness *staleness, bool colour);
+/* The studies of one run. For one thread at a time. */
+typedef struct Sources Sources;
 
-/* `unknown_level` is that of an unknown answer. */
+/* `repository` is the folder of --repo, or NULL for each record's own. */
+Sources *sources_new(Arena *arena, const char *repository);
+
+/* Keeps nothing of the record. Noting one that is not to be assessed saves reading it again. */
+void sources_note(Sources *sources, const Record *record, bool assess);
+
+/* Answers for the valid records that are to be assessed. `base` is a revision, or NULL. */
+Stalenesses sources_assess(Sources *sources, Workspace *workspace, const char *base);
+
+/* The same, but each gets the digest that can be accepted, or the faults that forbid it. */
+Stalenesses sources_digest(Sources *sources, Workspace *workspace);
+
+/* Assesses them, and adds their findings. `unknown_level` is that of an unknown answer. */
+void sources_check(Sources *sources, Workspace *workspace, const char *base, Level unknown_level,
+                   Findings *findings);
+
 void staleness_add_findings(Findings *findings, const Staleness *staleness, Level unknown_level);
+void staleness_append_text(GString *out, Arena *arena, const Staleness *staleness, bool colour);
+const Node *staleness_json(Arena *arena, const Staleness *staleness);
 
-/* A row under STALENESS_TABLE_HEAD. */
-void staleness_append_row(GString *out, const Staleness *staleness);
-#define STALENESS_TABLE_HEAD                                                                       \
-    "### Source code since each study\n\n| Study | Source | Details |\n| --- | --- | --- |\n"
+/* For a step summary. */
+void staleness_append_table(GString *out, Arena *arena, Stalenesses all);

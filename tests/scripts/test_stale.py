@@ -66,14 +66,65 @@ class Stale(InScratch):
   deleted      kettle/deep/layer.py
   modified     kettle/model.py
   added        kettle/new/a.py
+  help         measure again, or judge that the figures still hold; then run: studygate stale --accept REASON RECORD
 """)
 
     def test_a_deleted_or_new_path_has_changed(self):
         git("mv", "kettle", "pot")
         commit()
         self.assertIn("deleted      kettle/model.py", self.stale(1))
-        self.record(paths=["pot/deep/layer.py"])
-        self.assertIn("added        pot/deep/layer.py", self.stale(1))
+        write("pan/model.py", "new")
+        commit()
+        self.record(paths=["pan/model.py"])
+        self.assertIn("added        pan/model.py", self.stale(1))
+
+    def test_follows_a_folder_that_moved(self):
+        self.record(at="kettle/study.yaml")
+        self.measured = commit()
+        git("mv", "kettle", "pot")
+        self.record(at="pot/study.yaml", paths=["pot", "pot/deep/layer.py"])
+        commit()
+        self.stale(0, "pot/study.yaml")
+        write("pot/model.py", "new")
+        commit()
+        self.assertEqual(re.findall(r"(?:added|deleted|modified) .*", self.stale(1, "pot/study.yaml")),
+                         ["modified     pot/model.py"])
+
+    def test_a_copy_or_a_part_is_no_move(self):
+        shutil.copytree("kettle", "copy")
+        commit()
+        self.record(paths=["copy"])
+        self.stale(1)
+        shutil.rmtree("kettle")
+        os.remove("copy/model.py")
+        commit()
+        self.assertIn("deleted      copy/model.py", self.stale(1))
+
+    def test_other_studies_come_and_go(self):
+        write("studygate.yaml", "format: 1\nrecords: ['kettle/*.yaml']\nignore: ['**/tests/**']\n")
+        write("kettle/first.yaml", STUDY + "id: first\nreadme: first.md\nmeasure: {output: first.csv}\n")
+        write("kettle/first.md", "# First\n")
+        write("kettle/first.csv", "variant\n")
+        write("kettle/tests/.keep", "")
+        with_first = commit()
+        self.stale(0)
+        git("rm", "kettle/first.*")
+        self.record(commit=with_first)
+        commit()
+        self.assertIn("not counted  kettle/first.csv", self.stale(0))
+        git("rm", "kettle/model.py")
+        commit()
+        self.stale(1)
+
+    def test_warns_of_a_commit_that_a_squash_would_lose(self):
+        git("switch", "-c", "work")
+        self.record(more="id: renamed\n")
+        self.assertNotIn("::warning", self.stale(0, "--since", "main", "--format", "github", "study.yaml"))
+        self.change()
+        self.record(commit=git("rev-parse", "HEAD"))
+        self.assertIn("unmerged-commit", self.stale(0, "--since", "main", "--format", "github", "study.yaml"))
+        self.expect(0, "studygate", "stale", "--accept", "Measured.", "study.yaml")
+        self.assertNotIn("::warning", self.stale(0, "--since", "main", "--format", "github", "study.yaml"))
 
     def test_spellings_of_a_path_and_a_commit(self):
         paths = ("kettle/", "./kettle", "/kettle", "kettle//model.py", "a/../kettle/.", ".")
@@ -114,7 +165,7 @@ class Stale(InScratch):
         self.measured = commit()
         for path, phrase in (("ketle", 'did you mean "kettle"?'), ("kettle/Model.py", "kettle/model.py"),
                              ("kettle/*.py", "patterns are not expanded"), ("../work", "leaves"),
-                             ("other.txt/a", "neither"), ("link", "symbolic link"),
+                             ("other.txt/a", "not in HEAD"), ("link", "symbolic link"),
                              ("link/model.py", "symbolic link")):
             self.record(paths=["kettle", path])
             self.unknown(phrase)
@@ -135,8 +186,8 @@ class Stale(InScratch):
     def test_a_record_that_does_not_say(self):
         self.record(paths=None)
         self.unknown("no source.paths")
-        write("study.yaml", STUDY)
-        self.unknown("no source.commit")
+        self.record(commit=None)
+        self.unknown("no source.commit", "--accept")
         write("study.yaml", "format: 1\n")
         self.stale(2, "--allow-unknown", "study.yaml")
 
