@@ -1,3 +1,4 @@
+/* `measure`: its options, its progress and its summary. */
 #include "base/number.h"
 #include "cli/output.h"
 #include "cli/records.h"
@@ -13,6 +14,7 @@
 extern const Command measure_command;
 
 enum { SUMMARY_DIGITS = 4, MOST_STEPS_SHOWN = 20, MOST_ROUNDS = 1000000000 };
+enum { LOG_LINES_SHOWN = 15, LOG_BYTES_SHOWN = 4000 };
 
 static int interrupt;
 
@@ -60,14 +62,12 @@ static void start_line(ProgressDisplay *display) {
     display->line_is_shared = false;
 }
 
-static const char *step_text(Arena *arena, const Progress *progress) {
-    const Stage *stage = progress->stage;
+static const char *step_text(Arena *arena, const Stage *stage, size_t step) {
     if (stage->kind != STAGE_ROUNDS)
         return stage->kind == STAGE_BUILD ? "building" : "evaluating";
-    if (progress->step < stage->warmup)
-        return arena_printf(arena, "warm-up %zu of %zu", progress->step + 1, stage->warmup);
-    return arena_printf(arena, "round %zu of %zu", stage_round(stage, progress->step),
-                        stage->rounds);
+    if (step < stage->warmup)
+        return arena_printf(arena, "warm-up %zu of %zu", step + 1, stage->warmup);
+    return arena_printf(arena, "round %zu of %zu", stage_round(stage, step), stage->rounds);
 }
 
 static const char *time_left_text(Arena *arena, const ProgressDisplay *display) {
@@ -86,12 +86,13 @@ static const char *time_left_text(Arena *arena, const ProgressDisplay *display) 
 
 static gboolean draw(void *context) {
     ProgressDisplay *display = context;
-    if (display->line_is_shared || !display->progress.subject)
+    Turn turn = display->progress.turn;
+    if (display->line_is_shared || !turn.subject)
         return G_SOURCE_CONTINUE;
     g_autoptr(Arena) arena = arena_new();
     const char *line =
-        arena_concat(arena, step_text(arena, &display->progress), time_left_text(arena, display),
-                     ": ", subject_name(arena, display->progress.subject), NULL);
+        arena_concat(arena, step_text(arena, turn.stage, turn.step), time_left_text(arena, display),
+                     ": ", subject_name(arena, turn.subject), NULL);
     /* Cut the line to the terminal's width: one that wraps cannot be erased. */
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
@@ -102,8 +103,7 @@ static gboolean draw(void *context) {
 
 static void on_start(const Progress *progress, void *context) {
     ProgressDisplay *display = context;
-    bool new_step =
-        display->progress.stage != progress->stage || display->progress.step != progress->step;
+    Turn turn = progress->turn, last = display->progress.turn;
     display->progress = *progress;
     display->since = g_get_monotonic_time();
     if (display->line_is_shared)
@@ -111,11 +111,11 @@ static void on_start(const Progress *progress, void *context) {
     g_autoptr(Arena) arena = arena_new();
     if (display->on_terminal)
         draw(display);
-    else if (progress->stage->kind != STAGE_ROUNDS)
-        fprintf(stderr, "%s %s\n", step_text(arena, progress),
-                subject_name(arena, progress->subject));
-    else if (new_step)
-        fprintf(stderr, "%s\n", step_text(arena, progress));
+    else if (turn.stage->kind != STAGE_ROUNDS)
+        fprintf(stderr, "%s %s\n", step_text(arena, turn.stage, 0),
+                subject_name(arena, turn.subject));
+    else if (turn.stage != last.stage || turn.step != last.step)
+        fprintf(stderr, "%s\n", step_text(arena, turn.stage, turn.step));
 }
 
 static void on_stderr(const char *bytes, size_t length, void *context) {
@@ -132,12 +132,31 @@ static void on_failure(const Subject *subject, const char *cause, void *context)
             subject->build ? subject->variant->name.id : subject_name(arena, subject), cause);
 }
 
+static void on_log(const char *path, void *context) {
+    g_autofree char *log = NULL;
+    size_t length = 0;
+    if (!g_file_get_contents(path, &log, &length, NULL) || length == 0)
+        return;
+    g_auto(GStrv) lines =
+        g_strsplit_set(g_strchomp(log + length - MIN(length, LOG_BYTES_SHOWN)), "\n", -1);
+    size_t count = g_strv_length(lines);
+    g_autoptr(GString) text = g_string_new("its output is in ");
+    text_append_safe(text, path);
+    g_string_append(text, ", and ends:\n");
+    for (size_t i = count - MIN(count, LOG_LINES_SHOWN); i < count; i++) {
+        text_append_safe(g_string_append(text, "  | "), g_strchomp(lines[i]));
+        g_string_append_c(text, '\n');
+    }
+    start_line(context);
+    fputs(text->str, stderr);
+}
+
 static JobWatcher progress_start(ProgressDisplay *display) {
     bool on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     *display = (ProgressDisplay){.on_terminal = on_terminal};
     if (on_terminal)
         display->ticker = g_timeout_add_seconds(1, draw, display);
-    return (JobWatcher){{&interrupt, on_stderr, display}, on_start, on_failure};
+    return (JobWatcher){{&interrupt, on_stderr, display}, on_start, on_failure, on_log};
 }
 
 static void progress_stop(ProgressDisplay *display) {
@@ -154,10 +173,9 @@ static void describe_order(GString *out, Arena *arena, const Stage *stage) {
             words_add(&order, subject_name(arena, stage->subjects.items +
                                                       stage_subject_at(stage, step, position)));
         size_t round = stage_round(stage, step);
-        const char *label = stage->kind != STAGE_ROUNDS
-                                ? step_text(arena, &(Progress){.stage = stage})
-                            : round ? arena_printf(arena, "round %zu", round)
-                                    : "warm-up";
+        const char *label = stage->kind != STAGE_ROUNDS ? step_text(arena, stage, 0)
+                            : round                     ? arena_printf(arena, "round %zu", round)
+                                                        : "warm-up";
         g_string_append_printf(out, "%s: %s\n", label, words_join(&order, ", ", ", "));
     }
     if (steps > MOST_STEPS_SHOWN)
@@ -181,9 +199,11 @@ static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
         describe_order(out, arena, stage);
         runs += (stage->warmup + stage->rounds) * stage->subjects.count;
     }
-    if (plan->replace)
-        g_string_append_printf(out, "then: retire the earlier jobs on %s\n",
+    if (plan->options.replace)
+        g_string_append_printf(out, "then: retire what this replaces on %s\n",
                                plan->hardware->name.id);
+    if (plan->options.resume)
+        g_string_append_printf(out, "skipped: what job %s has finished of these\n", plan->job);
     g_string_append_printf(out, "%zu runs; none was started\n", runs);
 }
 
@@ -222,27 +242,28 @@ static void describe_results(GString *out, Arena *arena, const Results *results)
         g_string_append_printf(out, "no %s was finished\n", in_rounds ? "round" : "evaluation");
         return;
     }
+    if (results->plan->options.smoke)
+        return;
     text_append_safe(out, stage->output);
-    g_string_append_printf(out, ": added job %s, with %zu of %zu %s\n", results->job,
-                           in_rounds ? results->rounds : rows,
-                           in_rounds ? stage->rounds : stage->subjects.count,
-                           in_rounds ? "rounds" : "rows");
+    g_string_append_printf(
+        out, ": job %s has %zu of %zu %s\n", results->plan->job, in_rounds ? results->rounds : rows,
+        in_rounds ? stage->rounds : stage->subjects.count, in_rounds ? "rounds" : "rows");
     if (kept > 0) {
         text_append_safe(out, readings_folder(arena, results, results->plan->folder->current));
         g_string_append(out, ": the output that those rows name; commit it with them\n");
     }
 }
 
-static void describe_other_jobs(GString *out, const Results *results, JobEnding ending) {
-    size_t count = results->other_jobs;
-    if (count == 0 || (!results->plan->replace && !results_have_rows(results)))
+static void describe_earlier_rows(GString *out, const Results *results, JobEnding ending) {
+    const Plan *plan = results->plan;
+    if (results->rows_left + results->rows_retired == 0)
         return;
     text_append_safe(out, results->stage->output);
-    g_string_append_printf(out, ": %zu earlier job%s on %s %s %s\n", count, count == 1 ? "" : "s",
-                           results->plan->hardware->name.id, count == 1 ? "is" : "are",
-                           !results->plan->replace  ? "still in use; --replace retires earlier jobs"
-                           : ending == JOB_FINISHED ? "now retired"
-                                                    : "not retired, since this job did not finish");
+    g_string_append_printf(out, ": earlier rows on %s: %zu retired, %zu still in use%s\n",
+                           plan->hardware->name.id, results->rows_retired, results->rows_left,
+                           !plan->options.replace   ? "; --resume --replace retires those replaced"
+                           : ending != JOB_FINISHED ? ", until this job has finished"
+                                                    : "");
 }
 
 static ExitCode run_job(Arena *arena, const Plan *plan) {
@@ -253,25 +274,24 @@ static ExitCode run_job(Arena *arena, const Plan *plan) {
     JobOutcome outcome = job_run(plan, &watcher, &findings);
     progress_stop(&display);
     ExitCode code = output_findings(&findings, false);
+    if (results_have_failure(outcome.results))
+        code = MAX(code, EXIT_NO);
     GString *text = arena_string(arena);
     if (outcome.ending == JOB_UNSAVED)
-        output_error("the job is not saved; its rows follow on standard output");
-    if (outcome.ending == JOB_INTERRUPTED)
-        fprintf(stderr, "interrupted while %s %s\n",
-                outcome.next.stage->kind == STAGE_ROUNDS
-                    ? arena_printf(arena, "in %s, at", step_text(arena, &outcome.next))
-                    : step_text(arena, &outcome.next),
-                subject_name(arena, outcome.next.subject));
-    EACH (results, outcome.results) {
-        for (size_t i = 0; i < results->stage->subjects.count; i++)
-            code = results->subjects[i].failed ? MAX(code, EXIT_NO) : code;
+        output_error("the job is not saved in full; its rows follow on standard output");
+    if (outcome.stop)
+        fprintf(stderr, "%s\n", outcome.stop);
+    EACH (results, outcome.results)
         if (results->stage->output && outcome.ending == JOB_UNSAVED) {
-            results_append_csv(text, results);
+            results_append_csv(text, results, outcome.stop);
         } else if (results->stage->output) {
             describe_results(text, arena, results);
-            describe_other_jobs(text, results, outcome.ending);
+            describe_earlier_rows(text, results, outcome.ending);
         }
-    }
+    if (plan->options.smoke)
+        g_string_append(text, "no row was stored\n");
+    else if (outcome.ending != JOB_FINISHED || code != EXIT_WELL)
+        fputs("measure --resume runs what failed or is missing\n", stderr);
     output_result(text);
     if (outcome.ending == JOB_INTERRUPTED)
         die_of_interrupt();
@@ -296,15 +316,24 @@ static const Plan *load_plan(const RecordOptions *options, const char *path, Pla
 static ExitCode run(int argc, char **argv) {
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    g_autofree char *hardware = NULL, *rounds = NULL;
-    gboolean dry_run = FALSE, replace = FALSE;
+    g_autofree char *hardware = NULL, *rounds = NULL, *only = NULL;
+    g_auto(GStrv) variants = NULL;
+    gboolean dry_run = FALSE, replace = FALSE, resume = FALSE, smoke = FALSE;
     const GOptionEntry flags[] = {
         {"hardware", 0, 0, G_OPTION_ARG_FILENAME, &hardware,
          "Which of the record's hardware is measured", "ID"},
         {"rounds", 0, 0, G_OPTION_ARG_FILENAME, &rounds, "Timed rounds, in place of the record's",
          "N"},
+        {"smoke", 0, 0, G_OPTION_ARG_NONE, &smoke,
+         "Run each command once for the baseline and one candidate, and store no row", NULL},
+        {"resume", 0, 0, G_OPTION_ARG_NONE, &resume,
+         "Go on with the last job, and run only what failed or is missing", NULL},
+        {"only", 0, 0, G_OPTION_ARG_FILENAME, &only,
+         "Run speed or quality alone, on the builds that are there", "STEP"},
+        {"variant", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &variants,
+         "Only this candidate, and what it needs; may be repeated", "ID"},
         {"replace", 0, 0, G_OPTION_ARG_NONE, &replace,
-         "Retire this hardware's earlier jobs once this one has finished", NULL},
+         "Once the job has finished, retire the figures that it replaces", NULL},
         {"dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run, "Print the plan, and run nothing", NULL},
         G_OPTION_ENTRY_NULL};
     Operands paths;
@@ -316,7 +345,14 @@ static ExitCode run(int argc, char **argv) {
     if (rounds && !g_ascii_string_to_unsigned(rounds, 10, 1, MOST_ROUNDS, &count, NULL))
         return command_usage_error(&measure_command,
                                    "--rounds takes a whole number from 1 to 1000000000");
-    const Plan *plan = load_plan(&options, paths.items[0], (PlanOptions){hardware, count, replace});
+    if (command_choice(&measure_command, "--only", only,
+                       (const char *[]){"speed", "quality", NULL}) < 0)
+        return EXIT_NO_ANSWER;
+    if (smoke && (resume || replace))
+        return command_usage_error(&measure_command,
+                                   "--smoke stores no row, so it cannot resume or replace");
+    PlanOptions wanted = {hardware, count, only, variants, replace, resume, .smoke = smoke};
+    const Plan *plan = load_plan(&options, paths.items[0], wanted);
     if (!plan)
         return EXIT_NO_ANSWER;
     if (!dry_run)

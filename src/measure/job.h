@@ -5,9 +5,7 @@
 #include "measure/results.h"
 
 typedef struct {
-    const Stage *stage;
-    size_t step; /* see stage_round */
-    const Subject *subject;
+    Turn turn;
     double seconds_left; /* of the stage, from the start of this run; NAN until one has finished */
 } Progress;
 
@@ -15,14 +13,21 @@ typedef struct {
     Watcher process;
     void (*on_start)(const Progress *progress, void *context);
     void (*on_failure)(const Subject *subject, const char *cause, void *context);
+    void (*on_log)(const char *path, void *context); /* of a run that the user must look at */
 } JobWatcher;
 
-typedef enum { JOB_FINISHED, JOB_INTERRUPTED, JOB_FAULTY, JOB_UNSAVED } JobEnding;
+typedef enum {
+    JOB_FINISHED,
+    JOB_INTERRUPTED,
+    JOB_HALTED, /* the baseline's first evaluation failed */
+    JOB_FAULTY, /* this and the next come with a finding */
+    JOB_UNSAVED
+} JobEnding;
 
 typedef struct {
-    JobEnding ending;         /* the last two come with a finding */
-    LIST_OF(Results) results; /* as the plan's stages */
-    Progress next;            /* the run that an interrupt stopped, or kept from starting */
+    JobEnding ending;
+    AllResults results;
+    const char *stop; /* where and why a job that has begun did not finish; else NULL */
 } JobOutcome;
 
 /* The outcome lives in the findings' arena. */

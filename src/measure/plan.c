@@ -1,5 +1,7 @@
+/* From the record's `measure` and the options to stages. */
 #include "measure/plan.h"
 
+#include "measure/journal.h"
 #include "project/path.h"
 #include "study/policy.h"
 #include "study/unit.h"
@@ -32,11 +34,13 @@ static const Hardware *choose_hardware(const Study *study, const char *id, Findi
     return NULL;
 }
 
+/* The loader has seen that only one fits. */
 static const Metric *find_metric(const Table *table, const char *id) {
+    const Metric *found = NULL;
     EACH (metric, table->metrics)
-        if (strcmp(metric->name.id, id) == 0)
-            return metric;
-    return NULL;
+        if ((found ? strcmp : g_ascii_strcasecmp)(metric->name.id, id) == 0)
+            found = metric;
+    return found;
 }
 
 static void report_unknown_metric(const Table *table, const Node *id, Findings *findings) {
@@ -76,37 +80,6 @@ static void add_probe(const Plan *plan, Stage *stage, const Pair *pair, Findings
     *LIST_PUSH(findings->arena, stage->probes) = probe;
 }
 
-static void add_subjects(const Plan *plan, Stage *stage, const Workload *workload, size_t build,
-                         Arena *arena) {
-    size_t first = stage->subjects.count;
-    EACH (variant, plan->study->variants)
-        if (variant_runs_in(variant, (Cell){plan->hardware, workload}))
-            *LIST_PUSH(arena, stage->subjects) = (Subject){variant, workload, build, first, 0};
-    for (size_t i = first; i < stage->subjects.count; i++)
-        stage->subjects.items[i].peers = stage->subjects.count - first;
-}
-
-/* Leaves out `||`, and a `|` in quotes, in a comment or between the patterns of a `case`. */
-static bool has_pipe(const char *command) {
-    const char *skipped = "\\\\.|'[^']*'|\"(?:\\\\.|[^\"\\\\])*\"|(?<!\\S)#[^\\n]*|\\|\\||>\\||"
-                          "(?:\\bin|;;)\\s+[^\\s;()|]+(?:\\s*\\|\\s*[^\\s;()|]+)+\\)";
-    g_autoptr(GRegex) regex = g_regex_new(skipped, G_REGEX_DOTALL, 0, NULL);
-    g_autofree char *rest = g_regex_replace_literal(regex, command, -1, 0, "", 0, NULL);
-    return rest && strchr(rest, '|');
-}
-
-static Stage *add_stage(Plan *plan, StageKind kind, const Node *command, Findings *findings) {
-    if (has_pipe(command->text) && !strstr(command->text, "pipefail")) {
-        findings_add(findings, CODE_PIPED_COMMAND, command->span,
-                     "a pipe hides a crash: only its last program's exit status counts");
-        findings_help(findings, "remove the pipe and pick the figure with \"match\", or run it "
-                                "with bash -o pipefail -c '...'");
-    }
-    Stage *stage = LIST_PUSH(findings->arena, plan->stages);
-    *stage = (Stage){.kind = kind, .command = command, .rounds = 1};
-    return stage;
-}
-
 static bool rows_read_file(const Folder *folder, const Node *rows, const char *file, Arena *arena) {
     NODE_EACH_ITEM (item, rows)
         if (item->kind == NODE_MAP && rows_read_file(folder, item, file, arena))
@@ -125,7 +98,22 @@ static bool rows_read_file(const Folder *folder, const Node *rows, const char *f
                    any_depth ? 0 : FNM_PATHNAME) == 0;
 }
 
-/* `keys` is the map that holds "output" and "metrics". */
+static void refuse_overlap(const Stage *earlier, const Stage *stage, Findings *findings) {
+    if (g_strcmp0(earlier->output, stage->output) == 0 &&
+        (earlier->kind != stage->kind || strcmp(earlier->stamp, stage->stamp) == 0)) {
+        findings_add(findings, CODE_BAD_MEASURE, stage->output_span, "%s names this file too",
+                     earlier->kind != stage->kind ? "measure.output" : "the same command");
+        findings_help(findings, "give each of the two a file of its own");
+    }
+    EACH (probe, stage->probes)
+        EACH (other, earlier->probes)
+            if (other->metric == probe->metric && earlier->kind == stage->kind) {
+                findings_add(findings, CODE_BAD_MEASURE, probe->node->span,
+                             "an earlier evaluation gives \"%s\" too", probe->metric->name.id);
+                findings_help(findings, "give each task or data set a metric of its own");
+            }
+}
+
 static void add_output(const Plan *plan, Stage *stage, const Node *keys, Findings *findings) {
     const Study *study = plan->study;
     const Node *output = node_get(keys, "output"), *metrics = node_get(keys, "metrics");
@@ -139,12 +127,12 @@ static void add_output(const Plan *plan, Stage *stage, const Node *keys, Finding
         add_probe(plan, stage, pair, findings);
     if (!stage->output)
         return;
-    if (stage > plan->stages.items && g_strcmp0(stage[-1].output, stage->output) == 0) {
-        findings_add(findings, CODE_BAD_MEASURE, output->span,
-                     "measure.output names this file too");
-        findings_help(findings, "give each command a file of its own");
-    } else if (!rows_read_file(plan->folder, node_get(stage->table->node, "rows"), stage->output,
-                               findings->arena)) {
+    size_t before = findings->count;
+    for (const Stage *earlier = plan->stages.items; earlier < stage; earlier++)
+        refuse_overlap(earlier, stage, findings);
+    if (findings->count == before &&
+        !rows_read_file(plan->folder, node_get(stage->table->node, "rows"), stage->output,
+                        findings->arena)) {
         findings_add(findings, CODE_UNUSED, output->span,
                      "no rule will see these results: %s.rows does not name this file",
                      is_speed ? "speed" : "quality");
@@ -152,33 +140,31 @@ static void add_output(const Plan *plan, Stage *stage, const Node *keys, Finding
     }
 }
 
-static void add_stages(Plan *plan, const Node *measure, size_t rounds, Findings *findings) {
-    const Node *build = node_get(measure, "build"), *evaluation = node_get(measure, "quality");
-    size_t builds = (size_t)number_or(measure, "builds", 1);
-    if (build) {
-        Stage *stage = add_stage(plan, STAGE_BUILD, build, findings);
-        for (size_t number = 1; number <= builds; number++)
-            add_subjects(plan, stage, NULL, number, findings->arena);
-    } else if (builds > 1) {
-        findings_add(findings, CODE_BAD_MEASURE, node_get(measure, "builds")->span,
-                     "there is no \"build\" command, so these builds may all be the same one");
-        findings_help(findings, "add build: ./build.sh, which gets STUDYGATE_BUILD");
-    }
-    if (node_get(measure, "command")) {
-        Stage *stage = add_stage(plan, STAGE_ROUNDS, node_get(measure, "command"), findings);
-        stage->warmup = (size_t)number_or(measure, "warmup", DEFAULT_WARMUP);
-        stage->rounds = rounds ? rounds : (size_t)number_or(measure, "rounds", DEFAULT_ROUNDS);
-        add_output(plan, stage, measure, findings);
-        EACH (workload, plan->study->workloads)
-            add_subjects(plan, stage, workload, 0, findings->arena);
-        if (plan->study->workloads.count == 0)
-            add_subjects(plan, stage, NULL, 0, findings->arena);
-    }
-    if (evaluation) {
-        Stage *stage = add_stage(plan, STAGE_EVALUATION, node_get(evaluation, "command"), findings);
-        add_output(plan, stage, evaluation, findings);
-        for (size_t number = 1; number <= builds; number++)
-            add_subjects(plan, stage, NULL, number, findings->arena);
+static void add_stages(Plan *plan, const Node *measure, Findings *findings) {
+    Arena *arena = findings->arena;
+    const Node *root = plan->study->root, *build = node_get(measure, "build");
+    const PlanOptions *options = &plan->options;
+    plan->build_stamp = stamp_of(arena, root, NULL);
+    if (build)
+        *LIST_PUSH(arena, plan->stages) =
+            (Stage){STAGE_BUILD, "build", build, plan->build_stamp, .rounds = 1};
+    MeasureSteps steps = measure_steps(arena, root);
+    EACH (step, steps) {
+        Stage *stage = LIST_PUSH(arena, plan->stages);
+        *stage = (Stage){step->is_evaluation ? STAGE_EVALUATION : STAGE_ROUNDS,
+                         step->is_evaluation ? "quality" : "speed", node_get(step->keys, "command"),
+                         step->stamp, .rounds = 1};
+        if (!step->is_evaluation && !options->smoke) {
+            stage->warmup = (size_t)number_or(measure, "warmup", DEFAULT_WARMUP);
+            stage->rounds = options->rounds ? options->rounds
+                                            : (size_t)number_or(measure, "rounds", DEFAULT_ROUNDS);
+        }
+        add_output(plan, stage, step->keys, findings);
+        if (step_ignores_build(root, step) && number_or(measure, "builds", 1) > 1) {
+            findings_add(findings, CODE_SAME_BUILD, node_get(measure, "builds")->span,
+                         "there is no \"build\" command, so these builds may all be the same one");
+            findings_help(findings, "add build: ./build.sh, which gets STUDYGATE_BUILD");
+        }
     }
 }
 
@@ -193,14 +179,13 @@ bool plan_may_write(const Plan *plan, const char *row_key) {
     return !metric_in_the_way(plan, row_key);
 }
 
-static void require_column(const Plan *plan, const char *row_key, Level level, const char *loss,
+static void require_column(const Plan *plan, const char *row_key, Code code, const char *loss,
                            Findings *findings) {
     const Metric *metric = metric_in_the_way(plan, row_key);
     if (!metric)
         return;
-    findings_add(findings, CODE_BAD_MEASURE, metric->name.span,
-                 "this metric takes the column \"%s\", so %s", row_key, loss)
-        ->level = level;
+    findings_add(findings, code, metric->name.span, "this metric takes the column \"%s\", so %s",
+                 row_key, loss);
     findings_help(findings, "give the metric another id");
 }
 
@@ -218,6 +203,51 @@ static void warn_of_outdated_rows(const Plan *plan, Findings *findings) {
         }
 }
 
+/* Such names sort by time, and no spreadsheet mistakes one for a date or a number. */
+static const char *new_job_name(Arena *arena) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *time = g_date_time_format(now, "%Y%m%dT%H%M%SZ");
+    return arena_printf(arena, "%s-%04x", time, g_random_int() & 0xFFFF);
+}
+
+static bool has_earlier_job(const Plan *plan) {
+    EACH (variant, plan->study->variants)
+        EACH (row, variant->rows)
+            if ((*row)->job && (*row)->cell.hardware == plan->hardware)
+                return true;
+    return false;
+}
+
+static bool asks_for_other_part(const PlanOptions *now, const PlanOptions *then) {
+    if (now->only && g_strcmp0(now->only, then->only) != 0)
+        return true;
+    return now->variants && !(then->variants && g_strv_equal((const char **)now->variants,
+                                                             (const char **)then->variants));
+}
+
+/* Takes over the last job's name and options. Returns why it cannot, or NULL. */
+static const char *resume_last_job(Plan *plan, Arena *arena) {
+    LastJob last = journal_last_job(arena, plan);
+    PlanOptions *options = &plan->options;
+    if (!last.name) {
+        /* So a script can always say --resume, even after a kill in the first instant. */
+        options->resume = false;
+        options->keeps_builds = true;
+        return has_earlier_job(plan) ? "the .studygate folder here has no job on this hardware"
+                                     : NULL;
+    }
+    if (!software_is_current(last.software ? last.software : "", plan->hardware))
+        return "the hardware's software has changed since the last job";
+    if (asks_for_other_part(options, &last.options))
+        return "the last job had another --only or --variant";
+    plan->job = last.name;
+    last.options.resume = true;
+    last.options.replace |= options->replace;
+    last.options.rounds = options->rounds ? options->rounds : last.options.rounds;
+    *options = last.options;
+    return NULL;
+}
+
 const Plan *plan_new(const Record *record, PlanOptions options, Findings *findings) {
     const Study *study = record->study;
     const Node *measure = node_get(study->root, "measure");
@@ -233,15 +263,27 @@ const Plan *plan_new(const Record *record, PlanOptions options, Findings *findin
                    .folder = record->folder,
                    .hardware = choose_hardware(study, options.hardware, findings),
                    .timeout = number_or(measure, "timeout", DEFAULT_TIMEOUT),
-                   .replace = options.replace};
-    add_stages(plan, measure, options.rounds, findings);
-    if (plan->replace)
-        require_column(plan, "retired", LEVEL_INVALID, "--replace cannot retire rows", findings);
-    else
+                   .options = options,
+                   .job = new_job_name(findings->arena)};
+    plan->journal = plan->hardware ? journal_folder(record, plan->hardware, findings) : NULL;
+    if (!plan->journal)
+        return NULL;
+    const char *obstacle = options.resume ? resume_last_job(plan, findings->arena) : NULL;
+    if (obstacle) {
+        findings_add(findings, CODE_BAD_MEASURE, plan->hardware->name.span, "cannot resume: %s",
+                     obstacle);
+        findings_help(findings, "start a new job, with --replace in place of --resume");
+    }
+    add_stages(plan, measure, findings);
+    if (plan->options.replace)
+        require_column(plan, "retired", CODE_BAD_MEASURE, "--replace cannot retire rows", findings);
+    else if (!options.smoke)
         warn_of_outdated_rows(plan, findings);
-    if (plan->hardware && plan->hardware->stack)
-        require_column(plan, "software", LEVEL_WARNING, "rows cannot record their software",
+    if (plan->hardware->stack)
+        require_column(plan, "software", CODE_OUTDATED, "rows cannot record their software",
                        findings);
+    if (findings_worst(findings) != LEVEL_INVALID)
+        plan_add_subjects(plan, findings);
     return findings_worst(findings) == LEVEL_INVALID ? NULL : plan;
 }
 

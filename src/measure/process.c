@@ -1,3 +1,4 @@
+/* Starts a command, reads what it prints, and sees that none of its processes is left. */
 #include "measure/process.h"
 
 #include "base/limits.h"
@@ -91,12 +92,14 @@ static bool stream_read(Stream *stream) {
         stream_close(stream);
     if (got <= 0)
         return false;
-    if (stream == &process->errors)
+    bool is_errors = stream == &process->errors;
+    GString *kept = is_errors ? process->launch->errors : process->launch->output;
+    if (is_errors)
         process->watcher->on_stderr(bytes, (size_t)got, process->watcher->context);
-    else if (process->launch->output->len + (size_t)got > LIMIT_EVIDENCE_BYTES)
+    if (kept->len + (size_t)got <= LIMIT_EVIDENCE_BYTES)
+        g_string_append_len(kept, bytes, got);
+    else if (!is_errors)
         process->flooded = true;
-    else
-        g_string_append_len(process->launch->output, bytes, got);
     return true;
 }
 
@@ -195,11 +198,11 @@ ProcessResult process_run(Arena *arena, const Launch *launch, const Watcher *wat
     Guard guard;
     if (!guard_start(&guard))
         return (ProcessResult){.ending = ENDED_UNSTARTED, .cause = g_strerror(errno)};
-    char *arguments[] = {"/bin/sh", "-c", (char *)launch->command, NULL};
+    char *arguments[] = {"bash", "--norc", "-eo", "pipefail", "-c", (char *)launch->command, NULL};
     Process process = {
         launch, watcher, {&process, -1, 0}, {&process, -1, 0}, .started = g_get_monotonic_time()};
-    GSpawnFlags flags =
-        G_SPAWN_DO_NOT_REAP_CHILD | (launch->output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL);
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                        (launch->output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL);
     g_autoptr(GError) error = NULL;
     GPid shell = 0;
     if (g_spawn_async_with_pipes(

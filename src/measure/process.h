@@ -15,6 +15,7 @@ typedef struct {
     char **environment;
     double timeout;  /* in seconds */
     GString *output; /* takes its stdout; NULL discards that */
+    GString *errors; /* takes a copy of its stderr, up to a limit */
 } Launch;
 
 typedef enum {

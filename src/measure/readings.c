@@ -1,3 +1,4 @@
+/* From a run's output to figures, and from those to cells. */
 #include "measure/readings.h"
 
 #include "base/limits.h"
@@ -9,11 +10,11 @@
 
 #include <math.h>
 
-Results results_new(Arena *arena, const Plan *plan, const Stage *stage, const char *job) {
+Results results_new(Arena *arena, const Plan *plan, const Stage *stage) {
     SubjectResult *subjects = ARENA_NEW(arena, SubjectResult, stage->subjects.count);
     for (size_t i = 0; i < stage->subjects.count; i++)
         subjects[i].readings = ARENA_NEW(arena, Readings, stage->probes.count);
-    return (Results){.plan = plan, .stage = stage, .job = job, .subjects = subjects};
+    return (Results){.plan = plan, .stage = stage, .subjects = subjects};
 }
 
 /* Rounds away the noise that converting a unit or taking a median leaves in the last digits. */
@@ -109,33 +110,54 @@ static bool check_repeated_examples(const Probe *probe, const Readings *readings
     return !readings->needs_output;
 }
 
-static bool take_reading(Results *results, const FinishedRun *run, size_t index, Evidence *evidence,
+/* False after an error. The value of `elapsed` is the run's seconds, converted in place. */
+static bool read_probe(FileValues *read, const Probe *probe, Evidence *evidence, KeptRun *run,
+                       Findings *findings) {
+    size_t samples_left = LIMIT_EVIDENCE_SAMPLES;
+    *read = (FileValues){.values = &run->seconds, .count = 1};
+    if (!probe->selector)
+        unit_convert(&run->seconds, "s", probe->metric->unit);
+    else if (!evidence_read(read, evidence, probe->selector, &samples_left, findings))
+        return false;
+    if (!is_admissible(probe, run_centre(read), run->output->path, findings))
+        return false;
+    for (size_t i = 0; i < read->count && probe->needs_every_value && !read->are_examples; i++)
+        if (!is_admissible(probe, read->values[i], run->output->path, findings))
+            return false;
+    return true;
+}
+
+bool readings_are_in(const Stage *stage, const char *text, size_t length) {
+    g_autoptr(Arena) arena = arena_new();
+    Findings ignored = {.arena = arena};
+    KeptRun run = {source_new(arena, "", text, length), 0};
+    Evidence *evidence = evidence_new(arena, run.output);
+    FileValues read;
+    EACH (probe, stage->probes)
+        if (probe->selector && !read_probe(&read, probe, evidence, &run, &ignored))
+            return false;
+    return true;
+}
+
+static bool take_reading(Results *results, Turn turn, KeptRun run, size_t index, Evidence *evidence,
                          Findings *findings) {
     const Stage *stage = results->stage;
     const Probe *probe = &stage->probes.items[index];
-    Readings *readings = &results->subjects[run->subject].readings[index];
-    double elapsed = run->seconds;
-    FileValues read = {.values = &elapsed, .count = 1};
-    size_t samples_left = LIMIT_EVIDENCE_SAMPLES, before = findings->count;
-    if (!probe->selector)
-        unit_convert(&elapsed, "s", probe->metric->unit);
-    else if (!evidence_read(&read, evidence, probe->selector, &samples_left, findings))
+    size_t subject = (size_t)(turn.subject - stage->subjects.items), before = findings->count;
+    Readings *readings = &results->subjects[subject].readings[index];
+    bool is_warmup = turn.step < stage->warmup;
+    FileValues read;
+    if (!read_probe(&read, probe, evidence, &run, findings))
         return false;
-    double value = run_centre(&read);
-    if (!is_admissible(probe, value, run->output->path, findings))
-        return false;
-    for (size_t i = 0; i < read.count && probe->needs_every_value && !read.are_examples; i++)
-        if (!is_admissible(probe, read.values[i], run->output->path, findings))
-            return false;
     bool warned = findings->count > before;
-    if (run->is_warmup || readings->needs_output)
+    if (is_warmup || readings->needs_output)
         findings->count = before; /* a cell's warnings are given once, and not for every round */
-    if (run->is_warmup)
+    if (is_warmup)
         return true;
-    *LIST_PUSH(findings->arena, readings->values) = value;
+    *LIST_PUSH(findings->arena, readings->values) = run_centre(&read);
     readings->text = read.text ? arena_strdup(findings->arena, read.text) : NULL;
     readings->needs_output |= warned || needs_output(stage, probe, &read);
-    compare_work(results, run->subject, index, &read, findings->arena);
+    compare_work(results, subject, index, &read, findings->arena);
     if (read.are_examples && stage->rounds > 1 && (results->rounds == 0 || readings->needs_output))
         return check_repeated_examples(probe, readings, findings);
     return true;
@@ -148,21 +170,15 @@ static bool names_output(const Results *results, const SubjectResult *result) {
     return false;
 }
 
-/* Outputs are held even while no cell needs them, since a later round may change that. */
-static bool hold_output(Results *results, const FinishedRun *run, Findings *findings) {
+/* A round's output counts even while no cell needs it, since a later round may change that. */
+static bool count_output(Results *results, Turn turn, size_t length, Findings *findings) {
     const Stage *stage = results->stage;
-    SubjectResult *own = &results->subjects[run->subject];
-    const Source *output = run->output;
-    if (stage->kind == STAGE_EVALUATION && !names_output(results, own))
+    if (stage->kind == STAGE_ROUNDS ||
+        names_output(results, &results->subjects[turn.subject - stage->subjects.items]))
+        results->output_bytes += length;
+    if (results->output_bytes <= LIMIT_EVIDENCE_BYTES &&
+        results->rounds * stage->subjects.count < LIMIT_EVIDENCE_FILES)
         return true;
-    results->bytes_held += output->length;
-    if (results->bytes_held <= LIMIT_EVIDENCE_BYTES &&
-        results->rounds * stage->subjects.count < LIMIT_EVIDENCE_FILES) {
-        const char *text = arena_strndup(findings->arena, output->text, output->length);
-        *LIST_PUSH(findings->arena, own->outputs) =
-            source_new(findings->arena, "", text, output->length);
-        return true;
-    }
     for (size_t i = 0; i < stage->subjects.count; i++)
         if (names_output(results, &results->subjects[i])) {
             findings_add(findings, CODE_LIMIT, stage->command->span,
@@ -173,13 +189,14 @@ static bool hold_output(Results *results, const FinishedRun *run, Findings *find
     return true;
 }
 
-bool readings_take(Results *results, const FinishedRun *run, Findings *findings) {
+bool readings_take(Results *results, Turn turn, KeptRun run, Findings *findings) {
     g_autoptr(Arena) scratch = arena_new();
-    Evidence *evidence = evidence_new(scratch, run->output);
+    Evidence *evidence = evidence_new(scratch, run.output);
     for (size_t i = 0; i < results->stage->probes.count; i++)
-        if (!take_reading(results, run, i, evidence, findings))
+        if (!take_reading(results, turn, run, i, evidence, findings))
             return false;
-    return run->is_warmup || hold_output(results, run, findings);
+    return turn.step < turn.stage->warmup ||
+           count_output(results, turn, run.output->length, findings);
 }
 
 const char *readings_folder(Arena *arena, const Results *results, const char *from) {
@@ -187,7 +204,7 @@ const char *readings_folder(Arena *arena, const Results *results, const char *fr
     g_autofree char *output = g_canonicalize_filename(results->stage->output, folder->current);
     const char *name = path_relative(arena, from, output);
     return arena_printf(arena, "%.*s.runs/%s", (int)(strlen(name) - strlen(".csv")), name,
-                        results->job);
+                        results->plan->job);
 }
 
 /* The file of one round, or with round 0 the pattern for all. Names sort in the rounds' order. */
@@ -195,32 +212,35 @@ static const char *output_name(Arena *arena, const Results *results, size_t inde
     const Subject *subject = &results->stage->subjects.items[index];
     GString *name = g_string_append(arena_string(arena),
                                     readings_folder(arena, results, results->plan->folder->path));
-    g_string_append_printf(name, "/%s/", subject->variant->name.id);
+    g_string_append_printf(name, "/%s/%s/", results->stage->stamp, subject->variant->name.id);
     if (subject->workload)
         g_string_append_printf(name, "%s/", subject->workload->name.id);
-    int digits = (int)strlen(arena_printf(arena, "%zu", results->stage->rounds));
     if (subject->build)
         return arena_printf(arena, "%sbuild-%zu.txt", name->str, subject->build);
     if (round)
-        return arena_printf(arena, "%sround-%0*zu.txt", name->str, digits, round);
+        return arena_printf(arena, "%sround-%04zu.txt", name->str, round);
     g_string_replace(name, "[", "[[]", 0);
     return g_string_append(name, "round-*.txt")->str;
 }
 
 bool readings_write_outputs(Results *results, Findings *findings) {
     const Folder *folder = results->plan->folder;
-    for (size_t i = 0; i < results->stage->subjects.count; i++) {
+    const Stage *stage = results->stage;
+    for (size_t i = 0; i < stage->subjects.count; i++) {
         SubjectResult *result = &results->subjects[i];
-        while (names_output(results, result) &&
-               result->outputs_written < MIN(result->runs, result->outputs.count)) {
-            const Source *output = result->outputs.items[result->outputs_written];
+        for (; names_output(results, result) && result->outputs_written < result->runs;
+             result->outputs_written++) {
+            Turn turn = {stage, &stage->subjects.items[i], stage->warmup + result->outputs_written};
+            const Source *output = journal_read_run(findings->arena, results->plan, turn).output;
             const char *name =
                 output_name(findings->arena, results, i, result->outputs_written + 1);
             const char *path =
-                path_confine(folder, folder->path, name, results->stage->output_span, findings);
-            if (!path || !file_write(path, output->text, output->length, findings))
+                path_confine(folder, folder->path, name, stage->output_span, findings);
+            if (!output)
+                findings_add(findings, CODE_UNREADABLE, stage->output_span,
+                             "a run's output is gone from %s", results->plan->journal);
+            if (!output || !path || !file_write(path, output->text, output->length, findings))
                 return false;
-            result->outputs_written++;
         }
     }
     return true;

@@ -2,7 +2,7 @@
  * and else by naming the runs' own output, which is kept in files beside the results. */
 #pragma once
 
-#include "measure/plan.h"
+#include "measure/journal.h"
 #include "study/file_value.h"
 
 /* One metric of one subject. */
@@ -17,31 +17,29 @@ typedef struct {
     const char *failed;
     size_t runs;        /* that are saved: a run counts once its whole round is finished */
     Readings *readings; /* by probe */
-    LIST_OF(const Source *) outputs; /* of its timed runs, while there is room */
     size_t outputs_written;
+    double last_seconds; /* 0 before the first run */
+    bool stopped_job;
 } SubjectResult;
 
 typedef struct {
     const Plan *plan;
     const Stage *stage;
-    const char *job;
     size_t rounds;           /* finished ones */
     SubjectResult *subjects; /* as the stage's */
-    size_t bytes_held;       /* in all `outputs` */
-    size_t other_jobs; /* of this hardware, that the last save found in the file and not retired */
+    size_t output_bytes;     /* that cells name, or may yet name */
+    /* What the last save did with the rows of this hardware's other jobs. Of the stages that share
+     * a file, the first has these. */
+    size_t rows_left, rows_retired;
 } Results;
 
-Results results_new(Arena *arena, const Plan *plan, const Stage *stage, const char *job);
+Results results_new(Arena *arena, const Plan *plan, const Stage *stage);
 
-typedef struct {
-    size_t subject; /* its index */
-    bool is_warmup; /* then it is read, to find a mistake early, and not kept */
-    const Source *output;
-    double seconds;
-} FinishedRun;
+/* A warm-up run is read, to find a mistake early, and not kept. False after an error. */
+bool readings_take(Results *results, Turn turn, KeptRun run, Findings *findings);
 
-/* False after an error among the findings. */
-bool readings_take(Results *results, const FinishedRun *run, Findings *findings);
+/* Whether every metric of the stage can be read from this output. */
+bool readings_are_in(const Stage *stage, const char *text, size_t length);
 
 /* Writes the outputs that cells name and that are not yet on the disk. False after a finding. */
 bool readings_write_outputs(Results *results, Findings *findings);

@@ -27,6 +27,14 @@ void list_row_keys(RowSource *reader) {
     for (size_t i = 0; i < G_N_ELEMENTS(yielding_keys) && !reader->is_split; i++)
         if (!has_metric_like(table, yielding_keys[i]))
             words_add(&reader->keys, yielding_keys[i]);
+    const Loader *loader = reader->loader;
+    reader->stamp_key = stamp_key(loader->arena, loader->study, "stamp");
+    reader->unfinished_key = stamp_key(loader->arena, loader->study, "unfinished");
+    if (reader->is_split)
+        return;
+    words_add(&reader->keys, reader->stamp_key);
+    words_add(&reader->keys, reader->unfinished_key);
+    reader->steps = measure_steps(loader->arena, loader->study->root);
 }
 
 bool is_row_key(const Node *key) {
@@ -58,10 +66,15 @@ Metric *metric_of_key(const RowSource *reader, const Node *key) {
     if (is_row_key(key) && !stray_part)
         return NULL;
     Metric *metric = (Metric *)names_find(&loader->metrics, key);
-    if (metric && metric->is_speed == (reader->table == &loader->study->speed))
+    bool is_own = metric && metric->is_speed == (reader->table == &loader->study->speed);
+    if (is_own && node_has_text(key, metric->name.id, metric->name.id_length))
         return metric;
-    if (!reader->is_split && node_is_among(key, yielding_keys, G_N_ELEMENTS(yielding_keys)))
+    if (!reader->is_split && (node_is_among(key, yielding_keys, G_N_ELEMENTS(yielding_keys)) ||
+                              strcmp(key->text, reader->stamp_key) == 0 ||
+                              strcmp(key->text, reader->unfinished_key) == 0))
         return NULL;
+    if (is_own)
+        return metric;
     if (reader->table->metrics.count == 0 ||
         (metric && node_find(node_get(reader->table->node, "metrics"), key->text)))
         return NULL;
@@ -115,7 +128,8 @@ static const char *read_failure(Loader *loader, const Node *node) {
 
 static const Node *given_yielding(const RowSource *reader, const Node *map, const char *key) {
     const Node *node = reader->is_split ? NULL : given(map, key);
-    if (!node || node_find(node_get(reader->table->node, "metrics"), key))
+    if (!node || node_find(node_get(reader->table->node, "metrics"), key) ||
+        (strcmp(key, "software") != 0 && node_text(node) && !cell_said(node->text)))
         return NULL;
     bool is_flag = word_is_true(node) || word_is_false(node);
     if (node_text(node) && is_flag == (strcmp(key, "paired") == 0))
@@ -128,18 +142,9 @@ static const Node *given_yielding(const RowSource *reader, const Node *map, cons
     return NULL;
 }
 
-/* In any order. */
-static bool is_same_software(const char *a, const char *b) {
-    g_auto(GStrv) own = g_strsplit(a, ", ", -1), other = g_strsplit(b ? b : "", ", ", -1);
-    bool same = g_strv_length(own) == g_strv_length(other);
-    for (char **part = own; same && *part; part++)
-        same = g_strv_contains((const char *const *)other, *part);
-    return same;
-}
-
 static void check_software(Loader *loader, Row *row, const Node *software) {
     const Hardware *hardware = row->cell.hardware;
-    if (!software || !hardware || row->retired || is_same_software(software->text, hardware->stack))
+    if (row->retired || software_is_current(node_text(software), hardware))
         return;
     row->set_aside = arena_printf(loader->arena, "it was measured with %s, not %s", software->text,
                                   hardware->stack ? hardware->stack : "unstated software");
@@ -242,7 +247,9 @@ void read_row(const RowSource *reader, const Node *map) {
         study->hardware.items->name.used = true;
         row.cell.hardware = study->hardware.items;
     }
-    check_software(loader, &row, given_yielding(reader, map, "software"));
+    const Node *software = given_yielding(reader, map, "software");
+    check_software(loader, &row, software);
+    add_row_doubts(reader, &row);
     size_t faults = loader->findings->count;
     read_values(reader, &row, map);
     /* The schema keeps quiet if a key looks like a misspelling of this one, but it was a metric. */

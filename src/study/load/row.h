@@ -2,6 +2,7 @@
 #pragma once
 
 #include "study/load/loader.h"
+#include "study/load/stamps.h"
 
 typedef struct {
     Loader *loader;
@@ -11,9 +12,11 @@ typedef struct {
     Words keys; /* that a row may have */
     const Node *columns;
     const Schema *schema; /* of one row */
+    MeasureSteps steps;
+    const char *stamp_key, *unfinished_key;
 } RowSource;
 
-/* Fills in `keys`. */
+/* Fills in `keys`, and what follows `schema`. */
 void list_row_keys(RowSource *reader);
 
 /* Whether it is null or a dash, which stand for "not measured". */
@@ -26,3 +29,11 @@ Metric *metric_of_key(const RowSource *reader, const Node *key);
 bool count_rows(Loader *loader, const Node *place, size_t count);
 
 void read_row(const RowSource *reader, const Node *map);
+
+/* Whether the row is from today's software and commands, as far as it says. */
+bool row_is_comparable(const RowSource *reader, const Row *row, const Node *software);
+
+void add_row_doubts(const RowSource *reader, Row *row);
+
+/* Where `measure` took all the times, states its interleaved rounds in the speed method. */
+void state_rounds(Loader *loader);
