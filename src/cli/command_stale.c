@@ -9,12 +9,10 @@
 
 extern const Command stale_command;
 
-typedef enum { STALE_TEXT, STALE_GITHUB, STALE_JSON } StaleFormat;
-
 typedef struct {
     Arena *arena;
     Sources *sources;
-    StaleFormat format;
+    const Output *output;
     GString *studies, *findings; /* the items of JSON's two lists */
 } StaleRun;
 
@@ -24,8 +22,8 @@ static void add_item(GString *list, const Node *item) {
 
 static ExitCode deliver_findings(Findings *findings, void *context) {
     const StaleRun *run = context;
-    if (run->format != STALE_JSON)
-        return output_findings(findings, run->format == STALE_GITHUB);
+    if (run->output->format != OUTPUT_JSON)
+        return output_findings(findings, run->output->format == OUTPUT_GITHUB);
     findings_sort(findings);
     EACH (finding, *findings)
         add_item(run->findings, report_finding_json(findings->arena, finding));
@@ -39,6 +37,10 @@ static ExitCode deliver(Visit *visit, void *context) {
     return visit->record->study ? EXIT_WELL : deliver_findings(&visit->record->findings, run);
 }
 
+static void pass_over(Visit *visit, void *context) {
+    sources_note(((StaleRun *)context)->sources, visit->record, false);
+}
+
 static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
     GString *text = arena_string(run->arena);
     ExitCode code = EXIT_WELL;
@@ -46,19 +48,17 @@ static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
         Findings findings = {.arena = run->arena};
         staleness_add_findings(&findings, study, unknown_level);
         code = MAX(code, findings_exit_code(&findings, false));
-        if (run->format == STALE_TEXT)
+        if (run->output->format == OUTPUT_TEXT)
             staleness_append_text(text, run->arena, study, output_has_colour(stdout));
         else
             deliver_findings(&findings, run);
-        if (run->format == STALE_JSON)
+        if (run->output->format == OUTPUT_JSON)
             add_item(run->studies, staleness_json(run->arena, study));
     }
     output_result(text);
-    if (run->format != STALE_GITHUB || all.count == 0)
-        return code;
-    staleness_append_table(text, run->arena, all);
-    ExitCode written = output_step_summary(text);
-    return MAX(code, written);
+    if (all.count > 0)
+        staleness_append_table(run->output->summary, run->arena, all);
+    return code;
 }
 
 static bool is_named(const Staleness *study, Operands operands) {
@@ -110,7 +110,7 @@ static ExitCode accept_all(StaleRun *run, Stalenesses all, Operands operands, co
         g_string_append_c(text, '\n');
         add_item(run->studies, staleness_json(run->arena, study));
     }
-    if (run->format != STALE_JSON)
+    if (run->output->format != OUTPUT_JSON)
         output_result(text->len ? text : g_string_append(text, "nothing to accept\n"));
     return EXIT_WELL;
 }
@@ -139,9 +139,10 @@ static const char *find_misuse(const char *repository, const char *revision, cha
 }
 
 static ExitCode run_stale(int argc, char **argv) {
-    static const char *const formats[] = {"text", "github", "json", NULL};
-    static const Visitor visitor = {.deliver = deliver, .deliver_findings = deliver_findings};
-    g_autofree char *repository = NULL, *format = NULL, *reason = NULL;
+    static const Visitor visitor = {
+        .deliver = deliver, .deliver_findings = deliver_findings, .pass_over = pass_over};
+    g_autofree char *repository = NULL, *reason = NULL;
+    g_auto(Output) output = {.choices = "text|github|json"};
     gboolean allow_unknown = FALSE;
     g_auto(RecordOptions) options;
     record_options_init(&options);
@@ -153,22 +154,19 @@ static ExitCode run_stale(int argc, char **argv) {
          "The clone that holds the source (default: the record's own)", "DIR"},
         {"allow-unknown", 0, 0, G_OPTION_ARG_NONE, &allow_unknown,
          "Report an unknown answer without failing", NULL},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format, "How to print (default: text)",
-         "text|github|json"},
+        OUTPUT_FLAG(output),
         SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands operands;
-    if (!command_parse(&stale_command, argc, argv, flags, options.flags, &operands))
-        return EXIT_NO_ANSWER;
-    int choice = command_choice(&stale_command, "--format", format, formats);
-    if (choice < 0)
+    if (!command_parse(&stale_command, argc, argv, flags, options.flags, &operands) ||
+        !output_open(&output, &stale_command))
         return EXIT_NO_ANSWER;
     const char *misuse = find_misuse(repository, options.revision, reason, operands);
     if (misuse)
         return command_usage_error(&stale_command, "%s", misuse);
 
     Arena *arena = options.arena;
-    StaleRun run = {arena, sources_new(arena, repository), (StaleFormat)choice, arena_string(arena),
+    StaleRun run = {arena, sources_new(arena, repository), &output, arena_string(arena),
                     arena_string(arena)};
     ExitCode code = records_visit(&options, operands, &visitor, &run), answer = EXIT_WELL;
     if (!reason)
@@ -176,10 +174,10 @@ static ExitCode run_stale(int argc, char **argv) {
                         allow_unknown ? LEVEL_WARNING : LEVEL_INVALID);
     else if (code != EXIT_NO_ANSWER)
         answer = accept_all(&run, sources_digest(run.sources, options.workspace), operands, reason);
-    if (run.format == STALE_JSON)
+    if (output.format == OUTPUT_JSON)
         printf("{\"format\": 1,\n \"studies\": [%s],\n \"findings\": [%s]}\n", run.studies->str,
                run.findings->str);
-    return MAX(code, answer);
+    return output_close(&output, MAX(code, answer));
 }
 
 const Command stale_command = {

@@ -21,21 +21,30 @@ class Hooks(InScratch):
         git("init", "../project")
         os.chdir("../project")
         write(".pre-commit-config.yaml", config)
-        write("studygate.yaml", "format: 1\nrecords: [study.yaml]\nreadme: README.md\n")
+        write("studygate.yaml", "format: 1\nrecords: [study*.yaml]\nreadme: README.md\n")
         write("study.yaml", STUDY)
         self.assertIn("writing README.md", self.hooks(1, "studygate-readme"))
         write("README.md", "# Kettle\n")
         self.hooks(1, "studygate-readme")
-        self.assertIn("(not shipped)", Path("README.md").read_text())
+        self.assertIn("studygate:begin kettle", Path("README.md").read_text())
         self.hooks(0)
         write("notes.md", "# Notes\n\n```\nnever closed\n")
         self.hooks(1, "studygate-lint")
         edit("study.yaml", "role: candidate", "role: candidate, decision: ship")
         self.assertIn("decision-mismatch", self.hooks(1, "studygate-check"))
 
-    def hooks(self, code, failed=None):
+        # That fault is committed now, and stops only a run that takes its study.
+        os.remove("notes.md")
+        commit()
+        self.hooks(1, "studygate-check", "--all-files")
+        write("other.txt", "")
+        self.hooks(0)
+        edit("studygate.yaml", "format: 1", "format: 1\nplot: false")
+        self.hooks(1, "studygate-check")
+
+    def hooks(self, code, failed=None, *options):
         git("add", "-A")
-        output = self.expect(code, "pre-commit", "run", PRE_COMMIT_HOME=f"{self.scratch}/cache")
+        output = self.expect(code, "pre-commit", "run", *options, PRE_COMMIT_HOME=f"{self.scratch}/cache")
         if failed:
             self.assertIn(f"hook id: {failed}", output)
         return output
