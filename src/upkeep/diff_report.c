@@ -61,14 +61,12 @@ static const Node *changes_json(Arena *arena, Changes changes) {
     return list;
 }
 
-static void put_note(Arena *arena, Node *notes, const char *code, const char *message) {
+static void put_note(Arena *arena, Node *notes, const char *code, const char *message,
+                     const char *help) {
     Node *item = node_append_new(arena, notes, NODE_MAP);
     node_put_text(arena, item, "code", code);
     node_put_text(arena, item, "message", message);
-}
-
-static const char *describe_note(Arena *arena, const Finding *note) {
-    return note->help ? arena_printf(arena, "%s (%s)", note->message, note->help) : note->message;
+    node_put_text(arena, item, "help", help);
 }
 
 static const Node *study_json(Arena *arena, const StudyDiff *diff) {
@@ -88,9 +86,9 @@ static const Node *study_json(Arena *arena, const StudyDiff *diff) {
     node_put(arena, json, "changes", changes_json(arena, diff->changes));
     Node *notes = node_put_new(arena, json, "notes", NODE_LIST);
     EACH (note, diff->notes)
-        put_note(arena, notes, code_name(note->code), describe_note(arena, note));
+        put_note(arena, notes, code_name(note->code), note->message, note->help);
     if (diff->fault)
-        put_note(arena, notes, "invalid", diff->fault);
+        put_note(arena, notes, "invalid", diff->fault, NULL);
     return json;
 }
 
@@ -204,8 +202,11 @@ static void describe_lone_candidates(Words *lines, const StudyDiff *diff, bool a
 
 static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff) {
     Words lines = {.arena = arena};
-    EACH (note, diff->notes)
-        words_add(&lines, describe_note(arena, note));
+    EACH (note, diff->notes) {
+        words_add(&lines, note->message);
+        if (note->help)
+            words_add(&lines, arena_concat(arena, "help: ", note->help, NULL));
+    }
     if (diff->fault)
         words_add(&lines, arena_concat(arena, "it has no verdict now: ", diff->fault, NULL));
     describe_lone_candidates(&lines, diff, true);
