@@ -1,56 +1,44 @@
-#include "base/limits.h"
-#include "cli/command.h"
+/* `lint`. */
 #include "cli/output.h"
+#include "cli/pr.h"
 #include "markdown/escape.h"
-#include "markdown/lint.h"
-#include "project/file.h"
-
-#include <string.h>
+#include "markdown/markdown.h"
 
 extern const Command lint_command;
 
-static ExitCode lint_file(const char *path, bool annotations, GString *summary) {
+static ExitCode lint_file(const char *path, const Output *output) {
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
-    const Source *source =
-        strcmp(path, "-") == 0
-            ? file_read_standard_input(LIMIT_MARKDOWN_BYTES, "a Markdown file", &findings)
-            : file_read(path, LIMIT_MARKDOWN_BYTES, "a Markdown file", &findings);
-    if (source && findings_require_utf8(&findings, source))
-        lint_markdown(outline_read(arena, source), &findings);
+    const Source *source = pr_read_description(path, &findings);
+    if (source)
+        markdown_lint(source, &findings);
     if (findings.count) {
-        markdown_append_code(g_string_append(summary, "- "), path, false);
-        g_string_append_printf(summary, ": %zu error%s\n", findings.count,
+        markdown_append_code(g_string_append(output->summary, "- "), path, false);
+        g_string_append_printf(output->summary, ": %zu error%s\n", findings.count,
                                findings.count > 1 ? "s" : "");
     }
-    return output_findings(&findings, annotations);
+    return output_findings(&findings, output->format == OUTPUT_GITHUB);
 }
 
 static ExitCode run(int argc, char **argv) {
-    static const char *const formats[] = {"text", "github", NULL};
-    g_autofree char *format_name = NULL;
-    const GOptionEntry flags[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
-                                   "How to print findings (default: text)", "text|github"},
-                                  G_OPTION_ENTRY_NULL};
+    g_auto(Output) output = {.choices = "text|github"};
+    const GOptionEntry flags[] = {OUTPUT_FLAG(output), G_OPTION_ENTRY_NULL};
     Operands files;
-    if (!command_parse(&lint_command, argc, argv, flags, NULL, &files))
-        return EXIT_NO_ANSWER;
-    int format = command_choice(&lint_command, "--format", format_name, formats);
-    if (format < 0)
+    if (!command_parse(&lint_command, argc, argv, flags, NULL, &files) ||
+        !output_open(&output, &lint_command))
         return EXIT_NO_ANSWER;
     if (files.count == 0)
         return command_usage_error(&lint_command, "name a Markdown file, or - for standard input");
-    g_autoptr(GString) summary = g_string_new("### Markdown lint\n\n");
+    g_string_append(output.summary, "### Markdown lint\n\n");
     ExitCode code = EXIT_WELL;
     size_t clean = 0;
     EACH (path, files) {
-        ExitCode own = lint_file(*path, format == 1, summary);
+        ExitCode own = lint_file(*path, &output);
         clean += own == EXIT_WELL;
         code = MAX(code, own);
     }
-    g_string_append_printf(summary, "- %zu of %zu clean\n\n", clean, files.count);
-    ExitCode summarised = format == 1 ? output_step_summary(summary) : EXIT_WELL;
-    return MAX(code, summarised);
+    g_string_append_printf(output.summary, "- %zu of %zu clean\n\n", clean, files.count);
+    return output_close(&output, code);
 }
 
 const Command lint_command = {"lint", "FILE...",

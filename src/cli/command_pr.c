@@ -1,75 +1,49 @@
 /* `pr`, with `pr title` and `pr body`. */
 #include "base/limits.h"
+#include "cli/changes.h"
 #include "cli/output.h"
 #include "cli/pr.h"
-#include "cli/records.h"
-#include "pr/generate.h"
-#include "pr/references.h"
-#include "pr/regions.h"
-#include "project/file.h"
+#include "pr/pr.h"
 #include "project/path.h"
 #include "project/readme_path.h"
-#include "study/policy.h"
+#include "upkeep/readmes.h"
 
 #include <string.h>
 
 extern const Command pr_command;
+static const Command pr_title_command, pr_body_command;
 
-static ExitCode print_title(Visit *visit, void *context) {
-    (void)context;
-    if (visit->judgement)
-        fputs(pr_title(visit->judgement, &visit->record->findings), stdout);
-    return output_findings(&visit->record->findings, false);
-}
-
-static ExitCode run_title(int argc, char **argv) {
-    g_auto(RecordOptions) options;
-    record_options_init(&options);
-    Operands operands;
-    if (!command_parse(&pr_title_command, argc, argv, NULL, options.flags, &operands))
-        return EXIT_NO_ANSWER;
-    return records_visit_one(&pr_title_command, &options, operands,
-                             &(Visitor){.deliver = print_title}, NULL);
-}
-
-ExitCode pr_read_description(const Source **body, Arena *arena, const char *path) {
-    Findings findings = {.arena = arena};
+const Source *pr_read_description(const char *path, Findings *findings) {
     const char *what = "a Markdown file";
-    *body = strcmp(path, "-") == 0 ? file_read_standard_input(LIMIT_MARKDOWN_BYTES, what, &findings)
-                                   : file_read(path, LIMIT_MARKDOWN_BYTES, what, &findings);
-    if (*body)
-        findings_require_utf8(&findings, *body);
-    return output_findings(&findings, false);
+    const Source *body = strcmp(path, "-") == 0
+                             ? file_read_standard_input(LIMIT_MARKDOWN_BYTES, what, findings)
+                             : file_read(path, LIMIT_MARKDOWN_BYTES, what, findings);
+    return body && findings_require_utf8(findings, body) ? body : NULL;
 }
 
 typedef struct {
-    Arena *arena;
-    PrStudies studies;
+    RecordOptions *options;
+    PrRequest request;
+    ReviewItems review;
     GHashTable *ids; /* to the record that has each */
 } Gathered;
 
 /* A reviewer sees the project's paths, wherever the command ran. */
-static const char *from_root(const Record *record, const char *folder, const char *name) {
-    g_autofree char *path = g_canonicalize_filename(name, folder);
-    return path_relative(record->arena, record->folder->project->root, path);
-}
-
 static void name_files(PrStudy *study, const Record *record) {
     Arena *arena = record->arena;
-    g_autofree char *name = g_path_get_basename(record->path);
-    if (g_file_test(record->path, G_FILE_TEST_IS_REGULAR))
-        study->record = from_root(record, record->folder->path, name);
+    study->record = readmes_origin(record);
     const char *readme = readme_path(record, &(Findings){.arena = arena});
-    if (readme)
-        study->readme = from_root(record, record->folder->current, readme);
-    if (readme && record->study->policy->plot)
-        study->plot = from_root(
-            record, record->folder->current,
-            arena_concat(arena, readme, "/../", readme_plot_name(arena, record->study), NULL));
+    if (!readme)
+        return;
+    g_autofree char *path = g_canonicalize_filename(readme, record->folder->current);
+    study->readme = path_relative(arena, record->folder->project->root, path);
+    const char *slash = strrchr(study->readme, '/');
+    if (record->study->policy->plot)
+        study->plot = arena_printf(arena, "%.*s%s", slash ? (int)(slash + 1 - study->readme) : 0,
+                                   study->readme, readme_plot_name(arena, record->study));
 }
 
-static ExitCode gather(Visit *visit, void *context) {
-    Gathered *gathered = context;
+static ExitCode take_study(Gathered *gathered, const Visit *visit) {
     Record *record = visit->record;
     const Study *study = record->study;
     const char *rival = study ? g_hash_table_lookup(gathered->ids, study->id) : NULL;
@@ -80,8 +54,8 @@ static ExitCode gather(Visit *visit, void *context) {
         findings_help(&record->findings, "give one of the two records an id of its own");
     } else if (study) {
         g_hash_table_insert(gathered->ids, (char *)study->id, (char *)record->path);
-        PrStudy *kept = LIST_PUSH(gathered->arena, gathered->studies);
-        *kept = (PrStudy){.judgement = visit->judgement, .findings = &record->findings};
+        PrStudy *kept = LIST_PUSH(gathered->options->arena, gathered->request.studies);
+        *kept = (PrStudy){visit->judgement, &record->findings, .path = record->path};
         name_files(kept, record);
     }
     ExitCode code = output_findings(&record->findings, false);
@@ -89,43 +63,114 @@ static ExitCode gather(Visit *visit, void *context) {
     return code;
 }
 
+static ExitCode take_visit(Visit *visit, void *gathered) {
+    visit->keep = true;
+    return take_study(gathered, visit);
+}
+
+/* The studies that the operands name, or under --since those that `gate` demands. */
+static ExitCode gather_studies(Gathered *gathered, const Command *command, Operands operands) {
+    static const Visitor visitor = {.deliver = take_visit};
+    RecordOptions *options = gathered->options;
+    g_autoptr(GHashTable) ids = gathered->ids = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!options->revision && command == &pr_title_command)
+        return records_visit_one(command, options, operands, &visitor, gathered);
+    if (!options->revision && operands.count == 0)
+        return command_usage_error(command,
+                                   "name a record, or - for standard input, or use --since");
+    if (!options->revision)
+        return records_visit(options, operands, &visitor, gathered);
+    ChangeSet changes = changes_new(options, DIFF_MARKDOWN);
+    changes.keeps_demanded = true;
+    ExitCode code = changes_gather(&changes, operands);
+    gathered->review = changes.report.review;
+    gathered->request.is_complete = operands.count == 0;
+    EACH (visit, changes.demanded) {
+        ExitCode own = code == EXIT_NO_ANSWER ? code : take_study(gathered, *visit);
+        code = MAX(code, own);
+    }
+    return code;
+}
+
+static ExitCode run_title(int argc, char **argv) {
+    g_auto(RecordOptions) options;
+    record_options_init(&options);
+    const GOptionEntry flags[] = {SINCE_FLAG(options), G_OPTION_ENTRY_NULL};
+    Operands operands;
+    if (!command_parse(&pr_title_command, argc, argv, flags, options.flags, &operands))
+        return EXIT_NO_ANSWER;
+    Gathered gathered = {.options = &options};
+    ExitCode read = gather_studies(&gathered, &pr_title_command, operands);
+    PrStudies studies = gathered.request.studies;
+    if (read == EXIT_NO_ANSWER)
+        return read;
+    const char *title = pr_title(options.arena, studies);
+    puts(title);
+    /* A record's own title may have outlived its verdict. */
+    Findings findings = {.arena = options.arena};
+    pr_check_title(title, studies, (PrStudies){0}, &findings);
+    EACH (finding, findings)
+        finding->level = LEVEL_WARNING;
+    output_findings(&findings, false);
+    return read;
+}
+
 /* Both return the description, or NULL after a finding. */
 
-static const char *print_body(PrStudies studies, bool self_reviewed, Findings *findings) {
-    const PrTemplate *template =
-        pr_template_load(studies.items->judgement->study->policy, findings);
-    const char *body = template ? pr_body(studies, template, self_reviewed) : NULL;
+static const char *print_body(const PrRequest *request, Findings *findings) {
+    const char *body = pr_body(request, findings);
     if (body)
         output_markdown(body);
     return body;
 }
 
-static const char *update_body(PrStudies studies, const Source *old, bool in_place,
-                               Findings *findings) {
-    const char *body = pr_update_regions(outline_read(findings->arena, old), studies, findings);
-    if (body && !in_place)
-        fputs(body, stdout);
-    else if (body && strcmp(body, old->text) != 0)
-        file_write(old->path, body, strlen(body), findings);
-    return body;
+static const char *update_body(const PrRequest *request, const Source *old, Findings *findings) {
+    const Source *updated = pr_update(request, old, findings);
+    if (!updated || findings_worst(findings) < LEVEL_ERROR)
+        return updated ? updated->text : NULL;
+    const char *patch = patch_between(findings->arena, old, updated, false);
+    g_autoptr(GString) shown = g_string_new(text_without_commands(findings->arena, patch, patch));
+    output_diagnostics(shown);
+    return NULL;
 }
 
-static ExitCode finish_body(PrStudies studies, const char *body, Findings *findings) {
-    EACH (study, studies) {
-        if (body)
-            references_warn_of_closing(study->judgement->study, body, study->findings);
+/* A long list loses its end. So new ships stand first, and then what has an author's reason. */
+static const char *list_review(Arena *arena, ReviewItems items) {
+    GString *ships = arena_string(arena), *reasoned = arena_string(arena),
+            *rest = arena_string(arena);
+    EACH (item, items)
+        diff_append_review_markdown(strcmp(item->kind, "ship") == 0 ? ships
+                                    : item->reason                  ? reasoned
+                                                                    : rest,
+                                    (ReviewItems){item, 1});
+    return arena_concat(arena, ships->str, reasoned->str, rest->str, NULL);
+}
+
+/* Prints a new description, or sets `*body` to the old one brought up to date. */
+static ExitCode write_body(Gathered *gathered, const Source *old, const char **body) {
+    const RecordOptions *options = gathered->options;
+    PrRequest *request = &gathered->request;
+    Findings findings = {.arena = options->arena};
+    const Policy *policy = options->since ? changes_template_policy(options)
+                                          : request->studies.items->judgement->study->policy;
+    request->template = pr_template_load(policy ? policy : &default_policy, &findings);
+    request->review = list_review(options->arena, gathered->review);
+    if (request->template)
+        *body = old ? update_body(request, old, &findings) : print_body(request, &findings);
+    if (*body)
+        pr_warn_of_closing(request->studies, *body);
+    EACH (study, request->studies) {
         policy_apply_severity(study->judgement->study->policy, study->findings);
-        findings_append(findings, study->findings);
+        findings_append(&findings, study->findings);
     }
-    return output_findings(findings, false);
+    return output_findings(&findings, false);
 }
 
 static ExitCode run_body(int argc, char **argv) {
     const Command *self = &pr_body_command;
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    options.keep = true;
-    gboolean self_reviewed = FALSE;
+    gboolean self_reviewed = FALSE, force = FALSE;
     g_autofree char *update = NULL;
     const GOptionEntry flags[] = {
         {"self-reviewed", 0, 0, G_OPTION_ARG_NONE, &self_reviewed,
@@ -133,41 +178,47 @@ static ExitCode run_body(int argc, char **argv) {
         {"update", 0, 0, G_OPTION_ARG_FILENAME, &update,
          "Rewrite only the marked blocks of this description; - reads standard input and prints",
          "FILE"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force,
+         "With --update: overwrite blocks that were edited by hand", NULL},
+        SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands records;
     if (!command_parse(self, argc, argv, flags, options.flags, &records))
         return EXIT_NO_ANSWER;
-    if (records.count == 0)
-        return command_usage_error(self, "name a record, or - for standard input");
     if (update && self_reviewed)
         return command_usage_error(
             self, "--update changes no box; tick the self-review in the description");
-    bool in_place = g_strcmp0(update, "-") != 0;
+    if (force && !update)
+        return command_usage_error(self, "--force goes with --update");
+    bool is_filter = g_strcmp0(update, "-") == 0;
     EACH (path, records)
-        if (!in_place && strcmp(*path, "-") == 0)
+        if (is_filter && strcmp(*path, "-") == 0)
             return command_usage_error(
                 self, "standard input cannot be both the description and a record");
-    const Source *old = NULL;
-    if (update && pr_read_description(&old, options.arena, update) != EXIT_WELL)
-        return EXIT_NO_ANSWER;
-
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
-    Gathered gathered = {.arena = options.arena, .ids = ids};
-    ExitCode read = records_visit(&options, records, &(Visitor){.deliver = gather}, &gathered);
-    if (read == EXIT_NO_ANSWER || gathered.studies.count == 0)
-        return EXIT_NO_ANSWER;
     Findings findings = {.arena = options.arena};
-    const char *body = old ? update_body(gathered.studies, old, in_place, &findings)
-                           : print_body(gathered.studies, self_reviewed, &findings);
-    ExitCode written = finish_body(gathered.studies, body, &findings);
+    const Source *old = update ? pr_read_description(update, &findings) : NULL;
+    if (update && !old)
+        return output_findings(&findings, false);
+
+    Gathered gathered = {&options, .request = {.self_reviewed = self_reviewed, .force = force}};
+    ExitCode read = gather_studies(&gathered, self, records);
+    const char *body = NULL;
+    ExitCode written = read == EXIT_NO_ANSWER ? read : write_body(&gathered, old, &body);
+    /* Also after a fault, or a pipe into `gh pr edit` would erase the description. */
+    if (is_filter)
+        fputs(body ? body : old->text, stdout);
+    if (old && !is_filter && body && strcmp(body, old->text) != 0 &&
+        !file_write(old->path, body, strlen(body), &findings))
+        return output_findings(&findings, false);
     return MAX(read, written);
 }
 
-const Command pr_title_command = {"pr title", "RECORD", "Print the title of a study's pull request",
-                                  run_title};
+static const Command pr_title_command = {"pr title", "(RECORD | --since REV)",
+                                         "Print the title of a study's pull request", run_title};
 
-const Command pr_body_command = {
-    "pr body", "RECORD...", "Print the description of a pull request, or update one", run_body};
+static const Command pr_body_command = {"pr body", "(RECORD... | --since REV)",
+                                        "Print the description of a pull request, or update one",
+                                        run_body};
 
 static const Command *const subcommands[] = {&pr_title_command, &pr_body_command,
                                              &pr_validate_command};

@@ -1,9 +1,9 @@
-/* The subcommands of `pr`. In each, argv[0] is the subcommand's word. */
+/* What the subcommands of `pr` share. In each, argv[0] is the subcommand's word. */
 #pragma once
 
 #include "cli/command.h"
 
-extern const Command pr_title_command, pr_body_command, pr_validate_command;
+extern const Command pr_validate_command;
 
-/* Reads a Markdown file, or standard input for "-", and prints what is wrong with it. */
-ExitCode pr_read_description(const Source **body, Arena *arena, const char *path);
+/* A Markdown file in UTF-8, or standard input for "-". NULL after a finding. */
+const Source *pr_read_description(const char *path, Findings *findings);

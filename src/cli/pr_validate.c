@@ -4,10 +4,7 @@
 #include "cli/output.h"
 #include "cli/pr.h"
 #include "cli/records.h"
-#include "pr/description.h"
-#include "pr/event.h"
-#include "pr/generate.h"
-#include "pr/regions.h"
+#include "pr/pr.h"
 #include "project/file.h"
 #include "report/check/findings.h"
 
@@ -75,61 +72,66 @@ static const PrTemplate *load_template(Arena *arena, const RecordOptions *option
     return template;
 }
 
-static ExitCode print_errors(const Words *errors, const Words *hints) {
+static ExitCode print_errors(const Findings *errors) {
     g_autoptr(GString) out =
         g_string_new(errors->count ? "" : "Pull-request metadata is complete.\n");
-    EACH (message, *errors)
-        report_annotation(out, LEVEL_ERROR, (Span){0}, "PR metadata", *message);
+    /* Standard output stays the script's. GitHub reads annotations from both streams. */
+    g_autoptr(GString) hints = g_string_new(NULL);
+    EACH (error, *errors) {
+        const char *code = error->code == CODE_TITLE_MISMATCH ? " [title-mismatch]" : "";
+        report_annotation(out, LEVEL_ERROR, (Span){0}, "PR metadata",
+                          arena_concat(errors->arena, error->message, code, NULL));
+        if (error->help)
+            report_annotation(hints, LEVEL_NOTE, (Span){0}, "PR metadata", error->help);
+    }
     output_result(out);
     if (errors->count == 0)
         return EXIT_WELL;
-    /* Standard output stays the script's. GitHub reads annotations from both streams. */
-    g_string_truncate(out, 0);
-    EACH (hint, *hints)
-        report_annotation(out, LEVEL_NOTE, (Span){0}, "PR metadata", *hint);
-    output_diagnostics(out);
+    output_diagnostics(hints);
     print_script_error(
         arena_printf(errors->arena, "Pull-request metadata has %zu error(s)", errors->count));
     return EXIT_NO;
 }
 
 typedef struct {
-    const Outline *body;
+    Arena *arena;
     const PrTemplate *template;
-    Words *errors;
-} StudyCheck;
+    PrStudies studies;
+} ValidatedStudies;
 
-static ExitCode check_study(Visit *visit, void *context) {
-    const StudyCheck *check = context;
+/* Whether the verdict suits the decision is for `check` to say. */
+static ExitCode keep_study(Visit *visit, void *context) {
+    ValidatedStudies *kept = context;
     Record *record = visit->record;
-    if (!visit->judgement || !pr_check_choices(record->study, check->template, &record->findings))
+    PrStudy study = {visit->judgement, &record->findings, .path = record->path};
+    if (!visit->judgement || !pr_check_choices(&study, kept->template))
         return output_findings(&record->findings, false);
-    /* Whether the verdict suits the decision is for `check` to say. */
-    PrStudy study = {.judgement = visit->judgement, .findings = &record->findings};
-    pr_check_regions(check->errors, check->body, &study, record->path);
+    visit->keep = true;
+    *LIST_PUSH(kept->arena, kept->studies) = study;
     return EXIT_WELL;
 }
 
 static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *options) {
     PullRequest pull_request = {.draft = flags->draft};
-    ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event)
-                                 : pr_read_description(&pull_request.body, arena, flags->body);
+    Findings errors = {.arena = arena};
+    if (flags->body && !(pull_request.body = pr_read_description(flags->body, &errors)))
+        return output_findings(&errors, false);
+    ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event) : EXIT_WELL;
     if (code != EXIT_WELL)
         return code;
     /* The project that `pr body` would take the template from. */
     g_autofree char *folder = g_path_get_dirname(flags->studies ? flags->studies[0] : ".");
-    Words errors = {.arena = arena}, hints = errors;
-    StudyCheck check = {outline_read(arena, pull_request.body),
-                        load_template(arena, options, folder), &errors};
-    if (!check.template)
+    ValidatedStudies kept = {arena, .template = load_template(arena, options, folder)};
+    if (!kept.template)
         return EXIT_NO_ANSWER;
-    pr_validate(&errors, &hints, check.template, check.body, pull_request.draft);
     if (flags->studies)
         code = records_visit(options, (Operands){flags->studies, g_strv_length(flags->studies)},
-                             &(Visitor){.deliver = check_study}, &check);
+                             &(Visitor){.deliver = keep_study}, &kept);
+    pr_check_description(&pull_request, kept.template, kept.studies, &errors);
+    pr_check_title(pull_request.title, kept.studies, (PrStudies){0}, &errors);
     if (code != EXIT_WELL && errors.count == 0)
         return code;
-    ExitCode answer = print_errors(&errors, &hints);
+    ExitCode answer = print_errors(&errors);
     return MAX(code, answer);
 }
 

@@ -1,8 +1,5 @@
-#include "markdown/code.h"
-
-#include "markdown/escape.h"
-
-#include <string.h>
+/* Where the code is in Markdown text. */
+#include "markdown/private.h"
 
 static const char *next_backtick(const char *at, const char *end) {
     return memchr(at, '`', (size_t)(end - at));
@@ -29,55 +26,53 @@ const char *code_span_end(const CodeSpans *spans, const char *at) {
     return at + opener;
 }
 
-static void fill(char *text, size_t length, char filler) {
+static void blank(char *text, size_t length) {
     for (size_t i = 0; i < length; i++)
         if (text[i] != '\n' && text[i] != '\r')
-            text[i] = filler;
+            text[i] = ' ';
 }
 
-void code_fill_spans(char *text, size_t length, char filler) {
+static void blank_spans(char *text, size_t length) {
     if (!memchr(text, '`', length))
         return;
     CodeSpans spans;
     code_spans_start(&spans, (Slice){text, text + length});
-    const char *comment_end = text; /* NULL once there is none */
     for (size_t i = 0; i < length;) {
+        Slice rest = {text + i, spans.end};
         /* A backtick in a comment opens nothing. */
-        if (comment_end && g_str_has_prefix(text + i, "<!--") &&
-            (comment_end = slice_find((Slice){text + i + 2, spans.end}, "-->"))) {
-            i = (size_t)(comment_end - text);
-            continue;
-        }
-        if (text[i] != '`') {
-            i += text[i] == '\\' ? 2 : 1;
-            continue;
-        }
-        const char *end = code_span_end(&spans, text + i);
+        const char *end = g_str_has_prefix(rest.start, "<!--") ? html_read(rest, false).end : NULL;
+        if (text[i] == '`' && (end = code_span_end(&spans, rest.start)))
+            blank(text + i, (size_t)(end - rest.start));
         if (end)
-            fill(text + i, (size_t)(end - text) - i, filler);
-        i = end ? (size_t)(end - text) : i + slice_run((Slice){text + i, spans.end}, '`');
+            i = (size_t)(end - text);
+        else
+            i += text[i] == '`' ? slice_run(rest, '`') : text[i] == '\\' ? 2 : 1;
     }
 }
 
 char *code_blanked(Arena *arena, const Outline *outline) {
     char *text = arena_strndup(arena, outline->source->text, outline->source->length);
     const Line *lines = outline->lines;
-    for (size_t i = 0; i < outline->block_count; i++) {
-        const Block *block = &outline->blocks[i];
+    EACH (block, outline->blocks) {
         size_t start = lines[block->first].content, length = lines[block->last].end - start;
         if (block_is_code(block))
-            fill(text + start, length, ' ');
+            blank(text + start, length);
         else if (block->kind == BLOCK_TABLE)
             for (const Line *row = &lines[block->first]; row <= &lines[block->last]; row++)
-                code_fill_spans(text + row->content, row->end - row->content, ' ');
+                blank_spans(text + row->content, row->end - row->content);
         else if (block->kind != BLOCK_HTML)
-            code_fill_spans(text + start, length, ' ');
+            blank_spans(text + start, length);
     }
     return text;
+}
+
+Slice code_blanked_text(const char *blanked, const Outline *outline, const Block *block) {
+    return (Slice){blanked + outline->lines[block->first].content,
+                   blanked + outline->lines[block->last].end};
 }
 
 char *markdown_without_code(Arena *arena, const char *prose) {
     if (!strpbrk(prose, "`\t") && !strstr(prose, "~~~") && !strstr(prose, "    "))
         return arena_strdup(arena, prose);
-    return code_blanked(arena, outline_read(arena, source_new(arena, "", prose, strlen(prose))));
+    return code_blanked(arena, outline_of(arena, prose));
 }

@@ -1,11 +1,5 @@
 /* What goes on one line: text, code and inline prose. */
-#include "markdown/escape.h"
-
-#include "base/text.h"
-#include "markdown/code.h"
-#include "markdown/inline.h"
-
-#include <string.h>
+#include "markdown/private.h"
 
 /* Trimmed, with a space for each line break and the white space around it. */
 static char *one_line(const char *text) {
@@ -140,7 +134,7 @@ void markdown_append_text(GString *out, const char *text) {
 
 void markdown_append_code(GString *out, const char *text, bool in_table) {
     g_autofree char *line = one_line(text);
-    Slice code = {line, strchr(line, '\0')};
+    Slice code = slice_of(line);
     if (!*line)
         return;
     CodeSpans spans;
@@ -165,9 +159,9 @@ void markdown_append_inline_prose(GString *out, const char *prose, bool in_table
         g_string_insert_c(safe, opener ? opener - safe->str : 0, '\\');
     Slice text = {safe->str, safe->str + safe->len};
     size_t start = out->len;
-    HtmlState html = {.allowed = HTML_PHRASES};
+    HtmlFilter html = {.allowed = HTML_PHRASES};
     inline_append(out, text, in_table, &html);
     if (!html_is_balanced(&html))
         inline_append(g_string_truncate(out, start), text, in_table,
-                      &(HtmlState){.allowed = HTML_NONE});
+                      &(HtmlFilter){.allowed = HTML_NONE});
 }

@@ -20,7 +20,8 @@ void markdown_append_code_block(GString *out, const char *code);
 void markdown_append_inline_prose(GString *out, const char *prose, bool in_table);
 
 /* The author's Markdown as blocks, with no line break at the end; put blank lines around it. It
- * leaves nothing open and holds no marker, no ticked box and no heading above level 4. */
+ * leaves nothing open and holds no marker, no ticked box and no heading above level 4. Prose that
+ * fails lint is shown as code. */
 void markdown_append_block_prose(GString *out, const char *prose);
 
 /* The same as one item of a list: "- " and indented lines. */

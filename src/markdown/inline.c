@@ -1,111 +1,5 @@
-#include "markdown/inline.h"
-
-#include "markdown/code.h"
-#include "markdown/marker.h"
-
-#include <string.h>
-
-typedef struct {
-    const char *name;
-    HtmlAllowed needs;
-    bool empty; /* has no end tag */
-} Tag;
-
-static const Tag TAGS[] = {
-    {"a", HTML_PHRASES, false},    {"b", HTML_PHRASES, false},      {"br", HTML_PHRASES, true},
-    {"code", HTML_PHRASES, false}, {"del", HTML_PHRASES, false},    {"em", HTML_PHRASES, false},
-    {"i", HTML_PHRASES, false},    {"img", HTML_PHRASES, true},     {"ins", HTML_PHRASES, false},
-    {"kbd", HTML_PHRASES, false},  {"strong", HTML_PHRASES, false}, {"sub", HTML_PHRASES, false},
-    {"sup", HTML_PHRASES, false},  {"details", HTML_BLOCKS, false}, {"summary", HTML_BLOCKS, false},
-    {"div", HTML_BLOCKS, false},   {"p", HTML_BLOCKS, false},
-};
-
-/* Whether the "<" at `at` could open a tag, a comment or the like. */
-static bool html_may_start(const char *at) {
-    return g_ascii_isalpha(at[1]) || strchr("/!?", at[1]);
-}
-
-/* NULL for a marker, and for a comment that Markdown parsers and browsers would end differently. */
-static const char *comment_end(Slice text) {
-    const char *at = text.start + strlen("<!--");
-    if (*at == '>' || g_str_has_prefix(at, "->") || marker_starts(text.start))
-        return NULL;
-    while (at < text.end && !g_str_has_prefix(at, "--"))
-        at++;
-    return text.end - at >= 3 && at[2] == '>' ? at + 3 : NULL;
-}
-
-static const char *skip_name(const char *at) {
-    while (g_ascii_isalnum(*at) || *at == '-')
-        at++;
-    return at;
-}
-
-/* NULL if an attribute is malformed. */
-static const char *skip_attributes(const char *at) {
-    while (*at == ' ') {
-        at += strspn(at, " ");
-        if (!g_ascii_isalpha(*at))
-            break;
-        at = skip_name(at);
-        if (*at != '=')
-            continue;
-        const char *value = ++at;
-        bool quoted = *value == '"' || *value == '\'';
-        at = quoted ? value + 1 + strcspn(value + 1, "\"'<>`\n") : skip_name(value);
-        if (quoted ? *at++ != *value : at == value)
-            return NULL;
-    }
-    return at;
-}
-
-static const Tag *find_tag(Slice name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(TAGS); i++)
-        if (strlen(TAGS[i].name) == slice_length(name) &&
-            g_ascii_strncasecmp(TAGS[i].name, name.start, slice_length(name)) == 0)
-            return &TAGS[i];
-    return NULL;
-}
-
-static void track(HtmlState *state, const Tag *tag, bool closing) {
-    if (closing && state->depth > 0 && state->open[state->depth - 1] == tag->name)
-        state->depth--;
-    else if (closing || state->depth == HTML_DEEPEST)
-        state->broken = true;
-    else if (!tag->empty)
-        state->open[state->depth++] = tag->name;
-}
-
-/* The end of the tag or comment at the start of `text`, or NULL if it may not stay. */
-static const char *html_accept(HtmlState *state, Slice text) {
-    if (state->allowed == HTML_NONE)
-        return NULL;
-    if (slice_length(text) > strlen("<!--") && g_str_has_prefix(text.start, "<!--"))
-        return comment_end(text);
-    bool closing = text.start[1] == '/';
-    Slice name = {text.start + 1 + closing, skip_name(text.start + 1 + closing)};
-    const Tag *tag = find_tag(name);
-    if (!tag || tag->needs > state->allowed)
-        return NULL;
-    const char *at = closing ? name.end : skip_attributes(name.end);
-    if (at && *at == '/' && !closing)
-        at++;
-    if (!at || at >= text.end || *at != '>')
-        return NULL;
-    track(state, tag, closing);
-    return at + 1;
-}
-
-bool html_accept_block(HtmlState *state, Slice block) {
-    const char *at = block.start;
-    while (at && at < block.end)
-        at = *at == '<' && html_may_start(at) ? html_accept(state, (Slice){at, block.end}) : at + 1;
-    return at != NULL;
-}
-
-bool html_is_balanced(const HtmlState *state) {
-    return !state->broken && state->depth == 0;
-}
+/* Copies the author's inline Markdown, and escapes what would affect the text after it. */
+#include "markdown/private.h"
 
 enum { DEEPEST_PARENTHESES = 32, LONGEST_SCHEME = 32 };
 
@@ -113,7 +7,7 @@ typedef struct {
     GString *out;
     Slice text;
     bool in_table;
-    HtmlState *html;
+    HtmlFilter *html;
     CodeSpans spans;
     const char *word_break; /* the next white space or backtick, once it was looked for */
 } Copier;
@@ -178,9 +72,9 @@ static const char *take_angle_bracket(const Copier *copier, const char *at) {
     const char *stop = at + 1 + strcspn(at + 1, " \t\n<>`\\");
     if (stop < copier->text.end && *stop == '>' && is_autolink((Slice){at + 1, stop}))
         return copy(copier, at, stop + 1);
-    const char *end = html_accept(copier->html, (Slice){at, copier->text.end});
-    if (end)
-        return copy(copier, at, end);
+    HtmlTag tag = html_read((Slice){at, copier->text.end}, false);
+    if (html_accept(copier->html, &tag))
+        return copy(copier, at, tag.end);
     return html_may_start(at) || *stop == '`' ? replace(copier, at + 1, "&lt;")
                                               : copy(copier, at, at + 1);
 }
@@ -228,7 +122,7 @@ static const char *take(Copier *copier, const char *at) {
     return copy(copier, at, at + 1);
 }
 
-void inline_append(GString *out, Slice text, bool in_table, HtmlState *html) {
+void inline_append(GString *out, Slice text, bool in_table, HtmlFilter *html) {
     Copier copier = {.out = out, .text = text, .in_table = in_table, .html = html};
     code_spans_start(&copier.spans, text);
     for (const char *at = text.start; at < text.end;)

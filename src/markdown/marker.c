@@ -1,10 +1,5 @@
-#include "markdown/marker.h"
-
-#include "base/text.h"
-#include "markdown/code.h"
-#include "markdown/lint.h"
-
-#include <string.h>
+/* Finds the markers of a document, and pairs them. */
+#include "markdown/private.h"
 
 static const char OPENER[] = "<!--", CLOSER[] = "-->", PREFIX[] = "studygate:";
 
@@ -17,9 +12,8 @@ typedef struct {
 typedef struct {
     const Outline *outline;
     Findings *findings;
-    Marker *markers;
-    size_t count;
-} Search;
+    LIST_OF(Marker) markers;
+} MarkerSearch;
 
 static const char *skip_spaces(const char *text) {
     return text + strspn(text, " \t");
@@ -35,10 +29,6 @@ bool marker_starts(const char *text) {
     return g_ascii_strncasecmp(text, "begin", 5) == 0 || g_ascii_strncasecmp(text, "end", 3) == 0;
 }
 
-void marker_append(GString *out, const char *word, const char *id) {
-    g_string_append_printf(out, "%s %s%s %s %s", OPENER, PREFIX, word, id, CLOSER);
-}
-
 /* The line starts as a marker does. False if the rest is not one. */
 static bool parse(Arena *arena, Slice line, Marker *marker) {
     const char *word = skip_spaces(strchr(line.start, ':') + 1);
@@ -47,24 +37,22 @@ static bool parse(Arena *arena, Slice line, Marker *marker) {
     const char *closer = slice_find(line, CLOSER);
     if (!closer || closer + strlen(CLOSER) != line.end || skip_spaces(gap) == gap)
         return false;
-    Slice id = slice_trim((Slice){gap, closer});
-    marker->id = arena_strndup(arena, id.start, slice_length(id));
+    marker->id = slice_copy(arena, slice_trim((Slice){gap, closer}));
     return *marker->id && !strpbrk(marker->id, " \t");
 }
 
-static void read_marker(Search *search, const char *at) {
+static void read_marker(MarkerSearch *search, const char *at) {
     const Outline *outline = search->outline;
     Findings *findings = search->findings;
-    size_t offset = (size_t)(at - outline->source->text);
-    Marker marker = {.line = outline_line_at(outline, offset)};
+    Marker marker = {.line = outline_line_at(outline, at)};
     const Block *block = outline->lines[marker.line].block;
     Slice line = slice_trim(outline_content(outline, marker.line));
     bool placed = block->kind == BLOCK_HTML && !block->nested && at == line.start;
     if (placed && parse(findings->arena, line, &marker)) {
-        *ARENA_PUSH(findings->arena, search->markers, search->count) = marker;
+        *LIST_PUSH(findings->arena, search->markers) = marker;
         return;
     }
-    findings_add(findings, CODE_BAD_MARKER, outline_span(outline, marker.line, offset),
+    findings_add(findings, CODE_BAD_MARKER, outline_span(outline, at),
                  placed ? "this marker is malformed"
                         : "this marker is inside a line of text, a list item or a quote");
     findings_help(findings, "a marker is <!-- studygate:begin ID --> or <!-- studygate:end ID -->, "
@@ -72,12 +60,11 @@ static void read_marker(Search *search, const char *at) {
 }
 
 /* Looks at the first marker of each line. `blanked` is the document without its code. */
-static void search_block(Search *search, const Block *block, const char *blanked) {
+static void search_block(MarkerSearch *search, const Block *block, const char *blanked) {
     const Source *source = search->outline->source;
-    Slice text = block_text(search->outline, block);
-    if (block->kind == BLOCK_HTML && g_ascii_strncasecmp(text.start, "<pre", 4) == 0)
+    Slice rest = code_blanked_text(blanked, search->outline, block);
+    if (block->kind == BLOCK_HTML && g_ascii_strncasecmp(rest.start, "<pre", 4) == 0)
         return;
-    Slice rest = {blanked + (text.start - source->text), blanked + (text.end - source->text)};
     for (const char *at; (at = slice_find(rest, OPENER));) {
         size_t offset = (size_t)(at - blanked);
         rest.start = at + 1;
@@ -88,12 +75,11 @@ static void search_block(Search *search, const Block *block, const char *blanked
     }
 }
 
-static Span marker_span(const Search *search, const Marker *marker) {
-    return outline_span(search->outline, marker->line,
-                        search->outline->lines[marker->line].content);
+static Span marker_span(const MarkerSearch *search, const Marker *marker) {
+    return outline_span(search->outline, outline_content(search->outline, marker->line).start);
 }
 
-static void report_lone(const Search *search, const Marker *marker) {
+static void report_lone(const MarkerSearch *search, const Marker *marker) {
     const char *id = text_excerpt(search->findings->arena, marker->id);
     findings_add(search->findings, CODE_BAD_MARKER, marker_span(search, marker),
                  marker->begins ? "section \"%s\" begins here and never ends"
@@ -103,7 +89,7 @@ static void report_lone(const Search *search, const Marker *marker) {
                   marker->begins ? "end" : "begin", id, marker->begins ? "after" : "before");
 }
 
-static void report_pair(const Search *search, const Marker *marker, const Marker *earlier,
+static void report_pair(const MarkerSearch *search, const Marker *marker, const Marker *earlier,
                         const char *relation, const char *help) {
     Arena *arena = search->findings->arena;
     findings_add(search->findings, CODE_BAD_MARKER, marker_span(search, marker),
@@ -114,17 +100,17 @@ static void report_pair(const Search *search, const Marker *marker, const Marker
 }
 
 /* Stops at the first fault, since what the later markers mean depends on its cure. */
-static void pair_markers(const Search *search, Regions *regions) {
+static void pair_markers(const MarkerSearch *search, Regions *regions) {
     g_autoptr(GHashTable) begun = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < search->count; i += 2) {
-        const Marker *begin = &search->markers[i], *end = begin + 1;
+    for (size_t i = 0; i < search->markers.count; i += 2) {
+        const Marker *begin = &search->markers.items[i], *end = begin + 1;
         const Marker *twin = g_hash_table_lookup(begun, begin->id);
         if (begin->begins && twin) {
             report_pair(search, begin, twin, "again after",
                         "delete one of the two, or give its record another id");
             return;
         }
-        if (!begin->begins || i + 1 == search->count) {
+        if (!begin->begins || i + 1 == search->markers.count) {
             report_lone(search, begin);
             return;
         }
@@ -134,121 +120,30 @@ static void pair_markers(const Search *search, Regions *regions) {
             return;
         }
         g_hash_table_insert(begun, (char *)begin->id, (Marker *)begin);
-        *ARENA_PUSH(search->findings->arena, regions->items, regions->count) =
-            (Region){begin->id, begin->line, end->line};
+        *LIST_PUSH(search->findings->arena, *regions) = (Region){begin->id, begin->line, end->line};
     }
 }
 
-bool marker_find_regions(const Outline *outline, Regions *regions, Findings *findings) {
+bool regions_read(const Outline *outline, Regions *regions, Findings *findings) {
     *regions = (Regions){0};
     size_t earlier = findings->count;
-    Search search = {.outline = outline, .findings = findings};
+    MarkerSearch search = {.outline = outline, .findings = findings};
     const char *blanked = code_blanked(findings->arena, outline);
-    for (size_t i = 0; i < outline->block_count; i++) {
-        const Block *block = &outline->blocks[i];
-        if (block->unclosed && block->last + 1 == outline->line_count)
-            lint_unclosed(outline, block, LEVEL_INVALID, findings);
-        else
+    EACH (block, outline->blocks)
+        if (block->unclosed && block->last + 1 == outline->line_count) {
+            lint_unclosed(outline, block, findings);
+            findings->items[findings->count - 1].level = LEVEL_INVALID;
+        } else {
             search_block(&search, block, blanked);
-    }
+        }
     if (findings->count == earlier)
         pair_markers(&search, regions);
     return findings->count == earlier;
 }
 
-/* The break that ends this line or, for a last line without one, the line before. */
-static const char *line_break(const Outline *outline, size_t line) {
-    const char *text = outline->source->text;
-    const char *end = text + outline->lines[line].end;
-    if (!*end && line > 0)
-        end = text + outline->lines[line - 1].end;
-    return end[0] != '\r' ? "\n" : end[1] == '\n' ? "\r\n" : "\r";
-}
-
-static void append_body(GString *out, const char *text, const char *ending) {
-    g_string_append(out, ending);
-    for (const char *end = NULL; (end = strchr(text, '\n')); text = end + 1)
-        g_string_append(g_string_append_len(out, text, end - text), ending);
-    g_string_append(out, ending);
-}
-
-/* The first line, from 1, where the region differs from what append_body writes, or 0. Line ends do
- * not count. */
-static size_t first_change(const Outline *outline, const Region *region, const char *text) {
-    g_autofree char *whole = g_strconcat("\n", text, "\n", NULL);
-    const char *body = whole;
-    for (size_t i = region->begin + 1; i < region->end; i++) {
-        const Line *line = &outline->lines[i];
-        size_t length = strcspn(body, "\n");
-        if (!*body || length != line->end - line->start ||
-            memcmp(body, outline->source->text + line->start, length) != 0)
-            return i + 1;
-        body += length + 1;
-    }
-    return *body ? region->end + 1 : 0;
-}
-
-/* Without what formatters choose: white space, escapes, the length of a table's dashes, and
- * whether bullets and emphasis are written with -, * or _. */
-static char *without_style(Slice text) {
-    GString *out = g_string_new(NULL);
-    for (const char *at = text.start; at < text.end; at++) {
-        bool is_minus = *at == '-' && g_ascii_isdigit(at[1]);
-        if (is_minus || !strchr(" \t\r\n\\-*_", *at))
-            g_string_append_c(out, *at);
-    }
-    return g_string_free(out, FALSE);
-}
-
-static bool is_restyled(const Outline *outline, const Region *region, const char *text) {
-    const char *old = outline->source->text;
-    g_autofree char *wanted = without_style((Slice){text, strchr(text, '\0')});
-    g_autofree char *found = without_style(
-        (Slice){old + outline->lines[region->begin].end, old + outline->lines[region->end].start});
-    return strcmp(wanted, found) == 0;
-}
-
-static void append_region(GString *out, const Splice *section, const char *ending) {
-    marker_append(out, "begin", section->id);
-    append_body(g_string_append(out, ending), section->text, ending);
-    marker_append(out, "end", section->id);
-    g_string_append(out, ending);
-}
-
-void splice_sections(GString *out, const Outline *outline, Regions regions, Splice *sections,
-                     size_t count) {
-    const Source *source = outline->source;
-    g_autoptr(GHashTable) absent = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < count; i++)
-        g_hash_table_insert(absent, (char *)sections[i].id, &sections[i]);
-    size_t copied = 0;
-    EACH (region, regions) {
-        Splice *section = g_hash_table_lookup(absent, region->id);
-        if (!section)
-            continue;
-        g_hash_table_remove(absent, region->id);
-        section->first_change = first_change(outline, region, section->text);
-        if (!section->first_change)
-            continue;
-        section->only_restyled = is_restyled(outline, region, section->text);
-        g_string_append_len(out, source->text + copied,
-                            (gssize)(outline->lines[region->begin + 1].start - copied));
-        append_body(out, section->text, line_break(outline, region->begin));
-        copied = outline->lines[region->end].start;
-    }
-    g_string_append(out, source->text + copied);
-
-    const Line *last = outline->line_count ? &outline->lines[outline->line_count - 1] : NULL;
-    const char *ending = last ? line_break(outline, outline->line_count - 1) : "\n";
-    int breaks_needed = !last ? 0 : (last->end == source->length) + (last->end > last->start);
-    for (size_t i = 0; i < count; i++) {
-        if (!g_hash_table_contains(absent, sections[i].id))
-            continue;
-        for (; breaks_needed > 0; breaks_needed--)
-            g_string_append(out, ending);
-        append_region(out, &sections[i], ending);
-        breaks_needed = 1;
-        sections[i].was_absent = true;
-        sections[i].first_change = MAX(outline->line_count, 1);
-    }
+const Region *regions_find(Regions regions, const char *id) {
+    EACH (region, regions)
+        if (strcmp(region->id, id) == 0)
+            return region;
+    return NULL;
 }

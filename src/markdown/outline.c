@@ -1,8 +1,8 @@
-/* cmark finds the blocks. It knows no tables or task boxes, so those come from the raw lines. */
-#include "markdown/outline.h"
+/* What kind of block each line is in. cmark finds the blocks. It knows no tables or task boxes, so
+ * those come from the raw lines. */
+#include "markdown/private.h"
 
 #include <cmark.h>
-#include <string.h>
 
 enum { DEEPEST_MARKER_COLUMN = 128, CODE_INDENT = 4 };
 
@@ -75,8 +75,7 @@ static bool skip_containers(const OutlineScan *scan, size_t index) {
 
 static void add_block(OutlineScan *scan, cmark_node *node, Block block) {
     block.nested = cmark_node_get_type(cmark_node_parent(node)) != CMARK_NODE_DOCUMENT;
-    Outline *outline = scan->outline;
-    *ARENA_PUSH(scan->arena, outline->blocks, outline->block_count) = block;
+    *LIST_PUSH(scan->arena, scan->outline->blocks) = block;
 }
 
 static uint32_t count_lines(const char *literal) {
@@ -110,25 +109,6 @@ static Block code_block(const OutlineScan *scan, cmark_node *node) {
     bool closed = (uint32_t)end == first + count + 2 &&
                   end <= cmark_node_get_end_line(cmark_node_parent(node));
     return (Block){BLOCK_FENCE, first, first + count + closed, .unclosed = !closed};
-}
-
-/* Whether it is HTML of a kind that a blank line does not end, and nothing else has ended it. */
-static bool html_is_unclosed(const char *literal) {
-    static const char *const raw_tags[] = {"pre", "script", "style", "textarea"};
-    const char *html = literal + strspn(literal, " \t");
-    if (html[1] == '?')
-        return !strstr(html, "?>");
-    if (html[1] == '!')
-        return !strstr(html, html[2] == '-' ? "-->" : html[2] == '[' ? "]]>" : ">");
-    bool opened = false, closed = false;
-    for (size_t i = 0; i < G_N_ELEMENTS(raw_tags); i++) {
-        size_t length = strlen(raw_tags[i]);
-        g_autofree char *closer = g_strconcat("</", raw_tags[i], ">", NULL);
-        opened |= g_ascii_strncasecmp(html + 1, raw_tags[i], length) == 0 &&
-                  strspn(html + length + 1, "> \t\n\v\f\r") > 0;
-        closed |= strcasestr(html, closer) != NULL;
-    }
-    return opened && !closed;
 }
 
 static size_t content_column(const OutlineScan *scan, size_t index) {
@@ -294,25 +274,48 @@ const Outline *outline_read(Arena *arena, const Source *source) {
     cmark_node *document = parse_blocks(outline);
     walk(&(OutlineScan){arena, outline, source->text, 0}, document);
     cmark_node_free(document);
-    for (size_t i = 0; i < outline->block_count; i++)
-        for (size_t line = outline->blocks[i].first; line <= outline->blocks[i].last; line++)
-            outline->lines[line].block = &outline->blocks[i];
+    EACH (block, outline->blocks)
+        for (size_t line = block->first; line <= block->last; line++)
+            outline->lines[line].block = block;
     return outline;
 }
 
-Span outline_span(const Outline *outline, size_t line, size_t offset) {
-    const char *text = outline->source->text;
-    const Line *place = &outline->lines[line];
-    glong before = g_utf8_strlen(text + place->start, (gssize)(offset - place->start));
-    glong after = g_utf8_strlen(text + offset, (gssize)(place->end - offset));
-    return (Span){outline->source, (uint32_t)line + 1, (uint32_t)before + 1, (uint32_t)after};
+const Outline *outline_of(Arena *arena, const char *text) {
+    return outline_read(arena, source_new(arena, "", text, strlen(text)));
 }
 
-size_t outline_line_at(const Outline *outline, size_t offset) {
+size_t outline_line_at(const Outline *outline, const char *at) {
     size_t low = 0, high = outline->line_count;
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(outline->lines[middle].start <= offset ? &low : &high) = middle;
+        *(outline_line(outline, middle).start <= at ? &low : &high) = middle;
     }
     return low;
+}
+
+Span outline_span(const Outline *outline, const char *at) {
+    size_t index = outline_line_at(outline, at);
+    Slice line = outline_line(outline, index);
+    return (Span){outline->source, (uint32_t)index + 1,
+                  (uint32_t)g_utf8_strlen(line.start, at - line.start) + 1,
+                  (uint32_t)g_utf8_strlen(at, line.end - at)};
+}
+
+Slice outline_line(const Outline *outline, size_t line) {
+    const char *text = outline->source->text;
+    return (Slice){text + outline->lines[line].start, text + outline->lines[line].end};
+}
+
+Slice outline_content(const Outline *outline, size_t line) {
+    const char *text = outline->source->text;
+    return (Slice){text + outline->lines[line].content, text + outline->lines[line].end};
+}
+
+Slice block_text(const Outline *outline, const Block *block) {
+    return (Slice){outline_content(outline, block->first).start,
+                   outline_content(outline, block->last).end};
+}
+
+bool block_is_code(const Block *block) {
+    return block && (block->kind == BLOCK_FENCE || block->kind == BLOCK_INDENTED_CODE);
 }

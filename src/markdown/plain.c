@@ -1,7 +1,7 @@
-#include "markdown/plain.h"
+/* The words that a reader sees, without their markup. */
+#include "markdown/private.h"
 
 #include <cmark.h>
-#include <string.h>
 
 /* cmark takes time in proportion to these times the text's length. */
 enum { MOST_OPENERS = 200 };
@@ -12,20 +12,12 @@ static const char IMAGE[] = "\xEF\xBF\xBC";
 static const char PARAGRAPH_START[] = "&#32;";
 
 static void append_without_tags(GString *out, const char *html) {
-    for (const char *tag; (tag = strchr(html, '<'));) {
-        g_string_append_len(out, html, tag - html);
-        if (!g_ascii_isalpha(tag[1]) && !strchr("/!?", tag[1])) {
-            g_string_append_c(out, '<');
-            html = tag + 1;
-            continue;
-        }
-        const char *closer = g_str_has_prefix(tag, "<!--") ? "-->" : ">";
-        const char *end = tag[1] ? strstr(tag + 2, closer) : NULL;
-        if (!end)
-            return;
-        if (g_ascii_strncasecmp(tag, "<img", strlen("<img")) == 0)
+    Slice rest = slice_of(html);
+    for (HtmlTag tag; html_next(&rest, true, &tag); html = rest.start) {
+        slice_append(out, (Slice){html, tag.start});
+        if (tag.end && !tag.closes &&
+            word_is_among(tag.name.start, slice_length(tag.name), " img "))
             g_string_append(out, IMAGE);
-        html = end + strlen(closer);
     }
     g_string_append(out, html);
 }
@@ -101,10 +93,9 @@ const char *markdown_plain_lines(Arena *arena, const Outline *outline, size_t fi
     bool midway = first > block->first || outline->lines[first].task != TASK_NONE;
     g_autoptr(GString) raw = g_string_new(!verbatim && midway ? PARAGRAPH_START : NULL);
     for (size_t i = first; i <= last; i++) {
-        const Line *line = &outline->lines[i];
         if (is_markup_only(block, i))
             continue;
-        g_string_append_len(raw, outline->source->text + line->content, line->end - line->content);
+        slice_append(raw, outline_content(outline, i));
         /* An indented line cannot end a paragraph. */
         g_string_append(raw, verbatim ? " " : "\n    ");
     }
@@ -118,11 +109,6 @@ const char *markdown_plain_lines(Arena *arena, const Outline *outline, size_t fi
     g_autoptr(GString) plain = g_string_new(NULL);
     append_rendered(plain, raw->str);
     return trimmed(arena, plain);
-}
-
-bool markdown_has_words(const Outline *outline, size_t first, size_t last) {
-    g_autoptr(Arena) arena = arena_new();
-    return *markdown_plain_lines(arena, outline, first, last) != '\0';
 }
 
 const char *markdown_plain_inline(Arena *arena, const char *markdown) {

@@ -1,6 +1,5 @@
-#include "markdown/row.h"
-
-#include <string.h>
+/* The cells of one line of a table, as GitHub splits it. */
+#include "markdown/private.h"
 
 Slice slice_trim(Slice slice) {
     while (slice.start < slice.end && (*slice.start == ' ' || *slice.start == '\t'))
@@ -15,10 +14,6 @@ size_t slice_run(Slice slice, char character) {
     while (run < slice_length(slice) && slice.start[run] == character)
         run++;
     return run;
-}
-
-const char *slice_find(Slice slice, const char *needle) {
-    return memmem(slice.start, slice_length(slice), needle, strlen(needle));
 }
 
 /* A pipe splits cells even inside backticks, unless a backslash stands before it. */

@@ -1,3 +1,4 @@
+/* Lays out a table's rows. */
 #include "markdown/table.h"
 
 void markdown_table_add_column(MarkdownTable *table, const char *header, Alignment alignment) {

@@ -1,10 +1,8 @@
 /* Lays the studies' pieces out under the template's headings, and ticks its boxes. */
-#include "markdown/marker.h"
-#include "pr/generate.h"
-#include "report/markup.h"
+#include "pr/private.h"
 
-/* More than these do not fit, however far they are shortened. */
-enum { MOST_STUDIES = 64 };
+/* A description that had to be cut leaves this much room for the author. */
+enum { SPARE_CHARACTERS = 2048 };
 
 /* The risk, then the categories. */
 typedef LIST_OF(const Node *) Choices;
@@ -40,9 +38,10 @@ static bool check_choice(const PrTemplate *template, const Node *choice, Select 
     return false;
 }
 
-bool pr_check_choices(const Study *study, const PrTemplate *template, Findings *findings) {
-    const Node *risk = node_get(node_get(study->root, "pr"), "risk");
-    Choices choices = choices_of(findings->arena, study);
+bool pr_check_choices(const PrStudy *study, const PrTemplate *template) {
+    Findings *findings = study->findings;
+    const Node *risk = node_get(node_get(study->judgement->study->root, "pr"), "risk");
+    Choices choices = choices_of(findings->arena, study->judgement->study);
     bool known = true;
     EACH (choice, choices)
         known &= check_choice(template, *choice,
@@ -50,13 +49,6 @@ bool pr_check_choices(const Study *study, const PrTemplate *template, Findings *
                               findings);
     return known;
 }
-
-typedef struct {
-    Arena *arena;
-    PiecesList studies;
-    const PrTemplate *template;
-    bool self_reviewed;
-} Draft;
 
 /* Whether the record names the option, or names none of the part's and this is the default. */
 static bool study_picks(const Judgement *judgement, const Part *part, const char *option,
@@ -70,7 +62,7 @@ static bool study_picks(const Judgement *judgement, const Part *part, const char
         names_one |= named != NULL;
     }
     const char *usual = judgement->outcome == VERDICT_SHIP ? part->usual_shipped : part->usual;
-    return !names_one && option == (usual ? usual : part->options.items[0]);
+    return !names_one && option == usual;
 }
 
 /* A study that ships nothing and names no option has no say beside one that does either. So
@@ -84,18 +76,19 @@ static bool has_a_say(const Judgement *judgement, const Part *part, Arena *arena
 }
 
 /* Where only one may be ticked, the last that a study picks wins: the highest risk. */
-static Words ticked_options(const Draft *draft, const Part *part) {
-    Words ticked = {.arena = draft->arena};
+static Words ticked_options(Arena *arena, const PrRequest *request, const Part *part) {
+    Words ticked = {.arena = arena};
     if (part->select == SELECT_NOTHING || part->select == SELECT_CONFIRMATION)
-        return draft->self_reviewed ? part->options : ticked;
+        return request->self_reviewed ? part->options : ticked;
+    if (request->studies.count == 0)
+        words_add(&ticked, part->usual);
     bool any_has_a_say = false;
-    EACH (pieces, draft->studies)
-        any_has_a_say |= has_a_say(pieces->study->judgement, part, draft->arena);
+    EACH (study, request->studies)
+        any_has_a_say |= has_a_say(study->judgement, part, arena);
     EACH (option, part->options)
-        EACH (pieces, draft->studies) {
-            const Judgement *judgement = pieces->study->judgement;
-            if (has_a_say(judgement, part, draft->arena) != any_has_a_say ||
-                !study_picks(judgement, part, *option, draft->arena))
+        EACH (study, request->studies) {
+            if (has_a_say(study->judgement, part, arena) != any_has_a_say ||
+                !study_picks(study->judgement, part, *option, arena))
                 continue;
             if (part->select == SELECT_EXACTLY_ONE)
                 ticked.count = 0;
@@ -104,105 +97,94 @@ static Words ticked_options(const Draft *draft, const Part *part) {
     return ticked;
 }
 
-static void put_boxes(const Draft *draft, const Part *part, Node *view) {
-    Arena *arena = draft->arena;
-    Words ticked = ticked_options(draft, part);
-    Node *boxes = markup_begin_list(arena, view, "boxes");
+typedef struct {
+    Arena *arena;
+    GString *out;
+    const PrRequest *request;
+    PiecesList studies; /* none under an overview */
+    Cut cut;
+} Draft;
+
+static void append_boxes(const Draft *draft, const Part *part) {
+    Words ticked = ticked_options(draft->arena, draft->request, part);
     EACH (option, part->options) {
         bool is_ticked = false;
         EACH (chosen, ticked)
             is_ticked |= *chosen == *option;
-        Node *box = node_append_new(arena, boxes, NODE_MAP);
-        node_put_text(arena, box, "mark", is_ticked ? "x" : " ");
-        node_put_text(arena, box, "label", *option);
+        g_string_append_printf(draft->out, "- [%c] %s\n", is_ticked ? 'x' : ' ', *option);
     }
-    markup_end_list(arena, view, "boxes");
+    g_string_append(draft->out, part->options.count > 0 ? "\n" : "");
 }
 
-static const char *marked(Arena *arena, const Pieces *pieces, RegionKind kind) {
-    const char *id = region_id(pieces->study, kind);
-    GString *out = arena_string(arena);
-    marker_append(out, "begin", id);
-    g_string_append_printf(out, "\n\n%s\n", region_text(pieces, kind));
-    marker_append(out, "end", id);
-    return out->str;
-}
-
-/* Among several studies, says whose texts follow. */
-static void add_heading(const Draft *draft, const Pieces *pieces, Words *texts) {
-    if (draft->studies.count > 1)
-        words_add(texts, pieces_text(pieces, PIECE_HEADING));
-}
-
-static Words texts_of(const Draft *draft, const Part *part) {
-    Words texts = {.arena = draft->arena};
-    EACH (pieces, draft->studies)
-        EACH (fill, part->fills) {
-            if (fill == part->fills.items)
-                add_heading(draft, pieces, &texts);
-            if (*fill == FILL_RESULTS)
-                words_add(&texts, marked(draft->arena, pieces, REGION_RESULTS));
-            words_add(&texts,
-                      pieces_text(pieces, *fill == FILL_RESULTS ? PIECE_METHOD : (int)*fill));
-        }
-    return texts;
+static void append_piece(const Draft *draft, const Pieces *pieces, Piece piece) {
+    if (piece == PIECE_HEADING && draft->studies.count == 1)
+        return;
+    if (piece_is_block(piece)) {
+        Splice block = pieces_block(pieces, piece, draft->cut);
+        splice_append(draft->out, &block);
+    } else {
+        g_string_append(draft->out, pieces_text(pieces, piece, draft->cut));
+    }
+    g_string_append(draft->out, "\n\n");
 }
 
 /* Whether the part, or a subsection of it, will show words. */
-static bool is_filled(const Draft *draft, size_t index) {
-    Part *const *parts = draft->template->parts.items;
-    bool filled = parts[index]->fills.count > 0;
-    for (size_t i = index + 1;
-         i < draft->template->parts.count && parts[i]->section == parts[index]; i++)
-        filled |= parts[i]->fills.count > 0 || parts[i]->needs_content;
+static bool is_filled(const PrTemplate *template, const Part *part) {
+    bool filled = part->fills.count > 0;
+    EACH (other, template->parts)
+        filled |=
+            (*other)->section == part && ((*other)->fills.count > 0 || (*other)->needs_content);
     return filled;
 }
 
-static void add_part(const Draft *draft, Node *parts, size_t index) {
-    Arena *arena = draft->arena;
-    const Part *part = draft->template->parts.items[index];
-    Node *view = node_append_new(arena, parts, NODE_MAP);
-    node_put_text(arena, view, "hashes", part->section ? "###" : "##");
-    node_put_text(arena, view, "heading", part->title);
-    put_boxes(draft, part, view);
-    markup_put_list(arena, view, "texts", texts_of(draft, part));
-    node_put_boolean(arena, view, "unfilled", part->needs_content && !is_filled(draft, index));
+static void append_part(const Draft *draft, const Part *part) {
+    g_string_append_printf(draft->out, "%s %s\n\n", part->section ? "###" : "##", part->title);
+    append_boxes(draft, part);
+    EACH (pieces, draft->studies)
+        EACH (fill, part->fills) {
+            if (fill == part->fills.items)
+                append_piece(draft, pieces, PIECE_HEADING);
+            append_piece(draft, pieces, *fill);
+        }
+    if (part->fills.count > 0 && draft->studies.count == 0)
+        g_string_append(draft->out,
+                        draft->request->studies.count > 0
+                            ? "See the record of each study in the table at the top.\n\n"
+                            : "No study has new results.\n\n");
+    if (part->needs_content && !is_filled(draft->request->template, part))
+        g_string_append(draft->out, "The study's record has nothing for this section.\n\n");
 }
 
-/* NULL when it is too long. */
-static const char *lay_out(Draft draft, Arena *kept) {
-    g_autoptr(Arena) arena = draft.arena = arena_new();
-    Node *view = node_new(arena, NODE_MAP), *parts = node_put_new(arena, view, "parts", NODE_LIST);
-    Words opening = {.arena = arena};
-    EACH (pieces, draft.studies) {
-        add_heading(&draft, pieces, &opening);
-        words_add(&opening, marked(arena, pieces, REGION_VERDICT));
+/* Adds all that follows an overview, or the whole. False if it is too long. */
+static bool lay_out(const Draft *draft) {
+    EACH (pieces, draft->studies) {
+        append_piece(draft, pieces, PIECE_HEADING);
+        append_piece(draft, pieces, PIECE_VERDICT);
     }
-    markup_put_list(arena, view, "opening", opening);
-    for (size_t i = 0; i < draft.template->parts.count; i++)
-        add_part(&draft, parts, i);
-    const char *body = pr_render("body", view, &(Findings){.arena = arena});
-    body = arena_concat(arena, body, "\n", NULL);
-    return pr_fits(body, draft.studies) ? arena_strdup(kept, body) : NULL;
+    EACH (part, draft->request->template->parts)
+        append_part(draft, *part);
+    g_string_truncate(draft->out, draft->out->len - 1);
+    return pr_length(draft->out->str) <=
+           MOST_CHARACTERS - (draft->cut == KEEP_ALL ? 0 : SPARE_CHARACTERS);
 }
 
-const char *pr_body(PrStudies studies, const PrTemplate *template, bool self_reviewed) {
-    const PrStudy *first = studies.items;
-    Arena *arena = first->findings->arena;
-    Draft draft = {.template = template, .self_reviewed = self_reviewed};
-    EACH (study, studies)
-        if (pr_check_choices(study->judgement->study, template, study->findings))
+const char *pr_body(const PrRequest *request, Findings *findings) {
+    Arena *arena = findings->arena;
+    Draft draft = {arena, arena_string(arena), .request = request};
+    EACH (study, request->studies)
+        if (pr_check_choices(study, request->template))
             *LIST_PUSH(arena, draft.studies) = pieces_render(study);
-    if (draft.studies.count < studies.count)
+    if (draft.studies.count < request->studies.count)
         return NULL;
-    const char *body = lay_out(draft, arena);
-    while (!body && studies.count <= MOST_STUDIES && pieces_shorten_longest(draft.studies))
-        body = lay_out(draft, arena);
-    if (!body)
-        findings_add(first->findings, CODE_LIMIT,
-                     (Span){.source = first->judgement->study->root->span.source},
-                     "%s no room within the limit of 65,536 characters for a description",
-                     studies.count > 1 ? "so many studies leave"
-                                       : "the template and the study's id leave");
-    return body;
+    for (; draft.cut < CUTS; draft.cut++, g_string_truncate(draft.out, 0))
+        if (lay_out(&draft))
+            return draft.out->str;
+    Splice overview = overview_block(arena, draft.studies, request->review);
+    splice_append(draft.out, &overview);
+    if (lay_out(&(Draft){arena, g_string_append(draft.out, "\n\n"), .request = request}))
+        return draft.out->str;
+    findings_add(findings, CODE_LIMIT, (Span){.source = source_new(arena, "description", NULL, 0)},
+                 "the template and a row for each study pass GitHub's limit of 65,536 characters");
+    findings_help(findings, "split the change into several pull requests");
+    return NULL;
 }

@@ -1,8 +1,5 @@
-#include "pr/description.h"
-
-#include "markdown/plain.h"
-
-#include <string.h>
+/* Does a description, as its reader sees it, have what the template requires? */
+#include "pr/private.h"
 
 enum { WHOLE, SECTION, SUBSECTION, DEPTHS };
 enum { LONGEST_BOX = 10 }; /* in bytes: a tick may be an emoji */
@@ -13,6 +10,7 @@ typedef struct {
     GHashTable *ticked;      /* labels */
     GHashTable *almost;      /* by the pr_title_key of a label, the Line that failed to tick it */
     bool has_content;
+    size_t below; /* the index of the line below its heading */
 } Passage;
 
 typedef struct {
@@ -37,8 +35,8 @@ static void *get(GHashTable *table, const char *key) {
 static bool open_passage(DescriptionScan *scan, const Block *block) {
     if (block->kind != BLOCK_HEADING || block->nested || block->level < 2 || block->level > 3)
         return false;
-    const char *key = pr_title_key(
-        scan->arena, markdown_plain_lines(scan->arena, scan->outline, block->first, block->last));
+    const char *title = markdown_plain_lines(scan->arena, scan->outline, block->first, block->last);
+    const char *key = arena_adopt(scan->arena, g_utf8_casefold(title, -1), g_free);
     /* "---" under a sentence is meant as a rule, unless the sentence is a title of the template. */
     if (block->setext && !get(scan->section_titles, key))
         return false;
@@ -47,6 +45,7 @@ static bool open_passage(DescriptionScan *scan, const Block *block) {
     scan->open[SUBSECTION] = NULL;
     if (parent) {
         scan->open[depth] = ARENA_NEW(scan->arena, Passage, 1);
+        scan->open[depth]->below = block->last + 1;
         put(scan->arena, &parent->subsections, key, scan->open[depth]);
     }
     return true;
@@ -54,15 +53,13 @@ static bool open_passage(DescriptionScan *scan, const Block *block) {
 
 /* A label is its box's line, and the lines of a comment that opens there. */
 static size_t last_line_of_label(Arena *arena, const Outline *outline, const Block *block) {
-    const char *text = outline->source->text;
-    const Line *line = &outline->lines[block->first];
-    const char *opener = g_strrstr_len(text + line->content, line->end - line->content, "<!--");
+    Slice line = outline_content(outline, block->first);
+    const char *opener = g_strrstr_len(line.start, line.end - line.start, "<!--");
     const char *closer =
-        opener ? g_strstr_len(opener, text + outline->lines[block->last].end - opener, "-->")
-               : NULL;
+        opener ? slice_find((Slice){opener, outline_line(outline, block->last).end}, "-->") : NULL;
     if (!closer)
         return block->first;
-    size_t last = outline_line_at(outline, (size_t)(closer - text));
+    size_t last = outline_line_at(outline, closer);
     bool is_shown = strstr(markdown_plain_lines(arena, outline, block->first, last), "<!--");
     return is_shown ? block->first : last;
 }
@@ -97,8 +94,8 @@ static void find_mistyped_boxes(DescriptionScan *scan, const Block *block) {
         /* In a quote or under another bullet, it is the place that is wrong, not the box. */
         if (slice_length(box) == 0 || (block->nested && g_str_has_prefix(text.start, "[x] ")))
             continue;
-        char *label = arena_strndup(scan->arena, box.end, (size_t)(text.end - box.end));
-        const char *key = pr_title_key(scan->arena, markdown_plain_inline(scan->arena, label));
+        const char *key =
+            pr_title_key(scan->arena, slice_copy(scan->arena, (Slice){box.end, text.end}));
         for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
             put(scan->arena, &scan->open[depth]->almost, key, &scan->outline->lines[i]);
     }
@@ -110,7 +107,7 @@ static void read_text(DescriptionScan *scan, const Block *block) {
     if (block->kind == BLOCK_PARAGRAPH)
         find_mistyped_boxes(scan, block);
     if (!innermost || innermost->has_content || first > block->last ||
-        !markdown_has_words(scan->outline, first, block->last))
+        !*markdown_plain_lines(scan->arena, scan->outline, first, block->last))
         return;
     for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
         scan->open[depth]->has_content = true;
@@ -123,9 +120,9 @@ static const Passage *description_read(Arena *arena, const Outline *outline,
     EACH (part, template->parts)
         if (!(*part)->section && !(*part)->is_extra)
             put(arena, &scan.section_titles, (*part)->key, (void *)*part);
-    for (size_t i = 0; i < outline->block_count; i++)
-        if (!open_passage(&scan, &outline->blocks[i]))
-            read_text(&scan, &outline->blocks[i]);
+    EACH (block, outline->blocks)
+        if (!open_passage(&scan, block))
+            read_text(&scan, block);
     return scan.open[WHOLE];
 }
 
@@ -136,79 +133,74 @@ static const Passage *description_find(const Passage *description, const Part *p
     return parent ? get(parent->subsections, part->key) : NULL;
 }
 
+size_t description_find_part(const Outline *body, const PrTemplate *template, const Part *part) {
+    g_autoptr(Arena) arena = arena_new();
+    const Passage *passage = description_find(description_read(arena, body, template), part);
+    return passage ? passage->below : body->line_count;
+}
+
 bool description_is_content(const char *markdown) {
     g_autoptr(Arena) arena = arena_new();
-    const Outline *outline = outline_read(arena, source_new(arena, "", markdown, strlen(markdown)));
     Passage section = {0};
-    DescriptionScan scan = {.arena = arena, .outline = outline, .open = {[SECTION] = &section}};
-    for (size_t i = 0; i < outline->block_count && !section.has_content; i++)
-        read_text(&scan, &outline->blocks[i]);
+    DescriptionScan scan = {arena, outline_of(arena, markdown), .open = {[SECTION] = &section}};
+    EACH (block, scan.outline->blocks)
+        read_text(&scan, block);
     return section.has_content;
 }
 
-static void check_heading(Words *errors, const Part *part, const Passage *passage) {
-    Arena *arena = errors->arena;
+static void check_heading(const Part *part, const Passage *passage, Span span, Findings *findings) {
     const char *kind = part->section ? "subsection" : "section";
-    const char *name = part->section
-                           ? arena_printf(arena, "%s / %s", part->section->title, part->title)
-                           : part->title;
+    const char *name =
+        part->section ? arena_printf(findings->arena, "%s / %s", part->section->title, part->title)
+                      : part->title;
     if (!passage)
-        words_add(errors, arena_printf(arena, "Missing required %s: %s", kind, name));
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Missing required %s: %s", kind, name);
     else if (part->needs_content && !passage->has_content)
-        words_add(errors, arena_printf(arena, "Required %s is empty: %s", kind, name));
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Required %s is empty: %s", kind, name);
 }
 
-static void check_boxes(Words *errors, const Part *part, const Passage *passage) {
-    Arena *arena = errors->arena;
-    size_t ticked = 0;
+static void check_boxes(const Part *part, const Passage *passage, const Outline *body,
+                        Findings *findings) {
+    Arena *arena = findings->arena;
+    Span span = {.source = body->source};
+    size_t ticked = 0, earlier = findings->count;
     EACH (option, part->options)
         ticked += passage && get(passage->ticked, markdown_plain_inline(arena, *option));
     if (part->select == SELECT_AT_LEAST_ONE && ticked == 0)
-        words_add(errors, arena_printf(arena, "Select at least one %s option", part->title));
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Select at least one %s option",
+                     part->title);
     else if (part->select == SELECT_EXACTLY_ONE && ticked != 1)
-        words_add(errors, arena_printf(arena, "Select exactly one %s option", part->title));
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Select exactly one %s option",
+                     part->title);
     else if (part->select == SELECT_CONFIRMATION && ticked < part->options.count)
-        words_add(errors, arena_printf(arena, "Select the %s confirmation", part->title));
-}
-
-static void point_at_mistyped_boxes(Words *hints, const Part *part, const Passage *passage,
-                                    const Outline *body) {
-    Arena *arena = hints->arena;
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Select the %s confirmation",
+                     part->title);
+    if (!passage || findings->count == earlier)
+        return;
     EACH (option, part->options) {
-        const Line *line =
-            get(passage->almost, pr_title_key(arena, markdown_plain_inline(arena, *option)));
+        const Line *line = get(passage->almost, pr_title_key(arena, *option));
         if (!line)
             continue;
         size_t index = (size_t)(line - body->lines);
-        Slice box = mistyped_box(outline_content(body, index));
-        words_add(
-            hints,
-            arena_printf(arena,
-                         "The %.*s on line %zu is not a ticked box; write the line as: - [x] %s",
-                         (int)slice_length(box), box.start, index + 1, *option));
+        findings_help(
+            findings, "The %s on line %zu is not a ticked box; write the line as: - [x] %s",
+            slice_copy(arena, mistyped_box(outline_content(body, index))), index + 1, *option);
     }
 }
 
-void pr_validate(Words *errors, Words *hints, const PrTemplate *template, const Outline *body,
-                 bool draft) {
-    Arena *arena = errors->arena;
-    const Passage *description = description_read(arena, body, template);
-    Words sections = {.arena = arena}, subsections = sections, choices = sections,
-          confirmations = sections;
-    EACH (item, template->parts) {
-        const Part *part = *item;
-        if (part->is_extra || (draft && part->unless_draft))
-            continue;
-        const Passage *passage = description_find(description, part);
-        check_heading(part->section ? &subsections : &sections, part, passage);
-        Words *faults = part->select == SELECT_CONFIRMATION ? &confirmations : &choices;
-        size_t earlier = faults->count;
-        check_boxes(faults, part, passage);
-        if (passage && faults->count > earlier)
-            point_at_mistyped_boxes(hints, part, passage, body);
-    }
-    const Words in_order[] = {sections, subsections, choices, confirmations};
-    for (size_t i = 0; i < G_N_ELEMENTS(in_order); i++)
-        EACH (message, in_order[i])
-            words_add(errors, *message);
+void description_check_parts(const Outline *body, const PrTemplate *template, bool draft,
+                             Findings *findings) {
+    enum { SECTIONS, SUBSECTIONS, CHOICES, CONFIRMATIONS };
+    const Passage *description = description_read(findings->arena, body, template);
+    for (int turn = SECTIONS; turn <= CONFIRMATIONS; turn++)
+        EACH (item, template->parts) {
+            const Part *part = *item;
+            if (part->is_extra || (draft && part->unless_draft))
+                continue;
+            const Passage *passage = description_find(description, part);
+            if (turn == (part->section ? SUBSECTIONS : SECTIONS))
+                check_heading(part, passage, (Span){.source = body->source}, findings);
+            else if (turn == (part->select == SELECT_CONFIRMATION ? CONFIRMATIONS : CHOICES))
+                check_boxes(part, passage, body, findings);
+        }
 }

@@ -1,8 +1,6 @@
-#include "pr/event.h"
-
+/* The pull request in a GitHub event file. */
 #include "document/json/json.h"
-
-#include <string.h>
+#include "pr/private.h"
 
 bool pr_read_event(PullRequest *pull_request, const Source *event, Findings *findings) {
     /* GitHub writes none, and the script that this replaces refuses one. */
@@ -23,6 +21,8 @@ bool pr_read_event(PullRequest *pull_request, const Source *event, Findings *fin
     const Node *body = node_get(metadata, "body");
     const char *text = node_is(body, NODE_STRING) ? body->text : "";
     pull_request->body = source_new(findings->arena, "description", text, strlen(text));
+    pull_request->title = node_get_text(metadata, "title");
+    pull_request->head = node_get_text(node_get(metadata, "head"), "sha");
     pull_request->draft = node_is_true(node_get(metadata, "draft"));
     return true;
 }

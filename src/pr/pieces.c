@@ -1,32 +1,37 @@
-#include "pr/pieces.h"
-
+/* The texts that one study gives a description. Each is rendered alone, so that it can be cut. */
 #include "markdown/escape.h"
-#include "pr/description.h"
-#include "pr/references.h"
+#include "pr/private.h"
 #include "report/markup.h"
-#include "report/wording/reasons.h"
+#include "report/section/section.h"
 
-#include <string.h>
+/* With these sizes, the pieces of one study fit in a description. */
+enum { MOST_ROWS = 32, LONG_BYTES = 8000, SHORT_BYTES = 3500, CHECKSUM_DIGITS = 10 };
 
-/* Descriptions in use were shortened by these steps: changing one makes them all out of date. */
-enum {
-    MOST_CHARACTERS = 65536,
-    SPARE_CHARACTERS = 2048,
-    MOST_ROWS = 512,
-    FEWEST_ROWS = 4,
-    /* Before tables get shorter than this, long texts are cut. */
-    FEW_ROWS = 32,
-    LONG_TEXT_BYTES = 16384,
-    FEWEST_BYTES = 512,
-    CHECKSUM_DIGITS = 16,
+static const struct {
+    const char *name;
+    bool is_block;
+    size_t most_bytes;
+} KINDS[PIECES] = {
+    [PIECE_VERDICT] = {"verdict", true, LONG_BYTES},
+    [PIECE_BACKGROUND] = {"background", false, SHORT_BYTES},
+    [PIECE_CRITERIA] = {"criteria", true, SHORT_BYTES},
+    [PIECE_RECIPE] = {"recipe", true, SHORT_BYTES},
+    [PIECE_RESULTS] = {"results", true, LONG_BYTES},
+    [PIECE_ENVIRONMENT] = {"environment", true, SHORT_BYTES},
+    [PIECE_GAPS] = {"gaps", true, SHORT_BYTES},
+    [PIECE_NOTES] = {"notes", false, LONG_BYTES},
+    [PIECE_RATIONALE] = {"rationale", false, SHORT_BYTES},
+    [PIECE_SUMMARY] = {"summary", false, SHORT_BYTES},
+    [PIECE_HEADING] = {"heading", false, SHORT_BYTES},
+    [PIECE_ROW] = {"row", false, SHORT_BYTES},
 };
 
-const char *pr_render(const char *name, const Node *view, Findings *findings) {
-    Arena *arena = findings->arena;
-    GString *text = arena_string(arena);
-    section_render(text, section_template(arena, arena_concat(arena, "pr-", name, NULL)), view,
-                   findings);
-    return g_strchomp(text->str);
+const char *piece_name(Piece piece) {
+    return KINDS[piece].name;
+}
+
+bool piece_is_block(Piece piece) {
+    return KINDS[piece].is_block;
 }
 
 static void put_commands(Arena *arena, Node *view, const Node *commands) {
@@ -51,134 +56,104 @@ static void put_files(Arena *arena, Node *view, const PrStudy *study) {
 }
 
 /* The variables of the README section, and the description's own. */
-static Node *view_of(Arena *arena, const Pieces *pieces) {
-    const Judgement *judgement = pieces->study->judgement;
+static Node *view_of(Arena *arena, const PrStudy *study) {
+    const Judgement *judgement = study->judgement;
     const Node *source = node_get(judgement->study->root, "source");
     const Node *pr = node_get(judgement->study->root, "pr");
-    Node *view = section_view(arena, judgement, pieces->most_rows);
+    Node *view = section_view(arena, judgement, 0);
     const char *rationale = markup_block(arena, node_get_text(pr, "rationale"));
     node_put_text(arena, view, "rationale",
                   rationale && description_is_content(rationale) ? rationale : NULL);
     node_put_text(arena, view, "background", markup_block(arena, node_get_text(pr, "background")));
     node_put_text(arena, view, "pr_notes", markup_block(arena, node_get_text(pr, "notes")));
-    node_put_boolean(arena, view, "shortened", pieces->most_rows > 0);
     node_put_boolean(arena, view, "has_commit", node_get(source, "commit"));
     node_put_boolean(arena, view, "shipped", judgement->outcome == VERDICT_SHIP);
     node_put_text(arena, view, "plot", NULL); /* a description cannot show a file of the branch */
     put_commands(arena, view, node_get(pr, "commands"));
-    put_files(arena, view, pieces->study);
+    put_files(arena, view, study);
     return view;
 }
 
-static void render_texts(Pieces *pieces) {
-    static const char *const names[PIECES] = {[PIECE_HEADING] = "heading",
-                                              [PIECE_SUMMARY] = "summary",
-                                              [PIECE_VERDICT] = "verdict",
-                                              [PIECE_METHOD] = "method"};
-    Findings *findings = pieces->study->findings;
-    g_autoptr(Arena) scratch = arena_new();
-    const Node *view = view_of(scratch, pieces);
-    GHashTable *meant = references_meant(scratch, pieces->study->judgement->study);
-    for (Fill i = 0; i < (Fill)PIECES; i++) {
-        const char *text = pr_render(i < FILL_KINDS ? fill_name(i) : names[i], view, findings);
-        pieces->text[i] = references_quote(findings->arena, text, meant);
-    }
-}
-
 Pieces pieces_render(const PrStudy *study) {
+    g_autoptr(Arena) scratch = arena_new();
+    const Node *view = view_of(scratch, study);
+    GHashTable *meant = references_meant(scratch, study->judgement->study);
     Pieces pieces = {.study = study};
-    render_texts(&pieces);
+    for (Piece piece = 0; piece < PIECES; piece++) {
+        const char *name = arena_concat(scratch, "pr-", piece_name(piece), NULL);
+        GString *text = arena_string(scratch);
+        section_render(text, section_template(scratch, name), view, study->findings);
+        pieces.text[piece] = arena_strdup(study->findings->arena,
+                                          references_quote(scratch, g_strchomp(text->str), meant));
+    }
     return pieces;
 }
 
-/* The checksum lets `pr validate --study` see a change in what is left out. */
-static const char *render_notice(const Pieces *whole) {
-    Arena *arena = whole->study->findings->arena;
-    const Judgement *judgement = whole->study->judgement;
-    g_autofree char *text =
-        g_strconcat(whole->text[PIECE_VERDICT], whole->text[FILL_RESULTS], NULL);
-    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    Node *view = node_new(arena, NODE_MAP);
-    node_put_text(arena, view, "checksum", arena_strndup(arena, checksum, CHECKSUM_DIGITS));
-    node_put_text(arena, view, "outcome", section_outcome_name(judgement->outcome));
-    node_put_text(arena, view, "verdict", verdict_name(judgement->verdict));
-    return pr_render("notice", view, whole->study->findings);
-}
-
-bool pieces_shorten(Pieces *pieces) {
-    if (pieces->most_bytes == FEWEST_BYTES)
-        return false;
-    if (pieces->most_rows == FEWEST_ROWS) {
-        pieces->most_bytes = (pieces->most_bytes ? pieces->most_bytes : MOST_CHARACTERS) / 2;
-        return true;
+static const char *cut_tables(Arena *arena, const char *text) {
+    const Outline *outline = outline_of(arena, text);
+    GString *out = arena_string(arena);
+    EACH (table, outline->blocks) {
+        size_t last_kept = table->first + 1 + MOST_ROWS;
+        if (table->kind != BLOCK_TABLE || table->last <= last_kept)
+            continue;
+        slice_append(out, (Slice){text, outline_line(outline, last_kept).end});
+        g_string_append_printf(out, "\n\n*Rows left out: %zu.*", table->last - last_kept);
+        text = outline_line(outline, table->last).end;
     }
-    pieces->notice = pieces->notice ? pieces->notice : render_notice(pieces);
-    pieces->most_rows = pieces->most_rows ? pieces->most_rows / 2 : MOST_ROWS;
-    render_texts(pieces);
-    return true;
+    return g_string_append(out, text)->str;
 }
 
 /* Cuts at the end of a line, else of a word, so that no figure comes to look like another. */
-static const char *cut(Arena *arena, const char *text, size_t most_bytes) {
-    if (most_bytes == 0 || strnlen(text, most_bytes + 1) <= most_bytes)
+static const char *cut_prose(Arena *arena, const char *text, size_t most_bytes) {
+    if (strlen(text) <= most_bytes)
         return text;
     size_t half = most_bytes / 2;
     const char *end = memrchr(text + half, '\n', most_bytes - half);
     end = end ? end : memrchr(text, ' ', most_bytes);
+    const char *kept = slice_copy(arena, (Slice){text, end ? end : text});
+    bool is_folded = strstr(kept, "<details>") && !strstr(kept, "</details>");
     /* As prose, because the cut may leave a fence, a comment or a tag open. */
-    const char *kept =
-        markup_block(arena, arena_strndup(arena, text, end ? (size_t)(end - text) : 0));
-    return arena_concat(arena, kept, *kept ? "\n\n" : "", "*Shortened: the rest is left out.*",
+    return markup_block(arena, arena_concat(arena, kept, is_folded ? "\n\n</details>" : "", NULL));
+}
+
+const char *pr_checksum(Arena *arena, const char *text) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    return arena_strndup(arena, digest, CHECKSUM_DIGITS);
+}
+
+const char *pieces_text(const Pieces *pieces, Piece piece, Cut cut) {
+    g_autoptr(Arena) scratch = arena_new();
+    const char *whole = pieces->text[piece];
+    const char *text = cut >= CUT_TABLES ? cut_tables(scratch, whole) : whole;
+    text = cut >= CUT_PROSE ? cut_prose(scratch, text, KINDS[piece].most_bytes) : text;
+    if (strcmp(text, whole) == 0)
+        return whole;
+    /* The checksum lets a check see a change in what is left out. */
+    return arena_printf(
+        pieces->study->findings->arena,
+        "%s%s*This is shortened to fit GitHub's limit; the record has it all (checksum "
+        "`%s`). The study's outcome is %s.*",
+        text, *text ? "\n\n" : "", pr_checksum(scratch, whole),
+        verdict_name(pieces->study->judgement->outcome));
+}
+
+const char *block_id(const PrStudy *study, Piece piece) {
+    return arena_concat(study->findings->arena, study->judgement->study->id, ".", piece_name(piece),
                         NULL);
 }
 
-static size_t most_bytes_of(const Pieces *pieces, int piece) {
-    bool is_prose = piece != FILL_RESULTS && piece != PIECE_VERDICT;
-    bool has_few_rows = pieces->most_rows && pieces->most_rows <= FEW_ROWS;
-    return !pieces->most_bytes && is_prose && has_few_rows ? LONG_TEXT_BYTES : pieces->most_bytes;
+Splice pieces_block(const Pieces *pieces, Piece piece, Cut cut) {
+    const PrStudy *study = pieces->study;
+    const char *summary = piece == PIECE_VERDICT ? pieces_text(pieces, PIECE_SUMMARY, cut) : "";
+    return (Splice){block_id(study, piece),
+                    arena_concat(study->findings->arena, summary, *summary ? "\n\n" : "",
+                                 pieces_text(pieces, piece, cut), "\n", NULL),
+                    .origin = study->record ? study->record : "the record"};
 }
 
-const char *pieces_text(const Pieces *pieces, int piece) {
-    return cut(pieces->study->findings->arena, pieces->text[piece], most_bytes_of(pieces, piece));
-}
-
-bool pieces_shorten_longest(PiecesList studies) {
-    Pieces *longest = NULL;
-    size_t most = 0;
-    EACH (pieces, studies) {
-        size_t length = 0;
-        for (int i = 0; i < PIECES; i++)
-            length += strnlen(pieces->text[i], most_bytes_of(pieces, i) ? most_bytes_of(pieces, i)
-                                                                        : MOST_CHARACTERS);
-        if (length > most && pieces->most_bytes != FEWEST_BYTES) {
-            most = length;
-            longest = pieces;
-        }
-    }
-    return longest && pieces_shorten(longest);
-}
-
-const char *region_id(const PrStudy *study, RegionKind kind) {
-    return arena_concat(study->findings->arena, study->judgement->study->id,
-                        kind == REGION_VERDICT ? ".verdict" : ".results", NULL);
-}
-
-const char *region_text(const Pieces *pieces, RegionKind kind) {
-    Arena *arena = pieces->study->findings->arena;
-    if (kind == REGION_RESULTS)
-        return arena_concat(arena, pieces_text(pieces, FILL_RESULTS), "\n", NULL);
-    const char *summary = pieces_text(pieces, PIECE_SUMMARY);
-    return arena_concat(arena, summary, *summary ? "\n\n" : "", pieces_text(pieces, PIECE_VERDICT),
-                        pieces->notice ? "\n\n" : "", pieces->notice ? pieces->notice : "", "\n",
-                        NULL);
-}
-
-bool pr_fits(const char *description, PiecesList studies) {
+size_t pr_length(const char *description) {
     size_t length = 0;
-    EACH (pieces, studies)
-        length = pieces->notice ? SPARE_CHARACTERS : length;
-    /* The web form stores each line end as two characters. */
     for (const char *at = description; *at; at = g_utf8_next_char(at))
         length += *at == '\n' ? 2 : *at != '\r';
-    return length <= MOST_CHARACTERS;
+    return length;
 }

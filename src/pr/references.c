@@ -1,9 +1,6 @@
-#include "pr/references.h"
-
+/* What GitHub acts on in a description: @name notifies somebody, and #12 links an issue. */
 #include "markdown/escape.h"
-#include "markdown/row.h"
-
-#include <string.h>
+#include "pr/private.h"
 
 /* Letters are spelt out, since \w and \b would take the bytes of a quotation mark for letters. */
 #define WORD_START "(?<![a-z0-9])"
@@ -37,10 +34,6 @@ static Matches find_all(Arena *arena, const GRegex *regex, const char *text) {
     return matches;
 }
 
-static char *text_of(Arena *arena, Slice slice) {
-    return arena_strndup(arena, slice.start, slice_length(slice));
-}
-
 typedef struct {
     Arena *arena;
     const GRegex *regex;
@@ -51,7 +44,7 @@ static void drop_those_of_labels(const ReferenceSearch *search, const Node *node
     if (node->kind == NODE_STRING && !g_hash_table_contains(search->prose, node)) {
         Matches matches = find_all(search->arena, search->regex, node->text);
         EACH (match, matches)
-            g_hash_table_remove(search->meant, text_of(search->arena, *match));
+            g_hash_table_remove(search->meant, slice_copy(search->arena, *match));
     }
     NODE_EACH_ITEM (item, node)
         drop_those_of_labels(search, item);
@@ -69,7 +62,7 @@ GHashTable *references_meant(Arena *arena, const Study *study) {
         g_hash_table_add(prose, (Node *)piece->node);
         Matches matches = find_all(arena, search.regex, piece->node->text);
         EACH (match, matches)
-            g_hash_table_add(search.meant, text_of(arena, *match));
+            g_hash_table_add(search.meant, slice_copy(arena, *match));
     }
     if (g_hash_table_size(search.meant) > 0)
         drop_those_of_labels(&search, study->root);
@@ -82,9 +75,9 @@ const char *references_quote(Arena *arena, const char *markdown, GHashTable *mea
     Matches matches = find_all(arena, compile(arena, REFERENCE), blanked);
     GString *out = arena_string(arena);
     EACH (match, matches) {
-        const char *reference = text_of(arena, *match),
+        const char *reference = slice_copy(arena, *match),
                    *start = markdown + (match->start - blanked);
-        if (g_hash_table_contains(meant, reference))
+        if (meant && g_hash_table_contains(meant, reference))
             continue;
         size_t backslashes = 0;
         while (start - backslashes > done && *(start - backslashes - 1) == '\\')
@@ -112,25 +105,32 @@ static char *phrase_of(Arena *arena, Slice slice) {
     return phrase->str;
 }
 
-void references_warn_of_closing(const Study *study, const char *description, Findings *findings) {
-    Arena *arena = findings->arena;
+static void warn_of_study(const PrStudy *study, const GRegex *closing, GHashTable *shown) {
+    Arena *arena = study->findings->arena;
+    EACH (piece, study->judgement->study->prose) {
+        Matches matches = find_all(arena, closing, markdown_without_code(arena, piece->node->text));
+        EACH (match, matches) {
+            const char *phrase = phrase_of(arena, *match);
+            if (!g_hash_table_contains(shown, phrase))
+                continue;
+            findings_add(study->findings, CODE_CLOSES_ISSUE, piece->node->span,
+                         "\"%s\" closes that issue when the pull request is merged, whatever the "
+                         "sentence means",
+                         phrase);
+            findings_help(study->findings,
+                          "if the issue is to stay open, reword it (\"#12 remains\") or "
+                          "put the number in backticks");
+        }
+    }
+}
+
+void pr_warn_of_closing(PrStudies studies, const char *description) {
+    g_autoptr(Arena) arena = arena_new();
     const GRegex *closing = compile(arena, CLOSING);
     g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
     Matches matches = find_all(arena, closing, markdown_without_code(arena, description));
     EACH (match, matches)
         g_hash_table_add(shown, phrase_of(arena, *match));
-    EACH (piece, study->prose) {
-        matches = find_all(arena, closing, markdown_without_code(arena, piece->node->text));
-        EACH (match, matches) {
-            const char *phrase = phrase_of(arena, *match);
-            if (!g_hash_table_contains(shown, phrase))
-                continue;
-            findings_add(findings, CODE_CLOSES_ISSUE, piece->node->span,
-                         "\"%s\" closes that issue when the pull request is merged, whatever the "
-                         "sentence means",
-                         phrase);
-            findings_help(findings, "if the issue is to stay open, reword it (\"#12 remains\") or "
-                                    "put the number in backticks");
-        }
-    }
+    EACH (study, studies)
+        warn_of_study(study, closing, shown);
 }

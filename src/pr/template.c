@@ -1,32 +1,21 @@
-#include "pr/template.h"
-
+/* Reads a repository's pull-request template from its policy. */
 #include "base/asset.h"
 #include "document/yaml/yaml.h"
-#include "markdown/plain.h"
+#include "pr/private.h"
+#include "study/policy.h"
 
-#include <string.h>
-
-static const struct {
-    const char *name, *usual_title;
-} fills[FILL_KINDS] = {
-    {"background", "Background"}, {"criteria", "Exit Criteria"},  {"recipe", "Implementation"},
-    {"results", "Results"},       {"environment", "Environment"}, {"gaps", "Not Run"},
-    {"notes", "Notes"},           {"rationale", "Risk"},
-};
+/* Where a fill goes that the template does not place. */
+static const char *const USUAL_TITLES[] = {"Background", "Exit Criteria", "Implementation",
+                                           "Results",    "Environment",   "Not Run",
+                                           "Notes",      "Risk"};
 
 typedef struct {
     Findings *findings;
     PrTemplate *template;
-    bool filled[FILL_KINDS];
-} Loader;
+} TemplateReader;
 
-const char *fill_name(Fill fill) {
-    return fills[fill].name;
-}
-
-const char *pr_title_key(Arena *arena, const char *plain) {
-    g_autofree char *folded = g_utf8_casefold(plain, -1);
-    return arena_strdup(arena, folded);
+const char *pr_title_key(Arena *arena, const char *markdown) {
+    return arena_adopt(arena, g_utf8_casefold(markdown_plain_inline(arena, markdown), -1), g_free);
 }
 
 const char *part_option(const Part *part, const char *name) {
@@ -37,15 +26,15 @@ const char *part_option(const Part *part, const char *name) {
 }
 
 /* A heading or a label is one trimmed line; anything else could never be matched. */
-static const char *read_line(Loader *loader, const Node *node, GHashTable *siblings) {
-    Arena *arena = loader->findings->arena;
+static const char *read_line(TemplateReader *reader, const Node *node, GHashTable *siblings) {
+    Arena *arena = reader->findings->arena;
     char *text = g_strstrip(arena_strdup(arena, node_text(node)));
-    const char *key = pr_title_key(arena, markdown_plain_inline(arena, text));
+    const char *key = pr_title_key(arena, text);
     if (!*key || strpbrk(text, "\r\n"))
-        findings_add(loader->findings, CODE_BAD_VALUE, node->span,
+        findings_add(reader->findings, CODE_BAD_VALUE, node->span,
                      "a title or an option must be one line of text");
     else if (!g_hash_table_add(siblings, (char *)key))
-        findings_add(loader->findings, CODE_BAD_VALUE, node->span, "\"%s\" is repeated",
+        findings_add(reader->findings, CODE_BAD_VALUE, node->span, "\"%s\" is repeated",
                      text_excerpt(arena, text));
     return text;
 }
@@ -59,89 +48,92 @@ static Select read_select(const Node *node) {
     return g_ascii_strcasecmp(word, "exactly-one") == 0 ? SELECT_EXACTLY_ONE : SELECT_CONFIRMATION;
 }
 
-static const char *read_default(Loader *loader, const Part *part, const Node *node) {
+static const char *read_default(TemplateReader *reader, const Part *part, const Node *node) {
     const char *option = node ? part_option(part, node_text(node)) : NULL;
     if (node && !option) {
-        findings_add(loader->findings, CODE_BAD_VALUE, node->span,
+        findings_add(reader->findings, CODE_BAD_VALUE, node->span,
                      "\"%s\" is not one of the options",
-                     text_excerpt(loader->findings->arena, node_text(node)));
-        findings_help(loader->findings, "%s", words_suggest(&part->options, node_text(node)));
+                     text_excerpt(reader->findings->arena, node_text(node)));
+        findings_help(reader->findings, "%s", words_suggest(&part->options, node_text(node)));
     }
     return option;
 }
 
-static void read_options(Loader *loader, Part *part, const Node *node) {
-    part->options.arena = loader->findings->arena;
+static void read_options(TemplateReader *reader, Part *part, const Node *node) {
+    part->options.arena = reader->findings->arena;
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     NODE_EACH_ITEM (option, node_get(node, "options"))
-        words_add(&part->options, read_line(loader, option, labels));
+        words_add(&part->options, read_line(reader, option, labels));
     part->select = read_select(node);
     if (part->select == SELECT_NOTHING && node_get(node, "select"))
-        findings_add(loader->findings, CODE_BAD_VALUE, node_get(node, "select")->span,
+        findings_add(reader->findings, CODE_BAD_VALUE, node_get(node, "select")->span,
                      "there are no options to select from");
-    part->usual = read_default(loader, part, node_get(node, "default"));
-    const char *shipped = read_default(loader, part, node_get(node, "default_shipped"));
+    const char *usual = read_default(reader, part, node_get(node, "default"));
+    part->usual = usual || part->options.count == 0 ? usual : part->options.items[0];
+    const char *shipped = read_default(reader, part, node_get(node, "default_shipped"));
     part->usual_shipped = shipped ? shipped : part->usual;
 }
 
-static void read_fills(Loader *loader, Part *part, const Node *names) {
+static void read_fills(TemplateReader *reader, Part *part, const Node *names) {
     NODE_EACH_ITEM (name, names)
-        for (Fill fill = 0; fill < FILL_KINDS; fill++) {
-            if (g_ascii_strcasecmp(node_text(name), fills[fill].name) != 0)
+        for (Piece fill = PIECE_BACKGROUND; fill <= PIECE_RATIONALE; fill++) {
+            if (g_ascii_strcasecmp(node_text(name), piece_name(fill)) != 0)
                 continue;
-            if (loader->filled[fill])
-                findings_add(loader->findings, CODE_BAD_VALUE, name->span,
-                             "\"%s\" already fills another part", fills[fill].name);
-            loader->filled[fill] = true;
-            *LIST_PUSH(loader->findings->arena, part->fills) = fill;
+            if (reader->template->part_of[fill])
+                findings_add(reader->findings, CODE_BAD_VALUE, name->span,
+                             "\"%s\" already fills another part", piece_name(fill));
+            reader->template->part_of[fill] = part;
+            *LIST_PUSH(reader->findings->arena, part->fills) = fill;
         }
 }
 
-static void read_parts(Loader *loader, const Node *list, const Part *section) {
-    Arena *arena = loader->findings->arena;
+static void read_parts(TemplateReader *reader, const Node *list, const Part *section) {
+    Arena *arena = reader->findings->arena;
     g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
     NODE_EACH_ITEM (node, list) {
         Part *part = ARENA_NEW(arena, Part, 1);
         const Node *title = node_get(node, "title"), *content = node_get(node, "content");
-        part->title = read_line(loader, title, titles);
-        part->key = pr_title_key(arena, markdown_plain_inline(arena, part->title));
+        part->title = read_line(reader, title, titles);
+        part->key = pr_title_key(arena, part->title);
         part->section = section;
         part->unless_draft =
             word_is_true(node_get(node, "unless_draft")) || (section && section->unless_draft);
-        read_options(loader, part, node);
+        read_options(reader, part, node);
         part->needs_content = content ? word_is_true(content) : part->select == SELECT_NOTHING;
-        read_fills(loader, part, node_get(node, "fill"));
-        *LIST_PUSH(arena, loader->template->parts) = part;
-        read_parts(loader, node_get(node, "subsections"), part);
+        read_fills(reader, part, node_get(node, "fill"));
+        *LIST_PUSH(arena, reader->template->parts) = part;
+        read_parts(reader, node_get(node, "subsections"), part);
     }
 }
 
-static Part *part_titled(const Loader *loader, const char *key) {
-    EACH (part, loader->template->parts)
+static Part *part_titled(const TemplateReader *reader, const char *key) {
+    EACH (part, reader->template->parts)
         if (strcmp((*part)->key, key) == 0)
             return *part;
     return NULL;
 }
 
 /* A template usually opens by asking what the change is about. */
-static Part *opening_part(const Loader *loader) {
-    Part *first = loader->template->parts.items[0];
+static Part *opening_part(const TemplateReader *reader) {
+    Part *first = reader->template->parts.items[0];
     return first->needs_content && first->fills.count == 0 ? first : NULL;
 }
 
-static void place_remaining_fills(Loader *loader) {
-    Arena *arena = loader->findings->arena;
-    for (Fill fill = 0; fill < FILL_KINDS; fill++) {
-        if (loader->filled[fill])
+static void place_remaining_fills(TemplateReader *reader) {
+    Arena *arena = reader->findings->arena;
+    for (Piece fill = PIECE_BACKGROUND; fill <= PIECE_RATIONALE; fill++) {
+        if (reader->template->part_of[fill])
             continue;
-        const char *title = fills[fill].usual_title, *key = pr_title_key(arena, title);
-        Part *part = part_titled(loader, key);
-        if (!part && fill == FILL_BACKGROUND)
-            part = opening_part(loader);
+        const char *title = USUAL_TITLES[fill - PIECE_BACKGROUND],
+                   *key = pr_title_key(arena, title);
+        Part *part = part_titled(reader, key);
+        if (!part && fill == PIECE_BACKGROUND)
+            part = opening_part(reader);
         if (!part) {
-            part = *LIST_PUSH(arena, loader->template->parts) = ARENA_NEW(arena, Part, 1);
+            part = *LIST_PUSH(arena, reader->template->parts) = ARENA_NEW(arena, Part, 1);
             *part = (Part){.title = title, .key = key, .is_extra = true};
         }
+        reader->template->part_of[fill] = part;
         *LIST_PUSH(arena, part->fills) = fill;
     }
 }
@@ -155,10 +147,11 @@ static const Node *read_built_in(Findings *findings) {
 const PrTemplate *pr_template_load(const Policy *policy, Findings *findings) {
     size_t earlier = findings->count;
     const Node *own = node_get(policy->root, "pr");
-    Loader loader = {.findings = findings, .template = ARENA_NEW(findings->arena, PrTemplate, 1)};
-    read_parts(&loader, node_get(own ? own : read_built_in(findings), "sections"), NULL);
+    TemplateReader reader = {.findings = findings,
+                             .template = ARENA_NEW(findings->arena, PrTemplate, 1)};
+    read_parts(&reader, node_get(own ? own : read_built_in(findings), "sections"), NULL);
     if (findings->count > earlier)
         return NULL;
-    place_remaining_fills(&loader);
-    return loader.template;
+    place_remaining_fills(&reader);
+    return reader.template;
 }

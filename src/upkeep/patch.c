@@ -1,6 +1,6 @@
-#include "upkeep/patch.h"
-
+/* A unified diff of two texts. */
 #include "base/text.h"
+#include "upkeep/readmes.h"
 
 #include <git2.h>
 #include <pthread.h>
@@ -37,7 +37,7 @@ static int append_line(const git_diff_delta *delta, const git_diff_hunk *hunk,
     return 0;
 }
 
-void patch_append(GString *out, const Source *old, const Source *new, bool is_new) {
+const char *patch_between(Arena *arena, const Source *old, const Source *new, bool is_new) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_libgit2);
     git_diff_options options;
@@ -46,10 +46,12 @@ void patch_append(GString *out, const Source *old, const Source *new, bool is_ne
     git_patch *patch = NULL;
     if (git_patch_from_buffers(&patch, old->text, old->length, NULL, new->text, new->length, NULL,
                                &options) != 0)
-        return;
+        return "";
+    GString *out = arena_string(arena);
     text_append_printable(g_string_append(out, is_new ? "--- /dev/null" : "--- a/"),
                           is_new ? "" : old->path);
     text_append_printable(g_string_append(out, "\n+++ b/"), old->path);
     git_patch_print(patch, append_line, g_string_append_c(out, '\n'));
     git_patch_free(patch);
+    return out->str;
 }

@@ -1,32 +1,22 @@
-#include "upkeep/readme_file.h"
-
+/* What must change in one README, and in its plots, to agree with the records. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "document/yaml/yaml.h"
-#include "markdown/marker.h"
+#include "markdown/markdown.h"
 #include "project/file.h"
-#include "upkeep/patch.h"
+#include "upkeep/readmes.h"
 
-#include <fcntl.h>
-#include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
+typedef struct {
+    const Readmes *readmes;
+    const ReadmeFile *file;
+    const Outline *outline;
+    Regions regions;
+    Findings *findings;
+    ReadmePlan plan;
+} ReadmePlanner;
 
-static void close_descriptor(void *descriptor) {
-    close(*(int *)descriptor);
-}
-
-/* The lock is on the folder, since the file is replaced by another and may not exist yet. Where it
- * cannot be had, the write either fails with its cause or goes ahead without it. */
-void readme_file_lock(Arena *arena, const char *path) {
-    g_autofree char *target = file_resolve(NULL, path, NULL);
-    g_autofree char *folder = g_path_get_dirname(target ? target : path);
-    g_mkdir_with_parents(folder, 0777);
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        return;
-    arena_adopt(arena, arena_copy(arena, &descriptor, sizeof descriptor), close_descriptor);
-    flock(descriptor, LOCK_EX);
+static Span whole_file(Findings *findings, const char *path) {
+    return (Span){.source = source_new(findings->arena, path, NULL, 0)};
 }
 
 /* A record may have any name, and one with a syntax error is still a record. */
@@ -43,126 +33,143 @@ static bool holds_data(const char *path) {
     return source && g_strcmp0(node_get_text(yaml_read(source, &ignored), "format"), "1") == 0;
 }
 
-bool readme_file_may_write(const char *path, Findings *findings) {
-    if (!holds_data(path))
-        return true;
-    findings_add(findings, CODE_UNWRITABLE,
-                 (Span){.source = source_new(findings->arena, path, NULL, 0)},
-                 "this is a record, a policy or a data file, and studygate does not write into it");
-    findings_help(findings, "name a Markdown file, such as README.md");
-    return false;
-}
-
-static void report_orphans(const ReadmeFile *file, const Outline *outline, Regions regions,
-                           const Since *since, Findings *findings) {
+static void report_orphans(const ReadmePlanner *planner) {
+    const Since *since = planner->readmes->since;
     g_autoptr(GHashTable) owned = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (section, file->sections)
+    g_hash_table_add(owned, INDEX_SECTION);
+    EACH (section, planner->file->sections)
         g_hash_table_add(owned, (char *)section->id);
-    EACH (region, regions) {
+    EACH (region, planner->regions) {
         if (g_hash_table_contains(owned, region->id) ||
-            (since && !since_is_orphan(since, file->path, region->id)))
+            (since && !since_is_orphan(since, planner->file->path, region->id)))
             continue;
-        findings_add(findings, CODE_ORPHAN_SECTION,
-                     outline_span(outline, region->begin, outline->lines[region->begin].content),
-                     "no record owns the section \"%s\"",
-                     text_excerpt(findings->arena, region->id));
-        findings_help(findings, "restore its record, or delete the section with its markers");
+        findings_add(
+            planner->findings, CODE_ORPHAN_SECTION,
+            outline_span(planner->outline, outline_content(planner->outline, region->begin).start),
+            "no record owns the section \"%s\"",
+            text_excerpt(planner->findings->arena, region->id));
+        findings_help(planner->findings,
+                      "restore its record, or delete the section with its markers");
     }
 }
 
-/* What a user's template wrote must not spoil the file for the next run. */
-static bool is_sound(const Source *updated, size_t region_count, Findings *findings) {
-    Findings faults = {.arena = findings->arena};
+/* The file with these sections. NULL after a finding: neither a wrong path nor a user's template
+ * may spoil a file. */
+static const Source *rewritten(const ReadmePlanner *planner, Splices splices) {
+    Findings *findings = planner->findings, faults = {.arena = findings->arena};
+    const Source *updated = splices_apply(findings->arena, planner->outline, splices);
+    size_t region_count = planner->regions.count;
+    EACH (splice, splices)
+        region_count += splice->state == REGION_ABSENT;
+    Span span = whole_file(findings, updated->path);
     Regions regions;
-    if (updated->length > LIMIT_MARKDOWN_BYTES)
-        findings_add(findings, CODE_LIMIT, (Span){.source = updated},
+    if (holds_data(updated->path)) {
+        findings_add(
+            findings, CODE_UNWRITABLE, span,
+            "this is a record, a policy or a data file, and studygate does not write into it");
+        findings_help(findings, "name a Markdown file, such as README.md");
+    } else if (updated->length > LIMIT_MARKDOWN_BYTES) {
+        findings_add(findings, CODE_LIMIT, span,
                      "with its sections the file would be larger than the limit of 4 MiB");
-    else if (!marker_find_regions(outline_read(findings->arena, updated), &regions, &faults) ||
-             regions.count != region_count)
-        findings_add(findings, CODE_BAD_MARKER, (Span){.source = updated},
+    } else if (!regions_read(outline_read(findings->arena, updated), &regions, &faults) ||
+               regions.count != region_count) {
+        findings_add(findings, CODE_BAD_MARKER, span,
                      "the template writes a marker, or leaves a fence or a comment open");
-    else
-        return true;
-    return false;
-}
-
-static void add_remedy(Findings *findings) {
-    findings_help(
-        findings,
-        "run `studygate readme`, and commit the result; to change the text, edit the record");
-}
-
-static void plan_plot(ReadmePlan *plan, const OwnedSection *section, ReadmeMode mode,
-                      Findings *findings) {
-    const char *path = section->plot_path;
-    if (mode.check) {
-        findings_add(findings, CODE_STALE_README,
-                     (Span){.source = source_new(findings->arena, path, NULL, 0)},
-                     "the plot of %s is %s", section->record,
-                     g_file_test(path, G_FILE_TEST_EXISTS) ? "out of date" : "missing");
-        add_remedy(findings);
-    } else if (!section->held_back && readme_file_may_write(path, findings)) {
-        *LIST_PUSH(findings->arena, plan->updates) = (FileUpdate){path, section->plot};
+    } else {
+        return updated;
     }
+    return NULL;
 }
 
-static void report_stale(const Source *old, const Splice *splice, const char *record,
-                         Findings *findings) {
-    Span span = {old, (uint32_t)splice->first_change, 1, UINT16_MAX};
-    if (splice->only_restyled) {
-        findings_add(findings, CODE_STALE_README, span,
+static const char REMEDY[] =
+    "run `studygate readme`, and commit the result; to change the text, edit the record";
+
+static void report_unwritten(const ReadmePlanner *planner, const OwnedSection *section,
+                             const Splice *splice) {
+    Findings *findings = planner->findings;
+    size_t line = CLAMP(splice->line + 1, 1, MAX(planner->outline->line_count, 1));
+    Span span = {planner->outline->source, (uint32_t)line, 1, UINT16_MAX};
+    /* The index only warns, so that pull requests need not write it, and cannot conflict on it. */
+    Code code = !planner->readmes->options.check          ? CODE_EDITED_SECTION
+                : strcmp(section->id, INDEX_SECTION) == 0 ? CODE_STALE_INDEX
+                                                          : CODE_STALE_README;
+    if (splice->state == REGION_EDITED) {
+        findings_add(findings, code, span, "the section \"%s\" was edited by hand", section->id);
+        findings_help(findings,
+                      "move that text outside the markers, or into %s; then run `studygate readme "
+                      "--force`",
+                      section->record);
+    } else if (splice->state == REGION_RESTYLED) {
+        findings_add(findings, code, span,
                      "the section \"%s\" differs from %s only in padding or style: a formatter has "
                      "probably rewritten it",
-                     splice->id, record);
+                     section->id, section->record);
         findings_help(findings,
                       "run `studygate readme`, and keep the formatter out. For Prettier, put "
                       "<!-- prettier-ignore-start --> above the section's markers and "
                       "<!-- prettier-ignore-end --> below them; for others, exclude this file");
+    } else {
+        findings_add(findings, code, span,
+                     splice->region ? "the section \"%s\" no longer agrees with %s"
+                                    : "the section \"%s\" of %s is missing",
+                     section->id, section->record);
+        findings_help(findings, "%s", REMEDY);
+    }
+}
+
+static void report_plot_file(const ReadmePlanner *planner, const OwnedSection *section) {
+    Findings *findings = planner->findings;
+    Span span = whole_file(findings, section->plot_path);
+    if (section->plot_is_foreign) {
+        findings_add(
+            findings, planner->readmes->options.check ? CODE_STALE_README : CODE_UNWRITABLE, span,
+            "the plot of %s belongs here, and studygate did not draw this file", section->record);
+        findings_help(findings, "rename or delete it, and run `studygate readme`");
         return;
     }
-    findings_add(findings, CODE_STALE_README, span,
-                 splice->was_absent ? "the section \"%s\" of %s is missing"
-                                    : "the section \"%s\" no longer agrees with %s",
-                 splice->id, record);
-    add_remedy(findings);
+    findings_add(findings, CODE_STALE_README, span, "the plot of %s is %s", section->record,
+                 g_file_test(section->plot_path, G_FILE_TEST_EXISTS) ? "out of date" : "missing");
+    findings_help(findings, "%s", REMEDY);
 }
 
-/* False when the file cannot be brought up to date. */
-static bool plan_sections(ReadmePlan *plan, const ReadmeFile *file, const Outline *outline,
-                          Regions regions, ReadmeMode mode, Findings *findings) {
-    Arena *arena = findings->arena;
-    Splice *splices = ARENA_NEW(arena, Splice, file->sections.count);
-    size_t count = 0, region_count = regions.count;
-    EACH (section, file->sections)
-        if (mode.check || !section->held_back)
-            splices[count++] = (Splice){.id = section->id, .text = section->text};
-    GString *text = arena_string(arena);
-    splice_sections(text, outline, regions, splices, count);
-    bool differs = false;
-    for (size_t i = 0; i < count; i++) {
-        differs |= splices[i].first_change > 0;
-        region_count += splices[i].was_absent;
+/* Each section that is out of date is either written, with its plot, or shown in the patch. */
+static void plan_sections(ReadmePlanner *planner) {
+    ReadmeOptions options = planner->readmes->options;
+    Arena *arena = planner->findings->arena;
+    Splices written = {0}, shown = {0};
+    LIST_OF(FileUpdate) plots = {0};
+    EACH (section, planner->file->sections) {
+        if (section->plot && (options.check || section->plot_is_foreign))
+            report_plot_file(planner, section);
+        if (!options.check && (section->held_back || section->plot_is_foreign))
+            continue;
+        Splice splice = {section->id, section->text, .origin = section->origin};
+        splice_compare(&splice, planner->outline, planner->regions, false);
+        bool is_written = !options.check && (splice.state != REGION_EDITED || options.force);
+        if (is_written && section->plot)
+            *LIST_PUSH(arena, plots) = (FileUpdate){section->plot_path, section->plot};
+        if (splice.state == REGION_CURRENT)
+            continue;
+        if (is_written) {
+            *LIST_PUSH(arena, written) = splice;
+        } else {
+            *LIST_PUSH(arena, shown) = splice;
+            report_unwritten(planner, section, &splice);
+        }
     }
-    if (!differs)
-        return true;
-    const Source *updated = source_new(arena, file->path, text->str, text->len);
-    if (!readme_file_may_write(file->path, findings) || !is_sound(updated, region_count, findings))
-        return false;
-    if (!mode.check) {
-        *LIST_PUSH(arena, plan->updates) = (FileUpdate){file->path, text->str};
-        return true;
-    }
-    GString *patch = arena_string(arena);
-    patch_append(patch, outline->source, updated, !g_file_test(file->path, G_FILE_TEST_EXISTS));
-    plan->patch = patch->str;
-    for (size_t i = 0; i < count; i++)
-        if (splices[i].first_change)
-            report_stale(outline->source, &splices[i], file->sections.items[i].record, findings);
-    return true;
+    const Source *old = planner->outline->source, *new = NULL;
+    if (shown.count > 0 && (new = rewritten(planner, shown)))
+        planner->plan.patch =
+            patch_between(arena, old, new, !g_file_test(old->path, G_FILE_TEST_EXISTS));
+    if (written.count > 0 && !(new = rewritten(planner, written)))
+        return;
+    if (written.count > 0)
+        *LIST_PUSH(arena, planner->plan.updates) = (FileUpdate){old->path, new->text};
+    EACH (plot, plots)
+        *LIST_PUSH(arena, planner->plan.updates) = *plot;
 }
 
-ReadmePlan readme_file_plan(const ReadmeFile *file, ReadmeMode mode, Findings *findings) {
-    ReadmePlan plan = {0};
+ReadmePlan readme_file_plan(const Readmes *readmes, const ReadmeFile *file, Findings *findings) {
     const Source *old =
         g_file_test(file->path, G_FILE_TEST_EXISTS)
             ? file_read(file->path, LIMIT_MARKDOWN_BYTES, "a Markdown file", findings)
@@ -171,16 +178,13 @@ ReadmePlan readme_file_plan(const ReadmeFile *file, ReadmeMode mode, Findings *f
     if (!old || file->contested ||
         (file->sections.count == 0 && !strcasestr(old->text, "studygate:")) ||
         !findings_require_utf8(findings, old))
-        return plan;
-    const Outline *outline = outline_read(findings->arena, old);
-    Regions regions;
-    if (!marker_find_regions(outline, &regions, findings))
-        return plan;
-    if (mode.find_orphans)
-        report_orphans(file, outline, regions, mode.since, findings);
-    if (plan_sections(&plan, file, outline, regions, mode, findings))
-        EACH (section, file->sections)
-            if (section->plot)
-                plan_plot(&plan, section, mode, findings);
-    return plan;
+        return (ReadmePlan){0};
+    ReadmePlanner planner = {readmes, file, outline_read(findings->arena, old),
+                             .findings = findings};
+    if (!regions_read(planner.outline, &planner.regions, findings))
+        return (ReadmePlan){0};
+    if (readmes->finds_orphans)
+        report_orphans(&planner);
+    plan_sections(&planner);
+    return planner.plan;
 }

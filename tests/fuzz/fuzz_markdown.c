@@ -1,17 +1,9 @@
 /* An input is read as a README to splice a section into, and as the prose of that section. */
 #include "base/text.h"
 #include "markdown/escape.h"
-#include "markdown/lint.h"
-#include "markdown/marker.h"
-#include "markdown/plain.h"
+#include "markdown/markdown.h"
 #include "report/check/findings.h"
-#include "upkeep/patch.h"
-
-#include <string.h>
-
-static const Outline *outline_of(Arena *arena, const GString *text) {
-    return outline_read(arena, source_new(arena, "generated", text->str, text->len));
-}
+#include "upkeep/readmes.h"
 
 /* The text in each kind of place where a record's words land. */
 static GString *section_with(Arena *arena, const char *text) {
@@ -28,9 +20,9 @@ static GString *section_with(Arena *arena, const char *text) {
 static void require_clean(Arena *arena, const GString *section) {
     Findings findings = {.arena = arena};
     Regions regions;
-    const Outline *outline = outline_of(arena, section);
-    lint_markdown(outline, &findings);
-    if (marker_find_regions(outline, &regions, &findings) && regions.count > 0)
+    const Outline *outline = outline_of(arena, section->str);
+    markdown_lint(outline->source, &findings);
+    if (regions_read(outline, &regions, &findings) && regions.count > 0)
         g_error("prose forged a marker:\n%s", section->str);
     if (findings.count > 0)
         g_error("line %u: %s:\n%s", findings.items[0].span.line, findings.items[0].message,
@@ -38,14 +30,13 @@ static void require_clean(Arena *arena, const GString *section) {
 }
 
 /* NULL when the README's markers are broken. */
-static GString *spliced(const Outline *readme, const GString *section, Findings *findings) {
+static const Source *spliced(const Outline *readme, const GString *section, Findings *findings) {
     Regions regions;
-    if (!marker_find_regions(readme, &regions, findings))
+    if (!regions_read(readme, &regions, findings))
         return NULL;
-    GString *out = arena_string(findings->arena);
-    splice_sections(out, readme, regions,
-                    &(Splice){.id = "a", .text = section->str, .older_text = "x\n"}, 1);
-    return out;
+    Splice splice = {"a", section->str, .origin = "a.yaml"};
+    splice_compare(&splice, readme, regions, false);
+    return splices_apply(findings->arena, readme, (Splices){&splice, 1});
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -56,21 +47,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!findings_require_utf8(&findings, source))
         return 0;
     const Outline *readme = outline_read(arena, source);
-    lint_markdown(readme, &findings);
-    for (size_t i = 0; i < readme->block_count; i++)
-        markdown_plain_lines(arena, readme, readme->blocks[i].first, readme->blocks[i].last);
+    markdown_lint(source, &findings);
+    EACH (block, readme->blocks)
+        markdown_plain_lines(arena, readme, block->first, block->last);
+    html_covering(arena, readme, readme->line_count);
     text_without_commands(arena, text, markdown_without_code(arena, text));
 
     const GString *section = section_with(arena, text);
     require_clean(arena, section);
-    const GString *once = spliced(readme, section, &findings);
+    const Source *once = spliced(readme, section, &findings);
     report_findings_text(arena_string(arena), &findings, false);
     if (!once)
         return 0;
-    const GString *twice = spliced(outline_of(arena, once), section, &findings);
-    if (!twice || !g_string_equal(once, twice))
-        g_error("a second run changed the README:\n%s", once->str);
-    patch_append(arena_string(arena), source, source_new(arena, "new", once->str, once->len),
-                 false);
+    const Source *twice = spliced(outline_read(arena, once), section, &findings);
+    if (!twice || strcmp(once->text, twice->text) != 0)
+        g_error("a second run changed the README:\n%s", once->text);
+    patch_between(arena, source, once, false);
     return 0;
 }

@@ -1,8 +1,6 @@
-/* An input is read as an event, as a description to check and to update, and as text to quote. */
-#include "pr/description.h"
-#include "pr/event.h"
-#include "pr/references.h"
-#include "pr/regions.h"
+/* An input is read as an event, as a description to check and to update, and as a title or text to
+ * quote. */
+#include "pr/private.h"
 #include "project/record.h"
 
 #include <string.h>
@@ -21,23 +19,19 @@ static const Judgement *small_study(void) {
     return judgement;
 }
 
-static const Outline *outline_of(Arena *arena, const char *text) {
-    return outline_read(arena, source_new(arena, "updated", text, strlen(text)));
-}
-
 static void try_description(Findings *findings, const Source *body) {
     Arena *arena = findings->arena;
-    Words errors = {.arena = arena}, hints = errors;
-    const Outline *outline = outline_read(arena, body);
-    pr_validate(&errors, &hints, pr_template_load(&default_policy, findings), outline, false);
-    PrStudy study = {.judgement = small_study(), .findings = findings};
-    pr_check_regions(&errors, outline, &study, "small.yaml");
-    const char *once = pr_update_regions(outline, (PrStudies){&study, 1}, findings);
-    if (once && g_strcmp0(once, pr_update_regions(outline_of(arena, once), (PrStudies){&study, 1},
-                                                  findings)) != 0)
-        g_error("a second update changed the description:\n%s", once);
+    PrStudy study = {small_study(), findings, .path = "small.yaml"};
+    PrRequest request = {
+        {&study, 1}, .template = pr_template_load(&default_policy, findings), .force = true};
+    pr_check_description(&(PullRequest){.body = body}, request.template, request.studies, findings);
+    pr_check_title(body->text, request.studies, (PrStudies){0}, findings);
+    const Source *once = pr_update(&request, body, findings);
+    const Source *twice = once ? pr_update(&request, once, findings) : NULL;
+    if (once && (!twice || strcmp(once->text, twice->text) != 0))
+        g_error("a second update changed the description:\n%s", once->text);
     references_quote(arena, body->text, references_meant(arena, study.judgement->study));
-    references_warn_of_closing(study.judgement->study, body->text, findings);
+    pr_warn_of_closing(request.studies, body->text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

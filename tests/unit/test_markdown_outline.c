@@ -1,7 +1,6 @@
 #include "support.h"
 
-#include "markdown/plain.h"
-#include "markdown/row.h"
+#include "markdown/private.h"
 
 #include <string.h>
 
