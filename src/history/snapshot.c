@@ -149,8 +149,7 @@ const Snapshot *snapshot_open(Arena *arena, const char *folder, const char *revi
         .commit = arena_printf(arena, "%.7s", commit),
         .top = arena_adopt(arena, g_canonicalize_filename(history_work_tree(history), "/"), g_free),
         .git_folder = git.repository_commondir(repository),
-        .entries = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                               (GDestroyNotify)g_hash_table_unref)};
+        .entries = arena_table(arena)};
     g_autoptr(git_tree) tree = history_tree(history, commit);
     if (git.repository_odb(&snapshot->objects, repository) == 0)
         arena_adopt(arena, snapshot->objects, (GDestroyNotify)git.odb_free);

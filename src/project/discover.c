@@ -15,10 +15,6 @@ typedef struct {
     Findings *findings;
 } Search;
 
-static Span whole(Arena *arena, const char *path) {
-    return (Span){.source = source_new(arena, path, NULL, 0)};
-}
-
 static const char *join(Arena *arena, const char *folder, const char *name) {
     if (strcmp(folder, ".") == 0)
         return arena_strdup(arena, name);
@@ -125,7 +121,7 @@ static void add_operand(const Search *search, const char *path) {
     add_records_under(search, path);
     sort_from(paths, first);
     if (paths->count == first) {
-        findings_add(findings, CODE_NO_RECORDS, whole(findings->arena, path),
+        findings_add(findings, CODE_NO_RECORDS, file_span(findings->arena, path),
                      "there is no record in this folder");
         findings_help(findings, "a record is a *.yaml or *.yml file; hidden folders and symbolic "
                                 "links are passed over");
@@ -168,10 +164,15 @@ static void add_policy_records(const Search *search, const Folder *here) {
         add_pattern(search, path_relative(findings->arena, here->current, here->project->root),
                     pattern);
     if (node_item_count(here->project->records) == 0) {
-        findings_add(findings, CODE_NO_RECORDS, whole(findings->arena, "."),
+        findings_add(findings, CODE_NO_RECORDS, file_span(findings->arena, "."),
                      "no record is named, and the project's policy lists none");
-        findings_help(findings, "give a PATH, or add records: [studies/*.yaml] to " POLICY_FILE_NAME
-                                " in the project's root");
+        if (here->misnamed_policy)
+            findings_help(findings, "%s is never read: rename it to " POLICY_FILE_NAME,
+                          here->misnamed_policy);
+        else
+            findings_help(findings,
+                          "give a PATH, or add records: [studies/*.yaml] to " POLICY_FILE_NAME
+                          " in the project's root");
     }
 }
 
@@ -275,7 +276,7 @@ void discover_strays(Workspace *workspace, Words records, Findings *findings) {
             if (!target || (links.count && g_hash_table_contains(seen, target)) ||
                 !holds_a_study(NULL, *path))
                 continue;
-            findings_add(findings, CODE_STRAY_RECORD, whole(findings->arena, *path),
+            findings_add(findings, CODE_STRAY_RECORD, file_span(findings->arena, *path),
                          "this record is never checked: the policy's \"%s\" misses it",
                          text_excerpt(findings->arena, pattern->text));
             findings_help(findings, "%s",

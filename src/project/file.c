@@ -122,8 +122,8 @@ FileKind file_kind(const Snapshot *at, const char *path) {
     return whole ? look(at, whole).kind : FILE_MISSING;
 }
 
-static Source *unread(const char *path, Findings *findings) {
-    return source_new(findings->arena, arena_strdup(findings->arena, path), NULL, 0);
+Span file_span(Arena *arena, const char *path) {
+    return (Span){.source = source_new(arena, arena_strdup(arena, path), NULL, 0)};
 }
 
 /* GDir would cost a stat for each entry. */
@@ -139,7 +139,7 @@ FolderEntries file_list(const Snapshot *at, const char *folder, Findings *findin
     }
     DIR *stream = old && look(NULL, path).kind != FILE_FOLDER ? NULL : opendir(path);
     if (!stream && !old)
-        findings_add(findings, CODE_UNREADABLE, (Span){.source = unread(folder, findings)},
+        findings_add(findings, CODE_UNREADABLE, file_span(arena, folder),
                      "cannot read the folder: %s", g_strerror(errno));
     if (!stream)
         return entries;
@@ -156,44 +156,38 @@ FolderEntries file_list(const Snapshot *at, const char *folder, Findings *findin
     return entries;
 }
 
-static Source *cannot_read(const Source *source, Findings *findings) {
-    findings_add(findings, CODE_UNREADABLE, (Span){.source = source}, "cannot read the file: %s",
-                 g_strerror(errno));
-    return NULL;
-}
-
-static Source *too_large(const Source *source, size_t limit, const char *what, Findings *findings) {
-    findings_add(findings, CODE_LIMIT, (Span){.source = source},
-                 "the file is larger than the limit of %zu MiB for %s", limit / MEBIBYTE, what);
+static Source *cannot_read(const char *path, const char *cause, Findings *findings) {
+    findings_add(findings, CODE_UNREADABLE, file_span(findings->arena, path),
+                 "cannot read the file: %s", cause);
     return NULL;
 }
 
 /* g_file_get_contents has no limit, and a pipe or a device has no size to check first. */
-static Source *read_descriptor(int descriptor, Source *source, size_t limit, const char *what,
+static Source *read_descriptor(int descriptor, const char *path, size_t limit, const char *what,
                                Findings *findings) {
     struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return cannot_read(source, findings);
-    bool regular = S_ISREG(status.st_mode);
-    if (regular && (size_t)status.st_size > limit)
-        return too_large(source, limit, what, findings);
-    size_t capacity = regular ? (size_t)status.st_size + 1 : FIRST_PIPE_READ, length = 0;
-    g_autofree char *text = g_malloc(capacity + 1);
-    for (ssize_t got = 0; (got = read(descriptor, text + length, capacity - length)) != 0;) {
-        if (got < 0 && errno != EINTR)
-            return cannot_read(source, findings);
-        length += (size_t)MAX(got, 0);
-        if (length > limit)
-            return too_large(source, limit, what, findings);
-        if (length == capacity) {
-            capacity = MIN(capacity * 2, limit + 1);
-            text = g_realloc(text, capacity + 1);
+    bool regular = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode);
+    size_t size = regular ? (size_t)status.st_size : FIRST_PIPE_READ, length = 0;
+    g_autofree char *text = NULL;
+    /* One byte more than is expected shows where the file ends. */
+    for (size_t capacity = size + 1; length <= limit && !(regular && size > limit); capacity *= 2) {
+        capacity = MIN(capacity, limit + 1);
+        text = g_realloc(text, capacity);
+        ssize_t got = 1;
+        while (length < capacity && (got = read(descriptor, text + length, capacity - length))) {
+            if (got < 0 && errno != EINTR)
+                return cannot_read(path, g_strerror(errno), findings);
+            length += (size_t)MAX(got, 0);
+        }
+        if (got == 0) {
+            text[length] = '\0';
+            return source_new(findings->arena, arena_strdup(findings->arena, path),
+                              arena_adopt(findings->arena, g_steal_pointer(&text), g_free), length);
         }
     }
-    text[length] = '\0';
-    source->text = arena_adopt(findings->arena, g_steal_pointer(&text), g_free);
-    source->length = length;
-    return source;
+    findings_add(findings, CODE_LIMIT, file_span(findings->arena, path),
+                 "the file is larger than the limit of %zu MiB for %s", limit / MEBIBYTE, what);
+    return NULL;
 }
 
 int file_open(const Snapshot *at, const char *path, Findings *findings) {
@@ -207,9 +201,7 @@ int file_open(const Snapshot *at, const char *path, Findings *findings) {
                          : open(resolved ? resolved : path, O_RDONLY | O_CLOEXEC);
     if (descriptor >= 0)
         return descriptor;
-    const char *cause = old ? unknown.reason : g_strerror(errno);
-    findings_add(findings, CODE_UNREADABLE, (Span){.source = unread(path, findings)},
-                 "cannot read the file: %s", cause);
+    cannot_read(path, old ? unknown.reason : g_strerror(errno), findings);
     if (old)
         findings_help(findings, "%s", unknown.remedy);
     return -1;
@@ -220,7 +212,7 @@ Source *file_read_at(const Snapshot *at, const char *path, size_t limit, const c
     int descriptor = file_open(at, path, findings);
     if (descriptor < 0)
         return NULL;
-    Source *source = read_descriptor(descriptor, unread(path, findings), limit, what, findings);
+    Source *source = read_descriptor(descriptor, path, limit, what, findings);
     close(descriptor);
     return source;
 }
@@ -230,6 +222,5 @@ Source *file_read(const char *path, size_t limit, const char *what, Findings *fi
 }
 
 Source *file_read_standard_input(size_t limit, const char *what, Findings *findings) {
-    Source *source = source_new(findings->arena, "<stdin>", NULL, 0);
-    return read_descriptor(STDIN_FILENO, source, limit, what, findings);
+    return read_descriptor(STDIN_FILENO, "<stdin>", limit, what, findings);
 }

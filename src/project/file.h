@@ -13,6 +13,9 @@ typedef struct {
     size_t size;
 } FileInfo;
 
+/* The place of a finding about a whole file or folder, which is not quoted. */
+Span file_span(Arena *arena, const char *path);
+
 /* Follows symbolic links. */
 FileInfo file_info(const Snapshot *at, const char *path);
 

@@ -1,3 +1,4 @@
+/* Works out a study's README from the record and the policy. */
 #include "project/readme_path.h"
 
 #include "project/path.h"

@@ -1,7 +1,7 @@
+/* Finds each folder's project, and loads its policy once. */
 #include "project/workspace.h"
 
 #include "base/limits.h"
-#include "project/file.h"
 #include "project/path.h"
 
 #include <errno.h>
@@ -30,11 +30,6 @@ struct Workspace {
     Project *given_policy;
     GHashTable *folders, *surroundings, *projects;
 };
-
-static GHashTable *new_map(Arena *arena) {
-    return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                       (GDestroyNotify)g_hash_table_unref);
-}
 
 static bool has_entry(const Snapshot *at, const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -167,24 +162,28 @@ const Snapshot *workspace_snapshot(const Workspace *workspace) {
 static const char *require_folder(const char *path, const char *what, Findings *findings) {
     const char *resolved = resolve(findings->arena, arena_printf(findings->arena, "%s/", path));
     if (!resolved)
-        findings_add(findings, CODE_UNREADABLE,
-                     (Span){.source = source_new(findings->arena, path, NULL, 0)},
+        findings_add(findings, CODE_UNREADABLE, file_span(findings->arena, path),
                      "cannot open %s: %s", what, g_strerror(errno));
     return resolved;
 }
 
-Workspace *workspace_new(const char *root, const char *policy, Findings *findings) {
-    Arena *arena = arena_adopt(findings->arena, arena_new(), (GDestroyNotify)arena_free);
+static Workspace *empty_workspace(Arena *owner) {
+    Arena *arena = arena_adopt(owner, arena_new(), (GDestroyNotify)arena_free);
     Workspace *workspace = ARENA_NEW(arena, Workspace, 1);
-    *workspace =
-        (Workspace){.arena = arena,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .current = require_folder(".", "the current folder", findings),
-                    .root = root ? require_folder(root, "the --root folder", findings) : NULL,
-                    .record_schema = schema_built_in(arena, "schemas/study.schema.json"),
-                    .folders = new_map(arena),
-                    .surroundings = new_map(arena),
-                    .projects = new_map(arena)};
+    *workspace = (Workspace){.arena = arena,
+                             .lock = PTHREAD_MUTEX_INITIALIZER,
+                             .folders = arena_table(arena),
+                             .surroundings = arena_table(arena),
+                             .projects = arena_table(arena)};
+    return workspace;
+}
+
+Workspace *workspace_new(const char *root, const char *policy, Findings *findings) {
+    Workspace *workspace = empty_workspace(findings->arena);
+    Arena *arena = workspace->arena;
+    workspace->current = require_folder(".", "the current folder", findings);
+    workspace->root = root ? require_folder(root, "the --root folder", findings) : NULL;
+    workspace->record_schema = schema_built_in(arena, "schemas/study.schema.json");
     if (!workspace->current || (root && !workspace->root))
         return NULL;
     if (policy) {
@@ -198,16 +197,10 @@ Workspace *workspace_new(const char *root, const char *policy, Findings *finding
 }
 
 Workspace *workspace_at(const Workspace *workspace, const Snapshot *snapshot) {
-    Arena *arena = arena_adopt(workspace->arena, arena_new(), (GDestroyNotify)arena_free);
-    Workspace *old = ARENA_NEW(arena, Workspace, 1);
-    *old = (Workspace){.arena = arena,
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .current = workspace->current,
-                       .root = workspace->root,
-                       .snapshot = snapshot,
-                       .record_schema = workspace->record_schema,
-                       .folders = new_map(arena),
-                       .surroundings = new_map(arena),
-                       .projects = new_map(arena)};
+    Workspace *old = empty_workspace(workspace->arena);
+    old->current = workspace->current;
+    old->root = workspace->root;
+    old->snapshot = snapshot;
+    old->record_schema = workspace->record_schema;
     return old;
 }

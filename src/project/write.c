@@ -99,9 +99,8 @@ static const char *stage(Arena *arena, const FileText *file, bool hold, StagedFi
 }
 
 static bool cannot_write(const char *path, const char *cause, Findings *findings) {
-    Span span = {.source =
-                     source_new(findings->arena, arena_strdup(findings->arena, path), NULL, 0)};
-    findings_add(findings, CODE_UNWRITABLE, span, "cannot write the file: %s", cause);
+    findings_add(findings, CODE_UNWRITABLE, file_span(findings->arena, path),
+                 "cannot write the file: %s", cause);
     return false;
 }
 
