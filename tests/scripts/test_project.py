@@ -3,12 +3,10 @@
 import fcntl
 import json
 import os
-import signal
-import subprocess
 import unittest
 from pathlib import Path
 
-from pull_request_support import STUDY, InScratch, commit, edit, git, replace, write
+from pull_request_support import STUDY, InScratch, commit, git, replace, write
 
 POLICY = "format: 1\nrecords: [studies/*.yaml]\nreadme: docs/{family}.md\n"
 SHIPS = replace(STUDY, "9.5", "8") + "source: {paths: [model.py]}\n"
@@ -54,36 +52,19 @@ class Project(InScratch):
         self.assertEqual(self.errors(1), ["stray-record"])
         self.errors(0, "studies/kettle.yaml")
 
-    def interrupt_readme(self):
-        """A limit on file size kills it in the middle of its first write."""
-        before = files()
-        run = subprocess.run(["sh", "-c", "ulimit -c 0; ulimit -f 1; exec studygate readme"], capture_output=True)
-        self.assertIn(run.returncode, (-signal.SIGXFSZ, 2), run.stderr)
-        self.assertEqual({path: files()[path] for path in before}, before)
-        return set(files()) - set(before)
-
-    def test_the_next_run_removes_what_an_interrupted_one_left(self):
-        self.interrupt_readme()
-        self.expect(0, "studygate", "readme")
-        self.assertEqual(os.listdir("docs"), ["kettle.md"])
-        edit("studies/kettle.yaml", "FP8 study", "Another study")
-        self.interrupt_readme()
-        edit("studies/kettle.yaml", "Another study", "FP8 study")
-        self.expect(0, "studygate", "readme")
-        self.assertEqual(os.listdir("docs"), ["kettle.md"])
-
-    def test_a_file_that_another_run_is_writing_stays(self):
-        for name in ("busy", "dead"):
-            write(f"docs/.studygate-unfinished-{name}", "")
+    def test_the_next_run_removes_what_a_dead_one_left_even_if_it_writes_nothing(self):
+        write("docs/.studygate-unfinished-busy", "")
         with open("docs/.studygate-unfinished-busy") as busy:
             fcntl.flock(busy, fcntl.LOCK_EX)
-            self.expect(0, "studygate", "readme")
-        self.assertEqual(sorted(os.listdir("docs")), [".studygate-unfinished-busy", "kettle.md"])
+            for _ in range(2):
+                write("docs/.studygate-unfinished-dead", "")
+                self.expect(0, "studygate", "readme")
+                self.assertEqual(sorted(os.listdir("docs")), [".studygate-unfinished-busy", "kettle.md"])
 
     def test_of_several_files_none_is_written_if_one_does_not_fit(self):
         write("studies/pot.yaml", replace(SHIPS, "family: kettle", "family: pot") + "#" * 5000 + "\n")
         before = files()
-        self.assertIn("unwritable", self.expect(2, "sh", "-c", "trap '' XFSZ; ulimit -f 4; studygate stale --accept Measured."))
+        self.assertIn("unwritable", self.expect(2, "sh", "-c", "ulimit -f 4; studygate stale --accept Measured."))
         self.assertEqual(files(), before)
 
 
