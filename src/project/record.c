@@ -1,3 +1,4 @@
+/* Loads a record with its project's policy and its evidence. */
 #include "project/record.h"
 
 #include "base/limits.h"
@@ -6,6 +7,7 @@
 #include "project/file.h"
 #include "project/path.h"
 #include "study/load/load.h"
+#include "study/load/stamps.h"
 
 #include <string.h>
 
@@ -17,7 +19,7 @@ static const char *confine(Record *record, const Node *name) {
 }
 
 /* A copy for one record, which gathers what the record names. */
-static const Folder *own_folder(Arena *arena, const Folder *shared) {
+static Folder *own_folder(Arena *arena, const Folder *shared) {
     if (!shared)
         return NULL;
     Folder *folder = arena_copy(arena, shared, sizeof *shared);
@@ -25,27 +27,9 @@ static const Folder *own_folder(Arena *arena, const Folder *shared) {
     return folder;
 }
 
-Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
-    return record_load_under(arena, workspace, path, NULL);
-}
-
-Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
-                          const Project *judge) {
-    Record *record = ARENA_NEW(arena, Record, 1);
-    bool from_input = strcmp(path, "-") == 0;
-    g_autofree char *folder = g_path_get_dirname(path);
-    *record = (Record){.arena = arena,
-                       .path = from_input ? "<stdin>" : path,
-                       .folder = own_folder(arena, workspace_folder(workspace, folder)),
-                       .findings.arena = arena};
+static Record *load_source(Record *record, Workspace *workspace, const Source *source,
+                           const Project *judge) {
     Findings *findings = &record->findings;
-    const Source *source = from_input
-                               ? file_read_standard_input(LIMIT_RECORD_BYTES, "a record", findings)
-                               : file_read_at(workspace_snapshot(workspace), path,
-                                              LIMIT_RECORD_BYTES, "a record", findings);
-    if (!source || !record->folder)
-        return record;
-
     /* Under a broken policy the record gets no verdict, but its own faults are still told. */
     const Policy *policy = (judge ? judge : record->folder->project)->policy;
     StudyFiles files = evidence_files_new(record->folder, findings);
@@ -53,9 +37,9 @@ Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
                                     policy ? policy : &default_policy, &files, findings);
     if (study) {
         record->readme = confine(record, node_get(study->root, "readme"));
-        const Node *measure = node_get(study->root, "measure");
-        confine(record, node_get(measure, "output"));
-        confine(record, node_get(node_get(measure, "quality"), "output"));
+        MeasureSteps steps = measure_steps(record->arena, study->root);
+        EACH (step, steps)
+            confine(record, node_get(step->keys, "output"));
     }
     if (record->folder->ignored_policy) {
         findings_add(findings, CODE_POLICY_IGNORED, (Span){.source = source},
@@ -65,4 +49,50 @@ Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
     }
     record->study = policy && findings_worst(findings) != LEVEL_INVALID ? study : NULL;
     return record;
+}
+
+static Record *record_new(Arena *arena, Workspace *workspace, const char *path) {
+    Record *record = ARENA_NEW(arena, Record, 1);
+    g_autofree char *folder = g_path_get_dirname(path);
+    *record = (Record){.arena = arena,
+                       .path = strcmp(path, "-") == 0 ? "<stdin>" : path,
+                       .folder = own_folder(arena, workspace_folder(workspace, folder)),
+                       .findings.arena = arena};
+    return record;
+}
+
+Record *record_load(Arena *arena, Workspace *workspace, const char *path) {
+    return record_load_under(arena, workspace, path, NULL);
+}
+
+Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
+                          const Project *judge) {
+    Record *record = record_new(arena, workspace, path);
+    Findings *findings = &record->findings;
+    const Source *source = strcmp(path, "-") == 0
+                               ? file_read_standard_input(LIMIT_RECORD_BYTES, "a record", findings)
+                               : file_read_at(workspace_snapshot(workspace), path,
+                                              LIMIT_RECORD_BYTES, "a record", findings);
+    return source && record->folder ? load_source(record, workspace, source, judge) : record;
+}
+
+Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft) {
+    Record *record = record_new(arena, workspace, draft->path);
+    Folder *folder = (Folder *)record->folder;
+    folder->project = arena_copy(arena, folder->project, sizeof *folder->project);
+    folder->project->root = "/";
+    record->draft = draft;
+    return load_source(record, workspace, draft, NULL);
+}
+
+void record_hide_draft(Record *record) {
+    const Source *draft = record->draft;
+    EACH (finding, record->findings) {
+        if (!draft || finding->span.source != draft)
+            continue;
+        finding->span = (Span){.source = draft};
+        if (finding->code == CODE_TIMING_CONTRACT && finding->level < LEVEL_ERROR)
+            finding->level = LEVEL_OFF;
+    }
+    findings_sort(&record->findings);
 }

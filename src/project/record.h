@@ -9,6 +9,7 @@ typedef struct {
     const Folder *folder; /* NULL when it does not exist; the current one for standard input */
     const Study *study;   /* NULL when the record or its policy is invalid */
     const char *readme;   /* the record's own `readme`, confined; else NULL */
+    const Source *draft;  /* the text of one that is on no disk; else NULL */
     Findings findings;
 } Record;
 
@@ -18,3 +19,11 @@ Record *record_load(Arena *arena, Workspace *workspace, const char *path);
 /* The same, with the policy of `judge` in place of its own project's. */
 Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
                           const Project *judge);
+
+/* A record that is on no disk, as if it were at the source's path. The user has named its files,
+ * so they may lie anywhere. */
+Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft);
+
+/* Nobody has seen a draft's lines, so its findings lose their places in it. Advice on keys that
+ * nobody has had the chance to write goes. Any other record stays as it is. */
+void record_hide_draft(Record *record);
