@@ -1,61 +1,93 @@
+/* studygate check. */
 #include "cli/output.h"
 #include "cli/records.h"
-#include "document/json/json.h"
+#include "markdown/escape.h"
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
+#include "report/section/section.h"
+#include "report/wording/reasons.h"
 
 extern const Command check_command;
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_GITHUB } Format;
+/* The JSON of a study with more results than this is not kept, but written as it is made. */
+enum { MOST_RESULTS_KEPT = 10000 };
+
+enum { MOST_FAILURES_NAMED = 5 };
 
 typedef struct {
-    Format format;
+    Output *output;
     gboolean strict;
     bool require_ship, colour_results, colour_findings;
-    /* What is printed at the end: JSON's findings, or the step summary. */
-    GString *ending;
+    GString *ending;      /* what is printed last: JSON's findings, or all Markdown */
+    size_t first_heading; /* its length in that Markdown. One study alone needs none */
     size_t records, by_verdict[VERDICT_INCONCLUSIVE + 1];
+    Words failures; /* "a.yaml (decision-mismatch)" */
 } Check;
 
 typedef struct {
     GString *result, *diagnostics, *ending;
+    size_t heading; /* the length of the Markdown's */
 } Texts;
 
 static Texts describe_findings(const Check *check, const Findings *findings, Arena *arena) {
-    Texts texts = {arena_string(arena), arena_string(arena), arena_string(arena)};
-    if (check->format == FORMAT_TEXT)
-        report_findings_text(texts.diagnostics, findings, check->colour_findings);
-    else if (check->format == FORMAT_GITHUB)
+    Texts texts = {arena_string(arena), arena_string(arena), arena_string(arena), 0};
+    if (check->output->format == OUTPUT_GITHUB)
         report_findings_github(texts.result, findings);
+    else if (check->output->format != OUTPUT_JSON)
+        report_findings_text(texts.diagnostics, findings, check->colour_findings);
     else
         EACH (finding, *findings)
             json_write(g_string_append(texts.ending, ",\n  "), report_finding_json(arena, finding));
     return texts;
 }
 
+/* Another candidate's ship does not stand in for the one that is chosen or decided. */
 static void require_ship(const Judgement *judgement, Findings *findings) {
-    if (judgement->verdict == VERDICT_SHIP)
+    const char *whose = "the verdict";
+    Verdict verdict = judgement->verdict;
+    EACH (candidate, judgement->candidates)
+        if (verdict == VERDICT_SHIP &&
+            (candidate->variant->chosen || candidate->variant->decision == VERDICT_SHIP)) {
+            whose = arena_concat(findings->arena, "the verdict on ", candidate->variant->name.label,
+                                 NULL);
+            verdict = candidate->verdict;
+        }
+    if (verdict == VERDICT_SHIP)
         return;
     findings_add(findings, CODE_NOT_SHIP, node_find(judgement->study->root, "rules")->key->span,
-                 "--require ship is not met: the verdict is %s", verdict_name(judgement->verdict));
+                 "--require ship is not met: %s is %s", whose, verdict_name(verdict));
     findings_help(findings,
                   "the verdict counts here, not the decision; its lines say what is short");
     findings_sort(findings);
 }
 
+static bool is_streamed(const Check *check, const Visit *visit) {
+    return check->output->format == OUTPUT_JSON && visit->judgement &&
+           visit->judgement->study->most_results > MOST_RESULTS_KEPT;
+}
+
+static void describe_opening(Texts *texts, const Visit *visit) {
+    markdown_append_text(g_string_append(texts->ending, "\n## "), visit->record->path);
+    texts->heading = g_string_append(texts->ending, visit->judgement ? "\n\n" : ": invalid\n")->len;
+    if (visit->judgement)
+        report_opening(texts->ending, visit->judgement);
+}
+
 static void prepare(Visit *visit, const void *context) {
     const Check *check = context;
+    OutputFormat format = check->output->format;
     Record *record = visit->record;
-    Arena *arena = record->arena;
     if (check->require_ship && visit->judgement)
         require_ship(visit->judgement, &record->findings);
-    Texts *texts = visit->prepared = ARENA_NEW(arena, Texts, 1);
-    *texts = describe_findings(check, &record->findings, arena);
-    if (check->format == FORMAT_JSON)
-        report_verdict_json(texts->result, arena, record->path, visit->judgement);
-    else
+    Texts *texts = visit->prepared = ARENA_NEW(record->arena, Texts, 1);
+    *texts = describe_findings(check, &record->findings, record->arena);
+    if (format == OUTPUT_MARKDOWN)
+        describe_opening(texts, visit);
+    else if (format != OUTPUT_JSON)
         report_verdict_text(texts->result, record->path, visit->judgement, check->colour_results);
-    if (check->format == FORMAT_GITHUB)
+    else if (!is_streamed(check, visit))
+        report_verdict_json(&(JsonWriter){.out = texts->result}, record->path, visit->judgement);
+    if (format == OUTPUT_GITHUB)
         report_verdict_markdown(texts->ending, record->path, visit->judgement);
 }
 
@@ -63,16 +95,28 @@ static ExitCode print(Check *check, const Texts *texts, const Findings *findings
     output_diagnostics(texts->diagnostics);
     output_result(texts->result);
     g_string_append_len(check->ending, texts->ending->str, (gssize)texts->ending->len);
+    EACH (finding, *findings)
+        if (finding->level >= (check->strict ? LEVEL_WARNING : LEVEL_ERROR)) {
+            words_add(&check->failures,
+                      arena_printf(check->failures.arena, "%s (%s)", finding->span.source->path,
+                                   code_name(finding->code)));
+            break;
+        }
     return findings_exit_code(findings, check->strict);
 }
 
 static ExitCode deliver(Visit *visit, void *context) {
     Check *check = context;
-    if (check->format == FORMAT_JSON)
+    const Texts *texts = visit->prepared;
+    if (check->output->format == OUTPUT_JSON)
         fputs(check->records ? ",\n  " : "\n  ", stdout);
-    check->records++;
+    if (is_streamed(check, visit))
+        report_verdict_json(&(JsonWriter){.out = texts->result, .stream = stdout},
+                            visit->record->path, visit->judgement);
+    if (check->records++ == 0)
+        check->first_heading = texts->heading;
     check->by_verdict[visit->judgement ? visit->judgement->verdict : VERDICT_NONE]++;
-    return print(check, visit->prepared, &visit->record->findings);
+    return print(check, texts, &visit->record->findings);
 }
 
 static ExitCode deliver_findings(Findings *findings, void *context) {
@@ -81,49 +125,65 @@ static ExitCode deliver_findings(Findings *findings, void *context) {
     return print(context, &texts, findings);
 }
 
-static ExitCode finish(const Check *check) {
+static void print_tally(const Check *check) {
     const size_t *counts = check->by_verdict;
-    if (check->format == FORMAT_JSON)
-        printf("],\n \"findings\": [%s]}\n", check->ending->str + (check->ending->len > 0));
+    g_autoptr(GString) tally = g_string_new(NULL);
+    g_string_printf(tally, "%zu records: %zu ship, %zu no-ship, %zu inconclusive, %zu invalid\n",
+                    check->records, counts[VERDICT_SHIP], counts[VERDICT_NO_SHIP],
+                    counts[VERDICT_INCONCLUSIVE], counts[VERDICT_NONE]);
+    if (check->failures.count) {
+        text_append_safe(g_string_append(tally, "check fails on "),
+                         reason_some(&check->failures, MOST_FAILURES_NAMED));
+        g_string_append_c(tally, '\n');
+    }
+    output_result(tally);
+}
+
+static void finish(const Check *check) {
+    const GString *ending = check->ending;
+    if (check->output->format == OUTPUT_JSON)
+        printf("],\n \"findings\": [%s]}\n", ending->str + (ending->len > 0));
+    else if (check->output->format == OUTPUT_MARKDOWN)
+        output_markdown(ending->str + (check->records > 1 ? strlen("\n") : check->first_heading));
     else if (check->records > 1)
-        printf("%zu records: %zu ship, %zu no-ship, %zu inconclusive, %zu invalid\n",
-               check->records, counts[VERDICT_SHIP], counts[VERDICT_NO_SHIP],
-               counts[VERDICT_INCONCLUSIVE], counts[VERDICT_NONE]);
-    return check->format == FORMAT_GITHUB ? output_step_summary(check->ending) : EXIT_WELL;
+        print_tally(check);
 }
 
 static ExitCode run(int argc, char **argv) {
-    static const char *const formats[] = {"text", "json", "github", NULL};
     static const char *const requirements[] = {"ship", NULL};
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    g_autofree char *format_name = NULL, *requirement = NULL;
-    Check check = {.ending = arena_string(options.arena)};
+    g_auto(Output) output = {.choices = "text|json|github|markdown"};
+    g_autofree char *requirement = NULL;
+    /* Records are delivered beside other work, which has the options' arena. */
+    g_autoptr(Arena) arena = arena_new();
+    Check check = {&output, .failures.arena = arena};
     const GOptionEntry flags[] = {
         {"require", 0, 0, G_OPTION_ARG_FILENAME, &requirement,
          "Exit 1 unless every study's verdict is ship", "ship"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &check.strict, "Exit 1 on a warning too", NULL},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "How to print (default: text)",
-         "text|json|github"},
+        OUTPUT_FLAG(output),
         SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
     Operands paths;
-    if (!command_parse(&check_command, argc, argv, flags, options.flags, &paths))
+    if (!command_parse(&check_command, argc, argv, flags, options.flags, &paths) ||
+        !output_open(&output, &check_command) ||
+        command_choice(&check_command, "--require", requirement, requirements) < 0)
         return EXIT_NO_ANSWER;
-    int format = command_choice(&check_command, "--format", format_name, formats);
-    if (format < 0 || command_choice(&check_command, "--require", requirement, requirements) < 0)
-        return EXIT_NO_ANSWER;
-    check.format = (Format)format;
+    check.ending = output.format == OUTPUT_GITHUB ? output.summary : arena_string(arena);
     check.require_ship = requirement != NULL;
     check.colour_results = output_has_colour(stdout);
     check.colour_findings = output_has_colour(stderr);
 
-    if (check.format == FORMAT_JSON)
+    if (output.format == OUTPUT_JSON)
         fputs("{\"format\": 1,\n \"studies\": [", stdout);
-    Visitor visitor = {true, prepare, deliver, deliver_findings, check.format == FORMAT_JSON};
+    Visitor visitor = {.advice = true,
+                       .prepare = prepare,
+                       .deliver = deliver,
+                       .deliver_findings = deliver_findings};
     ExitCode code = records_visit(&options, paths, &visitor, &check);
-    ExitCode finished = finish(&check);
-    return MAX(code, finished);
+    finish(&check);
+    return output_close(&output, code);
 }
 
 const Command check_command = {"check", "[PATH...]",

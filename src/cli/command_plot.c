@@ -1,3 +1,4 @@
+/* studygate plot. */
 #include "cli/output.h"
 #include "cli/records.h"
 #include "report/plot/plot.h"
@@ -8,7 +9,7 @@ static ExitCode deliver(Visit *visit, void *context) {
     (void)context;
     if (visit->judgement) {
         GString *svg = arena_string(visit->record->arena);
-        report_plot(svg, visit->judgement, &plot_style);
+        report_plot(svg, visit->judgement);
         output_result(svg);
     }
     return output_findings(&visit->record->findings, false);

@@ -1,16 +1,20 @@
+/* studygate render. */
 #include "base/limits.h"
 #include "cli/output.h"
 #include "cli/records.h"
 #include "project/file.h"
 #include "report/section/section.h"
+#include "upkeep/readmes.h"
 
 extern const Command render_command;
 
 static ExitCode deliver(Visit *visit, void *context) {
-    const Source *template = context;
+    const Source *template =
+        context || !visit->judgement ? context : readmes_policy_template(visit->record);
     Findings *findings = &visit->record->findings;
     g_autoptr(GString) section = g_string_new(NULL);
-    if (visit->judgement && report_section(section, visit->judgement, template, NULL, findings))
+    if (visit->judgement && findings_worst(findings) < LEVEL_INVALID &&
+        report_section(section, visit->judgement, template, NULL, findings))
         output_markdown(section->str);
     return output_findings(findings, false);
 }

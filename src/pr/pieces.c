@@ -60,7 +60,7 @@ static Node *view_of(Arena *arena, const PrStudy *study) {
     const Judgement *judgement = study->judgement;
     const Node *source = node_get(judgement->study->root, "source");
     const Node *pr = node_get(judgement->study->root, "pr");
-    Node *view = section_view(arena, judgement, 0);
+    Node *view = section_view(arena, judgement);
     const char *rationale = markup_block(arena, node_get_text(pr, "rationale"));
     node_put_text(arena, view, "rationale",
                   rationale && description_is_content(rationale) ? rationale : NULL);

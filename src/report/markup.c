@@ -1,3 +1,4 @@
+/* Markdown in an arena. */
 #include "report/markup.h"
 
 #include "markdown/escape.h"

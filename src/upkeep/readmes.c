@@ -69,7 +69,7 @@ static void compare_plot(Arena *arena, const Judgement *judgement, OwnedSection 
     if (strchr(old->str, '\r')) /* git may have given it CRLF */
         g_string_replace(old, "\r\n", "\n", 0);
     GString *plot = arena_string(arena);
-    report_plot(plot, judgement, &plot_style);
+    report_plot(plot, judgement);
     section->plot = g_string_equal(old, plot) ? NULL : plot->str;
     section->plot_is_foreign =
         file ? file->length > 0 && !is_our_plot(file->text) : kind != FILE_MISSING;

@@ -13,7 +13,7 @@ static void review(const Judgement *judgement, Arena *arena) {
 }
 
 static void plot(const Judgement *judgement, Arena *arena) {
-    report_plot(arena_string(arena), judgement, &plot_style);
+    report_plot(arena_string(arena), judgement);
 }
 
 /* Microseconds a run, in the best round. */

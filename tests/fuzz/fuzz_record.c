@@ -49,8 +49,8 @@ static void report(const Study *study, Findings *findings, GString *out) {
     review_study(judgement, findings);
     report_verdict_text(out, "fuzz", judgement, false);
     report_verdict_markdown(out, "fuzz", judgement);
-    report_verdict_json(out, arena, "fuzz", judgement);
-    report_plot(out, judgement, &plot_style);
+    report_verdict_json(&(JsonWriter){.out = out}, "fuzz", judgement);
+    report_plot(out, judgement);
     report_layout(judgement, LAYOUT_1, arena);
     report_layout(judgement, LAYOUT_2, arena);
 }

@@ -6,10 +6,8 @@ static void every_kind_is_worded(void **state) {
     (void)state;
     for (size_t kind = 0; kind < rule_types.count; kind++) {
         const Wording *wording = wording_of(&(Rule){.kind = kind});
-        assert_true(wording->clause && wording->title && wording->required && wording->lack);
-        assert_true(wording->demand && wording->heading && wording->figures);
-        assert_true(wording->requirement && wording->reason && wording->remedy);
-        assert_non_null(wording->suffix);
+        assert_true(wording->heading && wording->figures && wording->account);
+        assert_true(wording->point && wording->demand);
         assert_non_null(rule_types.items[kind]->subject);
     }
 }

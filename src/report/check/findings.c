@@ -1,3 +1,4 @@
+/* Prints findings for a terminal, GitHub Actions and JSON. */
 #include "report/check/findings.h"
 
 #include "base/number.h"
@@ -103,17 +104,17 @@ void report_findings_text(GString *out, const Findings *findings, bool colour) {
                            : finding->level == LEVEL_WARNING ? COLOUR_YELLOW
                                                              : COLOUR_CYAN;
         /* A finding about a whole file points at its start, so that every one has a place. */
-        text_append_safe(out, span.source->path);
-        g_string_append(g_string_append_c(out, ':'), number_fixed(MAX(span.line, 1), 0).text);
-        g_string_append(g_string_append_c(out, ':'), number_fixed(MAX(span.column, 1), 0).text);
-        g_string_append(out, ": ");
+        if (span.source) {
+            text_append_safe(out, span.source->path);
+            g_string_append_printf(out, ":%u:%u: ", MAX(span.line, 1), MAX(span.column, 1));
+        }
         append_coloured(out, colour, tint, level_name(finding->level));
         g_string_append(out, ": ");
         text_append_safe(out, finding->message);
         g_string_append(g_string_append(g_string_append(out, " ["), code_name(finding->code)),
                         "]\n");
         size_t gutter = 1;
-        if (span.line > 0 && span.column > 0 && span.source->text)
+        if (span.source && span.source->text && span.line > 0 && span.column > 0)
             gutter = append_source_line(out, &cursor, span, colour ? tint : NULL);
         if (finding->help) {
             append_repeated(out, ' ', gutter);

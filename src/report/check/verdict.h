@@ -1,16 +1,17 @@
-/* A judgement as `check` prints it. */
+/* A judgement as `check` prints it. `judgement` is NULL for an invalid record. */
 #pragma once
 
+#include "document/json/json.h"
 #include "gate/judgement.h"
 
-/* `judgement` is NULL for an invalid record, for which the text form has nothing to say. */
+/* Without a `path` there is no record: only the candidates are printed, and a waiver is offered as
+ * an option. An invalid record prints nothing. */
 void report_verdict_text(GString *out, const char *path, const Judgement *judgement, bool colour);
 
-/* On one line. */
-void report_verdict_json(GString *out, Arena *arena, const char *path, const Judgement *judgement);
+void report_verdict_json(JsonWriter *json, const char *path, const Judgement *judgement);
 
-/* For a step summary. */
+/* For a step summary: a heading with the verdict, and the section's opening. */
 void report_verdict_markdown(GString *out, const char *path, const Judgement *judgement);
 
-/* How the verdict stands to the decisions: ", as recorded", ", decided ship" or "". */
+/* How the verdict stands to the decisions: ", as recorded", ", but decided ship" or "". */
 const char *report_decision_remark(const Judgement *judgement);

@@ -1,3 +1,4 @@
+/* Renders a parsed template. */
 #include "report/mustache/mustache.h"
 
 #include "base/limits.h"
@@ -63,8 +64,15 @@ static bool report_unknown(const Renderer *renderer, const Template *template, c
     findings_add(findings, CODE_UNKNOWN_KEY, mustache_span(template->source, tag),
                  "unknown %s \"%s\"", tag->kind == TAG_PARTIAL ? "partial" : "variable",
                  text_excerpt(findings->arena, tag->text));
-    findings_help(findings, "%s",
-                  known.count ? words_suggest(&known, tag->text) : "docs/templates.md lists them");
+    const MustacheOptions *options = renderer->options;
+    const char *successor =
+        options->successor ? options->successor(tag->text, tag->kind == TAG_PARTIAL) : NULL;
+    if (successor)
+        findings_help(findings, "it is gone; use %s", successor);
+    else
+        findings_help(findings, "%s",
+                      known.count ? words_suggest(&known, tag->text)
+                                  : "docs/templates.md lists them");
     return false;
 }
 

@@ -11,6 +11,8 @@ typedef struct {
     const Source *(*partial)(Arena *arena, const char *name, const void *context);
     const void *context;
     bool strict; /* a name or a partial that does not exist is an error, not nothing */
+    /* What to use in place of such a name, or NULL. May be NULL. */
+    const char *(*successor)(const char *name, bool is_partial);
 } MustacheOptions;
 
 /* False after a finding at the template's line. */

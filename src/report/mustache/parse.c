@@ -1,3 +1,4 @@
+/* Parses a template into tags. */
 #include "report/mustache/parse.h"
 
 #include "base/limits.h"

@@ -1,3 +1,4 @@
+/* Scales an axis, and chooses its ticks. */
 #include "report/plot/axis.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Shortens labels so that they still differ. */
 #include "report/plot/labels.h"
 
 #include "report/plot/svg.h"

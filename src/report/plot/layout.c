@@ -1,8 +1,8 @@
+/* Gathers the rules into panels, and the panels into bands. */
 #include "report/plot/layout.h"
 
 #include "base/number.h"
 #include "report/plot/svg.h"
-#include "report/wording/wording.h"
 
 #include <math.h>
 
@@ -22,11 +22,11 @@ static const char *label_of(Arena *arena, const CellResult *cell) {
     return label ? label : "Overall";
 }
 
-double plot_entry_value(const Entry *entry) {
+double plot_entry_value(const PlotEntry *entry) {
     return isnan(entry->cell->judged) ? entry->cell->value : entry->cell->judged;
 }
 
-static PlotRow row_of(const Entry *entry) {
+static PlotRow row_of(const PlotEntry *entry) {
     return (PlotRow){entry->candidate, entry->cell->cell, .is_mean = entry->cell->is_mean};
 }
 
@@ -40,8 +40,9 @@ static int compare_entries(const void *left, const void *right) {
     return compare_rows(row_of(left), row_of(right));
 }
 
-static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candidate,
-                        const RuleResult *rule) {
+static void add_entries(Arena *arena, Panel *panel, const CandidateView *candidate,
+                        const RuleView *worded) {
+    static const CellFigures no_figures = {.instead = "not measured"};
     static const CellResult nothing = {.gated = true,
                                        .result = RESULT_UNKNOWN,
                                        .reason = REASON_NOT_MEASURED,
@@ -51,42 +52,45 @@ static void add_entries(Arena *arena, Panel *panel, const CandidateResult *candi
                                        .bound = NAN,
                                        .judged = NAN,
                                        .floor = NAN};
+    const RuleResult *rule = worded->result;
     const CellResults lists[] = {rule->cells, rule->left_out};
+    const CellFigures *const figures[] = {worded->cells, worded->left_out};
     size_t before = panel->entries.count;
     bool is_measured = false;
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (cell, lists[i]) {
             is_measured |= cell->own || cell->doubted;
             if (cell->gated || cell->in_mean || cell->own || cell->doubted)
-                *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, cell};
+                *LIST_PUSH(arena, panel->entries) =
+                    (PlotEntry){candidate, rule, cell, &figures[i][cell - lists[i].items]};
         }
     if (is_measured || panel->entries.count == before + 1)
         return;
     /* One line can say that nothing was measured anywhere. */
     panel->entries.count = before;
-    *LIST_PUSH(arena, panel->entries) = (Entry){candidate, rule, &nothing};
+    *LIST_PUSH(arena, panel->entries) = (PlotEntry){candidate, rule, &nothing, &no_figures};
 }
 
 /* Spreads, checks, and counts that all sit on their limit gain nothing from an axis. */
-static bool is_worth_a_chart(const Entry *entry) {
+static bool is_worth_a_chart(const PlotEntry *entry) {
     const CellResult *cell = entry->cell;
     return wording_of(entry->rule->rule)->origin && !isnan(plot_entry_value(entry)) &&
            !cell->own->value.of_checks && !(cell->by_limit && cell->judged == cell->bound);
 }
 
 /* By the rules' indexes. */
-static Panel *gather_panels(Arena *arena, const Judgement *judgement) {
-    const Study *study = judgement->study;
+static Panel *gather_panels(Arena *arena, const View *view) {
+    const Study *study = view->study;
     Panel *panels = ARENA_NEW(arena, Panel, study->rules.count);
-    EACH (candidate, judgement->candidates)
+    EACH (candidate, view->candidates)
         EACH (rule, candidate->rules)
-            add_entries(arena, &panels[rule->rule->index], candidate, rule);
+            add_entries(arena, &panels[rule->result->rule->index], candidate, rule);
     EACH (rule, study->rules) {
         Panel *panel = &panels[rule->index];
         panel->rule = rule;
         panel->heading = wording_of(rule)->heading(arena, rule->metric);
         if (panel->entries.count > 1)
-            qsort(panel->entries.items, panel->entries.count, sizeof(Entry), compare_entries);
+            qsort(panel->entries.items, panel->entries.count, sizeof(PlotEntry), compare_entries);
         EACH (entry, panel->entries)
             panel->has_chart |= is_worth_a_chart(entry);
     }
@@ -168,7 +172,7 @@ typedef enum { RANK_DECIDES, RANK_FAILS, RANK_UNKNOWN, RANK_PASSES, RANK_UNGATED
 static Rank rank_of(const PlotRow *row) {
     Rank rank = RANK_UNGATED;
     for (size_t i = 0; i < PLOT_MOST_PANELS; i++) {
-        const Entry *entry = row->entries[i];
+        const PlotEntry *entry = row->entries[i];
         if (entry && entry->cell == entry->rule->deciding)
             return RANK_DECIDES;
         if (entry && entry->cell->gated)
@@ -212,9 +216,9 @@ static void add_panel(Arena *arena, PlotLayout *layout, const Panel *panel) {
     join_band(arena, layout, band, panel);
 }
 
-PlotLayout plot_lay_out(Arena *arena, const Judgement *judgement) {
-    size_t count = judgement->study->rules.count;
-    const Panel *panels = gather_panels(arena, judgement);
+PlotLayout plot_lay_out(Arena *arena, const View *view) {
+    size_t count = view->study->rules.count;
+    const Panel *panels = gather_panels(arena, view);
     PlotLayout layout = {.label_width = measure_labels(arena, panels, count)};
     EACH (type, rule_types)
         for (size_t i = 0; i < count; i++)

@@ -4,7 +4,7 @@
  * share the rows and their labels. */
 #pragma once
 
-#include "gate/judgement.h"
+#include "report/view/view.h"
 
 enum {
     PLOT_WIDTH = 840,
@@ -16,26 +16,27 @@ enum {
 
 /* One rule's result for one candidate in one cell. */
 typedef struct {
-    const CandidateResult *candidate;
+    const CandidateView *candidate;
     const RuleResult *rule;
     const CellResult *cell;
-} Entry;
+    const CellFigures *figures;
+} PlotEntry;
 
 typedef struct {
     const Rule *rule;
     const char *heading;
-    LIST_OF(Entry) entries; /* in order of candidate and cell */
-    bool has_chart;         /* else a column of figures says it all */
+    LIST_OF(PlotEntry) entries; /* in order of candidate and cell */
+    bool has_chart;             /* else a column of figures says it all */
     double left, width;
 } Panel;
 
 typedef struct {
-    const CandidateResult *candidate;
+    const CandidateView *candidate;
     Cell cell;
     bool is_mean; /* of the cell's hardware, over its workloads */
     const char *label;
-    const Entry *entries[PLOT_MOST_PANELS]; /* by panel; NULL where the rule does not look */
-    size_t omitted_after;                   /* of this candidate's cells */
+    const PlotEntry *entries[PLOT_MOST_PANELS]; /* by panel; NULL where the rule does not look */
+    size_t omitted_after;                       /* of this candidate's cells */
 } PlotRow;
 
 typedef LIST_OF(PlotRow) PlotRows;
@@ -50,7 +51,7 @@ typedef struct {
     double label_width;
 } PlotLayout;
 
-PlotLayout plot_lay_out(Arena *arena, const Judgement *judgement);
+PlotLayout plot_lay_out(Arena *arena, const View *view);
 
 /* Where the cell's mark stands; NAN when it has none. */
-double plot_entry_value(const Entry *entry);
+double plot_entry_value(const PlotEntry *entry);

@@ -1,3 +1,4 @@
+/* Paints one rule's figures, bounds and axis. */
 #include "report/plot/panel.h"
 
 #include "report/plot/svg.h"
@@ -8,38 +9,30 @@
 enum { WIDEST_FIGURE = 87, FIGURE_GAP = 8, MARK_RADIUS = 5, MARK_WIDTH = 17 };
 
 /* What the candidate is measured from: the floor, or no gain. */
-static double floor_of(const Entry *entry) {
+static double floor_of(const PlotEntry *entry) {
     const Wording *wording = wording_of(entry->rule->rule);
     return wording->origin ? wording->origin(entry->rule, entry->cell) : NAN;
 }
 
+static const char *suffix_of(const Rule *rule) {
+    return rule->type->of_gains ? "x" : "";
+}
+
 /* Without its unit, which the heading has. */
-static const char *entry_text(const PanelPainter *painter, const Entry *entry) {
-    Arena *arena = painter->arena;
-    const CellResult *cell = entry->cell;
-    if (cell->reason == REASON_NON_FINITE)
-        return "not finite";
-    if (cell->reason == REASON_SET_ASIDE)
-        return "set aside";
-    if (cell->is_mean && cell->reason == REASON_NOT_MEASURED)
-        return "incomplete";
-    if (cell->reason == REASON_UNLIKE_RUNS)
-        return "unlike runs";
-    CellFigures figures = painter->style->figures(arena, entry->rule, cell);
-    if (figures.instead)
-        return figures.instead;
-    if (!figures.number)
-        return cell->reason == REASON_NOTHING_TO_COMPARE ? painter->style->no_partner
-                                                         : "not measured";
-    if (svg_text_width(figures.number, SVG_NORMAL) <= WIDEST_FIGURE)
-        return figures.number;
+static const char *entry_text(const PanelPainter *painter, const PlotEntry *entry) {
+    const CellFigures *figures = entry->figures;
+    if (figures->instead)
+        return figures->instead;
+    if (svg_text_width(figures->number, SVG_NORMAL) <= WIDEST_FIGURE ||
+        figures->ends.low < figures->ends.high)
+        return figures->number;
     /* A figure that lost its middle would be another figure. */
     char rounded[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(rounded, sizeof rounded, "%.4g", plot_entry_value(entry));
-    return arena_concat(arena, "\u2248", rounded, wording_of(entry->rule->rule)->suffix, NULL);
+    return arena_concat(painter->arena, "\u2248", rounded, suffix_of(entry->rule->rule), NULL);
 }
 
-static void take_in(PanelPainter *painter, const Entry *entry) {
+static void take_in(PanelPainter *painter, const PlotEntry *entry) {
     const CellResult *cell = entry->cell;
     const double figures[] = {plot_entry_value(entry), cell->low, cell->high, cell->bound,
                               floor_of(entry)};
@@ -50,37 +43,39 @@ static void take_in(PanelPainter *painter, const Entry *entry) {
             fmax(painter->figure_width, svg_text_width(entry_text(painter, entry), SVG_NORMAL));
 }
 
-static bool same_thresholds(const Thresholds *a, const Thresholds *b) {
-    return g_strcmp0(a->min.text, b->min.text) == 0 &&
-           g_strcmp0(a->tolerance.text, b->tolerance.text) == 0 &&
-           g_strcmp0(a->limit.text, b->limit.text) == 0 &&
-           g_strcmp0(a->builds.text, b->builds.text) == 0;
+/* The bound if all share one, and else what it follows from. */
+static const char *requirement(Arena *arena, const Study *study, const Panel *panel) {
+    const RuleResult *first = panel->entries.items->rule;
+    const Rule *rule = panel->rule;
+    const char *bound = NULL;
+    bool bounds_differ = false, partners_differ = false, thresholds_differ = false;
+    EACH (entry, panel->entries) {
+        const char *own = entry->cell->in_mean ? NULL : entry->figures->bare_bound;
+        bounds_differ |= bound && own && strcmp(bound, own) != 0;
+        bound = own ? own : bound;
+        partners_differ |= entry->rule->against != first->against;
+        thresholds_differ |= entry->rule->thresholds != first->thresholds;
+    }
+    if (!bound || bounds_differ)
+        return thresholds_differ || partners_differ ? "each has its own bound"
+                                                    : wording_of(rule)->demand(arena, study, first);
+    return arena_concat(arena, "needs ", wording_bound_sign(first, bound), bound,
+                        rule->any_cell    ? " at best"
+                        : rule->mean_cell ? " on average"
+                                          : "",
+                        rule->type->of_gains && !partners_differ ? " against " : NULL,
+                        first->against->name.label, NULL);
 }
 
-PanelPainter panel_painter_new(Arena *arena, GString *out, const PlotStyle *style,
-                               const Study *study, const Band *band, size_t index) {
+PanelPainter panel_painter_new(Arena *arena, GString *out, const Study *study, const Band *band,
+                               size_t index) {
     const Panel *panel = &band->panels.items[index];
-    const RuleResult *first = panel->entries.items->rule;
-    PanelPainter painter = {arena, out, style, panel, .axis = axis_new(panel->left, 0)};
-    Demand demand = {panel->rule, first->thresholds, .against = first->against};
-    bool bounds_differ = false, thresholds_differ = false;
-    EACH (row, band->rows) {
-        const Entry *entry = row->entries[index];
-        if (!entry)
-            continue;
-        take_in(&painter, entry);
-        thresholds_differ |= !same_thresholds(entry->rule->thresholds, first->thresholds);
-        demand.against = entry->rule->against == demand.against ? demand.against : NULL;
-        CellFigures figures = style->figures(arena, entry->rule, entry->cell);
-        if (!figures.bound || entry->cell->in_mean)
-            continue;
-        bounds_differ |= demand.common.bound && strcmp(demand.common.bound, figures.bound) != 0;
-        demand.common = figures;
-    }
-    demand.common = bounds_differ ? (CellFigures){0} : demand.common;
-    painter.requirement = thresholds_differ ? "requirements differ by format"
-                                            : style->requirement(arena, study, &demand);
-    painter.figure_width = ceil(fmin(painter.figure_width, WIDEST_FIGURE));
+    PanelPainter painter = {arena, out, panel, requirement(arena, study, panel),
+                            .axis = axis_new(panel->left, 0)};
+    EACH (row, band->rows)
+        if (row->entries[index])
+            take_in(&painter, row->entries[index]);
+    painter.figure_width = ceil(fmin(painter.figure_width, panel->width / 2));
     painter.axis.width = panel->width - painter.figure_width - FIGURE_GAP;
     axis_settle(&painter.axis);
     return painter;
@@ -95,7 +90,7 @@ void panel_paint_heading(const PanelPainter *painter, const char *heading, doubl
              svg_fit(arena, painter->requirement, SVG_SMALL, room));
 }
 
-static void paint_bounds(const PanelPainter *painter, const Entry *entry, double top) {
+static void paint_bounds(const PanelPainter *painter, const PlotEntry *entry, double top) {
     const Axis *axis = &painter->axis;
     const Rule *rule = painter->panel->rule;
     double right = axis->left + axis->width, middle = top + PLOT_ROW / 2.0, bottom = top + PLOT_ROW;
@@ -113,17 +108,16 @@ static void paint_bounds(const PanelPainter *painter, const Entry *entry, double
 }
 
 /* On the side of the mark that has more room. */
-static void paint_no_floor(const PanelPainter *painter, const Entry *entry, double y) {
+static void paint_no_floor(const PanelPainter *painter, const PlotEntry *entry, double y) {
     const Axis *axis = &painter->axis;
     double low = axis_x(axis, entry->cell->low), high = axis_x(axis, entry->cell->high);
     if (low - axis->left > axis->left + axis->width - high)
-        svg_text(painter->out, "small quiet end", low - 2 * MARK_RADIUS, y,
-                 painter->style->no_bound);
+        svg_text(painter->out, "small quiet end", low - 2 * MARK_RADIUS, y, "no reference");
     else
-        svg_text(painter->out, "small quiet", high + 2 * MARK_RADIUS, y, painter->style->no_bound);
+        svg_text(painter->out, "small quiet", high + 2 * MARK_RADIUS, y, "no reference");
 }
 
-static void paint_value(const PanelPainter *painter, const Entry *entry, double y) {
+static void paint_value(const PanelPainter *painter, const PlotEntry *entry, double y) {
     const CellResult *cell = entry->cell;
     double low = axis_x(&painter->axis, cell->low), high = axis_x(&painter->axis, cell->high);
     double x = axis_x(&painter->axis, plot_entry_value(entry));
@@ -138,7 +132,7 @@ static void paint_value(const PanelPainter *painter, const Entry *entry, double 
     svg_mark(painter->out, cell->result, cell->gated, x, y);
 }
 
-void panel_paint_entry(const PanelPainter *painter, const Entry *entry, double top) {
+void panel_paint_entry(const PanelPainter *painter, const PlotEntry *entry, double top) {
     Arena *arena = painter->arena;
     const Panel *panel = painter->panel;
     const CellResult *cell = entry->cell;
@@ -170,7 +164,7 @@ void panel_paint_axis(const PanelPainter *painter, double top) {
     if (!painter->panel->has_chart)
         return;
     svg_line(painter->out, "rule", axis->left, top + 0.5, axis->left + axis->width, top + 0.5);
-    Ticks ticks = axis_ticks(painter->arena, axis, wording_of(painter->panel->rule)->suffix);
+    Ticks ticks = axis_ticks(painter->arena, axis, suffix_of(painter->panel->rule));
     EACH (tick, ticks) {
         svg_line(painter->out, "rule", tick->x, top, tick->x, top + 4);
         svg_text(painter->out, "small quiet middle", tick->x, top + 12, tick->text);

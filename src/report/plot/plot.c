@@ -1,6 +1,7 @@
 /* Draws the plot from top to bottom: title, bands, legend. */
 #include "report/plot/plot.h"
 
+#include "report/plot/labels.h"
 #include "report/plot/panel.h"
 #include "report/plot/svg.h"
 
@@ -15,8 +16,7 @@ enum {
 typedef struct {
     Arena *arena;
     GString *out;
-    const Judgement *judgement;
-    const PlotStyle *style;
+    const View *view;
     double top; /* of what is drawn next */
     double label_width;
     Words candidate_labels;
@@ -43,7 +43,7 @@ static const char *describe_outcome(Arena *arena, const Judgement *judgement) {
         return verdict_name(judgement->outcome);
     EACH (candidate, judgement->candidates)
         if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
-            return arena_concat(arena, verdict_name(judgement->outcome), ", by decision", NULL);
+            return arena_concat(arena, verdict_name(judgement->outcome), ", by exception", NULL);
     return verdict_name(judgement->outcome);
 }
 
@@ -58,42 +58,43 @@ static void draw_title(Canvas *canvas, const Judgement *judgement, const char *t
     canvas->top = 42;
 }
 
-/* What the marks cannot show of a candidate's outcome, or NULL. */
-static const char *remark_on(const Canvas *canvas, const CandidateResult *candidate) {
-    if (candidate->outcome != candidate->verdict && !candidate->not_chosen)
-        return arena_printf(canvas->arena, "by decision; the rules say %s",
-                            verdict_name(candidate->verdict));
-    if (candidate->failures.count > 0)
-        return candidate->failures.items[0];
-    if (candidate->verdict != VERDICT_INCONCLUSIVE)
-        return NULL;
-    if (candidate->gaps.count > 0)
-        return candidate->gaps.items[0];
-    return canvas->style->remedy
-               ? canvas->style->remedy(canvas->arena, canvas->judgement->study, candidate)
+/* The gravest thing that the marks cannot show of a candidate, or NULL. */
+static const char *remark_on(Arena *arena, const CandidateView *candidate) {
+    if (candidate->is_overridden)
+        return arena_printf(arena, "by exception; the rules say %s",
+                            verdict_name(candidate->result->verdict));
+    const RemarkView *gravest = candidate->remarks.items;
+    if (gravest && gravest->effect >= EFFECT_OPEN)
+        return gravest->text;
+    EACH (rule, candidate->rules)
+        if (rule->unknown.cause && candidate->result->verdict == VERDICT_INCONCLUSIVE &&
+            !rule->result->excused)
+            return arena_concat(arena, rule->line.title, " ", rule->unknown.cause, NULL);
+    return gravest && gravest->effect == EFFECT_EXCEPTION
+               ? arena_concat(arena, "accepted: ", gravest->text, NULL)
                : NULL;
 }
 
 static Words label_candidates(const Canvas *canvas) {
     Words labels = {.arena = canvas->arena};
-    EACH (candidate, canvas->judgement->candidates) {
+    EACH (candidate, canvas->view->candidates) {
         const Variant *variant = candidate->variant, *against = variant->against;
         words_add(&labels, arena_concat(canvas->arena, variant->name.label,
                                         against->role == ROLE_BASELINE ? NULL : ", against ",
                                         against->name.label, NULL));
     }
-    return canvas->style->fit(labels, SVG_BOLD, INNER_WIDTH / 2.0);
+    return labels_fit(labels, SVG_BOLD, INNER_WIDTH / 2.0);
 }
 
-static void draw_candidate(Canvas *canvas, const CandidateResult *candidate) {
+static void draw_candidate(Canvas *canvas, const CandidateView *candidate) {
     Arena *arena = canvas->arena;
     const Variant *variant = candidate->variant;
-    const char *label =
-        canvas->candidate_labels.items[candidate - canvas->judgement->candidates.items];
-    const char *outcome = verdict_name(candidate->outcome), *remark = remark_on(canvas, candidate);
+    const char *label = canvas->candidate_labels.items[candidate - canvas->view->candidates.items];
+    const char *outcome = verdict_name(candidate->result->outcome),
+               *remark = remark_on(arena, candidate);
     bool *introduced = &canvas->introduced[variant->name.index];
     svg_text_begin(canvas->out, "bold", PLOT_MARGIN, canvas->top + CANDIDATE_ROW / 2.0 + 1, label);
-    if (!*introduced && candidate->not_chosen)
+    if (!*introduced && candidate->result->not_chosen)
         svg_text_span(canvas->out, "quiet", "passes, not chosen");
     else if (!*introduced)
         svg_text_span(canvas->out, outcome, outcome);
@@ -115,7 +116,7 @@ static void draw_row(Canvas *canvas, const PlotRow *row, const char *label,
     svg_text(canvas->out, gated ? "" : "quiet ungated", PLOT_MARGIN, canvas->top + PLOT_ROW / 2.0,
              label);
     for (size_t i = 0; i < PLOT_MOST_PANELS; i++) {
-        const Entry *entry = row->entries[i];
+        const PlotEntry *entry = row->entries[i];
         if (!entry || !painters[i].panel)
             continue;
         panel_paint_entry(&painters[i], entry, canvas->top);
@@ -132,7 +133,7 @@ static const char *fit_heading(const Canvas *canvas, const Band *band, size_t in
     Words headings = {.arena = canvas->arena};
     EACH (panel, band->panels)
         words_add(&headings, panel->heading);
-    return canvas->style->fit(headings, SVG_BOLD, band->panels.items[index].width + PLOT_OVERHANG)
+    return labels_fit(headings, SVG_BOLD, band->panels.items[index].width + PLOT_OVERHANG)
         .items[index];
 }
 
@@ -140,7 +141,7 @@ static Words label_rows(const Canvas *canvas, const Band *band) {
     Words labels = {.arena = canvas->arena};
     for (size_t i = 0; i < MIN(band->rows.count, TALLEST / PLOT_ROW); i++)
         words_add(&labels, band->rows.items[i].label);
-    return canvas->style->fit(labels, SVG_NORMAL, canvas->label_width);
+    return labels_fit(labels, SVG_NORMAL, canvas->label_width);
 }
 
 static void draw_band(Canvas *canvas, const Band *band) {
@@ -148,8 +149,7 @@ static void draw_band(Canvas *canvas, const Band *band) {
     bool has_chart = false;
     draw_rule(canvas);
     for (size_t i = 0; i < band->panels.count; i++) {
-        painters[i] = panel_painter_new(canvas->arena, canvas->out, canvas->style,
-                                        canvas->judgement->study, band, i);
+        painters[i] = panel_painter_new(canvas->arena, canvas->out, canvas->view->study, band, i);
         panel_paint_heading(&painters[i], fit_heading(canvas, band, i), canvas->top + 6);
         has_chart |= band->panels.items[i].has_chart;
     }
@@ -168,9 +168,9 @@ static void draw_band(Canvas *canvas, const Band *band) {
     canvas->has_chart |= has_chart;
 }
 
-static void draw_unjudged(Canvas *canvas, const Judgement *judgement) {
+static void draw_unjudged(Canvas *canvas) {
     double top = canvas->top;
-    EACH (candidate, judgement->candidates) {
+    EACH (candidate, canvas->view->candidates) {
         if (candidate->rules.count > 0 || !has_room(canvas))
             continue;
         if (canvas->top == top) {
@@ -203,16 +203,16 @@ static void draw_legend(Canvas *canvas) {
     if (canvas->has_chart) {
         svg_box(out, "room", x, y - 7, 12, 14);
         svg_line(out, "bound", x, y - 7, x, y + 7);
-        x = draw_key(canvas, "small quiet", x + 17, canvas->style->bound_key);
+        x = draw_key(canvas, "small quiet", x + 17, "needed, and the side that passes");
         svg_line(out, "floor", x + 2, y - 7, x + 2, y + 7);
-        x = draw_key(canvas, "small quiet", x + 9, canvas->style->origin_key);
+        x = draw_key(canvas, "small quiet", x + 9, "compared with");
     }
     if (canvas->has_interval) {
         svg_line(out, "interval", x, y, x + 14, y);
         x = draw_key(canvas, "small quiet", x + 19, "interval");
     }
     if (canvas->has_ungated)
-        draw_key(canvas, "small quiet ungated", x, canvas->style->left_out_key);
+        draw_key(canvas, "small quiet ungated", x, "italic: left out of the decision");
     canvas->top += canvas->has_mean ? 24 : 32;
     if (canvas->has_mean) {
         draw_note(canvas,
@@ -221,15 +221,12 @@ static void draw_legend(Canvas *canvas) {
     }
 }
 
-void report_plot(GString *out, const Judgement *judgement, const PlotStyle *style) {
+void report_plot(GString *out, const Judgement *judgement) {
     g_autoptr(Arena) arena = arena_new();
     const Study *study = judgement->study;
-    PlotLayout layout = plot_lay_out(arena, judgement);
-    Canvas canvas = {arena,
-                     arena_string(arena),
-                     judgement,
-                     style,
-                     .label_width = layout.label_width,
+    const View *view = view_new(arena, judgement, VIEW_WITH_CELLS);
+    PlotLayout layout = plot_lay_out(arena, view);
+    Canvas canvas = {arena, arena_string(arena), view, .label_width = layout.label_width,
                      .introduced = ARENA_NEW(arena, bool, study->variants.count)};
     canvas.candidate_labels = label_candidates(&canvas);
     const char *title = arena_printf(arena, "%s: %s", study->family, study->title);
@@ -237,7 +234,7 @@ void report_plot(GString *out, const Judgement *judgement, const PlotStyle *styl
     EACH (band, layout.bands)
         if (has_room(&canvas))
             draw_band(&canvas, band);
-    draw_unjudged(&canvas, judgement);
+    draw_unjudged(&canvas);
     if (canvas.is_cut)
         draw_note(&canvas, "The rest is too long to draw; studygate check has it all.");
     if (layout.bands.count > 0)

@@ -1,6 +1,6 @@
-/* A study as one SVG: every rule's values against their bounds, by candidate and cell. */
+/* The plot: each value against its bound, as an SVG. */
 #pragma once
 
-#include "report/plot/style.h"
+#include "gate/judgement.h"
 
-void report_plot(GString *out, const Judgement *judgement, const PlotStyle *style);
+void report_plot(GString *out, const Judgement *judgement);

@@ -1,3 +1,4 @@
+/* Writes the SVG's elements, and guesses how wide a text is. */
 #include "report/plot/svg.h"
 
 #include "base/number.h"

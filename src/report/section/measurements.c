@@ -1,92 +1,50 @@
-/* Every measurement, in as few and as small tables as will hold them. */
-#include "base/number.h"
+/* Every measurement: a row for each run, and a column for each metric. */
 #include "report/section/parts.h"
-#include "report/section/pivot.h"
+
+#include "base/number.h"
 
 #include <math.h>
 
+enum { KEYS = 2, COLUMNS_OF_METRIC = 2 /* its values, and their gains or shares */ };
+
 #define LEFT_OUT "\u2020"
 
-enum { MOST_METRICS_WITH_GAINS = 2 };
+typedef LIST_OF(const Metric *) Metrics;
 
-/* The measurements of one table, and what its caption must say. */
+/* The metrics of one table, and the rows that have any of them. */
 typedef struct {
-    const Section *section;
-    Series all;
-    bool is_split, notes_differences;
-    const Metric *first;
-    size_t metric_count;
-    bool hardware_differs, workloads_differ, jobs_differ, variants_differ, counts_differ;
-    const char *stack; /* of the first hardware */
-    size_t sample_count;
-    bool has_intervals, has_gains, has_partners, has_left_out, has_other_stack;
-    Data data;
+    const View *view;
+    Metrics metrics;
+    LIST_OF(const Row *) rows;
+    bool hardware_differs, workloads_differ, jobs_differ;
+    bool has_gains, has_samples, has_left_out;
 } Batch;
 
-static int compare_pools(Selection a, Selection b) {
-    int order = COMPARE(a.count, b.count);
-    for (size_t i = 0; !order && i < a.count; i++)
-        order = COMPARE(a.items[i]->index, b.items[i]->index);
-    return order;
+static const Measurement *measured(const Row *row, const Metric *metric) {
+    EACH (own, row->measurements)
+        if (own->metric == metric)
+            return own;
+    return NULL;
 }
 
-static int compare_jobs(const Row *a, const Row *b) {
-    int order = compare_pools(a->pooled_hardware, b->pooled_hardware);
-    order = order ? order : compare_pools(a->pooled_workloads, b->pooled_workloads);
-    order = order ? order : cell_compare(a->cell, b->cell);
-    return order ? order : name_compare(a->job, b->job);
+/* A row's devices and workloads, of which it may pool several. NULL if it names none. */
+static const char *labels_of(Arena *arena, Selection pooled, const Named *only) {
+    return pooled.count ? reason_labels(arena, "", pooled) : only ? only->label : NULL;
 }
 
-static int compare_measurements(const void *left, const void *right) {
-    const Measurement *a = *(Measurement *const *)left, *b = *(Measurement *const *)right;
-    int order = compare_jobs(a->row, b->row);
-    order = order ? order : COMPARE(a->row->variant->name.index, b->row->variant->name.index);
-    order = order ? order : COMPARE(a->row->index, b->row->index);
-    return order ? order : COMPARE(a->metric->name.index, b->metric->name.index);
+static const char *hardware_of(Arena *arena, const Row *row) {
+    return labels_of(arena, row->pooled_hardware, NAMED(row->cell.hardware));
 }
 
-static void survey(Batch *batch) {
-    const Row *first = batch->all.items[0]->row;
-    const Hardware *main = NULL;
-    EACH (item, batch->all) {
-        const Row *row = (*item)->row;
-        const Value *value = &(*item)->value;
-        main = main ? main : row->cell.hardware;
-        batch->stack = main ? batch->section->stacks[main->name.index] : NULL;
-        batch->has_other_stack |=
-            row->cell.hardware && g_strcmp0(row->cell.hardware->stack, main->stack) != 0;
-        batch->hardware_differs |= row->cell.hardware != first->cell.hardware ||
-                                   compare_pools(row->pooled_hardware, first->pooled_hardware);
-        batch->workloads_differ |= row->cell.workload != first->cell.workload ||
-                                   compare_pools(row->pooled_workloads, first->pooled_workloads);
-        batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
-        batch->variants_differ |= row->variant != first->variant;
-        batch->has_gains |= value->over != NULL;
-        batch->has_partners |=
-            (*item)->metric->is_speed && row->variant->against->role != ROLE_BASELINE;
-        batch->has_left_out |= !cell_is_gated(row->cell);
-        batch->has_intervals |=
-            !value->over && (figure_is_estimate(value) || value->form == VALUE_RANGE);
-        if (value->form != VALUE_SAMPLES || value->of_checks)
-            continue;
-        batch->counts_differ |= batch->sample_count && batch->sample_count != value->sample_count;
-        batch->sample_count = value->sample_count;
-    }
+static const char *workload_of(Arena *arena, const Row *row) {
+    return labels_of(arena, row->pooled_workloads, NAMED(row->cell.workload));
 }
 
-/* "B200, 512 px, job 2": what tells the row from the others if `differing`, else what all share,
- * but for the workload. */
-static const char *place_text(const Batch *batch, const Row *row, bool differing) {
-    Arena *arena = batch->section->arena;
-    const char *hardware = name_hardware_of(arena, batch->section->stacks, row, batch->stack);
-    if (hardware && !differing && batch->stack)
-        hardware = arena_concat(arena, hardware, " with ", batch->stack, NULL);
+/* "B200, 512 px, job 2", of the parts that are asked for. */
+static const char *place_of(Arena *arena, const Row *row, bool hardware, bool workload, bool job) {
     const char *const parts[] = {
-        batch->hardware_differs == differing ? hardware : NULL,
-        batch->workloads_differ && differing ? name_workload_of(arena, row) : NULL,
-        batch->jobs_differ == differing && row->job ? arena_concat(arena, "job ", row->job, NULL)
-                                                    : NULL,
-        batch->is_split && batch->variants_differ == differing ? row->variant->name.label : NULL};
+        hardware ? hardware_of(arena, row) : NULL, workload ? workload_of(arena, row) : NULL,
+        job && row->job ? arena_concat(arena, "job ", row->job, NULL) : NULL};
     Words words = {.arena = arena};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
         if (parts[i])
@@ -94,330 +52,158 @@ static const char *place_text(const Batch *batch, const Row *row, bool differing
     return words_join(&words, ", ", ", ");
 }
 
-static const char *place_heading(const Batch *batch) {
-    if (batch->hardware_differs)
-        return batch->workloads_differ ? "Device, workload" : "Device";
-    return batch->workloads_differ ? "Workload" : batch->jobs_differ ? "Job" : "Variant";
-}
-
-static const char *variant_text(const Batch *batch, const Measurement *own) {
-    Arena *arena = batch->section->arena;
-    const Row *row = own->row;
-    const char *text =
-        own->metric->is_speed ? name_with_partner(arena, row->variant) : row->variant->name.label;
+/* "fp8, build 2", or a part of the time split. */
+static const char *run_of(const View *view, const Row *row) {
+    Arena *arena = view->arena;
+    const Variant *variant = row->variant;
+    const char *text = variant->name.label;
+    if (row->part)
+        return variant == view->study->baseline ? row->part
+                                                : arena_concat(arena, text, ": ", row->part, NULL);
+    if (row->is_speed && variant->against->role != ROLE_BASELINE)
+        text = arena_printf(arena, "%s (against %s)", text, variant->against->name.label);
     if (row->build)
         text = arena_concat(arena, text, ", build ", row->build, NULL);
     return row->builds > 1 ? arena_printf(arena, "%s, %d builds", text, row->builds) : text;
 }
 
-/* False if every figure is a gain, to which the unit does not apply. */
-static bool has_raw(const Metric *metric) {
-    bool has_gain = false;
-    EACH (group, metric->groups)
-        EACH (item, group->all) {
-            if (!(*item)->value.over)
-                return true;
-            has_gain = true;
-        }
-    return !has_gain;
+static int compare_jobs(const Row *a, const Row *b) {
+    int order = cell_compare(a->cell, b->cell);
+    return order              ? order
+           : a->job && b->job ? strverscmp(a->job, b->job)
+                              : g_strcmp0(a->job, b->job);
 }
 
-static const char *metric_text(Arena *arena, const Metric *metric) {
-    if (!has_raw(metric))
-        return metric->name.label;
-    bool says_lower = metric->better == BETTER_LOWER && !metric->is_speed;
-    return arena_concat(arena, figure_heading(arena, metric->name.label, metric),
-                        metric->better == BETTER_HIGHER ? " \u2191"
-                        : says_lower                    ? " \u2193"
-                                                        : "",
-                        NULL);
+static int compare_rows(const void *left, const void *right) {
+    const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
+    int order = compare_jobs(a, b);
+    order = order ? order : COMPARE(a->variant->name.index, b->variant->name.index);
+    return order ? order : COMPARE(a->index, b->index);
 }
 
-/* "30–35% less" for "30..35% less over fp8". */
-static const char *change_text(Arena *arena, const char *typed) {
-    const char *over = strstr(typed, " over ");
-    GString *text = g_string_append_len(arena_string(arena), typed, over ? over - typed : -1);
-    g_string_replace(text, "..", "\u2013", 1);
-    return text->str;
+static bool is_same_whole(const Row *a, const Row *b) {
+    return a->variant == b->variant && compare_jobs(a, b) == 0;
 }
 
-static const char *value_text(const Batch *batch, const Measurement *measurement) {
-    Arena *arena = batch->section->arena;
-    const Measurement *own = figure_readable(arena, measurement);
-    const Value *value = &own->value;
-    const char *text = figure_value(arena, own);
-    if (value->form == VALUE_SAMPLES && !value->of_checks) {
-        text = figure_as_typed(arena, own, value->centre);
-        Words details = {.arena = arena};
-        if (value->low != value->high)
-            words_add(&details, figure_span(arena, figure_as_typed(arena, own, value->low),
-                                            figure_as_typed(arena, own, value->high)));
-        if (batch->counts_differ)
-            words_add(&details, arena_printf(arena, "n = %zu", value->sample_count));
-        return details.count
-                   ? arena_printf(arena, "%s (%s)", text, words_join(&details, ", ", ", "))
-                   : text;
-    }
-    const char *to = strstr(text, " to ");
-    if (value->is_change)
-        text = change_text(arena, text);
-    else if (value->form == VALUE_RANGE && value->over)
-        text = arena_concat(arena,
-                            figure_span(arena, figure_fixed(arena, value->low, value->decimals),
-                                        figure_fixed(arena, value->high, value->decimals)),
-                            "x", NULL);
-    else if (value->form == VALUE_RANGE && to)
-        text = figure_span(arena, arena_strndup(arena, text, (size_t)(to - text)),
-                           to + strlen(" to "));
-    if (value->over && value->over != own->row->variant->against)
-        return arena_concat(arena, text, " over ", value->over->name.label, NULL);
-    return text;
+/* The parts of one whole are neighbours, and this is the first of them. */
+static double whole_from(const Batch *batch, const Row *const *first) {
+    double whole = 0;
+    for (const Row *const *row = first;
+         row < batch->rows.items + batch->rows.count && is_same_whole(*first, *row); row++)
+        whole += measured(*row, batch->metrics.items[0])->value.centre;
+    return whole;
 }
 
-/* The gain that a rule asks of this row; NAN if none does. */
-static double required_gain(const Section *section, const Measurement *own) {
-    double bound = NAN;
-    const CandidateResult *candidate = section->by_variant[own->row->variant->name.index];
-    for (size_t i = 0; candidate && i < candidate->rules.count; i++) {
-        const RuleResult *rule = &candidate->rules.items[i];
-        if (rule->rule->metric == own->metric && rule->against == own->row->variant->against)
-            bound = fmax(bound, rule->thresholds->min.amount);
-    }
-    return bound;
+static const char *value_text(Arena *arena, const Measurement *own) {
+    const Variant *over = own->value.over;
+    bool names_partner = over && over != own->row->variant->against;
+    return arena_concat(arena, figure_value(arena, figure_readable(arena, own)),
+                        names_partner ? " over " : NULL, over ? over->name.label : NULL, NULL);
 }
 
-static bool shows_gains(const Batch *batch, const Metric *metric) {
-    bool is_judged = false;
-    EACH (column, batch->section->columns)
-        is_judged |= column->rule && column->metric == metric;
-    return metric->is_speed && !metric_is_size(metric) &&
-           (is_judged ||
-            batch->metric_count <= (batch->has_intervals ? 1 : MOST_METRICS_WITH_GAINS));
-}
-
-/* Its gain, unless there is none, or it is pooled and its partner is not. NAN then. */
-static CellResult gain_of(const Batch *batch, const Measurement *own) {
-    const Study *study = batch->section->study;
-    const CellResult none = {.value = NAN};
-    if (own->row->variant == study->baseline || own->value.over || own->value.set_aside ||
-        !shows_gains(batch, own->metric))
-        return none;
-    CellResult gain = gate_row_gain(study, own);
-    bool is_pooled = own->row->pooled_hardware.count || own->row->pooled_workloads.count;
-    return is_pooled && (!gain.other || compare_jobs(own->row, gain.other->row) != 0) ? none : gain;
-}
-
-/* A gain goes beside its figure, unless there are intervals: then gains get a column. */
-static void add_figure(Batch *batch, Datum datum, const Measurement *own) {
-    Arena *arena = batch->section->arena;
-    Datum apart = datum;
-    apart.keys[KEY_METRIC] = (Label){
-        datum.keys[KEY_METRIC].rank + 1,
-        batch->metric_count == 1 ? "Gain"
-                                 : arena_printf(arena, "Gain (%s)", own->metric->name.label)};
-    if (own->value.over && batch->has_intervals && shows_gains(batch, own->metric))
-        datum = apart;
-    datum.text = value_text(batch, own);
-    CellResult gain = gain_of(batch, own);
-    if (!isnan(gain.value)) {
-        double bound = required_gain(batch->section, own);
-        const char *span = figure_gain_ends(arena, own->metric,
-                                            figure_ends_of(&gain, gain.low, gain.high), bound),
-                   *centre = figure_gain_ends(arena, NULL,
-                                              figure_ends_of(&gain, gain.value, gain.value), bound);
-        apart.text = figure_is_estimate(&own->value) && strcmp(span, centre) != 0
-                         ? arena_printf(arena, "%s (%s)", centre, span)
-                         : span;
-        batch->has_gains = true;
-        if (batch->has_intervals)
-            *LIST_PUSH(arena, batch->data) = apart;
-        else
-            datum.text = arena_printf(arena, "%s (%s)", datum.text, span);
-    }
-    *LIST_PUSH(arena, batch->data) = datum;
-}
-
-/* What a rule found between this row's examples and its partner's. */
-static void add_difference(Batch *batch, Datum datum, const Measurement *own) {
-    Arena *arena = batch->section->arena;
-    const CandidateResult *candidate = batch->section->by_variant[own->row->variant->name.index];
-    for (size_t i = 0; candidate && own->value.total && i < candidate->rules.count; i++)
-        EACH (cell, candidate->rules.items[i].cells) {
-            CellFigures figures = cell->own == own && !cell->is_mean
-                                      ? figure_cell(arena, &candidate->rules.items[i], cell)
-                                      : (CellFigures){0};
-            if (!figures.difference || (cell->gated && batch->notes_differences))
-                continue;
-            datum.keys[KEY_METRIC] =
-                (Label){datum.keys[KEY_METRIC].rank + 1,
-                        arena_concat(arena, "Change", batch->metric_count > 1 ? " in " : "",
-                                     batch->metric_count > 1 ? own->metric->name.label : "",
-                                     " (95% interval)", NULL)};
-            datum.text = arena_concat(arena, figures.difference, figures.answers ? "; " : NULL,
-                                      figures.answers, NULL);
-            *LIST_PUSH(arena, batch->data) = datum;
-            return;
-        }
-}
-
-/* The parts of one variant in one job are neighbours in `all`. */
-static double whole_of(const Batch *batch, const Measurement *const *part) {
-    const Row *row = (*part)->row;
-    const Measurement *const *first = part, *const *end = batch->all.items + batch->all.count;
-    while (first > batch->all.items && first[-1]->row->variant == row->variant &&
-           compare_jobs(first[-1]->row, row) == 0)
-        first--;
-    double sum = 0;
-    for (; first < end && (*first)->row->variant == row->variant &&
-           compare_jobs((*first)->row, row) == 0;
-         first++)
-        sum += (*first)->value.centre;
-    return sum;
-}
-
-static void gather_data(Batch *batch) {
-    Arena *arena = batch->section->arena;
-    g_autoptr(GHashTable) parts = g_hash_table_new(g_str_hash, g_str_equal);
-    const char **names = ARENA_NEW(arena, const char *, batch->section->study->metrics.count);
-    Label place = {0};
-    double whole = NAN;
-    EACH (item, batch->all) {
-        const Measurement *own = *item;
-        const Row *row = own->row, *before = item == batch->all.items ? NULL : item[-1]->row;
-        if (!before || compare_jobs(before, row) != 0 ||
-            (batch->is_split && before->variant != row->variant)) {
-            const char *text = place_text(batch, row, true);
-            place = (Label){place.rank + 1,
-                            arena_concat(arena, *text ? text : "not stated",
-                                         cell_is_gated(row->cell) ? "" : " " LEFT_OUT, NULL)};
-            whole = batch->is_split ? whole_of(batch, item) : NAN;
-        }
-        size_t index = own->metric->name.index;
-        names[index] = names[index] ? names[index] : metric_text(arena, own->metric);
-        Datum datum = {{{2 * index, names[index]},
-                        place,
-                        {row->variant->name.index, variant_text(batch, own)}},
-                       NULL};
-        if (!batch->is_split) {
-            add_figure(batch, datum, own);
-            add_difference(batch, datum, own);
+static void fill_figures(Batch *batch, const char **cells, const Row *row, double whole) {
+    Arena *arena = batch->view->arena;
+    EACH (metric, batch->metrics) {
+        const Measurement *own = measured(row, *metric);
+        const char **pair = cells + KEYS + COLUMNS_OF_METRIC * (metric - batch->metrics.items);
+        if (!own)
             continue;
-        }
-        if (!g_hash_table_contains(parts, row->part))
-            g_hash_table_insert(parts, (char *)row->part,
-                                GSIZE_TO_POINTER(g_hash_table_size(parts)));
-        datum.keys[KEY_VARIANT] =
-            (Label){GPOINTER_TO_SIZE(g_hash_table_lookup(parts, row->part)), row->part};
-        double percent = 100 * own->value.centre / whole;
-        datum.text = arena_concat(arena, value_text(batch, own), percent >= 1 ? " (" : NULL,
-                                  number_fixed(percent, 0).text, "%)", NULL);
-        *LIST_PUSH(arena, batch->data) = datum;
+        const char *beside = NULL;
+        if (row->part && own->value.centre / whole >= 0)
+            beside = arena_concat(arena, number_fixed(100 * own->value.centre / whole, 0).text, "%",
+                                  NULL);
+        else if (row->is_speed && !row->part && !own->value.over && !metric_is_size(*metric) &&
+                 !row->pooled_hardware.count && !row->pooled_workloads.count)
+            beside = view_row_gain(batch->view, own);
+        pair[own->value.over != NULL] = markup_text(arena, value_text(arena, own));
+        pair[1] = beside ? markup_text(arena, beside) : pair[1];
+        batch->has_gains |= pair[1] && !row->part;
+        batch->has_samples |= own->value.form == VALUE_SAMPLES && !own->value.of_checks;
     }
 }
 
-/* `metric` is set when the table has one, and no heading names it. */
-static const char *caption(const Batch *batch, const Metric *metric) {
-    Arena *arena = batch->section->arena;
-    const Row *first = batch->all.items[0]->row;
-    const char *shared = place_text(batch, first, false);
+static const char *caption(const Batch *batch) {
+    Arena *arena = batch->view->arena;
+    const char *shared = place_of(arena, batch->rows.items[0], !batch->hardware_differs,
+                                  !batch->workloads_differ, !batch->jobs_differ);
     Words sentences = {.arena = arena};
-    if (metric && metric->better == BETTER_HIGHER)
-        words_add(&sentences, "Higher is better");
-    else if (metric && metric->better == BETTER_LOWER && !metric->is_speed)
-        words_add(&sentences, "Lower is better");
     if (*shared)
-        words_add(&sentences,
-                  arena_concat(arena,
-                               batch->hardware_differs || !first->cell.hardware ? "For " : "On ",
-                               shared, NULL));
-    if (batch->hardware_differs && batch->stack)
-        words_add(&sentences, arena_concat(arena, "With ", batch->stack,
-                                           batch->has_other_stack ? " unless stated" : "", NULL));
-    const char *workload = batch->workloads_differ ? NULL : name_workload_of(arena, first);
-    if (workload)
-        words_add(&sentences,
-                  arena_concat(arena,
-                               first->pooled_workloads.count > 1 ? "Workloads: " : "Workload: ",
-                               workload, NULL));
-    if (batch->sample_count > 1 || batch->counts_differ)
-        words_add(&sentences,
-                  batch->counts_differ
-                      ? "Medians, with their 95% intervals (the extremes for n under 6)"
-                      : arena_printf(arena, "Medians of %zu samples, with their %s",
-                                     batch->sample_count,
-                                     batch->sample_count < 6 ? "extremes" : "95% intervals"));
+        words_add(&sentences, shared);
+    if (batch->has_samples)
+        words_add(&sentences, "Medians, with their 95% intervals (the extremes for n under 6)");
     if (batch->has_gains)
-        words_add(&sentences, arena_concat(arena, "Gains are over ",
-                                           batch->section->study->baseline->name.label,
-                                           batch->jobs_differ ? " in the same job" : "",
-                                           batch->has_partners ? " unless stated" : "", NULL));
+        words_add(&sentences,
+                  arena_concat(arena, "Gains are over ", batch->view->study->baseline->name.label,
+                               batch->jobs_differ ? " in the same job" : "", ", unless stated",
+                               NULL));
     if (batch->has_left_out)
-        words_add(&sentences, batch->hardware_differs || batch->workloads_differ
-                                  ? LEFT_OUT " Left out of the decision"
-                                  : "Left out of the decision");
+        words_add(&sentences, LEFT_OUT " Left out of the decision");
     return sentences.count ? arena_concat(arena, words_join(&sentences, ". ", ". "), ".", NULL)
                            : NULL;
 }
 
-static const char *topic(const Batch *batch, Labels metrics) {
-    if (!batch->all.items[0]->metric->is_speed)
-        return "Quality";
-    bool has[GAIN_IN_OTHER + 1] = {false};
-    EACH (label, metrics)
-        has[figure_gain_kind(&batch->section->study->metrics.items[label->rank / 2])] = true;
-    if (has[GAIN_IN_ENERGY] || has[GAIN_IN_OTHER])
-        return batch->is_split ? "By part" : "Performance";
-    if (batch->is_split)
-        return has[GAIN_IN_SIZE] ? "Size by part" : "Where the time goes";
-    return !has[GAIN_IN_SIZE] ? "Speed" : has[GAIN_IN_SPEED] ? "Speed and size" : "Size";
+static void gather_rows(Batch *batch, Rows rows) {
+    Arena *arena = batch->view->arena;
+    EACH (row, rows) {
+        bool has_one = false;
+        EACH (metric, batch->metrics)
+            has_one = has_one || measured(row, *metric);
+        if (!has_one || row->is_repeat)
+            continue;
+        *LIST_PUSH(arena, batch->rows) = row;
+        const Row *first = batch->rows.items[0];
+        batch->hardware_differs |=
+            g_strcmp0(hardware_of(arena, row), hardware_of(arena, first)) != 0;
+        batch->workloads_differ |=
+            g_strcmp0(workload_of(arena, row), workload_of(arena, first)) != 0;
+        batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
+        batch->has_left_out |= !cell_is_gated(row->cell);
+    }
+    if (batch->rows.count > 1)
+        qsort(batch->rows.items, batch->rows.count, sizeof(Row *), compare_rows);
 }
 
-static void put_batch(Node *tables, Batch *batch) {
-    Arena *arena = batch->section->arena;
-    if (!batch->all.items)
+static void put_batch(Node *tables, Batch batch, Rows rows, const char *title) {
+    Arena *arena = batch.view->arena;
+    gather_rows(&batch, rows);
+    if (!batch.rows.count)
         return;
-    qsort(batch->all.items, batch->all.count, sizeof(Measurement *), compare_measurements);
-    survey(batch);
-    gather_data(batch);
-    Pivot pivot = {arena,
-                   batch->data,
-                   {"Metric", place_heading(batch), batch->is_split ? "Part" : "Variant"},
-                   .variants_stay_down = batch->is_split};
-    Sheet sheet = pivot_lay_out(&pivot);
-    Labels metrics = pivot.labels[KEY_METRIC];
+    bool is_split = batch.rows.items[0]->part != NULL;
+    Sheet sheet = {arena, KEYS + COLUMNS_OF_METRIC * batch.metrics.count, KEYS, {0}};
+    const char **header = sheet_add_row(&sheet);
+    header[0] = batch.hardware_differs   ? "Device"
+                : batch.workloads_differ ? "Workload"
+                : batch.jobs_differ      ? "Job"
+                                         : "";
+    header[1] = is_split ? "Part" : "Variant";
+    double whole = NAN;
+    EACH (item, batch.rows) {
+        const Row *row = *item;
+        const char **cells = sheet_add_row(&sheet);
+        const char *place =
+            place_of(arena, row, batch.hardware_differs, batch.workloads_differ, batch.jobs_differ);
+        place = *place || !*header[0] ? place : "not stated";
+        cells[0] = markup_text(
+            arena,
+            arena_concat(arena, place, cell_is_gated(row->cell) ? "" : "\u00A0" LEFT_OUT, NULL));
+        cells[1] = markup_text(arena, run_of(batch.view, row));
+        if (is_split && (item == batch.rows.items || !is_same_whole(item[-1], row)))
+            whole = whole_from(&batch, item);
+        fill_figures(&batch, cells, row, whole);
+    }
+    for (size_t i = 0, at = KEYS; i < batch.metrics.count; i++, at += COLUMNS_OF_METRIC) {
+        const Metric *metric = batch.metrics.items[i];
+        const char *beside = is_split ? "Share" : figure_change_title(metric);
+        header[at] = markup_text(arena, figure_column_title(arena, metric->name.label, metric));
+        header[at + 1] =
+            sheet_is_filled(&sheet, at)
+                ? beside
+                : markup_text(arena, arena_concat(arena, beside, " in ", metric->name.label, NULL));
+    }
     Node *entry = node_append_new(arena, tables, NODE_MAP);
-    const Metric *only =
-        pivot.across != KEY_METRIC && metrics.count == 1 ? batch->all.items[0]->metric : NULL;
-    const char *title = topic(batch, metrics);
-    if (only && g_ascii_strcasecmp(only->name.label, title) != 0)
-        title = arena_concat(arena, title, ": ", only->name.label, NULL);
-    node_put_text(arena, entry, "title",
-                  only && has_raw(only) ? figure_heading(arena, title, only) : title);
-    node_put_text(arena, entry, "caption", caption(batch, only));
-    node_put_text(arena, entry, "table", sheet_markdown(&sheet, batch->section->most_rows));
-}
-
-static Series *by_metric(const Section *section, Rows rows) {
-    Series *series = ARENA_NEW(section->arena, Series, section->study->metrics.count);
-    EACH (row, rows)
-        EACH (measurement, row->measurements)
-            if (!row->is_repeat)
-                *LIST_PUSH(section->arena, series[measurement->metric->name.index]) = measurement;
-    return series;
-}
-
-/* Whether the decision's table, or the sentence under it, has given all of them. */
-static bool are_shown(const Section *section, Series series) {
-    const char *common = NULL;
-    EACH (column, section->columns)
-        if (column->is_left_out && series.count && column->metric == series.items[0]->metric &&
-            !column->rule->type->across_builds)
-            common = column->common;
-    EACH (item, series)
-        if (!g_hash_table_contains(section->shown, *item) &&
-            (!common || g_strcmp0(common, figure_value(section->arena, *item)) != 0))
-            return false;
-    return true;
+    node_put_text(arena, entry, "title", title);
+    node_put_text(arena, entry, "caption", caption(&batch));
+    node_put_text(arena, entry, "table", sheet_markdown(&sheet));
 }
 
 static bool share_a_place(const Metric *a, const Metric *b) {
@@ -427,56 +213,66 @@ static bool share_a_place(const Metric *a, const Metric *b) {
     return false;
 }
 
-/* Metrics share a table if they were measured in the same places. */
-static void put_tables(const Section *section, Node *tables, const Table *table) {
-    const Series *series = by_metric(section, table->rows);
-    LIST_OF(Batch) batches = {0};
+/* Metrics share a table if they were measured in the same places. Those of the split never do. */
+static void put_tables(const View *view, Node *tables, const Table *table, Rows rows,
+                       const char *title) {
+    LIST_OF(Metrics) batches = {0};
     EACH (metric, table->metrics) {
-        Series own = series[metric->name.index];
-        if (are_shown(section, own))
-            continue;
-        Batch *home = NULL;
+        Metrics *home = NULL;
         EACH (batch, batches)
-            home = !home && share_a_place(metric, batch->first) ? batch : home;
-        if (!home) {
-            home = LIST_PUSH(section->arena, batches);
-            *home = (Batch){section, .first = metric,
-                            .notes_differences = section_notes_differences(section)};
-        }
-        home->metric_count++;
-        EACH (item, own)
-            *LIST_PUSH(section->arena, home->all) = *item;
+            if (!home && rows.items == table->rows.items && share_a_place(metric, batch->items[0]))
+                home = batch;
+        home = home ? home : LIST_PUSH(view->arena, batches);
+        *LIST_PUSH(view->arena, *home) = metric;
     }
-    EACH (batch, batches)
-        put_batch(tables, batch);
+    EACH (metrics, batches)
+        put_batch(tables, (Batch){view, .metrics = *metrics}, rows, title);
 }
 
-static void put_split(const Section *section, Node *tables, Rows rows) {
-    const Series *series = by_metric(section, rows);
-    EACH (metric, section->study->speed.metrics)
-        put_batch(tables, &(Batch){section, series[metric->name.index], .is_split = true});
+/* Markdown: runs that failed or are set aside, and the rows' own notes. */
+static Words list_notes(const View *view, Rows rows) {
+    Arena *arena = view->arena;
+    Sayings sayings = {0};
+    EACH (row, rows) {
+        Words sentences = {.arena = arena};
+        if (row->failed)
+            words_add(&sentences, arena_concat(arena, "failed: ", row->failed, NULL));
+        EACH (own, row->measurements)
+            if (own->value.set_aside)
+                words_add_once(&sentences,
+                               arena_concat(arena,
+                                            row->set_aside ? "the run" : own->metric->name.label,
+                                            " is set aside: ", own->value.set_aside, NULL));
+        if (row->is_repeat || (!sentences.count && !row->note))
+            continue;
+        const char *ours =
+            markup_sentence(arena, markup_text(arena, words_join(&sentences, "; ", "; ")));
+        const char *place = place_of(arena, row, view->study->hardware.count > 1, true, true);
+        sayings_add(arena, &sayings,
+                    arena_concat(arena, ours, *ours && row->note ? " Note: " : "",
+                                 markup_sentence(arena, markup_in_item(arena, row->note, 1)), NULL),
+                    arena_concat(arena, run_of(view, row), *place ? " (" : NULL, place, ")", NULL));
+    }
+    return sayings_as_items(arena, sayings);
 }
 
-/* `table` is NULL for the time split. */
-static void put_part(const Section *section, Node *parts, const Table *table, Rows rows) {
-    Arena *arena = section->arena;
+static void put_part(const View *view, Node *parts, const Table *table, Rows rows,
+                     const char *title) {
+    Arena *arena = view->arena;
     Node *part = node_new(arena, NODE_MAP),
          *tables = node_put_new(arena, part, "tables", NODE_LIST);
-    if (table)
-        put_tables(section, tables, table);
-    else
-        put_split(section, tables, rows);
-    Words notes = section_row_notes(section, rows);
+    put_tables(view, tables, table, rows, title);
+    Words notes = list_notes(view, rows);
     markup_put_list(arena, part, "notes", notes);
     if (tables->count || notes.count)
         node_append(arena, parts, part);
 }
 
-void section_put_measurements(const Section *section, Node *view) {
-    Node *parts = markup_begin_list(section->arena, view, "measurements");
-    const Study *study = section->study;
-    put_part(section, parts, &study->speed, study->speed.rows);
-    put_part(section, parts, &study->quality, study->quality.rows);
-    put_part(section, parts, NULL, study->split);
-    markup_end_list(section->arena, view, "measurements");
+void section_put_measurements(const View *view, Node *variables) {
+    Node *parts = markup_begin_list(view->arena, variables, "measurements");
+    const Study *study = view->study;
+    put_part(view, parts, &study->speed, study->speed.rows, "Performance");
+    put_part(view, parts, &study->quality, study->quality.rows, "Quality");
+    put_part(view, parts, &study->speed, study->split, "By part");
+    markup_end_list(view->arena, variables, "measurements");
 }

@@ -1,70 +1,95 @@
 /* What the parts of the section share. Text is plain unless it is said to be Markdown. */
 #pragma once
 
+#include "markdown/table.h"
 #include "report/markup.h"
 #include "report/section/names.h"
-#include "report/wording/wording.h"
+#include "report/view/view.h"
 
-typedef LIST_OF(const Workload *) Workloads;
+/* Each adds its variables for a template. */
+void section_put_decision(const View *view, Node *variables);
+void section_put_table(const View *view, Node *variables);
+void section_put_method(const View *view, Node *variables);
+void section_put_measurements(const View *view, Node *variables);
 
-/* One rule for each candidate that it judges. Rules that differ only in whom they judge share one.
- */
+typedef LIST_OF(const CandidateView *) Candidates;
+
+/* A point, and whom it is about. */
 typedef struct {
-    const Metric *metric;
-    const Rule *rule;           /* the first of them; NULL for a size that no rule reads */
-    const RuleResult **results; /* indexed as the candidates; NULL where it does not apply */
-    const char *title;          /* from its wording */
-    /* Those whose figures stand side by side, since a span of them is a figure that nobody
-     * measured. One may be NULL, for rows that name none. */
-    Workloads workloads;
-    bool only_worst;    /* there are too many for that; with no workload, each row names its own */
-    bool is_left_out;   /* a sentence says it all */
-    const char *common; /* then: the value that all pass with; NULL if none has one */
-    bool is_exact;      /* and that value is the bound itself */
-    bool shows_leeway;  /* its Required cell says how the bound follows from other variants */
-} Column;
+    Point point;
+    Words names;
+    const char *reason; /* the authors' Markdown, or NULL */
+    const char *cure;   /* or NULL */
+} Bullet;
 
+typedef LIST_OF(Bullet) Bullets;
+
+/* Adds what the rules find, with one bullet for candidates that fare alike. */
+void bullets_add_rules(const View *view, Bullets *bullets, Candidates candidates, bool with_passes);
+
+/* Adds how much smaller they are, where no rule says so. */
+void bullets_add_size(const View *view, Bullets *bullets, Candidates candidates);
+
+/* Adds what the rules would find on hardware and workloads that do not count. */
+void bullets_add_left_out(const View *view, Bullets *bullets);
+
+/* The first size that is measured where it counts; NULL if a rule reads a size, or there is none.
+ */
+const Metric *section_unjudged_size(const View *view);
+
+/* A table that GitHub can show without scrolling sideways. The first row is the header. Cells are
+ * Markdown, or NULL; a column without any is left out. */
 typedef struct {
     Arena *arena;
-    const Judgement *judgement;
-    const Study *study;
-    size_t most_rows;
-    const CandidateResult **by_variant; /* indexed as the variants; NULL for the others */
-    Stacks stacks;
-    LIST_OF(Column) columns;
-    Words doubts;      /* what the question marks in the table stand for */
-    GHashTable *shown; /* the measurements that the decision's table gives in full */
-} Section;
+    size_t columns;
+    size_t keys; /* how many columns, from the left, say which row this is */
+    LIST_OF(const char **) rows;
+} Sheet;
 
-/* Each adds its variables to the view. The table comes first, since it fills in `columns` and
- * `shown`. */
-void section_put_table(Section *section, Node *view);
-void section_put_decision(const Section *section, Node *view);
-void section_put_caption(const Section *section, Node *view);
-void section_put_notes(const Section *section, Node *view);
-void section_put_rules(const Section *section, Node *view);
-void section_put_setup(const Section *section, Node *view);
-void section_put_measurements(const Section *section, Node *view);
+/* The cells of a new row, all NULL. */
+const char **sheet_add_row(Sheet *sheet);
 
-/* The text of a column's cells, or NULL where there is no figure. column_begin comes first. */
-void column_begin(const Section *section, Column *column);
-const char *column_title_in_full(const Section *section, const Column *column);
-const char *column_heading(const Section *section, const Column *column);
-const char *column_judged(const Section *section, const Column *column, const RuleResult *rule);
-const char *column_unjudged(const Section *section, const Column *column, const Variant *variant);
+bool sheet_is_filled(const Sheet *sheet, size_t column);
 
-typedef LIST_OF(const RuleResult *) RuleResults;
+/* Whether it fits the page, if need be with wrapped cells. */
+bool sheet_fits(const Sheet *sheet);
 
-/* What some candidates, all with the same thresholds, had to meet. */
-const char *column_required(const Section *section, Column *column, RuleResults rules);
+/* Without a final newline. What does not fit goes on in further tables, with the same keys. */
+const char *sheet_markdown(const Sheet *sheet);
 
-/* Whether the notes give the differences on examples. Too many of them go with the measurements. */
-bool section_notes_differences(const Section *section);
+/* One variant's figures in one cell. `result` is NULL where no rule judges them. */
+typedef struct {
+    Cell cell;
+    const CellResult *result;
+    const CellFigures *figures;
+} Reading;
 
-/* The reasons for decisions against the rules. The decision gives a single one, and the notes more.
- */
-Remarks section_override_reasons(const Section *section);
+typedef LIST_OF(Reading) Readings;
 
-/* Markdown items. */
-void section_add_left_out(const Section *section, Words *notes);
-Words section_row_notes(const Section *section, Rows rows);
+/* A metric in the decision's table. */
+typedef struct {
+    const Metric *metric;
+    const Variant *against; /* of its gains; NULL for each variant's own */
+    bool is_mean, is_judged;
+    /* Both are indexed as the variants. */
+    LIST_OF(const RuleView *) * rules;
+    Readings *readings;
+    /* Of its readings. The lists stop at more than a table could show, and may hold NULL. */
+    Selection hardware, workloads;
+    bool has_values, has_intervals;
+} Column;
+
+typedef LIST_OF(Column) Columns;
+
+enum { TABLE_MOST_ROWS = 30 };
+
+/* Unlike selection_has, these take NULL as any other item. */
+bool column_list_has(Selection list, const Named *named);
+void column_list_add(Arena *arena, Selection *list, const Named *named);
+
+/* One for each metric that a rule holds to a bound, and one for size. Where all pass with the very
+ * bound, as with no NaN, a sentence is added in place of the column. */
+Columns columns_gather(const View *view, Words *sentences);
+
+/* Markdown: each workload of a mean with its change and recovery, or NULL. */
+const char *section_workload_table(const View *view, const Column *column);

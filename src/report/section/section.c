@@ -1,3 +1,4 @@
+/* The variables of a section, and its template. */
 #include "report/section/section.h"
 
 #include "base/asset.h"
@@ -7,8 +8,8 @@
 
 #include <string.h>
 
-/* A longer mix of outcomes is counted, not named. */
-enum { LONGEST_NAMED_MIX = 72 };
+/* In a heading, candidates with longer names than this are counted. */
+enum { LONGEST_NAMES = 32 };
 
 const Source *section_template(Arena *arena, const char *name) {
     const char *path = arena_concat(arena, "templates/", name, ".md", NULL),
@@ -16,9 +17,33 @@ const Source *section_template(Arena *arena, const char *name) {
     return text ? source_new(arena, path, text, strlen(text)) : NULL;
 }
 
+/* The successor of a part or a variable that is gone, or NULL. */
+static const char *successor(const char *name, bool is_part) {
+    static const struct {
+        bool is_part;
+        const char *names, *successor;
+    } gone[] = {
+        {true, " section ", "the built-in template: leave out --template"},
+        {true, " lead ", "{{> decision}}"},
+        {true, " summary exceptions ", "{{> opening}}"},
+        {true, " recipe method ", "{{> setup}}"},
+        {true, " results ", "{{> measurements}}"},
+        {true, " not-tried ", "{{> untried}}"},
+        {false, " lead has_lead speed_failed ", "decision_text"},
+        {false, " candidates has_comparisons ", "decision_table"},
+        {false, " exceptions has_exceptions ", "decision_notes"},
+        {false, " recipe_summary has_recipe recipe_entries has_recipe_entries ", "recipe_facts"},
+        {false, " method_entries has_method_entries ", "procedure and environment"},
+        {false, " results has_results ", "measurements"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(gone); i++)
+        if (gone[i].is_part == is_part && word_is_among(name, strlen(name), gone[i].names))
+            return gone[i].successor;
+    return NULL;
+}
+
 static const Source *built_in_partial(Arena *arena, const char *name, const void *unused) {
     (void)unused;
-    return section_template(arena, name);
+    return successor(name, true) ? NULL : section_template(arena, name);
 }
 
 /* Every line ends in LF, without white space before it, and the last is not blank. */
@@ -36,7 +61,8 @@ static void append_tidy_lines(GString *out, const GString *text) {
 }
 
 bool section_render(GString *out, const Source *template, const Node *view, Findings *findings) {
-    static const MustacheOptions options = {markdown_append_text, built_in_partial, NULL, true};
+    static const MustacheOptions options = {markdown_append_text, built_in_partial, NULL, true,
+                                            successor};
     g_autoptr(GString) text = g_string_new(NULL);
     if (!mustache_render(text, template, view, &options, findings))
         return false;
@@ -44,23 +70,26 @@ bool section_render(GString *out, const Source *template, const Node *view, Find
     return true;
 }
 
+/* "not shipped", or "FP8 shipped, NVFP4 not". */
 static const char *describe_outcomes(Arena *arena, const Judgement *judgement) {
-    Words named = {.arena = arena}, counted = {.arena = arena};
+    Words parts = {.arena = arena};
     for (Verdict outcome = VERDICT_SHIP; outcome <= VERDICT_INCONCLUSIVE; outcome++) {
-        Words labels = {.arena = arena};
+        size_t count = 0;
         EACH (candidate, judgement->candidates)
-            if (candidate->outcome == outcome)
-                words_add(&labels, candidate->variant->name.label);
-        const char *name = section_outcome_name(outcome);
-        if (labels.count == judgement->candidates.count)
-            return name;
-        if (labels.count == 0)
+            count += candidate->outcome == outcome;
+        if (count == judgement->candidates.count)
+            return section_outcome_name(outcome);
+        if (count == 0)
             continue;
-        words_add(&named, arena_concat(arena, words_join(&labels, ", ", " and "), " ", name, NULL));
-        words_add(&counted, arena_printf(arena, "%zu %s", labels.count, name));
+        Words names = name_outcome(arena, judgement, outcome);
+        const char *whom = words_join(&names, ", ", " and ");
+        if (count > 1 && text_width(whom) > LONGEST_NAMES)
+            whom = arena_printf(arena, "%zu %s", count, parts.count ? "others" : "variants");
+        bool follows_ship = outcome == VERDICT_NO_SHIP && parts.count;
+        words_add(&parts, arena_concat(arena, whom, " ",
+                                       follows_ship ? "not" : section_outcome_name(outcome), NULL));
     }
-    const char *mix = words_join(&named, "; ", "; ");
-    return text_width(mix) <= LONGEST_NAMED_MIX ? mix : words_join(&counted, ", ", ", ");
+    return reason_list(&parts, parts.count, NULL);
 }
 
 static void put_authors_words(Arena *arena, Node *view, const Node *root) {
@@ -116,30 +145,12 @@ static Words list_untried(Arena *arena, const Node *root) {
     return lines;
 }
 
-static void put_parts(Arena *arena, const Judgement *judgement, size_t most_rows, Node *view) {
-    const Study *study = judgement->study;
-    g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
-    Section section = {arena,
-                       judgement,
-                       study,
-                       most_rows,
-                       ARENA_NEW(arena, const CandidateResult *, study->variants.count),
-                       name_stacks(arena, study),
-                       .doubts.arena = arena,
-                       .shown = shown};
-    EACH (candidate, judgement->candidates)
-        section.by_variant[candidate->variant->name.index] = candidate;
-    section_put_table(&section, view);
-    section_put_decision(&section, view);
-    section_put_caption(&section, view);
-    section_put_notes(&section, view);
-    section_put_rules(&section, view);
-    section_put_setup(&section, view);
-    section_put_measurements(&section, view);
-    markup_put_list(arena, view, "untried", list_untried(arena, study->root));
+static void put_opening(const View *worded, Node *view) {
+    section_put_decision(worded, view);
+    section_put_table(worded, view);
 }
 
-Node *section_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
+Node *section_view(Arena *arena, const Judgement *judgement) {
     const Study *study = judgement->study;
     Node *view = node_new(arena, NODE_MAP);
     node_put_text(arena, view, "family", study->family);
@@ -153,15 +164,42 @@ Node *section_view(Arena *arena, const Judgement *judgement, size_t most_rows) {
     node_put_text(arena, view, "summary", markup_block(arena, study->summary));
     node_put_text(arena, view, "analysis", markup_block(arena, study->analysis));
     put_authors_words(arena, view, study->root);
-    put_parts(arena, judgement, most_rows, view);
+    markup_put_list(arena, view, "untried", list_untried(arena, study->root));
+    const View *worded = view_new(arena, judgement, VIEW_WITH_CELLS);
+    put_opening(worded, view);
+    section_put_method(worded, view);
+    section_put_measurements(worded, view);
+    node_put_text(arena, view, "plot", NULL);
     return view;
+}
+
+static void replace(Node *view, const char *key, const Node *value) {
+    view->pairs[node_find(view, key) - view->pairs].value = value;
 }
 
 bool report_section(GString *out, const Judgement *judgement, const Source *template,
                     const char *plot, Findings *findings) {
     Arena *arena = findings->arena;
-    Node *view = section_view(arena, judgement, 0);
-    node_put_text(arena, view, "plot", plot);
-    return section_render(out, template ? template : section_template(arena, "section"), view,
-                          findings);
+    Node *view = section_view(arena, judgement);
+    replace(view, "plot", node_new_text(arena, plot));
+    size_t start = out->len;
+    if (!section_render(out, template ? template : section_template(arena, "section"), view,
+                        findings))
+        return false;
+    /* Without the decision, the table's notes must give the exceptions that it would have. */
+    const char *decision = node_get_text(view, "decision_text");
+    if (!template ||
+        strstr(out->str + start, arena_strndup(arena, decision, strcspn(decision, "\n"))))
+        return true;
+    replace(view, "table_notes", node_get(view, "decision_notes"));
+    replace(view, "has_table_notes", node_get(view, "has_decision_notes"));
+    return section_render(g_string_truncate(out, start), template, view, findings);
+}
+
+void report_opening(GString *out, const Judgement *judgement) {
+    g_autoptr(Arena) arena = arena_new();
+    Node *view = node_new(arena, NODE_MAP);
+    put_opening(view_new(arena, judgement, VIEW_WITH_CELLS), view);
+    node_put_text(arena, view, "plot", NULL);
+    section_render(out, section_template(arena, "opening"), view, &(Findings){.arena = arena});
 }

@@ -3,9 +3,8 @@
 
 #include "gate/judgement.h"
 
-/* The variables, as docs/templates.md lists them. A table keeps at most `most_rows` rows
- * and says so; 0 keeps all. */
-Node *section_view(Arena *arena, const Judgement *judgement, size_t most_rows);
+/* The variables, as docs/templates.md lists them. */
+Node *section_view(Arena *arena, const Judgement *judgement);
 
 /* Appends the template's text, which ends in one newline. {{> name}} is the built-in
  * templates/name.md. False after a finding, which only a user's template can cause. */
@@ -17,3 +16,6 @@ const Source *section_template(Arena *arena, const char *name);
 /* The whole section. `template` NULL is the built-in one. `plot` is the link to an SVG, or NULL. */
 bool report_section(GString *out, const Judgement *judgement, const Source *template,
                     const char *plot, Findings *findings);
+
+/* The decision and its table alone, with no heading. */
+void report_opening(GString *out, const Judgement *judgement);

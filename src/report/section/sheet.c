@@ -1,9 +1,10 @@
-#include "report/section/sheet.h"
+/* Tables that fit the page. */
+#include "report/section/parts.h"
 
 #include <string.h>
 
 /* In characters. A README on GitHub is about 830 pixels wide. */
-enum { PAGE_WIDTH = 98, CELL_MARGIN = 3, LONGEST_UNWRAPPED = 16 };
+enum { PAGE_WIDTH = 100, CELL_MARGIN = 3, LONGEST_UNWRAPPED = 16 };
 
 enum { EN_DASH = 0x2013 };
 
@@ -36,7 +37,7 @@ static size_t column_width(const Sheet *sheet, size_t column, size_t unwrapped) 
     return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;
 }
 
-static bool is_filled(const Sheet *sheet, size_t column) {
+bool sheet_is_filled(const Sheet *sheet, size_t column) {
     for (size_t row = 1; row < sheet->rows.count; row++)
         if (sheet->rows.items[row][column] && *sheet->rows.items[row][column])
             return true;
@@ -59,42 +60,29 @@ static size_t end_of_page(const Sheet *sheet, size_t first, size_t unwrapped) {
 }
 
 bool sheet_fits(const Sheet *sheet) {
-    return end_of_page(sheet, sheet->keys, LONGEST_UNWRAPPED) == sheet->columns;
+    return end_of_page(sheet, sheet->keys, 0) == sheet->columns;
 }
 
-Sheet sheet_turned(const Sheet *sheet) {
-    Sheet turned = {sheet->arena, sheet->rows.count, 1, .others = sheet->others};
-    for (size_t column = 0; column < sheet->columns; column++) {
-        if (!is_filled(sheet, column))
-            continue;
-        const char **cells = sheet_add_row(&turned);
-        for (size_t row = 0; row < sheet->rows.count; row++)
-            cells[row] = row || column ? sheet->rows.items[row][column] : NULL;
-    }
-    return turned;
-}
-
-static void append_page(GString *out, const Sheet *sheet, size_t first, size_t end,
-                        size_t most_rows) {
+static void append_page(GString *out, const Sheet *sheet, size_t first, size_t end) {
     MarkdownTable table = {.arena = sheet->arena};
     LIST_OF(size_t) columns = {0};
     for (size_t column = sheet->keys ? 0 : first; column < end;
          column = column + 1 == sheet->keys ? first : column + 1)
-        if (is_filled(sheet, column)) {
+        if (sheet_is_filled(sheet, column)) {
             *LIST_PUSH(sheet->arena, columns) = column;
             markdown_table_add_column(&table, sheet->rows.items[0][column],
-                                      column < sheet->keys ? ALIGN_LEFT : sheet->others);
+                                      column < sheet->keys ? ALIGN_LEFT : ALIGN_RIGHT);
         }
     const char **above = NULL;
-    size_t count = 0;
     for (size_t row = 1; row < sheet->rows.count; row++) {
         const char **cells = sheet->rows.items[row];
         bool has_figures = first == sheet->keys && end == sheet->columns;
         for (size_t column = first; column < end; column++)
             has_figures |= cells[column] != NULL;
-        if (!has_figures || (++count > most_rows && most_rows))
+        if (!has_figures)
             continue;
-        bool repeats = sheet->folds && above;
+        /* A key that repeats the one above it is left blank, but for the last key. */
+        bool repeats = above != NULL;
         EACH (column, columns) {
             repeats = repeats && *column + 1 < sheet->keys &&
                       g_strcmp0(cells[*column], above[*column]) == 0;
@@ -103,17 +91,15 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
         above = cells;
     }
     markdown_append_table(out, &table);
-    if (most_rows && count > most_rows)
-        g_string_append_printf(out, "\n\nShortened: %zu of %zu rows are shown.", most_rows, count);
 }
 
-const char *sheet_markdown(const Sheet *sheet, size_t most_rows) {
+const char *sheet_markdown(const Sheet *sheet) {
     GString *out = arena_string(sheet->arena);
     /* One table with wrapped cells reads better than two. */
-    bool is_one_page = end_of_page(sheet, sheet->keys, 0) == sheet->columns;
+    bool is_one_page = sheet_fits(sheet);
     for (size_t first = sheet->keys, end = 0; first < sheet->columns; first = end) {
         end = is_one_page ? sheet->columns : end_of_page(sheet, first, LONGEST_UNWRAPPED);
-        append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end, most_rows);
+        append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end);
     }
     return out->str;
 }

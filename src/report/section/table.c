@@ -1,321 +1,481 @@
-/* The decision's table: a row for each variant, and a column for each rule. */
-#include "base/number.h"
+/* The decision's table: variants down, metrics across, and under the candidates what they needed.
+ * Each workload gets a row, and two devices stand side by side. What does not fit becomes a range.
+ */
 #include "report/section/parts.h"
-#include "report/section/sheet.h"
 
 #include <math.h>
 
-enum { LEAST_FOR_LEADERBOARD = 5 };
+enum { LONGEST_CORNER = 36, KEYS = 2 };
 
-/* A candidate's row. Those of one tier are held to the same thresholds, and share a Required row.
- */
+#define NOTHING "\u2013"
+#define FAIL_MARK "\u2717\u00A0"
+#define UNKNOWN_MARK "?\u00A0"
+
+/* A column has two parts in the sheet. */
+typedef enum { PART_VALUES, PART_CHANGE, PARTS } Part;
+
 typedef struct {
-    const CandidateResult *candidate;
-    size_t index, tier;
-    double gain;
-} Place;
+    const View *view;
+    Arena *arena;
+    Columns columns;
+    Selection hardware, workloads; /* that have figures; a workload may be NULL */
+    bool by_hardware, by_workload; /* whether each gets a row */
+    bool side_by_side, has_intervals;
+    LIST_OF(Cell) places; /* of a variant's rows */
+    Sheet sheet;
+    bool has_fail, has_unknown, has_brackets, has_dash, has_folded;
+} Layout;
 
-typedef LIST_OF(Place) Places;
-
-static bool same_selection(Selection a, Selection b) {
-    return a.count == b.count &&
-           (!a.count || memcmp(a.items, b.items, a.count * sizeof(Named *)) == 0);
+static void survey(Layout *layout) {
+    Arena *arena = layout->arena;
+    Selection workloads = {0};
+    EACH (column, layout->columns) {
+        layout->has_intervals |= column->has_intervals;
+        EACH (workload, column->workloads)
+            if (column->workloads.count > 1)
+                column_list_add(arena, &workloads, *workload);
+        EACH (hardware, column->hardware)
+            if (*hardware)
+                *LIST_PUSH(arena, layout->hardware) = *hardware;
+    }
+    layout->hardware = selection_distinct(arena, layout->hardware);
+    if (column_list_has(workloads, NULL))
+        *LIST_PUSH(arena, layout->workloads) = NULL;
+    EACH (workload, layout->view->study->workloads)
+        if (column_list_has(workloads, &workload->name))
+            *LIST_PUSH(arena, layout->workloads) = &workload->name;
 }
 
-static bool belongs_in(const Column *column, const Rule *rule) {
-    const Rule *own = column->rule;
-    return own->metric == rule->metric && own->type == rule->type &&
-           own->against == rule->against && own->any_cell == rule->any_cell &&
-           own->mean_cell == rule->mean_cell && same_selection(own->hardware, rule->hardware) &&
-           same_selection(own->workloads, rule->workloads);
+/* How many devices stand side by side in a column. With one, its heading names that. */
+static size_t sides_of(const Layout *layout, const Column *column) {
+    return layout->side_by_side && column->hardware.count > 1 ? 2 : 1;
 }
 
-static int compare_columns(const void *left, const void *right) {
-    const Rule *a = ((const Column *)left)->rule, *b = ((const Column *)right)->rule;
-    return a->kind != b->kind ? COMPARE(a->kind, b->kind) : COMPARE(a->index, b->index);
+static void choose_rows(Layout *layout, bool prefers_rows) {
+    size_t rows = layout->view->study->variants.count, devices = layout->hardware.count;
+    layout->by_workload =
+        layout->workloads.count && rows * layout->workloads.count <= TABLE_MOST_ROWS;
+    size_t workloads = layout->by_workload ? layout->workloads.count : 1;
+    layout->by_hardware = (devices > 2 || (devices == 2 && prefers_rows)) &&
+                          rows * workloads * devices <= TABLE_MOST_ROWS;
+    layout->side_by_side = devices == 2 && !layout->by_hardware;
+    layout->places.items = NULL;
+    layout->places.count = 0;
+    for (size_t i = 0; i < (layout->by_hardware ? devices : 1); i++)
+        for (size_t j = 0; j < workloads; j++)
+            *LIST_PUSH(layout->arena, layout->places) =
+                (Cell){layout->by_hardware ? (const Hardware *)layout->hardware.items[i] : NULL,
+                       layout->by_workload ? (const Workload *)layout->workloads.items[j] : NULL};
 }
 
-static void gather_columns(Section *section) {
-    Arena *arena = section->arena;
-    size_t count = section->judgement->candidates.count;
-    for (size_t i = 0; i < count; i++)
-        EACH (rule, section->judgement->candidates.items[i].rules) {
-            Column *home = NULL;
-            EACH (column, section->columns)
-                home =
-                    !home && !column->results[i] && belongs_in(column, rule->rule) ? column : home;
-            if (!home) {
-                home = LIST_PUSH(arena, section->columns);
-                *home = (Column){rule->rule->metric, rule->rule,
-                                 ARENA_NEW(arena, const RuleResult *, count),
-                                 .title = wording_of(rule->rule)->title(arena, rule->rule->metric)};
-            }
-            home->results[i] = rule;
-        }
-    if (section->columns.count > 1)
-        qsort(section->columns.items, section->columns.count, sizeof(Column), compare_columns);
+/* What has no row of its own stands in the first. */
+static bool stands_in(const Layout *layout, Cell cell, Cell row) {
+    Cell home = layout->places.items[0];
+    if (layout->by_hardware && cell.hardware)
+        home.hardware = cell.hardware;
+    if (layout->by_workload && column_list_has(layout->workloads, NAMED(cell.workload)))
+        home.workload = cell.workload;
+    return home.hardware == row.hardware && home.workload == row.workload;
 }
 
-static bool has_values(const Metric *metric) {
-    EACH (group, metric->groups)
-        if (group->all.count && cell_is_gated(group->cell))
+/* The readings that share one figure's room. */
+typedef struct {
+    Extent values, gains, bounds;
+    const Reading *worst;
+    size_t count;
+    bool mixes_workloads, has_hardware;
+} Slot;
+
+static double shortfall(const Column *column, const CellResult *cell) {
+    double below = (cell->bound - cell->value) / (cell->bound != 0 ? fabs(cell->bound) : 1);
+    return column->metric->is_speed || column->metric->better == BETTER_HIGHER ? below : -below;
+}
+
+static bool is_worse_reading(const Column *column, const CellResult *cell, const CellResult *than) {
+    if (!cell || !than)
+        return cell != NULL;
+    return cell->result != than->result ? cell->result > than->result
+                                        : shortfall(column, cell) > shortfall(column, than);
+}
+
+static void fill_slot(const Layout *layout, Slot *slot, const Column *column,
+                      const Variant *variant, Cell row, size_t side) {
+    const Named *device = sides_of(layout, column) > 1 ? layout->hardware.items[side] : NULL;
+    EACH (reading, column->readings[variant->name.index]) {
+        const CellFigures *figures = reading->figures;
+        if (!stands_in(layout, reading->cell, row) ||
+            (device && reading->cell.hardware && &reading->cell.hardware->name != device))
+            continue;
+        extent_add(&slot->values, figures->values);
+        extent_add(&slot->gains, figures->ends);
+        if (reading->result)
+            extent_add(&slot->bounds, extent_of(reading->result->bound, figures->bare_bound));
+        slot->mixes_workloads |=
+            slot->worst && slot->worst->cell.workload != reading->cell.workload;
+        slot->has_hardware |= reading->cell.hardware != NULL;
+        if (!slot->worst || is_worse_reading(column, reading->result, slot->worst->result))
+            slot->worst = reading;
+        slot->count++;
+    }
+}
+
+static const char *change_text(Layout *layout, const Column *column, const Slot *slot) {
+    Arena *arena = layout->arena;
+    const CellFigures *worst = slot->worst->figures;
+    if (column->metric->is_speed)
+        return !column->is_judged && slot->values.low_text
+                   ? NULL
+                   : figure_with_interval(arena, extent_text(arena, slot->gains),
+                                          slot->count == 1 ? worst->interval : NULL);
+    const char *change = figure_with_interval(arena, worst->change, worst->interval);
+    if (slot->mixes_workloads && change)
+        return arena_concat(arena, change, " at worst",
+                            cell_phrase(arena, (Cell){NULL, slot->worst->cell.workload}), NULL);
+    return worst->interval || column->is_mean ? change : NULL;
+}
+
+static const char *slot_text(Layout *layout, const Column *column, const Variant *variant,
+                             const Slot *slot, Part part) {
+    if (!slot->worst)
+        return NULL;
+    const CellResult *result = slot->worst->result;
+    const char *text = part == PART_VALUES ? extent_text(layout->arena, slot->values)
+                                           : change_text(layout, column, slot);
+    layout->has_folded |= text && slot->count > 1;
+    /* The mark goes on the figure that is judged. */
+    if (column->metric->is_speed != (part == PART_CHANGE) || !column->is_judged ||
+        variant->role != ROLE_CANDIDATE)
+        return text;
+    if (!result) {
+        layout->has_brackets |= text != NULL;
+        return text ? arena_concat(layout->arena, "(", text, ")", NULL) : NULL;
+    }
+    layout->has_fail |= result->result == RESULT_FAIL;
+    layout->has_unknown |= result->result == RESULT_UNKNOWN;
+    return arena_concat(layout->arena,
+                        result->result == RESULT_FAIL      ? FAIL_MARK
+                        : result->result == RESULT_UNKNOWN ? UNKNOWN_MARK
+                                                           : "",
+                        text ? text : slot->worst->figures->instead, NULL);
+}
+
+static bool has_crashed(const Variant *variant, Cell place) {
+    EACH (item, variant->rows) {
+        Cell cell = (*item)->cell;
+        if ((*item)->failed && cell_is_gated(cell) &&
+            (!place.hardware || !cell.hardware || cell.hardware == place.hardware) &&
+            (!place.workload || !cell.workload || cell.workload == place.workload))
+            return true;
+    }
+    return false;
+}
+
+static const char *figure_text(Layout *layout, const Column *column, const Variant *variant,
+                               Cell row, Part part) {
+    const char *texts[2] = {NULL, NULL};
+    bool has_hardware = false;
+    for (size_t i = 0; i < sides_of(layout, column); i++) {
+        Slot slot = {0};
+        fill_slot(layout, &slot, column, variant, row, i);
+        texts[i] = slot_text(layout, column, variant, &slot, part);
+        has_hardware |= slot.has_hardware;
+    }
+    if (sides_of(layout, column) == 1 || !has_hardware || (!texts[0] && !texts[1]))
+        return texts[0];
+    for (size_t i = 0; i < 2; i++)
+        if (!texts[i] &&
+            has_crashed(variant, (Cell){(const Hardware *)layout->hardware.items[i], row.workload}))
+            texts[i] = "failed";
+    layout->has_dash |= !texts[0] || !texts[1];
+    return arena_concat(layout->arena, texts[0] ? texts[0] : NOTHING, " / ",
+                        texts[1] ? texts[1] : NOTHING, NULL);
+}
+
+static const char **cell_at(const Layout *layout, const char **cells, const Column *column,
+                            Part part) {
+    return &cells[KEYS + PARTS * (size_t)(column - layout->columns.items) + part];
+}
+
+static const char *place_label(const Layout *layout, Cell place) {
+    const char *label = cell_label(layout->arena, place);
+    return markup_text(layout->arena, label || layout->places.count == 1 ? label : "overall");
+}
+
+static const char *variant_label(const Layout *layout, const Variant *variant) {
+    Arena *arena = layout->arena;
+    const CandidateView *candidate = layout->view->by_variant[variant->name.index];
+    const char *label = variant->name.label;
+    if (candidate && candidate->result->outcome == VERDICT_SHIP)
+        return arena_concat(arena, "**",
+                            markup_text(arena, arena_concat(arena, label, " (ships)", NULL)), "**",
+                            NULL);
+    bool says_role = variant->role == ROLE_BASELINE && g_ascii_strcasecmp(label, "baseline") != 0;
+    return markup_text(arena, arena_concat(arena, label, says_role ? " (baseline)" : "", NULL));
+}
+
+/* Two columns of gains in one metric share its values. */
+static bool repeats_values(const Layout *layout, const Column *column) {
+    for (const Column *other = layout->columns.items; other < column; other++)
+        if (other->metric == column->metric && column->metric->is_speed)
             return true;
     return false;
 }
 
-/* The first size that no rule reads. */
-static void add_size_column(Section *section) {
-    const Metric *size = NULL;
-    EACH (metric, section->study->speed.metrics)
-        size = !size && metric_is_size(metric) && has_values(metric) ? metric : size;
-    EACH (column, section->columns)
-        size = metric_is_size(column->metric) && column->metric->is_speed ? NULL : size;
-    if (size)
-        *LIST_PUSH(section->arena, section->columns) = (Column){
-            size, NULL,
-            ARENA_NEW(section->arena, const RuleResult *, section->judgement->candidates.count),
-            .title = size->name.label};
+/* Whether a figure in the row is of that very place. */
+static bool has_own_figure(const Layout *layout, const Variant *variant, Cell row) {
+    EACH (column, layout->columns)
+        EACH (reading, column->readings[variant->name.index])
+            if ((!layout->by_hardware || reading->cell.hardware == row.hardware) &&
+                (!layout->by_workload || reading->cell.workload == row.workload))
+                return true;
+    return false;
 }
+
+static void add_variant(Layout *layout, const Variant *variant) {
+    Arena *arena = layout->arena;
+    Sheet *sheet = &layout->sheet;
+    size_t first = sheet->rows.count, first_figure = KEYS + !layout->columns.items->has_values;
+    bool has_figures = false;
+    EACH (column, layout->columns)
+        has_figures |= column->readings[variant->name.index].count > 0;
+    EACH (place, layout->places) {
+        const char **cells = ARENA_NEW(arena, const char *, sheet->columns);
+        bool has_figure = false;
+        EACH (column, layout->columns)
+            for (Part part = repeats_values(layout, column); part < PARTS; part++) {
+                const char *text = figure_text(layout, column, variant, *place, part);
+                *cell_at(layout, cells, column, part) = markup_text(arena, text);
+                has_figure |= text != NULL;
+            }
+        bool crashed = has_figures && has_crashed(variant, *place);
+        if (crashed && !cells[KEYS] && !cells[KEYS + 1])
+            cells[first_figure] = "failed";
+        cells[0] = variant_label(layout, variant);
+        cells[1] =
+            crashed || has_own_figure(layout, variant, *place) ? place_label(layout, *place) : NULL;
+        if (has_figure || crashed)
+            *LIST_PUSH(arena, sheet->rows) = cells;
+    }
+    bool crashed = has_crashed(variant, (Cell){NULL, NULL});
+    if (first == sheet->rows.count && (crashed || variant->role == ROLE_CANDIDATE)) {
+        const char **cells = sheet_add_row(sheet);
+        cells[0] = variant_label(layout, variant);
+        cells[first_figure] = crashed ? "failed" : "not measured";
+    }
+    EACH (column, layout->columns)
+        if (has_figures && !crashed && column->rules[variant->name.index].count &&
+            !column->readings[variant->name.index].count) {
+            *cell_at(layout, sheet->rows.items[first], column, column->metric->is_speed) = NOTHING;
+            layout->has_dash = true;
+        }
+}
+
+/* Candidates that are held to the same thresholds, and so share what is needed. */
+typedef struct {
+    Candidates members;
+    const RuleResult **rules; /* one for each column, or NULL */
+} Tier;
 
 static bool same_threshold(const Threshold *a, const Threshold *b) {
     return !a->origin == !b->origin &&
            (!a->origin || (a->kind == b->kind && a->amount == b->amount));
 }
 
-static bool same_thresholds(const Thresholds *a, const Thresholds *b) {
-    return same_threshold(&a->min, &b->min) && same_threshold(&a->tolerance, &b->tolerance) &&
-           same_threshold(&a->limit, &b->limit) && same_threshold(&a->builds, &b->builds) &&
-           a->from_baseline == b->from_baseline;
+static bool ask_the_same(const RuleResult *a, const RuleResult *b) {
+    const Thresholds *first = a->thresholds, *second = b->thresholds;
+    return a->against == b->against && a->rule->any_cell == b->rule->any_cell &&
+           same_threshold(&first->min, &second->min) &&
+           same_threshold(&first->limit, &second->limit) &&
+           same_threshold(&first->tolerance, &second->tolerance) &&
+           first->from_baseline == second->from_baseline;
 }
 
-/* A tier is its thresholds by column, as far as its candidates have any. */
-static bool join_tier(const Section *section, const Thresholds **tier, size_t index) {
-    for (size_t i = 0; i < section->columns.count; i++) {
-        const RuleResult *rule = section->columns.items[i].results[index];
-        if (rule && tier[i] && !same_thresholds(tier[i], rule->thresholds))
+static bool join_tier(const Layout *layout, Tier *tier, const CandidateView *candidate) {
+    size_t index = candidate->variant->name.index;
+    if (tier->members.count &&
+        tier->members.items[0]->variant->against != candidate->variant->against)
+        return false;
+    for (size_t i = 0; i < layout->columns.count; i++)
+        if (tier->rules[i] && layout->columns.items[i].rules[index].count &&
+            !ask_the_same(tier->rules[i], layout->columns.items[i].rules[index].items[0]->result))
             return false;
-    }
-    for (size_t i = 0; i < section->columns.count; i++)
-        if (section->columns.items[i].results[index])
-            tier[i] = section->columns.items[i].results[index]->thresholds;
+    for (size_t i = 0; i < layout->columns.count; i++)
+        if (layout->columns.items[i].rules[index].count)
+            tier->rules[i] = layout->columns.items[i].rules[index].items[0]->result;
+    *LIST_PUSH(layout->arena, tier->members) = candidate;
     return true;
 }
 
-static double least_gain(const CandidateResult *candidate) {
-    double least = NAN;
-    EACH (rule, candidate->rules) {
-        EACH (cell, rule->cells)
-            if (cell->gated && rule->rule->type->of_gains)
-                least = fmin(least, cell->value);
-        if (!isnan(least))
-            return least;
+/* Markdown: the bounds of one column in one row, or NULL. */
+static const char *needed_text(const Layout *layout, const Tier *tier, const Column *column,
+                               Cell row) {
+    Arena *arena = layout->arena;
+    const RuleResult *rule = tier->rules[column - layout->columns.items];
+    Words texts = {.arena = arena};
+    for (size_t i = 0; rule && i < sides_of(layout, column); i++) {
+        Slot slot = {0};
+        EACH (member, tier->members)
+            fill_slot(layout, &slot, column, (*member)->variant, row, i);
+        if (slot.bounds.low_text)
+            words_add_once(&texts, extent_text(arena, slot.bounds));
     }
-    return 0;
-}
-
-static int compare_places(const void *left, const void *right) {
-    const Place *a = left, *b = right;
-    int order = COMPARE(a->tier, b->tier);
-    order = order ? order
-                  : COMPARE(b->candidate->outcome == VERDICT_SHIP,
-                            a->candidate->outcome == VERDICT_SHIP);
-    order = order ? order : COMPARE(b->gain, a->gain);
-    return order ? order : COMPARE(a->index, b->index);
-}
-
-/* Those that ship come first. Many are a leaderboard, by gain; a few stay in their written order.
- */
-static Places rank_candidates(const Section *section) {
-    Arena *arena = section->arena;
-    size_t count = section->judgement->candidates.count;
-    Places places = {ARENA_NEW(arena, Place, count), count};
-    for (size_t i = 0; i < count; i++) {
-        const CandidateResult *candidate = &section->judgement->candidates.items[i];
-        places.items[i] =
-            (Place){candidate, i, 0, count >= LEAST_FOR_LEADERBOARD ? least_gain(candidate) : 0};
-    }
-    qsort(places.items, count, sizeof(Place), compare_places);
-    LIST_OF(const Thresholds **) tiers = {0};
-    EACH (place, places) {
-        while (place->tier < tiers.count &&
-               !join_tier(section, tiers.items[place->tier], place->index))
-            place->tier++;
-        if (place->tier < tiers.count)
-            continue;
-        *LIST_PUSH(arena, tiers) = ARENA_NEW(arena, const Thresholds *, section->columns.count);
-        join_tier(section, tiers.items[place->tier], place->index);
-    }
-    qsort(places.items, count, sizeof(Place), compare_places);
-    return places;
-}
-
-/* The one figure with which a rule passes exactly, everywhere: a count of 0, or "pass". Or NULL. */
-static const char *exact_pass(Arena *arena, const RuleResult *rule) {
-    bool is_text = rule->rule->metric->better == BETTER_SAME;
-    if (rule->result != RESULT_PASS || (!is_text && !rule->deciding->by_limit))
+    if (!texts.count)
         return NULL;
-    EACH (cell, rule->cells)
-        if (cell->gated && cell->own && !is_text &&
-            (cell->value != rule->deciding->bound || cell->low != cell->high))
-            return NULL;
-    CellFigures figures = figure_cell(arena, rule, rule->deciding);
-    return figures.instead ? figures.instead : figures.number;
+    const char *text =
+        arena_concat(arena, wording_bound_sign(rule, texts.items[0]), words_join(&texts, "", " / "),
+                     rule->rule->any_cell ? " in one case" : "", NULL);
+    return arena_concat(arena, "*", markup_text(arena, text), "*", NULL);
 }
 
-/* What all candidates have alike needs no column: a pass with one value, or too few builds. */
-static void leave_out_if_alike(const Section *section, Column *column) {
-    size_t count = 0, figures = 0;
-    bool all_alike = true;
-    column->is_exact = true;
-    for (size_t i = 0; i < section->judgement->candidates.count && !column->metric->is_speed; i++) {
-        const RuleResult *rule = column->results[i];
-        if (!rule)
-            continue;
-        const char *exact = exact_pass(section->arena, rule),
-                   *text = exact ? exact : column_judged(section, column, rule);
-        column->common = count++ ? column->common : text;
-        column->is_exact &= exact != NULL;
-        figures += text != NULL;
-        all_alike &= rule->result == RESULT_PASS && text && g_strcmp0(text, column->common) == 0;
+/* What holds everywhere is said once, above what differs from row to row. */
+static void add_needed(Layout *layout, const Tier *tier, const char *title) {
+    Arena *arena = layout->arena;
+    size_t count = layout->places.count, width = layout->sheet.columns;
+    const char **cells = ARENA_NEW(arena, const char *, (count + 1) * width);
+    bool *is_filled = ARENA_NEW(arena, bool, count + 1);
+    EACH (column, layout->columns) {
+        const char **texts = ARENA_NEW(arena, const char *, count);
+        Words distinct = {.arena = arena};
+        for (size_t i = 0; i < count; i++)
+            if ((texts[i] = needed_text(layout, tier, column, layout->places.items[i])))
+                words_add_once(&distinct, texts[i]);
+        for (size_t i = 0; i < count; i++) {
+            size_t row = distinct.count > 1 ? i + 1 : 0;
+            if (texts[i])
+                *cell_at(layout, cells + row * width, column, column->metric->is_speed) = texts[i];
+            is_filled[row] |= texts[i] != NULL;
+        }
     }
-    bool has_one_place = !column->only_worst && column->workloads.count < 2;
-    column->is_left_out =
-        figures == 0 ? column->rule->type->across_builds
-                     : all_alike && (column->is_exact || (count > 1 && has_one_place &&
-                                                          !column->rule->type->across_builds));
-}
-
-/* A figure under a requirement that does not apply to it would mislead, unless it sets that. */
-static bool is_partner(const Section *section, const Column *column, const Variant *variant) {
-    for (size_t i = 0; i < section->judgement->candidates.count && !column->metric->is_speed; i++)
-        if (column->results[i] && column->results[i]->against == variant &&
-            column->results[i]->thresholds->tolerance.origin != FROM_NOWHERE)
-            return true;
-    return !column->rule;
-}
-
-static const char *candidate_cell(Section *section, const Column *column, const Place *place) {
-    static const char *const marks[] = {"", "? ", "\u2717 "};
-    const RuleResult *rule = column->results[place->index];
-    if (!rule)
-        return is_partner(section, column, place->candidate->variant)
-                   ? column_unjudged(section, column, place->candidate->variant)
-                   : NULL;
-    const char *text = column_judged(section, column, rule);
-    if (text && rule->result == RESULT_UNKNOWN)
-        words_add_once(&section->doubts, doubt_is_special(rule->deciding) ? "in doubt"
-                                         : rule->deciding->reason == REASON_STRADDLES_BOUND
-                                             ? "too close to call"
-                                             : "incomplete");
-    return text ? arena_concat(section->arena, marks[rule->result], text, NULL)
-                : wording_of(rule->rule)->lack(section->arena, rule);
-}
-
-static const char *italic(Arena *arena, const char *text) {
-    return text ? arena_concat(arena, "*", markup_text(arena, text), "*", NULL) : NULL;
-}
-
-/* For the tier that starts at `first`. */
-static void add_required(Section *section, Sheet *sheet, Places places, const Place *first) {
-    Arena *arena = section->arena;
-    const char **cells = sheet_add_row(sheet);
-    const char *format = NULL;
-    EACH (rule, first->candidate->rules)
-        format = format ? format : threshold_in_force(rule)->format;
-    cells[0] = italic(
-        arena, first == places.items ? "Required"
-               : format ? arena_concat(arena, "Required of ", name_format(arena, format), NULL)
-                        : "Required below");
-    for (size_t i = 0; i < section->columns.count; i++) {
-        Column *column = &section->columns.items[i];
-        RuleResults rules = {0};
-        for (const Place *place = first;
-             place < places.items + places.count && place->tier == first->tier; place++)
-            if (column->results[place->index])
-                *LIST_PUSH(arena, rules) = column->results[place->index];
-        if (rules.count && !column->is_left_out)
-            cells[1 + i] = italic(arena, column_required(section, column, rules));
+    for (size_t row = 0; row <= count; row++) {
+        cells[row * width] = arena_concat(arena, "*", markup_text(arena, title), "*", NULL);
+        cells[row * width + 1] = row ? place_label(layout, layout->places.items[row - 1]) : NULL;
+        if (is_filled[row])
+            *LIST_PUSH(arena, layout->sheet.rows) = cells + row * width;
     }
 }
 
-/* The baseline, the floors, and any other variant that is no candidate and that one is held to. */
-static void add_partners(const Section *section, Sheet *sheet) {
-    Arena *arena = section->arena;
-    const Study *study = section->study;
-    Selection partners = {0};
-    EACH (floor, study->floors)
-        *LIST_PUSH(arena, partners) = *floor;
-    EACH (candidate, section->judgement->candidates)
-        EACH (rule, candidate->rules)
-            if (rule->against->role == ROLE_REFERENCE)
-                *LIST_PUSH(arena, partners) = &rule->against->name;
-    partners = selection_distinct(arena, partners);
-    for (size_t row = 0; row <= partners.count; row++) {
-        const Variant *variant = row ? (const Variant *)partners.items[row - 1] : study->baseline;
-        const char **cells = ARENA_NEW(arena, const char *, sheet->columns);
-        bool is_named_so = row || g_ascii_strcasecmp(variant->name.label, "baseline") == 0;
-        cells[0] = markup_text(arena, arena_concat(arena, variant->name.label,
-                                                   is_named_so ? "" : " (baseline)", NULL));
-        for (size_t i = 0; i < section->columns.count; i++)
-            if (!section->columns.items[i].is_left_out)
-                cells[1 + i] = markup_text(
-                    arena, column_unjudged(section, &section->columns.items[i], variant));
-        bool has_figure = false;
-        for (size_t i = 1; i < sheet->columns; i++)
-            has_figure |= cells[i] != NULL;
-        if (has_figure)
-            *LIST_PUSH(arena, sheet->rows) = cells;
+static void add_candidates(Layout *layout) {
+    Arena *arena = layout->arena;
+    LIST_OF(Tier) tiers = {0};
+    bool partners_differ = false;
+    EACH (candidate, layout->view->candidates) {
+        size_t at = 0;
+        while (at < tiers.count && !join_tier(layout, &tiers.items[at], candidate))
+            at++;
+        if (at == tiers.count) {
+            *LIST_PUSH(arena, tiers) =
+                (Tier){.rules = ARENA_NEW(arena, const RuleResult *, layout->columns.count)};
+            join_tier(layout, &tiers.items[at], candidate);
+        }
+        partners_differ |= candidate->variant->against->role != ROLE_BASELINE;
+    }
+    EACH (tier, tiers) {
+        EACH (member, tier->members)
+            add_variant(layout, (*member)->variant);
+        add_needed(layout, tier,
+                   arena_concat(arena, "Needed", partners_differ ? ", against " : NULL,
+                                tier->members.items[0]->variant->against->name.label, NULL));
     }
 }
 
-static const char *outcome_cell(const CandidateResult *candidate) {
-    static const char *const words[] = {NULL, "**ship**", "no", "undecided"};
-    return candidate->not_chosen ? "passes, not chosen" : words[candidate->outcome];
+static void head_column(const Layout *layout, const Column *column) {
+    Arena *arena = layout->arena;
+    const Metric *metric = column->metric;
+    const Named *workload = column->workloads.count == 1 ? column->workloads.items[0] : NULL,
+                *hardware = column->hardware.count == 1 ? column->hardware.items[0] : NULL;
+    Words parts = {.arena = arena};
+    words_add(&parts,
+              arena_concat(arena, column->is_mean ? "Mean " : "", metric->name.label, NULL));
+    if (hardware && layout->hardware.count > 1 && !layout->by_hardware)
+        words_add(&parts, hardware->label);
+    if (workload && layout->view->study->workloads.count > 1 &&
+        !(layout->by_workload && column_list_has(layout->workloads, workload)))
+        words_add(&parts, workload->label);
+    const char *label = words_join(&parts, ", ", ", "), *change = figure_change_title(metric);
+    if (!column->has_values || repeats_values(layout, column))
+        change = arena_concat(arena, change, " in ", label, NULL);
+    if (column->against)
+        change = arena_concat(arena, change, " over ", column->against->name.label, NULL);
+    const char **header = layout->sheet.rows.items[0];
+    *cell_at(layout, header, column, PART_VALUES) =
+        markup_text(arena, figure_column_title(arena, label, metric));
+    *cell_at(layout, header, column, PART_CHANGE) = markup_text(arena, change);
 }
 
-static Sheet fill_sheet(Section *section) {
-    Arena *arena = section->arena;
-    Places places = rank_candidates(section);
-    Sheet sheet = {arena, section->columns.count + 2, 1, .others = ALIGN_LEFT};
-    const char **header = sheet_add_row(&sheet);
-    header[0] = "Variant";
-    header[sheet.columns - 1] = "Decision";
-    for (size_t i = 0; i < section->columns.count; i++)
-        header[1 + i] = markup_text(arena, column_heading(section, &section->columns.items[i]));
-    bool outcomes_differ = false;
-    EACH (place, places)
-        outcomes_differ |= place->candidate->not_chosen ||
-                           place->candidate->outcome != places.items->candidate->outcome;
-    EACH (place, places) {
-        if (place == places.items || place->tier != place[-1].tier)
-            add_required(section, &sheet, places, place);
-        if (place == places.items)
-            add_partners(section, &sheet);
-        const char **cells = sheet_add_row(&sheet);
-        cells[0] = markup_text(arena, name_with_partner(arena, place->candidate->variant));
-        for (size_t i = 0; i < section->columns.count; i++)
-            if (!section->columns.items[i].is_left_out)
-                cells[1 + i] =
-                    markup_text(arena, candidate_cell(section, &section->columns.items[i], place));
-        cells[sheet.columns - 1] = outcomes_differ ? outcome_cell(place->candidate) : NULL;
-    }
-    return sheet;
+static void fill_sheet(Layout *layout, bool prefers_rows) {
+    choose_rows(layout, prefers_rows);
+    layout->sheet = (Sheet){layout->arena, KEYS + PARTS * layout->columns.count, KEYS, {0}};
+    sheet_add_row(&layout->sheet)[1] = !layout->by_hardware  ? "Workload"
+                                       : layout->by_workload ? "Device / workload"
+                                                             : "Device";
+    add_variant(layout, layout->view->study->baseline);
+    EACH (variant, layout->view->study->variants)
+        if (variant->role != ROLE_CANDIDATE && variant->role != ROLE_BASELINE)
+            add_variant(layout, variant);
+    add_candidates(layout);
+    EACH (column, layout->columns)
+        head_column(layout, column);
 }
 
-void section_put_table(Section *section, Node *view) {
-    gather_columns(section);
-    bool has_rule = false;
-    EACH (column, section->columns) {
-        column_begin(section, column);
-        leave_out_if_alike(section, column);
-        has_rule |= !column->is_left_out;
+/* The devices go in the table's corner if they fit, and else under it. */
+static void tell_devices(const Layout *layout, Words *sentences) {
+    Arena *arena = layout->arena;
+    Words labels = {.arena = arena};
+    EACH (hardware, layout->hardware)
+        words_add(&labels, (*hardware)->label);
+    const char *software = name_common_software(arena, layout->hardware);
+    const char *devices = layout->side_by_side ? words_join(&labels, "", " / ")
+                                               : reason_some(&labels, TABLE_MOST_ROWS / 2);
+    const char *corner = arena_concat(arena, devices, software ? ", " : NULL, software, NULL);
+    bool fits = labels.count && labels.count <= 2 && !layout->by_hardware &&
+                text_width(corner) <= LONGEST_CORNER;
+    layout->sheet.rows.items[0][0] = fits ? markup_text(arena, corner) : "Variant";
+    if (!fits && labels.count && (software || !layout->by_hardware))
+        words_add(sentences, arena_concat(arena, "Measured on ", devices,
+                                          software ? ", with " : NULL, software, NULL));
+}
+
+static void tell_marks(const Layout *layout, Words *sentences) {
+    const struct {
+        bool is_used;
+        const char *meaning;
+    } marks[] = {{layout->has_folded, "A range spans the devices or workloads that share a row"},
+                 {layout->has_intervals, "After a figure, (a to b) is its interval"},
+                 {layout->has_fail, FAIL_MARK "misses what is needed"},
+                 {layout->has_unknown, UNKNOWN_MARK "is open"},
+                 {layout->has_dash, NOTHING "\u00A0was not measured"},
+                 {layout->has_brackets, "Figures in brackets are not judged"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
+        if (marks[i].is_used)
+            words_add(sentences, marks[i].meaning);
+}
+
+void section_put_table(const View *view, Node *variables) {
+    Arena *arena = view->arena;
+    Words sentences = {.arena = arena}, tables = {.arena = arena};
+    Layout layout = {view, arena, .columns = columns_gather(view, &sentences)};
+    if (layout.columns.count) {
+        survey(&layout);
+        Layout blank = layout;
+        fill_sheet(&layout, layout.has_intervals);
+        if (layout.side_by_side && !sheet_fits(&layout.sheet)) {
+            layout = blank;
+            fill_sheet(&layout, true);
+        }
+        tell_devices(&layout, &sentences);
+        tell_marks(&layout, &sentences);
+        words_add(&tables, sheet_markdown(&layout.sheet));
     }
-    const char *table = NULL;
-    if (has_rule) {
-        add_size_column(section);
-        Sheet sheet = fill_sheet(section), turned = sheet_turned(&sheet);
-        table = sheet_markdown(!sheet_fits(&sheet) && sheet_fits(&turned) ? &turned : &sheet,
-                               section->most_rows);
+    EACH (column, layout.columns) {
+        const char *table = column->is_mean ? section_workload_table(view, column) : NULL;
+        if (table)
+            words_add(&tables, table);
     }
-    node_put_text(section->arena, view, "decision_table", table);
+    node_put_text(arena, variables, "decision_table",
+                  tables.count ? words_join(&tables, "\n\n", "\n\n") : NULL);
+    node_put_text(
+        arena, variables, "decision_caption",
+        sentences.count
+            ? markup_sentence(arena, markup_text(arena, words_join(&sentences, ". ", ". ")))
+            : NULL);
 }

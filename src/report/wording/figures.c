@@ -1,3 +1,4 @@
+/* How figures are printed. */
 #include "report/wording/figures.h"
 
 #include "base/number.h"
@@ -20,8 +21,47 @@ const char *figure_fixed(Arena *arena, double number, int decimals) {
     return arena_strdup(arena, number_fixed(number, decimals).text);
 }
 
+const char *figure_signed(Arena *arena, double number, int decimals) {
+    const char *sign = number < 0 ? "\u2212" : number > 0 ? "+" : "";
+    return arena_concat(arena, sign, number_fixed(fabs(number), decimals).text, NULL);
+}
+
 const char *figure_range(Arena *arena, const char *low, const char *high) {
     return strcmp(low, high) == 0 ? low : arena_concat(arena, low, " to ", high, NULL);
+}
+
+const char *figure_span(Arena *arena, const char *low, const char *high) {
+    Number first, last;
+    if (strcmp(low, high) == 0 || !g_ascii_isdigit(*low) || !g_ascii_isdigit(*high) ||
+        !number_scan(&first, low) || !number_scan(&last, high) ||
+        strcmp(low + first.length, high + last.length) != 0)
+        return figure_range(arena, low, high);
+    /* The lower of two gains is the greater growth in size. */
+    if (first.value > last.value)
+        return arena_printf(arena, "%.*s\u2013%s", (int)last.length, high, low);
+    return arena_printf(arena, "%.*s\u2013%s", (int)first.length, low, high);
+}
+
+Extent extent_of(double number, const char *text) {
+    return (Extent){number, number, text, text, NULL};
+}
+
+void extent_add(Extent *extent, Extent more) {
+    extent->words = extent->words ? extent->words : more.words;
+    if (more.low_text && (!extent->low_text || more.low < extent->low)) {
+        extent->low = more.low;
+        extent->low_text = more.low_text;
+    }
+    if (more.high_text && (!extent->high_text || more.high > extent->high)) {
+        extent->high = more.high;
+        extent->high_text = more.high_text;
+    }
+}
+
+const char *extent_text(Arena *arena, Extent extent) {
+    if (extent.words || !extent.low_text)
+        return extent.words;
+    return figure_span(arena, extent.low_text, extent.high_text);
 }
 
 static const char *gain_digits(Arena *arena, double gain, double bound) {
@@ -33,105 +73,84 @@ const char *figure_gain(Arena *arena, double gain, double bound) {
     return arena_concat(arena, gain_digits(arena, gain, bound), "x", NULL);
 }
 
-const char *figure_gain_range(Arena *arena, double low, double high, double bound) {
-    const char *first = figure_gain(arena, low, bound);
-    return low == high ? first : figure_range(arena, first, figure_gain(arena, high, bound));
-}
-
-const char *figure_span(Arena *arena, const char *low, const char *high) {
-    if (strcmp(low, high) == 0 || !g_ascii_isdigit(*low) || !g_ascii_isdigit(*high))
-        return figure_range(arena, low, high);
-    return arena_concat(arena, low, "\u2013", high, NULL);
-}
-
 static double percent_saved(double gain) {
     return 100 - 100 / gain;
 }
 
-static const char *saving_text(Arena *arena, double gain, double bound) {
+static const char *saving(Arena *arena, double gain, double bound) {
     double saved = percent_saved(gain);
     int decimals = figure_decimals_apart(saved, 100, fabs(saved) < 1 && saved != 0);
-    if (fabs(saved - percent_saved(bound)) < 1)
-        decimals = figure_decimals_apart(saved, percent_saved(bound), MAX(decimals, 1));
-    return figure_fixed(arena, fabs(saved), decimals);
-}
-
-const char *figure_saving(Arena *arena, double gain) {
-    double saved = fabs(percent_saved(gain));
-    return arena_concat(arena, figure_fixed(arena, saved, fabs(saved - round(saved)) >= 0.05),
+    if (fabs(saved - percent_saved(bound)) < 1 && fabs(saved - round(saved)) >= 0.05)
+        decimals = MAX(decimals, 1);
+    decimals = figure_decimals_apart(saved, percent_saved(bound), decimals);
+    return arena_concat(arena, number_fixed(fabs(saved), decimals).text,
                         gain < 1 ? "% more" : "% less", NULL);
 }
 
-const char *figure_gain_span(Arena *arena, const Metric *metric, double low, double high,
-                             double bound) {
-    if (!metric_is_size(metric) || metric->better != BETTER_LOWER) {
-        const char *first = gain_digits(arena, low, bound), *last = gain_digits(arena, high, bound);
-        return arena_concat(arena, figure_span(arena, first, last), "x", NULL);
+bool figure_is_saving(const Metric *metric) {
+    return metric_is_size(metric) && metric->better == BETTER_LOWER;
+}
+
+const char *figure_gain_in(Arena *arena, const Metric *metric, double gain, double bound) {
+    return (figure_is_saving(metric) ? saving : figure_gain)(arena, gain, bound);
+}
+
+bool figure_has_interval(const CellResult *cell) {
+    const Measurement *const sides[] = {cell->own, cell->other};
+    bool is_estimate = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        if (sides[i] && sides[i]->value.form == VALUE_RANGE)
+            return false;
+        is_estimate |= sides[i] && !sides[i]->value.of_checks &&
+                       (figure_is_estimate(&sides[i]->value) || sides[i]->value.total);
     }
-    const char *first = saving_text(arena, low, bound), *last = saving_text(arena, high, bound);
-    if (low < 1 && high > 1)
-        return arena_printf(arena, "%s%% more to %s%% less", first, last);
-    return arena_concat(arena,
-                        low < 1 ? figure_span(arena, last, first) : figure_span(arena, first, last),
-                        low < 1 ? "% more" : "% less", NULL);
+    return is_estimate && cell->low < cell->high;
 }
 
-/* Bounds that pull both ways leave a gain free to be anything. */
-static const char NOT_KNOWN[] = "not known";
-
-GainEnds figure_ends_of(const CellResult *gain, double low, double high) {
-    bool may_equal =
-        (gain->own && gain->own->value.may_equal) || (gain->other && gain->other->value.may_equal);
-    const char *sign = gain->may_be_lower && gain->may_be_higher ? NOT_KNOWN
-                       : gain->may_be_lower                      ? (may_equal ? "<=" : "<")
-                       : gain->may_be_higher                     ? (may_equal ? ">=" : ">")
-                                                                 : NULL;
-    return (GainEnds){low, high, sign, sign};
+static Extent gain_end(Arena *arena, const CellResult *gain, double end) {
+    const Metric *metric = gain->own->metric;
+    const char *text = figure_gain_in(arena, metric, end, gain->bound);
+    if (!gain->may_be_lower && !gain->may_be_higher)
+        return extent_of(end, text);
+    bool may_equal = gain->own->value.may_equal || (gain->other && gain->other->value.may_equal);
+    bool is_below = gain->may_be_lower != (figure_is_saving(metric) && end < 1);
+    return extent_of(end,
+                     arena_concat(arena, is_below ? "<" : ">", may_equal ? "=" : "", text, NULL));
 }
 
-void figure_extend_gains(GainEnds *ends, CellResult gain) {
-    bool is_estimate = gain.own && figure_is_estimate(&gain.own->value);
-    GainEnds own = figure_ends_of(&gain, is_estimate ? gain.value : gain.low,
-                                  is_estimate ? gain.value : gain.high);
-    if (own.low < ends->low || isnan(ends->low)) {
-        ends->low = own.low;
-        ends->low_sign = own.low_sign;
-    }
-    if (own.high > ends->high || isnan(ends->high)) {
-        ends->high = own.high;
-        ends->high_sign = own.high_sign;
-    }
+Extent figure_gains(Arena *arena, const CellResult *gain) {
+    if (isnan(gain->value))
+        return (Extent){.words = gain->reason == REASON_NON_FINITE ? NOT_FINITE : NULL};
+    /* Bounds that pull both ways leave a gain free to be anything. */
+    if (gain->may_be_lower && gain->may_be_higher)
+        return (Extent){.words = "not known"};
+    if (gain->low == gain->high || figure_has_interval(gain))
+        return gain_end(arena, gain, gain->value);
+    Extent ends = gain_end(arena, gain, gain->low);
+    extent_add(&ends, gain_end(arena, gain, gain->high));
+    return ends;
 }
 
-static const char *signed_gain(Arena *arena, const Metric *metric, const char *sign, double gain,
-                               double bound) {
-    char *text = arena_concat(arena, sign ? sign : "",
-                              metric ? figure_gain_span(arena, metric, gain, gain, bound)
-                                     : figure_gain(arena, gain, bound),
-                              NULL);
-    /* The lower the gain, the more a size grows. */
-    if (sign && g_str_has_suffix(text, " more"))
-        *text = *text == '<' ? '>' : '<';
-    return text;
-}
-
-const char *figure_gain_ends(Arena *arena, const Metric *metric, GainEnds ends, double bound) {
-    if (isnan(ends.low))
+const char *figure_gain_interval(Arena *arena, const CellResult *gain) {
+    if (!figure_has_interval(gain))
         return NULL;
-    if (ends.low_sign == NOT_KNOWN || ends.high_sign == NOT_KNOWN)
-        return NOT_KNOWN;
-    if (metric && !ends.low_sign && !ends.high_sign)
-        return figure_gain_span(arena, metric, ends.low, ends.high, bound);
-    return figure_range(arena, signed_gain(arena, metric, ends.low_sign, ends.low, bound),
-                        signed_gain(arena, metric, ends.high_sign, ends.high, bound));
+    const Metric *metric = gain->own->metric;
+    return figure_range(arena, figure_gain_in(arena, metric, gain->low, gain->bound),
+                        figure_gain_in(arena, metric, gain->high, gain->bound));
+}
+
+const char *figure_with_interval(Arena *arena, const char *figure, const char *interval) {
+    return figure && interval && strcmp(figure, interval) != 0
+               ? arena_concat(arena, figure, " (", interval, ")", NULL)
+               : figure;
 }
 
 const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
-    GainEnds ends = {.low = NAN, .high = NAN};
+    Extent ends = {0};
     EACH (cell, rule->cells)
         if (cell->gated)
-            figure_extend_gains(&ends, *cell);
-    return figure_gain_ends(arena, NULL, ends, rule->thresholds->min.amount);
+            extent_add(&ends, figure_gains(arena, cell));
+    return extent_text(arena, ends);
 }
 
 GainKind figure_gain_kind(const Metric *metric) {
@@ -169,8 +188,23 @@ const char *figure_heading(Arena *arena, const char *label, const Metric *metric
     return metric->unit ? arena_concat(arena, label, " (", metric->unit, ")", NULL) : label;
 }
 
+const char *figure_column_title(Arena *arena, const char *label, const Metric *metric) {
+    const char *arrow = metric->better == BETTER_HIGHER                       ? "\u00A0\u2191"
+                        : metric->better == BETTER_LOWER && !metric->is_speed ? "\u00A0\u2193"
+                                                                              : "";
+    return arena_concat(arena, figure_heading(arena, label, metric), arrow, NULL);
+}
+
+const char *figure_change_title(const Metric *metric) {
+    if (!metric->is_speed || figure_is_saving(metric))
+        return "Change";
+    return figure_gain_kind(metric) == GAIN_IN_SPEED ? "Speedup" : "Gain";
+}
+
 const char *figure_with_unit(Arena *arena, const Metric *metric, const char *figure) {
-    if (!metric->unit)
+    /* Words and counts have no unit. */
+    if (!figure || !metric->unit || !g_ascii_isdigit(figure[strlen(figure) - 1]) ||
+        strstr(figure, " of "))
         return figure;
     return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit,
                         NULL);
@@ -241,7 +275,8 @@ const char *figure_of(Arena *arena, const Value *value, double number) {
                         NULL);
 }
 
-const char *figure_as_typed(Arena *arena, const Measurement *measurement, double number) {
+/* A typed sample is not padded to the length of the others. */
+static const char *figure_as_typed(Arena *arena, const Measurement *measurement, double number) {
     const char *text = figure_of(arena, &measurement->value, number);
     if (measurement->node->kind != NODE_LIST || !strchr(text, '.') || !g_str_has_suffix(text, "0"))
         return text;
@@ -257,26 +292,72 @@ const char *figure_as_typed(Arena *arena, const Measurement *measurement, double
     return unpadded(arena, text, least);
 }
 
-static const char *describe_samples(Arena *arena, const Value *value) {
+bool figure_is_counted(const Measurement *measurement) {
+    const Group *group = metric_group(measurement->metric, measurement->row->cell);
+    if (!group || measurement->value.form != VALUE_COUNT)
+        return false;
+    EACH (item, group->all)
+        if ((*item)->value.form != VALUE_COUNT || (*item)->value.file)
+            return false;
+    return true;
+}
+
+const char *figure_beside(Arena *arena, const Measurement *measurement, double number,
+                          double bound) {
+    const Measurement *own = figure_readable(arena, measurement);
+    const Value *value = &own->value;
+    if (figure_is_counted(own))
+        return arena_printf(arena, "%.0f of %zu", number / value->full_score * (double)value->total,
+                            value->total);
+    int apart = figure_decimals_apart(number, bound, value->decimals);
+    return is_exact(number, value->decimals) || apart == value->decimals
+               ? figure_as_typed(arena, own, number)
+               : figure_fixed(arena, number, apart);
+}
+
+Extent figure_ends(Arena *arena, const Measurement *own, double bound) {
+    const Value *value = &own->value;
+    if (value->form == VALUE_NON_FINITE || value->form == VALUE_TEXT)
+        return (Extent){.words = figure_value(arena, own)};
+    if (value->over || value->form == VALUE_SET_ASIDE)
+        return (Extent){0};
+    if (value->of_checks)
+        return value->has_fail ? (Extent){.words = "fail"} : extent_of(1, "pass");
+    if (value->form != VALUE_RANGE)
+        return extent_of(value->centre, figure_beside(arena, own, value->centre, bound));
+    return (Extent){value->low, value->high, figure_beside(arena, own, value->low, bound),
+                    figure_beside(arena, own, value->high, bound), NULL};
+}
+
+Extent figure_series(Arena *arena, Series series, double bound) {
+    Extent all = {0};
+    EACH (own, series)
+        extent_add(&all, figure_ends(arena, *own, bound));
+    return all;
+}
+
+static const char *describe_samples(Arena *arena, const Measurement *own) {
+    const Value *value = &own->value;
     if (value->of_checks) {
         size_t passed = 0;
         for (size_t i = 0; i < value->sample_count; i++)
             passed += value->samples[i] == 1;
         return arena_printf(arena, "%zu of %zu pass", passed, value->sample_count);
     }
-    const char *centre = figure_of(arena, value, value->centre);
+    const char *centre = figure_as_typed(arena, own, value->centre);
     if (value->low == value->high)
-        return arena_printf(arena, "%s (n = %zu)", centre, value->sample_count);
-    return arena_printf(arena, "%s (%s to %s, n = %zu)", centre,
-                        figure_of(arena, value, value->low), figure_of(arena, value, value->high),
-                        value->sample_count);
+        return arena_printf(arena, "%s (n\u00A0=\u00A0%zu)", centre, value->sample_count);
+    return arena_printf(arena, "%s (%s to %s, n\u00A0=\u00A0%zu)", centre,
+                        figure_as_typed(arena, own, value->low),
+                        figure_as_typed(arena, own, value->high), value->sample_count);
 }
 
-/* As typed, but for the metric's own unit at the end, and with signs that read as words. */
+/* As typed, but for its partner and the metric's own unit, and with proper signs. */
 static const char *tidy(Arena *arena, const Measurement *measurement) {
     const Value *value = &measurement->value;
     const char *unit = measurement->metric->unit;
-    g_autoptr(GString) text = g_string_new(value->text);
+    const char *over = strstr(value->text, " over ");
+    g_autoptr(GString) text = g_string_new_len(value->text, over ? over - value->text : -1);
     bool relative_margin = value->form == VALUE_MARGIN && g_str_has_suffix(text->str, "%");
     if (unit && !relative_margin && g_str_has_suffix(text->str, unit)) {
         g_autofree char *rest = g_strchomp(g_strndup(text->str, text->len - strlen(unit)));
@@ -284,7 +365,7 @@ static const char *tidy(Arena *arena, const Measurement *measurement) {
             g_string_assign(text, rest);
     }
     static const char *const spellings[][2] = {
-        {"..", " to "}, {"+/-", " \u00B1 "}, {"+-", " \u00B1 "}, {"  ", " "}};
+        {"..", "\u2013"}, {"+/-", " \u00B1 "}, {"+-", " \u00B1 "}, {"  ", " "}};
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         g_string_replace(text, spellings[i][0], spellings[i][1], 0);
     return arena_strdup(arena, text->str);
@@ -293,41 +374,28 @@ static const char *tidy(Arena *arena, const Measurement *measurement) {
 const char *figure_value(Arena *arena, const Measurement *measurement) {
     const Value *value = &measurement->value;
     if (value->form == VALUE_SAMPLES)
-        return describe_samples(arena, value);
+        return describe_samples(arena, measurement);
     if (value->form == VALUE_NON_FINITE)
-        return "not finite";
+        return NOT_FINITE;
     if (value->form == VALUE_SET_ASIDE)
         return "set aside";
+    if (figure_is_counted(measurement))
+        return arena_printf(arena, "%zu of %zu", value->right, value->total);
     if (value->total && value->full_score != 0)
-        return arena_printf(arena, "%s (%zu/%zu)", figure_of(arena, value, value->centre),
+        return arena_printf(arena, "%s (%zu of %zu)", figure_of(arena, value, value->centre),
                             value->right, value->total);
     if (value->total)
         return arena_printf(arena, "%s (mean of %zu)", figure_of(arena, value, value->centre),
                             value->total);
-    if (value->form == VALUE_TEXT || value->is_change ||
-        (value->text && number_parse(NULL, value->text)))
+    if (value->form == VALUE_TEXT || (value->text && number_parse(NULL, value->text)))
         return value->text;
     if (value->form == VALUE_CHECK || !value->text)
         return figure_of(arena, value, value->centre);
-    if (!value->over)
+    if (!value->over || value->is_change)
         return tidy(arena, measurement);
     if (value->form == VALUE_MARGIN)
         return arena_printf(arena, "%s \u00B1 %s", figure_of(arena, value, value->centre),
                             number_fixed(value->high - value->centre, value->decimals).text);
-    return figure_range(arena, figure_of(arena, value, value->low),
-                        figure_of(arena, value, value->high));
-}
-
-const char *figure_needed(Arena *arena, const RuleResult *rule, const CellResult *cell) {
-    if (!cell->other || cell->other->value.over)
-        return NULL;
-    const Value *other = &cell->other->value;
-    bool lower = rule->rule->metric->better == BETTER_LOWER;
-    double needed = lower ? other->low / cell->bound : other->high * cell->bound;
-    /* Rounded towards passing, so that the figure shown really would. */
-    int decimals = MAX(other->decimals, number_decimals_for(needed, 3));
-    double scale = number_power_of_ten(decimals);
-    needed =
-        (lower ? floor(needed * scale * (1 + 1e-12)) : ceil(needed * scale * (1 - 1e-12))) / scale;
-    return figure_with_unit(arena, rule->rule->metric, figure_fixed(arena, needed, decimals));
+    return figure_span(arena, figure_of(arena, value, value->low),
+                       figure_of(arena, value, value->high));
 }

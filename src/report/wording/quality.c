@@ -1,184 +1,209 @@
+/* The quality rule in words. */
 #include "base/number.h"
 #include "report/wording/wording.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { LONGEST_NAME_IN_CELL = 12 };
+/* What is worked out has the digits of typed figures only while those are few. */
+enum { LONGEST_BOUND = 9, BOUND_DIGITS = 4 };
 
 static const char *heading(Arena *arena, const Metric *metric) {
     return figure_heading(arena, metric->name.label, metric);
 }
 
-/* As written, unless more digits are needed to keep it apart from the bound. */
-static const char *beside_bound(Arena *arena, const Measurement *measurement, double number,
-                                double bound) {
-    const Value *value = &measurement->value;
-    int apart = figure_decimals_apart(number, bound, value->decimals);
-    double scaled = number * number_power_of_ten(value->decimals);
-    bool exact = fabs(scaled - round(scaled)) < 1e-6;
-    return exact || apart == value->decimals ? figure_of(arena, value, number)
-                                             : figure_fixed(arena, number, apart);
+static int decimals_of(Arena *arena, const CellResult *cell) {
+    const Measurement *own = figure_readable(arena, cell->own),
+                      *other = figure_readable(arena, cell->other);
+    /* Figures from files are rounded, so a far smaller one has digits that do not count. */
+    if (own && other && figure_is_measured(own) &&
+        fabs(own->value.centre) > 10 * fabs(other->value.centre))
+        return own->value.decimals;
+    return MAX(own ? own->value.decimals : 0, other ? other->value.decimals : 0);
 }
 
-static const char *bound_by_tolerance(Arena *arena, const CellResult *cell) {
-    int decimals = MAX(cell->other->value.decimals, cell->own ? cell->own->value.decimals : 0);
+/* The last count that meets the bound. */
+static const char *bound_as_count(Arena *arena, const Measurement *counted, double bound) {
+    const Value *value = &counted->value;
+    double count = bound / value->full_score * (double)value->total;
+    double slack = ROUNDING_SLACK * fabs(count);
+    count = counted->metric->better == BETTER_HIGHER ? ceil(count - slack) : floor(count + slack);
+    return arena_printf(arena, "%s of %zu", number_fixed(count, 0).text, value->total);
+}
+
+static const char *bound_text(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    const Measurement *any = cell->own ? cell->own : cell->other;
+    if (any && any->value.of_checks)
+        return "pass";
+    if (any && !cell->is_mean && figure_is_counted(any))
+        return bound_as_count(arena, any, cell->bound);
+    if (cell->by_limit || isnan(cell->floor))
+        return figure_limit(arena, &rule->thresholds->limit);
+    int decimals = decimals_of(arena, cell);
     const double neighbours[] = {cell->floor, cell->judged, cell->low, cell->high};
     for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++)
         decimals = figure_decimals_apart(cell->bound, neighbours[i], decimals);
-    return figure_fixed(arena, cell->bound, decimals);
+    const char *text = figure_fixed(arena, cell->bound, decimals);
+    return strlen(text) <= LONGEST_BOUND && !strchr(text, 'e')
+               ? text
+               : figure_rounded(arena, cell->bound, BOUND_DIGITS, cell->value, cell->floor);
 }
 
-/* A mean has the digits of its worst workload's value, but not its text. */
-static const Measurement *as_mean(Arena *arena, const Measurement *worst) {
-    Measurement *mean = worst ? arena_copy(arena, worst, sizeof *worst) : NULL;
-    if (mean)
-        mean->value =
-            (Value){VALUE_NUMBER, .decimals = worst->value.decimals, .total = worst->value.total};
-    return mean;
+static void show_values(Arena *arena, CellFigures *shown, const RuleResult *rule,
+                        const CellResult *cell) {
+    const Measurement *own = cell->own;
+    if (cell->other)
+        shown->bare_floor = figure_beside(arena, cell->other, cell->floor, cell->bound);
+    if (!own)
+        return;
+    /* Against a limit, the worst sample counts. */
+    bool is_whole = own->value.form != VALUE_SAMPLES || own->value.of_checks || isnan(cell->judged);
+    shown->ends =
+        is_whole ? figure_ends(arena, own, cell->bound)
+                 : extent_of(cell->judged, figure_beside(arena, own, cell->judged, cell->bound));
+    Series rows = group_series(metric_group(own->metric, own->row->cell), rule->candidate);
+    shown->values = figure_series(arena, rows, cell->bound);
+    extent_add(&shown->values, shown->ends);
 }
 
-static const char *signed_figure(Arena *arena, double number, int decimals) {
-    return arena_concat(arena, number < 0 ? "\u2212" : "+",
-                        figure_fixed(arena, fabs(number), decimals), NULL);
+static void show_means(Arena *arena, CellFigures *shown, const CellResult *cell) {
+    int decimals = decimals_of(arena, cell);
+    if (!isnan(cell->floor) && cell_is_judged(cell))
+        shown->bare_floor = figure_fixed(arena, cell->floor, decimals);
+    if (!isnan(cell->judged))
+        shown->values = shown->ends = extent_of(
+            cell->judged, figure_fixed(arena, cell->judged,
+                                       figure_decimals_apart(cell->judged, cell->bound, decimals)));
 }
 
-static void describe_examples(Arena *arena, const Metric *metric, const CellResult *cell,
-                              CellFigures *shown) {
+static void show_change(Arena *arena, CellFigures *shown, const CellResult *cell) {
+    const Value *own = &cell->own->value;
+    /* A limit does not ask how much has changed. */
+    bool has_interval = figure_has_interval(cell) && (!cell->by_limit || !own->total),
+         has_floor = !isnan(cell->floor) && (!cell->by_limit || cell->in_mean);
+    if (isnan(cell->judged) || own->of_checks || own->form == VALUE_RANGE ||
+        own->form == VALUE_BOUND)
+        return;
+    int decimals = decimals_of(arena, cell);
+    if (has_interval)
+        decimals = MAX(decimals, number_decimals_for(cell->high - cell->low, 1));
+    /* Beside counts, a change is a count too. */
+    bool is_count = !cell->is_mean && figure_is_counted(cell->own);
+    double scale = is_count ? (double)own->total / own->full_score : 1;
+    decimals = is_count ? 0 : decimals;
+    if (has_floor)
+        shown->change = figure_signed(arena, (cell->judged - cell->floor) * scale, decimals);
+    if (has_interval && has_floor)
+        shown->interval =
+            figure_range(arena, figure_signed(arena, (cell->low - cell->floor) * scale, decimals),
+                         figure_signed(arena, (cell->high - cell->floor) * scale, decimals));
+    else if (has_interval)
+        shown->interval = figure_range(arena, figure_fixed(arena, cell->low * scale, decimals),
+                                       figure_fixed(arena, cell->high * scale, decimals));
+}
+
+static void figures(Arena *arena, CellFigures *shown, const RuleResult *rule,
+                    const CellResult *cell) {
+    /* What no mean can make up for leaves the figures of one workload in the mean's place. */
+    bool is_alone = cell->reason == REASON_NON_FINITE || cell->reason == REASON_FAILED_CHECK;
+    if (cell->is_mean && !is_alone)
+        show_means(arena, shown, cell);
+    else
+        show_values(arena, shown, rule, cell);
+    if (!isnan(cell->bound) && (!cell->is_mean || shown->ends.low_text))
+        shown->bare_bound = bound_text(arena, rule, cell);
+    if (cell->own)
+        show_change(arena, shown, cell);
     if (cell->examples)
         shown->answers = arena_printf(arena, "%u lost and %u gained of %u", cell->lost,
                                       cell->gained, cell->examples);
-    if (!cell->other || !cell->other->value.total || !(cell->low < cell->high))
-        return;
-    int decimals = number_decimals_for((cell->high - cell->low) / 4, 2);
-    const char *span =
-        arena_concat(arena, signed_figure(arena, cell->low - cell->floor, decimals), " to ",
-                     signed_figure(arena, cell->high - cell->floor, decimals), NULL);
-    shown->difference = g_strcmp0(metric->unit, "%") == 0
-                            ? arena_concat(arena, span, " points", NULL)
-                            : figure_with_unit(arena, metric, span);
 }
 
-static CellFigures figures(Arena *arena, const RuleResult *rule, const CellResult *judged) {
-    /* A mean that could not be taken holds the figures of one workload. */
-    if (judged->is_mean && !cell_is_judged(judged) && isnan(judged->value))
-        return (CellFigures){0};
-    CellResult copy = *judged, *cell = &copy;
-    if (cell->is_mean && cell->own && !cell->own->value.of_checks) {
-        cell->own = as_mean(arena, cell->own);
-        cell->other = as_mean(arena, cell->other);
-    }
-    const Metric *metric = rule->rule->metric;
-    const Threshold *limit = &rule->thresholds->limit;
-    CellFigures shown = {0};
-    if (!isnan(cell->judged)) {
-        shown.number = beside_bound(arena, cell->own, cell->judged, cell->bound);
-        shown.value = figure_with_unit(arena, metric, shown.number);
-    }
-    if (!isnan(cell->bound)) {
-        bool by_limit = cell->by_limit || isnan(cell->floor);
-        const char *bound = by_limit ? figure_limit(arena, limit) : bound_by_tolerance(arena, cell);
-        shown.bare_bound = bound;
-        shown.is_check = by_limit && limit->is_check;
-        shown.bound = shown.is_check ? bound : figure_with_unit(arena, metric, bound);
-    }
-    if (cell->other) {
-        shown.bare_floor = figure_of(arena, &cell->other->value, cell->floor);
-        shown.floor = figure_with_unit(arena, metric, shown.bare_floor);
-    }
-    const Value *value = cell->own ? &cell->own->value : NULL;
-    if (!value)
-        return shown;
-    /* A mean's interval, and that of a difference, belong to the cell. */
-    double low = value->total || cell->is_mean ? cell->low : value->low,
-           high = value->total || cell->is_mean ? cell->high : value->high;
-    if (value->form != VALUE_RANGE && low < high && !value->of_checks)
-        shown.interval =
-            figure_with_unit(arena, metric,
-                             figure_range(arena, beside_bound(arena, cell->own, low, cell->bound),
-                                          beside_bound(arena, cell->own, high, cell->bound)));
-    if (value->total)
-        describe_examples(arena, metric, cell, &shown);
-    return shown;
+/* Where the bound comes from: "may lose 1% by default". */
+static const char *basis(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    const Threshold *tolerance = &rule->thresholds->tolerance;
+    if (cell->by_limit || isnan(cell->floor))
+        return arena_concat(arena, "the limit", reason_origin(arena, &rule->thresholds->limit),
+                            NULL);
+    return arena_concat(arena, tolerance->amount < 0 ? "must gain " : "may lose ",
+                        reason_tolerance_size(arena, rule->rule->metric, tolerance),
+                        tolerance->kind == AMOUNT_FACTOR ? " as much" : "",
+                        reason_origin(arena, tolerance), NULL);
 }
 
-static const char *requirement(Arena *arena, const Demand *demand) {
-    const Threshold *tolerance = &demand->thresholds->tolerance,
-                    *limit = &demand->thresholds->limit;
-    if (demand->common.bound || tolerance->origin == FROM_NOWHERE) {
-        bool is_check = demand->common.bound ? demand->common.is_check : limit->is_check;
-        return arena_concat(arena, is_check ? "needs " : reason_at_least(demand->rule),
-                            demand->common.bound ? demand->common.bound : limit->text, NULL);
-    }
-    if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "within %s the floor's error", tolerance->text);
-    if (tolerance->amount < 0)
-        return arena_printf(arena, "needs to beat the floor by %s",
-                            tolerance->text + strcspn(tolerance->text, "0123456789."));
-    return arena_printf(arena, "within %s of the floor", tolerance->text);
-}
-
-static const char *needs_text(Arena *arena, const RuleResult *rule, CellFigures shown) {
-    const Threshold *tolerance = &rule->thresholds->tolerance, *limit = &rule->thresholds->limit;
-    if (shown.bound && (rule->deciding->by_limit || !shown.floor))
-        return arena_printf(arena, "needs %s (%s)", shown.bound,
-                            limit->origin == FROM_POLICY ? "the policy's limit" : "the limit");
-    if (tolerance->origin == FROM_NOWHERE)
-        return arena_printf(arena, "needs %s (the limit)", limit->text);
-    const char *margin = reason_tolerance(arena, rule->rule->metric, rule->thresholds);
-    return shown.bound
-               ? arena_printf(arena, "needs %s (floor %s, %s)", shown.bound, shown.floor, margin)
-               : arena_concat(arena, "needs the floor, ", margin, NULL);
-}
-
-static const char *reason(Arena *arena, const Study *study, const RuleResult *rule) {
-    const CellResult *cell = rule->deciding;
-    CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
-    const char *needs = needs_text(arena, rule, shown);
-    if (cell && cell->reason == REASON_NOTHING_TO_COMPARE)
-        return arena_printf(arena, "%s: add a row for %s, or give the rule a \"limit\"",
-                            reason_missing(arena, rule), rule->against->name.label);
-    if (!cell || cell->reason == REASON_NOT_MEASURED)
-        return arena_concat(arena, reason_missing(arena, rule), "; ", needs, NULL);
-    bool worst_sample = cell->by_limit && cell->own->value.form == VALUE_SAMPLES;
+static const char *account(Arena *arena, const RuleResult *rule, const CellResult *cell,
+                           const CellFigures *shown) {
+    const char *where = reason_where(arena, rule, cell);
+    if (cell->own->value.of_checks)
+        return arena_concat(arena, cell->own->value.has_fail ? "fails" : "passes", where, NULL);
     GString *text = arena_string(arena);
-    g_string_printf(text, "%s%s%s, %s", shown.value,
-                    worst_sample                       ? " at worst"
-                    : cell->is_mean && !cell->by_limit ? " on average"
-                                                       : "",
-                    cell_phrase(arena, cell->cell), needs);
-    if (shown.answers)
-        g_string_append_printf(text, "; %s", shown.answers);
-    if (cell->reason == REASON_STRADDLES_BOUND)
-        g_string_append_printf(text, "; it could be anywhere from %s: %s", shown.interval,
-                               doubt_more_data(arena, study, rule, cell));
-    else if (shown.difference)
-        g_string_append_printf(text, "; the difference is %s", shown.difference);
+    /* The values before this are all there is to say, unless one of them is what counts. */
+    if (shown->change || shown->interval || shown->values.low < shown->values.high)
+        g_string_append(text,
+                        figure_with_interval(arena, shown->change ? shown->change : shown->value,
+                                             shown->interval));
+    if (shown->change && cell->other->row->variant->role != ROLE_BASELINE)
+        g_string_append_printf(text, " against %s", cell->other->row->variant->name.label);
+    g_string_append(text, *where && !text->len ? where + 1 : where);
+    g_string_append_printf(text, "%sneeds %s (%s)", text->len ? ", " : "", shown->bound,
+                           basis(arena, rule, cell));
+    if (shown->answers)
+        g_string_append_printf(text, "; %s", shown->answers);
     return text->str;
 }
 
-static Clause clause(Arena *arena, const RuleResult *rule) {
-    if (rule->result == RESULT_UNKNOWN)
-        return doubt_clause(arena, rule, "quality");
-    if (rule->deciding->own && rule->deciding->own->value.of_checks)
-        return (Clause){"fails a quality check", "fail a quality check", .opening = NULL};
-    return (Clause){"loses too much quality", "lose too much quality", .opening = NULL};
+/* "falls from 0.998 to 0.785", or "is 0.785". */
+static const char *movement(Arena *arena, const Showing *showing) {
+    const RuleResult *rule = showing->rule;
+    Extent own = showing->ends, floor = showing->floor;
+    const char *to = figure_with_unit(arena, rule->rule->metric, extent_text(arena, own)),
+               *from = figure_with_unit(arena, rule->rule->metric, extent_text(arena, floor));
+    if (!from || strcmp(from, to) == 0)
+        return arena_concat(arena, from ? "stays at " : "is ", to, NULL);
+    const Measurement *other = rule->deciding->other;
+    if (other && other->row->variant == rule->against && rule->against->role != ROLE_BASELINE)
+        from = arena_printf(arena, "%s (%s)", from, rule->against->name.label);
+    const char *verb = own.high <= floor.low ? "falls" : own.low >= floor.high ? "rises" : "goes";
+    return arena_printf(arena, "%s from %s to %s", verb, from, to);
 }
 
-static const char *title(Arena *arena, const Metric *metric) {
-    (void)arena;
-    return metric->name.label;
+static Point point(Arena *arena, const Showing *showing) {
+    const RuleResult *rule = showing->rule;
+    const Metric *metric = rule->rule->metric;
+    const CellResult *cell = rule->deciding;
+    bool passes = rule->result == RESULT_PASS, higher = metric->better == BETTER_HIGHER;
+    if (cell->own->value.of_checks)
+        return (Point){passes ? GRAVITY_PASS : GRAVITY_BROKEN,
+                       passes ? "Passes a check" : "Fails a check",
+                       arena_concat(arena, metric->name.label, showing->where, NULL)};
+    GString *text = arena_string(arena);
+    g_string_printf(text, "%s%s %s%s", cell->is_mean && !cell->by_limit ? "the mean of " : "",
+                    metric->name.label, movement(arena, showing), showing->where);
+    const CellFigures *only = showing->only;
+    if (only && only->interval && only->change)
+        g_string_append_printf(text, ", a change of %s (%s)", only->change, only->interval);
+    bool allows_none = cell->by_limit && cell->bound == 0 && !higher;
+    if (allows_none)
+        g_string_append(text, ", and none is allowed");
+    else
+        g_string_append_printf(text, higher ? ", and %s is needed" : ", and at most %s is allowed",
+                               figure_with_unit(arena, metric, extent_text(arena, showing->bound)));
+    if (only && only->answers)
+        g_string_append_printf(text, ". Answers: %s", only->answers);
+    if (passes)
+        return (Point){GRAVITY_PASS, "Quality holds", text->str};
+    return allows_none ? (Point){GRAVITY_BROKEN, "Broken", text->str}
+                       : (Point){GRAVITY_WORSE, "Loses quality", text->str};
 }
 
 /* Whose value the tolerance starts from: "fp16", or "the worse of fp16 and bf16". */
-static const char *yardstick(Arena *arena, const Study *study, const Demand *demand) {
+static const char *yardstick(Arena *arena, const Study *study, const RuleResult *rule) {
     Words labels = {.arena = arena};
-    words_add(&labels, reason_partner(arena, demand->against));
+    words_add(&labels, reason_quoted(arena, rule->against->name.label));
     EACH (floor, study->floors) {
         bool has_value = false;
-        EACH (group, demand->rule->metric->groups)
+        EACH (group, rule->rule->metric->groups)
             has_value |= group_series(group, (const Variant *)*floor).count > 0;
-        if (has_value && *floor != NAMED(demand->against))
+        if (has_value && *floor != &rule->against->name)
             words_add(&labels, reason_quoted(arena, (*floor)->label));
     }
     return labels.count == 1
@@ -187,87 +212,46 @@ static const char *yardstick(Arena *arena, const Study *study, const Demand *dem
                               reason_all(&labels), NULL);
 }
 
-static bool counts_from_baseline(const Demand *demand) {
-    return demand->thresholds->from_baseline && demand->rule->metric->has_baseline;
-}
-
-/* After a factor: what of the yardstick it multiplies. */
-static const char *factor_of(const Demand *demand) {
-    const Metric *metric = demand->rule->metric;
-    return counts_from_baseline(demand) ? "the loss" : metric->ideal == 0 ? "that" : "the error";
-}
-
-static const char *required(Arena *arena, const Study *study, const Demand *demand) {
-    const Metric *metric = demand->rule->metric;
-    const Threshold *tolerance = &demand->thresholds->tolerance,
-                    *limit = &demand->thresholds->limit;
-    bool higher = metric->better == BETTER_HIGHER;
-    const char *sign = higher ? "\u2265 " : "\u2264 ";
-    if (limit->origin != FROM_NOWHERE && limit->is_check)
-        return figure_limit(arena, limit);
-    if (demand->common.is_check)
-        return "pass";
-    if (demand->common.bare_bound)
-        return arena_concat(arena, sign, demand->common.bare_bound, NULL);
-    Words parts = {.arena = arena};
-    const char *from = yardstick(arena, study, demand),
+static const char *leeway(Arena *arena, const Study *study, const RuleResult *rule) {
+    const Metric *metric = rule->rule->metric;
+    const Threshold *tolerance = &rule->thresholds->tolerance;
+    const char *from = yardstick(arena, study, rule),
                *size = reason_tolerance_size(arena, metric, tolerance);
-    bool names_it = demand->against && from == demand->against->name.label &&
-                    text_width(from) <= LONGEST_NAME_IN_CELL;
-    if (tolerance->kind == AMOUNT_FACTOR)
-        words_add(&parts, names_it ? arena_printf(arena, "\u2264 %s %s of %s", size,
-                                                  factor_of(demand), from)
-                                   : arena_printf(arena, "at most %s worse", size));
-    else if (tolerance->origin != FROM_NOWHERE && !names_it && tolerance->amount > 0)
-        words_add(&parts, arena_printf(arena, "at most %s worse", size));
-    else if (tolerance->origin != FROM_NOWHERE)
-        words_add(&parts, arena_concat(arena, sign, from,
-                                       tolerance->amount == 0              ? NULL
-                                       : higher == (tolerance->amount > 0) ? " \u2212 "
-                                                                           : " + ",
-                                       size, NULL));
-    if (limit->origin != FROM_NOWHERE)
-        words_add(&parts, arena_concat(arena, sign, figure_limit(arena, limit), NULL));
-    return words_join(&parts, " and ", " and ");
-}
-
-static const char *leeway(Arena *arena, const Study *study, const Demand *demand) {
-    const Threshold *tolerance = &demand->thresholds->tolerance;
-    const char *from = yardstick(arena, study, demand),
-               *size = reason_tolerance_size(arena, demand->rule->metric, tolerance);
-    if (tolerance->kind == AMOUNT_FACTOR && counts_from_baseline(demand))
+    if (tolerance->kind == AMOUNT_FACTOR && rule->thresholds->from_baseline && metric->has_baseline)
         return arena_printf(arena, "may be up to %s as far from %s as it is for %s", size,
                             study->baseline->name.label, from);
     if (tolerance->kind == AMOUNT_FACTOR)
-        return arena_printf(arena, "may %s up to %s %s of %s",
-                            demand->rule->metric->ideal == 0 ? "be" : "have", size,
-                            factor_of(demand), from);
+        return arena_printf(arena,
+                            metric->ideal == 0 ? "may be up to %s that of %s"
+                                               : "may have up to %s the error of %s",
+                            size, from);
     if (tolerance->amount == 0)
         return arena_printf(arena, "must be as good as %s", from);
     if (tolerance->amount < 0)
         return arena_printf(arena, "must beat %s by %s", from, size);
     return arena_printf(arena, "may be up to %s %s %s", size,
-                        demand->rule->metric->better == BETTER_HIGHER ? "below" : "above", from);
+                        metric->better == BETTER_HIGHER ? "below" : "above", from);
 }
 
-static const char *demand_text(Arena *arena, const Study *study, const Demand *demand) {
-    const Threshold *limit = &demand->thresholds->limit;
+static const char *demand(Arena *arena, const Study *study, const RuleResult *rule) {
+    const Metric *metric = rule->rule->metric;
+    const Threshold *limit = &rule->thresholds->limit;
     Words parts = {.arena = arena};
-    if (demand->thresholds->tolerance.origin != FROM_NOWHERE && !limit->is_check)
+    if (rule->thresholds->tolerance.origin != FROM_NOWHERE && !limit->is_check)
         words_add(&parts,
-                  arena_concat(arena, leeway(arena, study, demand),
-                               demand->rule->mean_cell ? " on average over the workloads" : "",
-                               demand->thresholds->needs_proof
+                  arena_concat(arena, leeway(arena, study, rule),
+                               rule->rule->mean_cell ? " on average over the workloads" : "",
+                               rule->thresholds->needs_proof
                                    ? ", and its whole 95% interval must stay within that"
                                    : "",
                                NULL));
     if (limit->origin != FROM_NOWHERE)
-        words_add(&parts, limit->is_check
-                              ? arena_concat(arena, "must ", figure_limit(arena, limit), NULL)
-                              : arena_concat(arena, "must be ", reason_at_least(demand->rule),
-                                             figure_with_unit(arena, demand->rule->metric,
-                                                              figure_limit(arena, limit)),
-                                             NULL));
+        words_add(&parts,
+                  arena_concat(arena,
+                               limit->is_check                   ? "must "
+                               : metric->better == BETTER_HIGHER ? "must be at least "
+                                                                 : "must be at most ",
+                               figure_with_unit(arena, metric, figure_limit(arena, limit)), NULL));
     return words_join(&parts, "", ", and ");
 }
 
@@ -275,25 +259,13 @@ static double origin(const RuleResult *rule, const CellResult *cell) {
     return rule->thresholds->tolerance.origin == FROM_NOWHERE ? NAN : cell->floor;
 }
 
-static void put_details(Arena *arena, Node *json, const CellResult *cell) {
-    node_put_number(arena, json, "floor", cell->floor);
+static void put_details(JsonWriter *json, const CellResult *cell) {
+    json_put_number(json, "floor", cell->floor);
     if (cell->examples == 0)
         return;
-    node_put_number(arena, json, "examples", cell->examples);
-    node_put_number(arena, json, "lost", cell->lost);
-    node_put_number(arena, json, "gained", cell->gained);
+    json_put_number(json, "examples", cell->examples);
+    json_put_number(json, "lost", cell->lost);
+    json_put_number(json, "gained", cell->gained);
 }
 
-const Wording quality_wording = {.clause = clause,
-                                 .title = title,
-                                 .required = required,
-                                 .lack = doubt_lack,
-                                 .demand = demand_text,
-                                 .heading = heading,
-                                 .figures = figures,
-                                 .requirement = requirement,
-                                 .reason = reason,
-                                 .remedy = doubt_remedy,
-                                 .origin = origin,
-                                 .suffix = "",
-                                 .put_details = put_details};
+const Wording quality_wording = {heading, figures, account, point, demand, origin, put_details};

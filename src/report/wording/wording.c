@@ -1,9 +1,7 @@
+/* What the wordings of all kinds of rule share. */
 #include "report/wording/wording.h"
 
 #include <math.h>
-#include <string.h>
-
-enum { LONGEST_BOUND = 9 };
 
 #define DECLARE(name) extern const Wording name##_wording;
 #define ADDRESS(name) &name##_wording,
@@ -14,57 +12,85 @@ const Wording *wording_of(const Rule *rule) {
     return wordings[rule->kind];
 }
 
-CellFigures figure_cell_in_full(Arena *arena, const RuleResult *rule, const CellResult *cell) {
-    return wording_of(rule->rule)->figures(arena, rule, cell);
+static const char *lack(const CellResult *cell, const CellFigures *shown) {
+    switch (cell->reason) {
+    case REASON_NON_FINITE:
+        return NOT_FINITE;
+    case REASON_SET_ASIDE:
+        return "set aside";
+    case REASON_UNLIKE_RUNS:
+        return "unlike runs";
+    case REASON_NOTHING_TO_COMPARE:
+        return shown->number ? NULL : "no reference";
+    default:
+        return shown->number ? NULL : cell->is_mean ? "incomplete" : "not measured";
+    }
 }
 
 CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *cell) {
-    CellResult readable = *cell;
-    readable.own = figure_readable(arena, cell->own);
-    readable.other = figure_readable(arena, cell->other);
-    CellFigures figures = figure_cell_in_full(arena, rule, &readable);
-    const Rule *written = rule->rule;
-    if (!isnan(cell->judged) && cell->own && cell->own->value.form == VALUE_SAMPLES &&
-        !cell->is_mean && figures.number &&
-        strcmp(figures.number, figure_of(arena, &readable.own->value, cell->judged)) == 0) {
-        figures.number = figure_as_typed(arena, readable.own, cell->judged);
-        figures.value = figure_with_unit(arena, written->metric, figures.number);
-    }
-    if (cell->may_be_lower || cell->may_be_higher)
-        figures.number = figures.value = figure_gain_ends(
-            arena, NULL, figure_ends_of(cell, cell->value, cell->value), cell->bound);
-    if (!cell->own || written->type->of_gains || !figures.bare_bound || cell->by_limit)
-        return figures;
-    /* What is worked out has the digits of typed figures only while those are few. */
-    if (!figure_is_measured(cell->own) && strlen(figures.bare_bound) <= LONGEST_BOUND &&
-        !strchr(figures.bare_bound, 'e'))
-        return figures;
-    if (written->type->across_builds) {
-        figures.number = figure_rounded(arena, cell->value, 2, cell->bound, NAN);
-        figures.value = figure_with_unit(arena, written->metric, figures.number);
-    }
-    figures.bare_bound = figure_rounded(arena, cell->bound, 4, cell->value, cell->floor);
-    figures.bound = figure_with_unit(arena, written->metric, figures.bare_bound);
-    return figures;
+    const Metric *metric = rule->rule->metric;
+    CellFigures shown = {0};
+    wording_of(rule->rule)->figures(arena, &shown, rule, cell);
+    shown.number = extent_text(arena, shown.ends);
+    shown.value = figure_with_unit(arena, metric, shown.number);
+    shown.bound = figure_with_unit(arena, metric, shown.bare_bound);
+    shown.floor = figure_with_unit(arena, metric, shown.bare_floor);
+    shown.instead = shown.instead ? shown.instead : lack(cell, &shown);
+    return shown;
 }
 
-static const char *reason_text(Arena *arena, const Study *study, const RuleResult *rule) {
+const char *wording_bound_sign(const RuleResult *rule, const char *bound) {
+    if (g_ascii_isalpha(*bound))
+        return "";
+    bool grows = figure_is_saving(rule->rule->metric) && rule->rule->type->of_gains &&
+                 rule->thresholds->min.amount < 1;
+    return rule_better(rule->rule) == BETTER_HIGHER && !grows ? "\u2265\u00A0" : "\u2264\u00A0";
+}
+
+static const char *values_of(Arena *arena, const RuleResult *rule, const CellResult *cell) {
+    CellFigures shown = figure_cell(arena, rule, cell);
+    const char *own = extent_text(arena, shown.values);
+    if (!own)
+        return "";
+    own = figure_with_unit(arena, rule->rule->metric, own);
+    return shown.bare_floor ? arena_concat(arena, shown.bare_floor, " \u2192 ", own, NULL) : own;
+}
+
+static const char *worst_of_mean(Arena *arena, const RuleResult *rule) {
+    const CellResult *mean = rule->deciding;
+    const CellResult *worst =
+        mean && mean->is_mean && mean->own ? reason_cell_at(rule, mean->own->row->cell) : NULL;
+    return worst && worst->cell.workload
+               ? arena_printf(arena, "worst: %s %s", worst->cell.workload->name.label,
+                              values_of(arena, rule, worst))
+               : NULL;
+}
+
+static const char *title(Arena *arena, const RuleResult *rule) {
+    const char *label = rule->rule->metric->name.label;
+    if (rule->rule->type->across_builds)
+        return arena_concat(arena, label, " between builds", NULL);
+    return rule->rule->mean_cell ? arena_concat(arena, "mean ", label, NULL) : label;
+}
+
+RuleLine wording_line(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
+    CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
+    RuleLine line = {title(arena, rule), cell ? values_of(arena, rule, cell) : "", "",
+                     .worst = worst_of_mean(arena, rule)};
+    bool is_unknown = rule->result == RESULT_UNKNOWN;
     if (cell && cell->reason == REASON_NON_FINITE)
-        return arena_concat(arena, "is not finite", cell_phrase(arena, cell->cell),
-                            ", needs a finite value", NULL);
-    if (cell && cell->reason == REASON_FAILED_CHECK)
-        return arena_concat(arena, "fails", cell_phrase(arena, cell->cell), ", needs to pass",
-                            NULL);
-    if (!doubt_is_special(cell))
-        return wording_of(rule->rule)->reason(arena, study, rule);
-    Doubt doubt = doubt_explained(arena, study, rule, cell);
-    return arena_printf(arena, "is in doubt, since %s: %s", doubt.cause, doubt.cure);
+        line.figures = arena_concat(arena, "is not finite", reason_where(arena, rule, cell), NULL);
+    else if (cell && (!is_unknown || (!shown.instead && shown.bound)))
+        line.figures = wording_of(rule->rule)->account(arena, rule, cell, &shown);
+    line.account = arena_concat(arena, line.figures, is_unknown && *line.figures ? "; " : "",
+                                is_unknown ? wording_unknown(arena, study, rule).cause : "",
+                                rule->excused ? " (optional by policy)" : "", NULL);
+    return line;
 }
 
 const char *reason_of_rule(Arena *arena, const Study *study, const RuleResult *rule) {
-    const char *label = rule->rule->metric->name.label, *reason = reason_text(arena, study, rule);
-    bool digits_meet = g_ascii_isdigit(label[strlen(label) - 1]) && g_ascii_isdigit(*reason);
-    return arena_concat(arena, label, digits_meet ? ": " : " ", reason,
-                        rule->excused ? " (optional by policy)" : "", NULL);
+    RuleLine line = wording_line(arena, study, rule);
+    return arena_concat(arena, line.title, ": ", line.values, *line.values ? ", " : "",
+                        line.account, NULL);
 }

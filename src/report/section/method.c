@@ -72,7 +72,8 @@ static const char *describe_parts(Arena *arena, const Node *list) {
 static Facts read_recipe(Arena *arena, const Node *recipe,
                          const char *(*convert)(Arena *, const char *)) {
     const Node *weights = node_get(recipe, "weights"),
-               *activations = node_get(recipe, "activations");
+               *activations = node_get(recipe, "activations"),
+               *cache = node_get(recipe, "kv_cache");
     const char *stored = describe_format(arena, weights),
                *computed = describe_format(arena, activations);
     const char *first = node_get_text(weights, "calibration"),
@@ -84,10 +85,13 @@ static Facts read_recipe(Arena *arena, const Node *recipe,
         add_fact(arena, &facts, "Weights", stored);
         add_fact(arena, &facts, "Activations", computed);
     }
+    add_fact(arena, &facts, "KV cache", describe_format(arena, cache));
     bool differ = first && second && strcmp(first, second) != 0;
     add_fact(arena, &facts, differ ? "Calibration of weights" : "Calibration",
              convert(arena, first ? first : second));
     add_fact(arena, &facts, "Calibration of activations", differ ? convert(arena, second) : NULL);
+    add_fact(arena, &facts, "Calibration of the KV cache",
+             convert(arena, node_get_text(cache, "calibration")));
     add_fact(arena, &facts, "Quantized", describe_parts(arena, node_get(recipe, "quantized")));
     add_fact(arena, &facts, "Not quantized", describe_parts(arena, node_get(recipe, "kept")));
     NODE_EACH_PAIR (choice, node_get(recipe, "choices"))
@@ -101,6 +105,7 @@ static const char *as_phrase(Arena *arena, const char *name) {
         {"Weights and activations", "weights and activations in "},
         {"Weights", "weights in "},
         {"Activations", "activations in "},
+        {"KV cache", "KV cache in "},
         {"Calibration", "calibration: "},
         {"Quantized", "quantizes "},
         {"Not quantized", "leaves out "}};
@@ -139,14 +144,14 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
     return joined(&sentences, 2);
 }
 
-static Remarks list_variants(Arena *arena, const Study *study, Facts common) {
-    Remarks remarks = {0};
+static Sayings list_variants(Arena *arena, const Study *study, Facts common) {
+    Sayings sayings = {0};
     EACH (variant, study->variants) {
         const char *text = describe_variant(arena, variant, common);
         if (*text)
-            remark(arena, &remarks, text, name_in_sentence(arena, variant));
+            sayings_add(arena, &sayings, text, name_in_sentence(arena, variant));
     }
-    return remarks;
+    return sayings;
 }
 
 static void put_facts(Arena *arena, Node *list, Facts facts) {
@@ -161,13 +166,13 @@ static void put_items(Arena *arena, Node *list, const char *name, Words items) {
                      is_one ? (Words){0} : items);
 }
 
-/* A single remark has its names in the entry's: "Variant fp8". */
-static void put_remarks(Arena *arena, Node *list, const char *noun, Remarks remarks) {
-    const Remark *only =
-        remarks.count == 1 && !strchr(remarks.items->text, '\n') ? remarks.items : NULL;
+/* A single saying has its names in the entry's: "Variant fp8". */
+static void put_sayings(Arena *arena, Node *list, const char *noun, Sayings sayings) {
+    const Saying *only =
+        sayings.count == 1 && !strchr(sayings.items->text, '\n') ? sayings.items : NULL;
     if (!only) {
         markup_add_entry(arena, list, arena_concat(arena, noun, "s", NULL), NULL,
-                         remarks_as_items(arena, remarks));
+                         sayings_as_items(arena, sayings));
         return;
     }
     markup_add_entry(arena, list,
@@ -196,36 +201,67 @@ static const char *describe_source(Arena *arena, const Study *study) {
     return joined(&sentences, 1);
 }
 
-/* With whole versions. `always` false leaves it out where the tables have said as much. */
-static const char *describe_hardware(const Section *section, bool always) {
-    Arena *arena = section->arena;
-    const Study *study = section->study;
-    Stacks in_full = ARENA_NEW(arena, const char *, study->hardware.count);
-    Selection all = {0};
-    Words sentences = {.arena = arena};
+/* Markdown: each device with its whole versions. A remark has the note of one that is left out. */
+static Words list_hardware(Arena *arena, const Study *study) {
+    Words items = {.arena = arena};
     EACH (hardware, study->hardware) {
-        in_full[hardware->name.index] = hardware->stack;
-        *LIST_PUSH(arena, all) = &hardware->name;
-        always |= g_strcmp0(hardware->stack, section->stacks[hardware->name.index]) != 0 ||
-                  !hardware->name.used;
+        const char *label = hardware->name.label;
+        bool hides_device = !strstr(label, hardware->device),
+             hides_software = hardware->stack && !strstr(label, hardware->stack);
+        Words sentences = {.arena = arena};
+        add_sentence(&sentences, "",
+                     markup_text(arena, arena_concat(arena, label, hides_device ? ": " : "",
+                                                     hides_device ? hardware->device : "",
+                                                     hides_software ? ", with " : NULL,
+                                                     hardware->stack, NULL)));
+        add_sentence(&sentences, "Note: ",
+                     hardware->gated ? markup_in_item(arena, hardware->name.note, 2) : NULL);
+        words_add(&items, joined(&sentences, 2));
     }
-    if (always)
-        add_sentence(&sentences, "", markup_text(arena, name_devices(arena, in_full, all)));
-    EACH (hardware, study->hardware)
-        if (hardware->gated)
-            add_sentence(
-                &sentences,
-                all.count == 1 && always
-                    ? "Note: "
-                    : arena_concat(
-                          arena,
-                          markup_text(arena, name_device(arena, section->stacks, hardware,
-                                                         hardware->name.label == hardware->device
-                                                             ? section->stacks[hardware->name.index]
-                                                             : NULL)),
-                          ": ", NULL),
-                markup_in_item(arena, hardware->name.note, 1));
-    return joined(&sentences, 1);
+    return items;
+}
+
+/* Markdown, or NULL. */
+static const char *describe_rerun(Arena *arena, const Study *study) {
+    const Node *measure = node_get(study->root, "measure");
+    const char *const commands[] = {node_get_text(measure, "build"),
+                                    node_get_text(measure, "command"),
+                                    node_get_text(node_get(measure, "quality"), "command")};
+    Words all = {.arena = arena};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (commands[i])
+            words_add(&all, markup_code(arena, commands[i]));
+    return all.count
+               ? arena_printf(
+                     arena, "`studygate measure` on the record gets the figures again. It runs %s.",
+                     words_join(&all, ", ", " and "))
+               : NULL;
+}
+
+/* A web address is a link; anything else stays text. */
+static const char *describe_url(Arena *arena, const char *url) {
+    bool is_link = url && g_regex_match_simple("^https?://[!#-;=?-Z_a-z~]+\\z", url, 0, 0);
+    return is_link ? arena_concat(arena, "<", url, ">", NULL) : markup_text(arena, url);
+}
+
+/* Markdown: what every candidate must meet, and what only some must. */
+static Words list_rules(const View *view) {
+    Arena *arena = view->arena;
+    Sayings sayings = {0};
+    EACH (candidate, view->candidates) {
+        Words demands = view_demands(view, candidate);
+        EACH (demand, demands)
+            sayings_add(arena, &sayings, *demand, name_in_sentence(arena, candidate->variant));
+    }
+    Words lines = {.arena = arena};
+    EACH (said, sayings) {
+        const char *line =
+            said->names.count == view->candidates.count
+                ? said->text
+                : arena_printf(arena, "For %s: %s", reason_all(&said->names), said->text);
+        words_add(&lines, markup_sentence(arena, markup_text(arena, line)));
+    }
+    return lines;
 }
 
 static Words list_evidence(Arena *arena, const Study *study) {
@@ -295,14 +331,15 @@ static void put_procedure(Arena *arena, Node *list, const Study *study) {
     Facts facts = {0};
     add_fact(arena, &facts, "Timing", describe_timing(arena, study->speed.method));
     add_fact(arena, &facts, "Quality", describe_scoring(arena, study->quality.method));
+    add_fact(arena, &facts, "To reproduce", describe_rerun(arena, study));
     put_facts(arena, list, facts);
-    Remarks remarks = {0};
+    Sayings sayings = {0};
     EACH (workload, study->workloads)
         if (workload->gated && workload->name.note)
-            remark(arena, &remarks,
-                   markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
-                   reason_quoted(arena, workload->name.label));
-    put_remarks(arena, list, "Workload", remarks);
+            sayings_add(arena, &sayings,
+                        markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
+                        reason_quoted(arena, workload->name.label));
+    put_sayings(arena, list, "Workload", sayings);
 }
 
 static void put_recipe(Arena *arena, Node *list, const Study *study) {
@@ -311,36 +348,41 @@ static void put_recipe(Arena *arena, Node *list, const Study *study) {
     markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
                      (Words){0});
     put_facts(arena, list, read_recipe(arena, recipe, in_entry));
-    put_remarks(arena, list, "Variant", list_variants(arena, study, common));
+    put_sayings(arena, list, "Variant", list_variants(arena, study, common));
 }
 
-static void put_environment(const Section *section, Node *list, bool in_full) {
-    Arena *arena = section->arena;
+static void put_environment(Arena *arena, Node *list, const Study *study) {
     Facts facts = {0};
-    add_fact(arena, &facts, "Hardware", describe_hardware(section, in_full));
-    add_fact(arena, &facts, "Date", section->study->date);
-    add_fact(arena, &facts, "Code", describe_source(arena, section->study));
+    put_items(arena, list, "Hardware", list_hardware(arena, study));
+    add_fact(arena, &facts, "Date", study->date);
+    add_fact(arena, &facts, "Code", describe_source(arena, study));
+    add_fact(arena, &facts, "Source",
+             describe_url(arena, node_get_text(node_get(study->root, "source"), "url")));
     put_facts(arena, list, facts);
-    put_items(arena, list, "Results files", list_evidence(arena, section->study));
+    put_items(arena, list, "Results files", list_evidence(arena, study));
 }
 
-void section_put_setup(const Section *section, Node *view) {
-    Arena *arena = section->arena;
-    const Study *study = section->study;
-    Node *recipe = markup_begin_list(arena, view, "recipe_facts"),
-         *procedure = markup_begin_list(arena, view, "procedure");
-    put_recipe(arena, recipe, study);
-    put_procedure(arena, procedure, study);
-    put_environment(section, markup_begin_list(arena, view, "environment"), true);
-    Node *all = markup_begin_list(arena, view, "setup");
+void section_put_method(const View *view, Node *variables) {
+    static const struct {
+        const char *key;
+        void (*put)(Arena *arena, Node *list, const Study *study);
+    } topics[] = {{"recipe_facts", put_recipe},
+                  {"procedure", put_procedure},
+                  {"environment", put_environment}};
+    Arena *arena = view->arena;
+    Node *all = markup_begin_list(arena, variables, "setup");
     markup_add_entry(arena, all, "Subject",
-                     markup_sentence(arena, markup_text(arena, study->subject)), (Words){0});
-    NODE_EACH_ITEM (entry, recipe)
-        node_append(arena, all, entry);
-    NODE_EACH_ITEM (entry, procedure)
-        node_append(arena, all, entry);
-    put_environment(section, all, false);
-    static const char *const lists[] = {"recipe_facts", "procedure", "environment", "setup"};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        markup_end_list(arena, view, lists[i]);
+                     markup_sentence(arena, markup_text(arena, view->study->subject)), (Words){0});
+    for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
+        Node *list = markup_begin_list(arena, variables, topics[i].key);
+        topics[i].put(arena, list, view->study);
+        markup_end_list(arena, variables, topics[i].key);
+        NODE_EACH_ITEM (entry, list)
+            node_append(arena, all, entry);
+    }
+    Words rules = list_rules(view);
+    put_items(arena, all, "Rules", rules);
+    markup_end_list(arena, variables, "setup");
+    markup_put_list(arena, variables, "rules", rules);
+    node_put_text(arena, variables, "reproduce", describe_rerun(arena, view->study));
 }

@@ -1,0 +1,134 @@
+/* Builds the view. No other file of report/ asks the gate for anything. */
+#include "report/view/view.h"
+
+#include "study/policy.h"
+
+#include <math.h>
+
+static const CellFigures *word_cells(Arena *arena, const RuleResult *rule, CellResults cells) {
+    CellFigures *figures = ARENA_NEW(arena, CellFigures, cells.count);
+    for (size_t i = 0; i < cells.count; i++)
+        figures[i] = figure_cell(arena, rule, &cells.items[i]);
+    return figures;
+}
+
+static RuleView word_rule(const View *view, const CandidateResult *candidate,
+                          const RuleResult *rule, ViewDepth depth) {
+    RuleView worded = {rule, wording_line(view->arena, view->study, rule), .cells = NULL};
+    if (rule->result == RESULT_UNKNOWN)
+        worded.unknown = wording_unknown(view->arena, view->study, rule);
+    if (candidate->verdict == VERDICT_NO_SHIP || rule->excused)
+        worded.unknown.cure = NULL;
+    if (depth == VIEW_WITH_CELLS) {
+        worded.cells = word_cells(view->arena, rule, rule->cells);
+        worded.left_out = word_cells(view->arena, rule, rule->left_out);
+    }
+    return worded;
+}
+
+// REMARKS
+static RemarkViews word_remarks(const View *view, const CandidateResult *candidate) {
+    RemarkViews all = {0};
+    if (candidate) {
+        EACH (text, candidate->failures)
+            *LIST_PUSH(view->arena, all) =
+                (RemarkView){CODE_RUN_FAILED, EFFECT_FAILS, .text = *text};
+        EACH (text, candidate->gaps)
+            *LIST_PUSH(view->arena, all) = (RemarkView){CODE_NO_RULE, EFFECT_OPEN, .text = *text};
+    }
+    EACH (exception, view->judgement->exceptions)
+        if (exception->candidate == (candidate ? candidate->variant : NULL))
+            *LIST_PUSH(view->arena, all) =
+                (RemarkView){exception->code, exception->clause ? EFFECT_NOTE : EFFECT_EXCEPTION,
+                             exception->clause ? exception->clause : exception->what,
+                             .reason = exception->reason};
+    return all;
+}
+// END
+
+const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth) {
+    View *view = ARENA_NEW(arena, View, 1);
+    *view = (View){arena, judgement, judgement->study,
+                   .by_variant =
+                       ARENA_NEW(arena, const CandidateView *, judgement->study->variants.count)};
+    EACH (candidate, judgement->candidates) {
+        CandidateView *worded = LIST_PUSH(arena, view->candidates);
+        *worded =
+            (CandidateView){candidate, candidate->variant,
+                            candidate->outcome != candidate->verdict && !candidate->not_chosen,
+                            .remarks = word_remarks(view, candidate)};
+        EACH (rule, candidate->rules)
+            *LIST_PUSH(arena, worded->rules) = word_rule(view, candidate, rule, depth);
+    }
+    EACH (candidate, view->candidates)
+        view->by_variant[candidate->variant->name.index] = candidate;
+    view->remarks = word_remarks(view, NULL);
+    return view;
+}
+
+CellFigures view_unjudged(const View *view, const Group *group, const Variant *variant,
+                          const Variant *against) {
+    CellFigures shown = {.values = figure_series(view->arena, group_series(group, variant), NAN)};
+    if (group->metric->is_speed && variant != against) {
+        CellResult gain = gate_gain(view->study, group, variant, against);
+        shown.ends = figure_gains(view->arena, &gain);
+        shown.interval = figure_gain_interval(view->arena, &gain);
+    }
+    return shown;
+}
+
+const char *view_row_gain(const View *view, const Measurement *own) {
+    const Variant *variant = own->row->variant;
+    if (variant == view->study->baseline || own->value.set_aside)
+        return NULL;
+    CellResult gain = gate_row_gain(view->study, own);
+    const CandidateView *candidate = view->by_variant[variant->name.index];
+    for (size_t i = 0; candidate && i < candidate->rules.count; i++) {
+        const RuleResult *rule = candidate->rules.items[i].result;
+        if (rule->rule->metric == own->metric && rule->against == variant->against)
+            gain.bound = fmax(gain.bound, rule->thresholds->min.amount);
+    }
+    return figure_with_interval(view->arena,
+                                extent_text(view->arena, figure_gains(view->arena, &gain)),
+                                figure_gain_interval(view->arena, &gain));
+}
+
+/* A policy's limit holds even where no rule reads the metric. */
+static void add_policy_limits(const View *view, const CandidateView *candidate, Words *demands) {
+    const Policy *policy = view->study->policy;
+    const Pair *format = policy_format(policy, candidate->variant, candidate->variant->against);
+    EACH (metric, view->study->metrics) {
+        Setting limit = policy_for_metric(policy, format, metric, THRESHOLD_LIMIT, false);
+        bool is_said = !limit.node || metric->better == BETTER_SAME;
+        EACH (rule, candidate->result->rules)
+            is_said |=
+                rule->rule->metric == metric && rule->thresholds->limit.origin != FROM_NOWHERE;
+        if (!is_said)
+            words_add(demands,
+                      arena_printf(view->arena, "%s must stay within the project's limit of %s",
+                                   metric->name.label, limit.node->text));
+    }
+}
+
+Words view_demands(const View *view, const CandidateView *candidate) {
+    static const char *const coverages[] = {"must be measured on every device",
+                                            "needs to be measured on one device only",
+                                            "need not be measured, but must not fail"};
+    Arena *arena = view->arena;
+    Words demands = {.arena = arena};
+    EACH (result, candidate->result->rules) {
+        const Rule *rule = result->rule;
+        words_add(&demands, arena_concat(arena, rule->metric->name.label, " ",
+                                         wording_of(rule)->demand(arena, view->study, result),
+                                         reason_labels(arena, ", on ", rule->hardware),
+                                         reason_labels(arena, ", for ", rule->workloads), NULL));
+    }
+    add_policy_limits(view, candidate, &demands);
+    EACH (type, rule_types) {
+        Coverage coverage = policy_coverage(view->study->policy, *type);
+        if (coverage != (*type)->coverage)
+            words_add(&demands, arena_printf(arena, "By the project's policy, %s %s",
+                                             (*type)->subject, coverages[coverage]));
+    }
+    return demands;
+}

@@ -1,0 +1,56 @@
+/* A judgement with its figures and words: the one tree that every report prints. All text is plain,
+ * but for the authors' reasons, which are Markdown. */
+#pragma once
+
+#include "report/wording/wording.h"
+
+typedef struct {
+    const RuleResult *result;
+    RuleLine line;
+    Unsettled unknown; /* if it is. A candidate that is refused anyway gets no cure */
+    /* Indexed as the result's lists. Only in a view with cells. */
+    const CellFigures *cells, *left_out;
+} RuleView;
+
+typedef struct {
+    Code code;
+    Effect effect;
+    const char *text;
+    const char *key;    /* of a doubt: what waives it. Else NULL */
+    const char *help;   /* for what is open; or NULL */
+    const char *reason; /* for an exception; or NULL */
+} RemarkView;
+
+typedef LIST_OF(RemarkView) RemarkViews;
+
+typedef struct {
+    const CandidateResult *result;
+    const Variant *variant;
+    bool is_overridden;
+    LIST_OF(RuleView) rules;
+    RemarkViews remarks; /* the gravest first */
+} CandidateView;
+
+typedef struct {
+    Arena *arena;
+    const Judgement *judgement;
+    const Study *study;
+    LIST_OF(CandidateView) candidates;
+    const CandidateView **by_variant; /* indexed as the variants; NULL for those of another role */
+    RemarkViews remarks;              /* on the study as a whole */
+} View;
+
+/* A study may have a million cells, so only the reports that print them have them worded. */
+typedef enum { VIEW_WITHOUT_CELLS, VIEW_WITH_CELLS } ViewDepth;
+
+const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth);
+
+/* What no rule judges: a variant's values in a group, and in a speed metric its gain. */
+CellFigures view_unjudged(const View *view, const Group *group, const Variant *variant,
+                          const Variant *against);
+
+/* One row's gain over what its variant is compared with, and its interval; or NULL. */
+const char *view_row_gain(const View *view, const Measurement *own);
+
+/* Each thing that a candidate must meet, as a sentence without its full stop. */
+Words view_demands(const View *view, const CandidateView *candidate);
