@@ -70,6 +70,7 @@ void changes_finish(ChangeSet *set) {
         else
             arena_free(arena);
     }
+    diff_sort_review(set->report.review);
 }
 
 static void prepare(Visit *visit, const void *context) {

@@ -78,6 +78,9 @@ typedef struct {
  * lives in the record's arena. Any number of threads may call this. */
 StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if);
 
+/* What would need a reviewer if the study were new. */
+ReviewItems diff_review_added(Arena *arena, const char *path, const Judgement *judgement);
+
 /* For one of the records that are gone. */
 StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path);
 
@@ -109,6 +112,9 @@ GString *diff_report_finish(const DiffReport *report, const char *base);
 /* The two parts of that, as text or Markdown. The first is empty without items. */
 void diff_append_review(GString *out, ReviewItems items, DiffFormat format);
 void diff_append_studies(GString *out, const DiffReport *report, const char *base);
+
+/* Puts the gravest first, and else keeps the order. */
+void diff_sort_review(ReviewItems items);
 
 /* The items alone, as a list. */
 void diff_append_review_markdown(GString *out, ReviewItems items);

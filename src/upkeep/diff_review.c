@@ -84,6 +84,28 @@ void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before
     list_setup(arena, diff, now->study);
 }
 
+ReviewItems diff_review_added(Arena *arena, const char *path, const Judgement *judgement) {
+    StudyDiff diff = {.path = path};
+    diff_list_for_review(arena, &diff, NULL, judgement);
+    return diff.review;
+}
+
+/* One override must not be lost among 200 new baselines. */
+static int rank_of(const ReviewItem *item) {
+    if (strcmp(item->kind, "policy") == 0)
+        return 0;
+    return (strcmp(item->kind, "ship") == 0 ? 1 : 3) + (item->reason ? 0 : 1);
+}
+
+static int compare_items(const void *a, const void *b, G_GNUC_UNUSED void *context) {
+    return rank_of(a) - rank_of(b);
+}
+
+void diff_sort_review(ReviewItems items) {
+    if (items.count > 1)
+        g_qsort_with_data(items.items, (int)items.count, sizeof *items.items, compare_items, NULL);
+}
+
 static void append_text(GString *out, ReviewItems items) {
     size_t widest = 0;
     EACH (item, items)

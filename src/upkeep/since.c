@@ -371,7 +371,9 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
     since->main_project = here->project;
     if (since->whole_project && report_left_out_records(since, here, findings))
         return NULL;
-    list_old_records(since, &request);
+    /* An invalid policy lists no record, and yet none is gone. */
+    if (here->project->policy || !since->whole_project)
+        list_old_records(since, &request);
     list_changed_readmes(since, here);
     return since;
 }

@@ -1,0 +1,91 @@
+/* Which commit a change starts from, in the kinds of checkout that CI systems make. */
+#include "cli/gate.h"
+
+typedef struct {
+    Arena *arena;
+    const History *history;
+} Checkout;
+
+static Checkout open_checkout(Arena *arena) {
+    return (Checkout){arena, history_open(arena, ".", "run studygate in it")};
+}
+
+static Span the_checkout(const Findings *findings) {
+    return (Span){.source = source_new(findings->arena, ".", NULL, 0)};
+}
+
+static const char *commit_of(Checkout checkout, const char *revision, bool merge_base) {
+    return history_commit_id(checkout.history, checkout.arena, revision, merge_base, &(Unknown){0});
+}
+
+static bool is_event(const char *name) {
+    return g_strcmp0(g_getenv("GITHUB_EVENT_NAME"), name) == 0;
+}
+
+static bool is_on_github_sha(Checkout checkout) {
+    const char *commit = commit_of(checkout, "HEAD", false);
+    return commit && g_strcmp0(commit, g_getenv("GITHUB_SHA")) == 0;
+}
+
+/* Whether HEAD is the merge that GitHub made to try the pull request. */
+static bool is_trial_merge(Checkout checkout, const char *head) {
+    const char *merged = commit_of(checkout, "HEAD^2", false);
+    return merged &&
+           (strcmp(merged, head) == 0 || (is_event("pull_request") && is_on_github_sha(checkout)));
+}
+
+static bool is_base_branch(Checkout checkout, const char *head) {
+    return is_event("pull_request_target") &&
+           (is_on_github_sha(checkout) ||
+            (*head && g_strcmp0(commit_of(checkout, head, true), head) != 0));
+}
+
+/* Under GitHub, the event's base can be older than what is checked out. What others have merged
+ * since is no part of the change. */
+static const char *correct_base(Checkout checkout, const char *revision, const char *head,
+                                Findings *findings) {
+    if (!head || !is_base_branch(checkout, head))
+        return head && is_trial_merge(checkout, head) ? "HEAD^1" : revision;
+    findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+                 "the base branch is checked out, so none of the pull request's files are checked");
+    findings_help(findings, "run the Action on pull_request too");
+    return "HEAD";
+}
+
+static GateBase without_base(Unknown unknown, Findings *findings) {
+    findings_add(findings, CODE_NO_BASE, the_checkout(findings), "%s", unknown.reason);
+    findings_help(findings, "%s", unknown.remedy);
+    return (GateBase){0};
+}
+
+GateBase gate_find_base(const char *revision, const char *head, Findings *findings) {
+    Arena *arena = findings->arena;
+    Checkout checkout = open_checkout(arena);
+    revision = correct_base(checkout, revision, head, findings);
+    Unknown unknown = {0};
+    const char *tip = history_commit_id(checkout.history, arena, revision, false, &unknown);
+    const char *start =
+        tip ? history_commit_id(checkout.history, arena, revision, true, &unknown) : NULL;
+    if (!tip || (!start && history_is_shallow(checkout.history)))
+        return without_base(unknown, findings);
+    GateBase base = {revision, start ? start : tip, !start};
+    const char *policy = history_file_id(checkout.history, arena, tip, POLICY_FILE_NAME);
+    if (g_strcmp0(policy, history_file_id(checkout.history, arena, base.commit, POLICY_FILE_NAME)))
+        return without_base((Unknown){"the policy has changed on the base branch",
+                                      "merge that branch into this one"},
+                            findings);
+    if (!policy)
+        findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+                     "the base has no " POLICY_FILE_NAME ", so this change is judged by its own");
+    return base;
+}
+
+void gate_check_checkout(Findings *findings) {
+    g_autoptr(Arena) arena = arena_new();
+    if (!history_is_sparse(open_checkout(arena).history))
+        return;
+    findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+                 "this checkout is sparse, and only the studies in it are checked");
+    findings_help(findings, "if the policy, evidence or a README seems to be missing, add its "
+                            "folder to sparse-checkout");
+}
