@@ -1,6 +1,6 @@
 /* studygate check. */
-#include "cli/output.h"
-#include "cli/records.h"
+#include "cli/check.h"
+
 #include "markdown/escape.h"
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
@@ -15,9 +15,9 @@ enum { MOST_RESULTS_KEPT = 10000 };
 enum { MOST_FAILURES_NAMED = 5 };
 
 typedef struct {
-    Output *output;
-    gboolean strict;
-    bool require_ship, colour_results, colour_findings;
+    CheckRequest *request;
+    OutputFormat format;
+    bool colour_results, colour_findings;
     GString *ending;      /* what is printed last: JSON's findings, or all Markdown */
     size_t first_heading; /* its length in that Markdown. One study alone needs none */
     size_t records, by_verdict[VERDICT_INCONCLUSIVE + 1];
@@ -31,9 +31,9 @@ typedef struct {
 
 static Texts describe_findings(const Check *check, const Findings *findings, Arena *arena) {
     Texts texts = {arena_string(arena), arena_string(arena), arena_string(arena), 0};
-    if (check->output->format == OUTPUT_GITHUB)
+    if (check->format == OUTPUT_GITHUB)
         report_findings_github(texts.result, findings);
-    else if (check->output->format != OUTPUT_JSON)
+    else if (check->format != OUTPUT_JSON)
         report_findings_text(texts.diagnostics, findings, check->colour_findings);
     else
         EACH (finding, *findings)
@@ -62,7 +62,7 @@ static void require_ship(const Judgement *judgement, Findings *findings) {
 }
 
 static bool is_streamed(const Check *check, const Visit *visit) {
-    return check->output->format == OUTPUT_JSON && visit->judgement &&
+    return check->format == OUTPUT_JSON && visit->judgement &&
            visit->judgement->study->most_results > MOST_RESULTS_KEPT;
 }
 
@@ -75,16 +75,18 @@ static void describe_opening(Texts *texts, const Visit *visit) {
 
 static void prepare(Visit *visit, const void *context) {
     const Check *check = context;
-    OutputFormat format = check->output->format;
+    OutputFormat format = check->format;
     Record *record = visit->record;
-    if (check->require_ship && visit->judgement)
+    if (check->request->require_ship && visit->judgement)
         require_ship(visit->judgement, &record->findings);
+    record_hide_draft(record);
     Texts *texts = visit->prepared = ARENA_NEW(record->arena, Texts, 1);
     *texts = describe_findings(check, &record->findings, record->arena);
     if (format == OUTPUT_MARKDOWN)
         describe_opening(texts, visit);
     else if (format != OUTPUT_JSON)
-        report_verdict_text(texts->result, record->path, visit->judgement, check->colour_results);
+        report_verdict_text(texts->result, record->draft ? NULL : record->path, visit->judgement,
+                            check->colour_results);
     else if (!is_streamed(check, visit))
         report_verdict_json(&(JsonWriter){.out = texts->result}, record->path, visit->judgement);
     if (format == OUTPUT_GITHUB)
@@ -96,26 +98,29 @@ static ExitCode print(Check *check, const Texts *texts, const Findings *findings
     output_result(texts->result);
     g_string_append_len(check->ending, texts->ending->str, (gssize)texts->ending->len);
     EACH (finding, *findings)
-        if (finding->level >= (check->strict ? LEVEL_WARNING : LEVEL_ERROR)) {
-            words_add(&check->failures,
-                      arena_printf(check->failures.arena, "%s (%s)", finding->span.source->path,
-                                   code_name(finding->code)));
+        if (finding->level >= (check->request->strict ? LEVEL_WARNING : LEVEL_ERROR)) {
+            words_add(
+                &check->failures,
+                arena_printf(check->failures.arena, "%s (%s)",
+                             finding->span.source ? finding->span.source->path : "the project",
+                             code_name(finding->code)));
             break;
         }
-    return findings_exit_code(findings, check->strict);
+    return findings_exit_code(findings, check->request->strict);
 }
 
 static ExitCode deliver(Visit *visit, void *context) {
     Check *check = context;
     const Texts *texts = visit->prepared;
-    if (check->output->format == OUTPUT_JSON)
+    if (check->format == OUTPUT_JSON)
         fputs(check->records ? ",\n  " : "\n  ", stdout);
     if (is_streamed(check, visit))
         report_verdict_json(&(JsonWriter){.out = texts->result, .stream = stdout},
                             visit->record->path, visit->judgement);
     if (check->records++ == 0)
         check->first_heading = texts->heading;
-    check->by_verdict[visit->judgement ? visit->judgement->verdict : VERDICT_NONE]++;
+    check->request->last_verdict = visit->judgement ? visit->judgement->verdict : VERDICT_NONE;
+    check->by_verdict[check->request->last_verdict]++;
     return print(check, texts, &visit->record->findings);
 }
 
@@ -141,12 +146,33 @@ static void print_tally(const Check *check) {
 
 static void finish(const Check *check) {
     const GString *ending = check->ending;
-    if (check->output->format == OUTPUT_JSON)
+    if (check->format == OUTPUT_JSON)
         printf("],\n \"findings\": [%s]}\n", ending->str + (ending->len > 0));
-    else if (check->output->format == OUTPUT_MARKDOWN)
+    else if (check->format == OUTPUT_MARKDOWN)
         output_markdown(ending->str + (check->records > 1 ? strlen("\n") : check->first_heading));
     else if (check->records > 1)
         print_tally(check);
+}
+
+ExitCode check_records(CheckRequest *request, RecordOptions *options, Operands paths) {
+    /* Records are delivered beside other work, which has the options' arena. */
+    g_autoptr(Arena) arena = arena_new();
+    OutputFormat format = request->output->format;
+    Check check = {request,
+                   format,
+                   output_has_colour(stdout),
+                   output_has_colour(stderr),
+                   format == OUTPUT_GITHUB ? request->output->summary : arena_string(arena),
+                   .failures.arena = arena};
+    if (format == OUTPUT_JSON)
+        fputs("{\"format\": 1,\n \"studies\": [", stdout);
+    Visitor visitor = {.advice = true,
+                       .prepare = prepare,
+                       .deliver = deliver,
+                       .deliver_findings = deliver_findings};
+    ExitCode code = records_visit(options, paths, &visitor, &check);
+    finish(&check);
+    return output_close(request->output, code);
 }
 
 static ExitCode run(int argc, char **argv) {
@@ -155,13 +181,11 @@ static ExitCode run(int argc, char **argv) {
     record_options_init(&options);
     g_auto(Output) output = {.choices = "text|json|github|markdown"};
     g_autofree char *requirement = NULL;
-    /* Records are delivered beside other work, which has the options' arena. */
-    g_autoptr(Arena) arena = arena_new();
-    Check check = {&output, .failures.arena = arena};
+    gboolean strict = FALSE;
     const GOptionEntry flags[] = {
         {"require", 0, 0, G_OPTION_ARG_FILENAME, &requirement,
          "Exit 1 unless every study's verdict is ship", "ship"},
-        {"strict", 0, 0, G_OPTION_ARG_NONE, &check.strict, "Exit 1 on a warning too", NULL},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Exit 1 on a warning too", NULL},
         OUTPUT_FLAG(output),
         SINCE_FLAG(options),
         G_OPTION_ENTRY_NULL};
@@ -170,20 +194,8 @@ static ExitCode run(int argc, char **argv) {
         !output_open(&output, &check_command) ||
         command_choice(&check_command, "--require", requirement, requirements) < 0)
         return EXIT_NO_ANSWER;
-    check.ending = output.format == OUTPUT_GITHUB ? output.summary : arena_string(arena);
-    check.require_ship = requirement != NULL;
-    check.colour_results = output_has_colour(stdout);
-    check.colour_findings = output_has_colour(stderr);
-
-    if (output.format == OUTPUT_JSON)
-        fputs("{\"format\": 1,\n \"studies\": [", stdout);
-    Visitor visitor = {.advice = true,
-                       .prepare = prepare,
-                       .deliver = deliver,
-                       .deliver_findings = deliver_findings};
-    ExitCode code = records_visit(&options, paths, &visitor, &check);
-    finish(&check);
-    return output_close(&output, code);
+    CheckRequest request = {&output, requirement != NULL, strict, VERDICT_NONE};
+    return check_records(&request, &options, paths);
 }
 
 const Command check_command = {"check", "[PATH...]",
