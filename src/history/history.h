@@ -5,6 +5,7 @@
  * normal, starts at the repository's root, and is "" for the root. */
 #pragma once
 
+#include "base/source.h"
 #include "base/text.h"
 
 /* Why there is no answer. Both texts are NULL when there is one. */
@@ -71,3 +72,6 @@ FileChanges history_changes(const History *history, Arena *arena, TreePlace then
 
 /* Adds the files under `path` that differ from HEAD in the index or the work tree. */
 Unknown history_uncommitted(History *history, const char *path, Words *files);
+
+/* A unified diff of two texts, under the old one's path. It needs no repository. */
+const char *history_patch(Arena *arena, const Source *old, const Source *new, bool is_new);

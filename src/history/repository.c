@@ -62,23 +62,17 @@ static Unknown explain_open_failure(Arena *arena, const char *folder, int status
                      arena_printf(arena, "take an ordinary SHA-1 clone, and %s", how_to_choose)};
 }
 
-static void close_history(void *object) {
-    History *history = object;
-    git.repository_free(history->repository);
-    git.libgit2_shutdown();
-}
-
 /* Returns why it cannot be started, or NULL. */
-static const char *start_libgit2(Arena *arena) {
+static void *start_libgit2(G_GNUC_UNUSED void *unused) {
     void *library = dlopen(
         "libgit2.so." G_STRINGIFY(LIBGIT2_VER_MAJOR) "." G_STRINGIFY(LIBGIT2_VER_MINOR), RTLD_LAZY);
     bool is_whole = library != NULL;
 #define GIT_LOAD(name) is_whole = is_whole && (git.name = dlsym(library, "git_" #name));
     GIT_FUNCTIONS(GIT_LOAD)
     if (!is_whole)
-        return arena_strdup(arena, dlerror());
+        return g_strdup(dlerror());
     if (git.libgit2_init() < 0)
-        return last_error(arena);
+        return "it cannot be initialised";
     /* Else a folder of 200 families is too large to be kept, and is unpacked for each of them. */
     git.libgit2_opts(GIT_OPT_SET_CACHE_OBJECT_LIMIT, GIT_OBJECT_TREE, (size_t)G_MAXINT32);
 #if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 3
@@ -90,10 +84,16 @@ static const char *start_libgit2(Arena *arena) {
     return NULL;
 }
 
+/* It is never shut down: starting reads the system's certificates, which is slow. */
+const char *history_start(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, start_libgit2, NULL);
+}
+
 History *history_open(Arena *arena, const char *folder, const char *how_to_choose) {
     History *history = ARENA_NEW(arena, History, 1);
     history->uncommitted.arena = arena;
-    const char *cause = start_libgit2(arena);
+    const char *cause = history_start();
     if (cause) {
         history->unknown = (Unknown){arena_printf(arena, "libgit2 does not start: %s", cause),
                                      "install the libgit2 that studygate was built with"};
@@ -102,7 +102,9 @@ History *history_open(Arena *arena, const char *folder, const char *how_to_choos
     int status = git.repository_open_ext(&history->repository, folder, 0, NULL);
     if (status != 0)
         history->unknown = explain_open_failure(arena, folder, status, how_to_choose);
-    return arena_adopt(arena, history, close_history);
+    else
+        arena_adopt(arena, history->repository, (GDestroyNotify)git.repository_free);
+    return history;
 }
 
 const char *history_work_tree(const History *history) {
