@@ -47,7 +47,7 @@ HtmlTag html_read(Slice text, bool is_raw) {
         is_raw ? NULL : slice_find((Slice){name, text.end}, tag.is_comment ? "<!--" : "<");
     text.end = next ? next : text.end;
     tag.name = (Slice){name, name};
-    while (g_ascii_isalpha(*name) && tag.name.end < text.end && !strchr("> \t\r\n/", *tag.name.end))
+    while (g_ascii_isalpha(*name) && tag.name.end < text.end && !strchr("> \t\r\n\v\f/", *tag.name.end))
         tag.name.end++;
     const char *closer =
         tag.is_comment ? slice_find((Slice){text.start + 2, text.end}, "-->") : tag_closer(text);

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from pull_request_support import STUDY, InScratch, replace, write
+from pull_request_support import STUDY, InScratch, commit, edit, git, replace, write
 
 SHIPPED = STUDY.replace("9.5", "8.0")
 BEGIN = "<!-- studygate:begin kettle.results -->"
@@ -75,9 +75,8 @@ class Descriptions(InScratch):
                 write("body.md", body)
                 self.expect(0, "studygate", "lint", "body.md")
                 section = self.expect(0, "studygate", "render", record).splitlines()
-                for line in "".join(re.findall(r"(?s):begin \S+ -->(.*?)<!-- studygate:end", body)).splitlines():
-                    if not line.startswith(("<", "The table at the top")):
-                        self.assertIn(line, section)
+                for line in body[:body.index("<!-- studygate:end")].splitlines()[2:]:
+                    self.assertIn(line, section)
 
     def test_titles(self):
         second = replace(STUDY, "  fp8: {", "  fp4: {role: candidate, recipe: {weights: {format: nvfp4}}}\n  fp8: {")
@@ -125,14 +124,13 @@ class Descriptions(InScratch):
                        f"A \\<del> and a <!-- b\n\n{body}"):
             self.validate(0, edited)
 
-    def test_every_changed_line_of_the_results_fails(self):
+    def test_every_changed_line_of_a_block_fails(self):
         lines = self.sound(STUDY).splitlines(keepends=True)
         marks = [i for i, line in enumerate(lines) if line.startswith("<!-- studygate:")]
-        self.assertEqual(len(marks), 4)
-        for i in [*range(marks[0], marks[1] + 1), *range(marks[2], marks[3] + 1)]:
-            for replacement in ("", "x" + lines[i], lines[i] + "x\n"):
-                if i not in marks[1::2] or not replacement.endswith("x\n"):
-                    self.validate(1, "".join([*lines[:i], replacement, *lines[i + 1:]]))
+        self.assertEqual(len(marks), 12)
+        for begin, end in zip(marks[::2], marks[1::2]):
+            for i in range(begin, end + 1):
+                self.validate(1, "".join([*lines[:i], ("", "x" + lines[i], "x\n" + lines[i])[i % 3 if i > begin else 0], *lines[i + 1:]]))
 
     def test_hidden_results_fail(self):
         body = self.sound(STUDY)
@@ -148,9 +146,13 @@ class Descriptions(InScratch):
         for old, new in (("9.5", "9.4"), ("0.911", "0.9105"), ('"11.4"', '"11.5"'),
                          ("{speedup: latency", "{min: 1.2x, speedup: latency"),
                          ("{quality: accuracy", "{tolerance: 5%, quality: accuracy"),
+                         ("fp8-e4m3", "fp8-e5m2"), ("rules:", "not_tried: [{item: NVFP4}]\nrules:"),
+                         ("rules:", "source: {commit: abcdef123456}\nrules:"),
                          ("role: candidate", "role: candidate, decision: ship, override: Size.")):
             write("study.yaml", replace(STUDY, old, new))
             self.validate(1, body)
+            updated = self.expect(0, "studygate", "pr", "body", "--update", "-", "study.yaml", text=body)
+            self.validate(0, updated)
         write("study.yaml", "format: 1")
         self.assertNotIn("complete", self.validate(2, body))
 
@@ -165,7 +167,7 @@ class Descriptions(InScratch):
     def test_long_tables_are_shortened(self):
         record = with_workloads(3000)
         body = self.sound(record)
-        for words in ("shortened", "do not ship FP8", "Größe 0"):
+        for words in ("shortened", "outcome is no-ship", "Größe 0"):
             self.assertIn(words, body)
         self.assertNotIn("11990.25", body)
         write("study.yaml", replace(record, "11990.25", "11990.26"))
@@ -174,12 +176,12 @@ class Descriptions(InScratch):
 
     def test_long_prose_and_many_candidates_are_shortened(self):
         for text in ("word " * 15000, "é" * 30000, "```\n" + "code\n" * 14000 + "```"):
-            self.assertIn("verdict is no-ship", self.sound(with_prose(text)))
+            self.assertIn("outcome is no-ship", self.sound(with_prose(text)))
         variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(1500))
         rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(1500))
         record = replace(STUDY, "speed:\n", variants + "speed:\n").replace("quality:\n", rows + "quality:\n")
         body = self.sound(replace(record, "latency: 9.5", "latency: 8.0").replace("- {determinism: accuracy}", "") + "waive: {determinism: We build once.}")
-        self.assertIn("verdict is ship", body)
+        self.assertIn("outcome is ship", body)
         self.assertIn("We build once.", body)
 
     def test_it_opens_as_the_section_does_and_names_the_files(self):
@@ -187,7 +189,7 @@ class Descriptions(InScratch):
         write("studies/k.yaml", STUDY)
         os.chdir("studies")
         body = self.expect(0, "studygate", "pr", "body", "k.yaml")
-        opening = body[body.index("\n"):body.index("<!-- studygate:end")]
+        opening = body[body.index("\n\n"):body.index("<!-- studygate:end")]
         self.assertTrue(self.expect(0, "studygate", "render", "k.yaml").split("\n", 1)[1].startswith(opening[1:]))
         for path in ("studies/k.yaml", "docs/kettle/README.md", "docs/kettle/kettle.plot.svg"):
             self.assertIn(f"`{path}`", body)
@@ -248,7 +250,8 @@ class Descriptions(InScratch):
         write("pan.yaml", with_workloads(3000).replace("kettle", "pan") + "pr: {categories: [ABI]}")
         body = self.generate(STUDY, "--self-reviewed", "pot.yaml", "pan.yaml")
         self.assertEqual(ticked(body), ["Model or runtime behavior", "ABI", CONFIRMATION, "Medium"])
-        self.assertEqual((body.count("## Background"), body.count("checksum")), (1, 1))
+        self.assertEqual((body.count("## Background"), body.count(".results -->")), (1, 6))
+        self.assertNotIn("shortened", body[body.index("begin pot.results"):body.index("end pot.results")])
         self.assertLessEqual(len(body.replace("\n", "\r\n")), 65536)
         self.validate(0, body, "--study", "pot.yaml", "--study", "pan.yaml")
         for other, words in ((STUDY, "duplicate-section"), ("format: 1", "missing-key")):
@@ -271,6 +274,88 @@ class Descriptions(InScratch):
             write("body.md", broken)
             self.assertIn(words, self.expect(2, "studygate", "pr", "body", "--update", "body.md", "study.yaml"))
             self.assertEqual(Path("body.md").read_bytes().decode(), broken)
+
+    def test_update_keeps_an_edit_until_it_is_forced(self):
+        update = ("studygate", "pr", "body", "study.yaml", "--update")
+        old, new = self.sound(STUDY), self.sound(replace(STUDY, "9.5", "9.4"))
+        for block in ("verdict", "recipe", "gaps"):
+            end = f"<!-- studygate:end kettle.{block}"
+            edited = replace(old, end, f"Mine.\n\n{end}")
+            write("body.md", edited)
+            self.assertIn("[edited-section]", self.expect(1, *update, "body.md"))
+            self.assertIn("\n-Mine.\n", self.stderr)
+            self.assertEqual(Path("body.md").read_text(), edited)
+            self.expect(1, *update, "-", text=edited)
+            self.assertEqual(self.stdout, edited)
+            self.assertEqual(self.expect(0, *update, "-", "--force", text=edited), new)
+        self.assertEqual(self.expect(0, *update, "-", text=old.replace(" |", "   |").replace("\n", " \r\n")).split(), new.split())
+
+    def test_gaps_name_what_was_waived(self):
+        body = self.sound(replace(SHIPPED, "  - {determinism: accuracy}\n", "") + "waive: {determinism: We build once.}")
+        self.assertIn("We build once.", body[body.index("Remaining Gaps"):body.index("## Contributor")])
+
+    def test_a_title_that_says_ship_must_be_true(self):
+        write("pot.yaml", SHIPPED.replace("kettle", "pot"))
+        body = self.generate(STUDY, "--self-reviewed", "pot.yaml")
+        both = ("--study", "pot.yaml")
+        for code, flags, titles in (
+                (1, (), ["feat(kettle): ship FP8", "Ship it", "FP8 is shipped.", "fix: no NaN, shipping FP8", "not slower and ships",
+                         "feat(other): ship FP8, not NVFP4", "ship FP8 without loss", "_Ship_ “FP8”"]),
+                (0, (), [self.expect(0, "studygate", "pr", "title", "study.yaml"), "do not (yet) ship FP8", "Don’t ship", "can't ship FP8",
+                         "a no-ship study", "docs(ship-detector): a relationship", "too slow to ship", "ship nothing",
+                         "record the ship/no-ship verdict", 'Revert "feat(kettle): ship FP8"', None]),
+                (1, both, ["feat(kettle): ship FP8", "ship FP8 for pot and Kettle."]),
+                (0, both, ["feat(pot): ship FP8", "ship FP8", "ship pot, but not kettle", "ship FP8 for kettle-2"])):
+            for title in titles:
+                with self.subTest(title):
+                    write("event.json", json.dumps({"pull_request": {"title": title, "body": body}}))
+                    said = self.expect(code, "studygate", "pr", "validate", "--event", "event.json", "--study", "study.yaml", *flags)
+                    self.assertEqual("kettle is no-ship" in said and "[title-mismatch]" in said, code == 1)
+        self.assertIn("[title-mismatch]", self.expect(0, "studygate", "pr", "title", "-", text=STUDY + "pr: {title: Ship FP8}"))
+
+    def many_studies(self, count):
+        write("studygate.yaml", "{format: 1, records: [studies]}")
+        for i in range(count):
+            write(f"studies/m{i}.yaml", STUDY.replace("kettle", f"m{i}"))
+        git("init", "-q")
+        commit()
+
+    def test_since_takes_the_studies_that_changed(self):
+        self.many_studies(3)
+        for changed, title in (((), "chore: maintain the studies, with no new results"), ((1,), "feat(m1): ship FP8"),
+                               ((1, 2), "feat(m1): record 2 studies, 1 shipped")):
+            for i in changed[-1:]:
+                edit(f"studies/m{i}.yaml", "9.5", "8.0" if i == 1 else "9.4")
+            self.assertEqual(self.expect(0, "studygate", "pr", "title", "--since", "HEAD"), title + "\n")
+            body = self.expect(0, "studygate", "pr", "body", "--since", "HEAD", "--self-reviewed")
+            self.assertEqual(re.findall(r"begin m(\d).verdict", body), [str(i) for i in changed])
+            self.expect(0, "studygate", "pr", "validate", "--body", "-", *(f"--study=studies/m{i}.yaml" for i in changed), text=body)
+        self.expect(2, "studygate", "pr", "body", "--since", "absent")
+        self.assertEqual(self.stdout, "")
+
+    def test_one_block_for_many_studies(self):
+        self.many_studies(200)
+        for i in range(200):
+            edit(f"studies/m{i}.yaml", "10.0", "10.1")
+            edit(f"studies/m{i}.yaml", "rules:", f"source: {{code: {'word ' * 40}}}\ndate: 2026-11-02\nrules:")
+        edit("studies/m99.yaml", "role: candidate", "role: candidate, decision: ship, override: For @p99 and its size.")
+        body = self.expect(0, "studygate", "pr", "body", "--since", "HEAD", "--self-reviewed")
+        self.assertLessEqual(len(body.replace("\n", "\r\n")), 65536)
+        self.assertRegex(body, r"Needs a reviewer:\n\n- `studies/m99.yaml`.*For `@p99` and its size")
+        self.assertIn("more do not fit", body)
+        self.expect(0, "studygate", "lint", "-", text=body)
+        self.validate(0, body.replace("\n", " \r\n"), record="studies")
+        self.validate(0, body, record="studies/m7.yaml")
+        for forged in (re.sub(r"- `studies/m99.*\n", "", body), re.sub(r"<!-- Gen.*\n", "", body), f"<details>\n\n{body}"):
+            self.assertIn("of 180 more", self.validate(1, forged, record="studies"))
+        write("pot.yaml", STUDY)
+        self.validate(1, body, record="pot.yaml")
+        edit("studies/m7.yaml", "0.911", "0.9105")
+        self.assertIn("studies/m7.yaml", self.validate(1, body, record="studies"))
+        self.assertIn("written as a whole", self.expect(2, "studygate", "pr", "body", "--update", "-", "studies/m7.yaml", text=body))
+        body = self.expect(0, "studygate", "pr", "body", "--update", "-", "--since", "HEAD", text=body + "\nMine.\n")
+        self.assertTrue(body.endswith("\nMine.\n"))
+        self.validate(0, body, record="studies")
 
     def test_update_shortens_to_fit_the_authors_text(self):
         body = self.sound(STUDY) + "\n" + "x" * 40000

@@ -19,9 +19,13 @@ def run(*flags):
 
 
 section = subprocess.run(["studygate", "render", "r.yaml"], capture_output=True, check=True).stdout
+assert run().returncode == 0
+stamp = readme.read_bytes().splitlines(keepends=True)[1]
+assert stamp.startswith(b"<!-- ") and b"Edit r.yaml" in stamp
+section = stamp + b"\n" + section
 for ending in (b"\n", b"\r\n", b"\r"):
     for start in (b"", b"\xef\xbb\xbf"):
-        body = (b"\n\n" + section + b"\n").replace(b"\n", ending)
+        body = (b"\n" + section + b"\n").replace(b"\n", ending)
         head, tail = start + "# Café\t \n\n".encode().replace(b"\n", ending), ending + b"mixed \r\nends\nno final break"
         for old, new in [(head + BEGIN + ending + b"old" + ending + END + tail, head + BEGIN + body + END + tail),
                          (start + BEGIN + ending + END, start + BEGIN + body + END),
@@ -37,13 +41,13 @@ for ending in (b"\n", b"\r\n", b"\r"):
             assert (readme.stat().st_ino, readme.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
 
 # Editors and merges mix line ends, which changes no text.
-mixed = BEGIN + b"\r\n\n" + section.replace(b"\n", b"\r\n", 3) + b"\n" + END
+mixed = BEGIN + b"\r\n" + section.replace(b"\n", b"\r\n", 3) + b"\n" + END
 readme.write_bytes(mixed)
 assert run("--check").returncode == 0 and run().returncode == 0 and readme.read_bytes() == mixed
 
 # Any edit of a section fails the check, with a diff that mends it.
 for ending in (b"\n", b"\r\n"):
-    wanted = (b"# Title\n\n" + BEGIN + b"\n\n" + section + b"\n" + END).replace(b"\n", ending)
+    wanted = (b"# Title\n\n" + BEGIN + b"\n" + section + b"\n" + END).replace(b"\n", ending)
     for _ in range(25):
         lines = wanted.split(ending)
         for _ in range(rng.choice((1, 1, 3, 20))):

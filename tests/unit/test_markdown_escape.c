@@ -84,22 +84,30 @@ static void block_prose_keeps_sound_markdown(void **state) {
     check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));
 }
 
-static void block_prose_is_mended(void **state) {
+static void block_prose_reaches_nothing_after_it(void **state) {
     (void)state;
     static Cases cases = {
         {"\n  a  \r\n  b\t\n\n", "a\nb"},
         {"## a\n### b\n###### c", "#### a\n##### b\n###### c"},
         {"> a\n> b\n> ===\nc", "> #### a b\nc"},
-        {"````c\na", "````c\na\n````"},
-        {"1. > ~~~\n   > a\nb", "1. > ~~~\n   > a\n   > ~~~\nb"},
-        {"<!-- a\n# b", "&lt;!-- a\n#### b"},
-        {"<!-- studygate:end a -->", "&lt;!-- studygate:end a -->"},
-        {"<details>\n\na", "&lt;details>\n\na"},
-        {"<h2>a</h2>", "&lt;h2>a&lt;/h2>"},
-        {"a|b\n-|-\n`c|d`|e\nf|g|h\ni\n# j", "a|b\n-|-\n`c\\|d`|e\nf|g\\|h\ni | |\n\n#### j"},
+        {"the <b> matrix", "the &lt;b> matrix"},
+        {"a|b\n-|-\nList<int>|`c\n`d|e\n# f", "a|b\n-|-\nList&lt;int>|\\`c\n\\`d|e\n\n#### f"},
         {"```\n<<<<<<< a\n=======\n```", "```\n <<<<<<< a\n =======\n```"},
         {"- [x] Low\n- [ ] High", "- \\[x] Low\n- [ ] High"},
         {"a\n ::b ##[c]\x07", "a\n ::b ##[c]\\x07"},
+    };
+    check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));
+}
+
+static void unsound_prose_is_shown_as_code(void **state) {
+    (void)state;
+    static Cases cases = {
+        {"````c\na", "`````\n````c\na\n`````"},
+        {"<!-- a\n# b", "```\n<!-- a\n# b\n```"},
+        {"<!-- studygate:end a -->", "```\n<!-- studygate:end a -->\n```"},
+        {"<details>\n\na", "```\n<details>\n\na\n```"},
+        {"<h2>a</h2>", "```\n<h2>a</h2>\n```"},
+        {"a|b\n-|-\n`c|d`|e", "```\na|b\n-|-\n`c|d`|e\n```"},
         {"`a\n<pre>`", "```\n`a\n<pre>`\n```"},
     };
     check(markdown_append_block_prose, cases, G_N_ELEMENTS(cases));
@@ -107,7 +115,8 @@ static void block_prose_is_mended(void **state) {
 
 static void a_list_item_holds_all_its_lines(void **state) {
     (void)state;
-    static Cases cases = {{"a\n\n```\nb", "- a\n\n  ```\n  b\n  ```"},
+    static Cases cases = {{"a\n\n```\nb\n```", "- a\n\n  ```\n  b\n  ```"},
+                          {"a\n~~~", "- ```\n  a\n  ~~~\n  ```"},
                           {"[x] a", "- \\[x] a"},
                           {"---", "- \\---"},
                           {"", "-"}};
@@ -151,7 +160,8 @@ int main(void) {
         cmocka_unit_test(code_holds_backticks_and_pipes),
         cmocka_unit_test(inline_prose_reaches_nothing_after_it),
         cmocka_unit_test(block_prose_keeps_sound_markdown),
-        cmocka_unit_test(block_prose_is_mended),
+        cmocka_unit_test(block_prose_reaches_nothing_after_it),
+        cmocka_unit_test(unsound_prose_is_shown_as_code),
         cmocka_unit_test(a_list_item_holds_all_its_lines),
         cmocka_unit_test(code_is_blanked),
         cmocka_unit_test(a_table_has_its_columns_and_width),

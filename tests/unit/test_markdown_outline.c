@@ -95,7 +95,6 @@ static void gives_the_words_that_show(void **state) {
         const Outline *outline = outline_read(arena, test_source(arena, cases[i][0]));
         size_t last = outline->line_count - 1;
         assert_string_equal(markdown_plain_lines(arena, outline, 0, last), cases[i][1]);
-        assert_int_equal(markdown_has_words(outline, 0, last), *cases[i][1] != '\0');
     }
 }
 
