@@ -128,13 +128,14 @@ const char *pieces_text(const Pieces *pieces, Piece piece, Cut cut) {
     text = cut >= CUT_PROSE ? cut_prose(scratch, text, KINDS[piece].most_bytes) : text;
     if (strcmp(text, whole) == 0)
         return whole;
+    const Judgement *judgement = pieces->study->judgement;
     /* The checksum lets a check see a change in what is left out. */
     return arena_printf(
         pieces->study->findings->arena,
         "%s%s*This is shortened to fit GitHub's limit; the record has it all (checksum "
-        "`%s`). The study's outcome is %s.*",
-        text, *text ? "\n\n" : "", pr_checksum(scratch, whole),
-        verdict_name(pieces->study->judgement->outcome));
+        "`%s`). The study's verdict is %s, and its outcome %s.*",
+        text, *text ? "\n\n" : "", pr_checksum(scratch, whole), verdict_name(judgement->verdict),
+        verdict_name(judgement->outcome));
 }
 
 const char *block_id(const PrStudy *study, Piece piece) {

@@ -8,12 +8,18 @@ enum { MOST_NAMES = 3, LONGEST_NAME = 80 };
 /* GitHub refuses a longer title. */
 enum { LONGEST_TITLE = 256 };
 
-static Words labels_of(Arena *arena, const Judgement *judgement, Verdict outcome) {
-    Words labels = {.arena = arena};
-    EACH (candidate, judgement->candidates)
-        if (candidate->outcome == outcome)
-            words_add(&labels, candidate->variant->name.label);
-    return labels;
+/* As the section's heading has them, but a title is read without the table. So a lone candidate
+ * that has only an id such as "cand" goes by its format, and "fp8" is "FP8". */
+static Words names_of(Arena *arena, const Judgement *judgement) {
+    Words names = name_outcome(arena, judgement, judgement->outcome);
+    const Variant *lone =
+        judgement->candidates.count == 1 ? judgement->candidates.items->variant : NULL;
+    if (lone && lone->format && strcmp(lone->name.label, lone->name.id) == 0 &&
+        !strpbrk(lone->name.id, "0123456789"))
+        names.items[0] = lone->format;
+    EACH (name, names)
+        *name = name_format(arena, *name);
+    return names;
 }
 
 static const char *title_of_one(Arena *arena, const Judgement *judgement) {
@@ -21,7 +27,7 @@ static const char *title_of_one(Arena *arena, const Judgement *judgement) {
     const char *own = node_get_text(node_get(judgement->study->root, "pr"), "title");
     if (own)
         return own;
-    Words names = labels_of(arena, judgement, judgement->outcome);
+    Words names = names_of(arena, judgement);
     const char *name = words_join(&names, ", ", " and ");
     bool fits = names.count <= MOST_NAMES && strlen(name) <= LONGEST_NAME && !references_any(name);
     name = fits ? name : "reduced precision";

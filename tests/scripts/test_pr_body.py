@@ -86,7 +86,12 @@ class Descriptions(InScratch):
                 (replace(SHIPPED, "  - {determinism: accuracy}\n", ""), "docs(kettle): record an inconclusive study of FP8"),
                 (replace(second, "9.5", "8.0"), "feat(kettle): ship FP8"),
                 (replace(second, "9.5}", "9.5}\n    - {variant: fp4, latency: 9.9}"),
-                 "docs(kettle): record why NVFP4 and FP8 are not shipped"),
+                 "docs(kettle): record why FP4 and FP8 are not shipped"),
+                (replace(SHIPPED, ", label: FP8", ""), "feat(kettle): ship FP8"),
+                (SHIPPED.replace("fp8-e4m3", "k-quant").replace("label: FP8", "label: Q4_K_M"), "feat(kettle): ship Q4_K_M"),
+                (SHIPPED.replace("fp8-e4m3", "int8").replace("fp8", "cand").replace(", label: FP8", ""), "feat(kettle): ship INT8"),
+                (SHIPPED.replace("label: FP8}", "label: FP8 + sparse}\n  plain: {role: candidate, label: FP8}"),
+                 "feat(kettle): ship FP8 + sparse"),
                 (STUDY.replace("weights: {format: fp8-e4m3}", "summary: a").replace("label: FP8", "label: a_b"),
                  "docs(kettle): record why a_b is not shipped"),
                 (STUDY + 'pr: {title: "::fix *one*\\nline\\n"}', "\\::fix *one* line")):
@@ -167,7 +172,7 @@ class Descriptions(InScratch):
     def test_long_tables_are_shortened(self):
         record = with_workloads(3000)
         body = self.sound(record)
-        for words in ("shortened", "outcome is no-ship", "Größe 0"):
+        for words in ("shortened", "verdict is no-ship", "Größe 0"):
             self.assertIn(words, body)
         self.assertNotIn("11990.25", body)
         write("study.yaml", replace(record, "11990.25", "11990.26"))
@@ -176,12 +181,12 @@ class Descriptions(InScratch):
 
     def test_long_prose_and_many_candidates_are_shortened(self):
         for text in ("word " * 15000, "é" * 30000, "```\n" + "code\n" * 14000 + "```"):
-            self.assertIn("outcome is no-ship", self.sound(with_prose(text)))
+            self.assertIn("verdict is no-ship", self.sound(with_prose(text)))
         variants = "".join(f"  v{i}: {{role: candidate}}\n" for i in range(1500))
         rows = "".join(f"    - {{variant: v{i}, latency: {10 + i}}}\n" for i in range(1500))
         record = replace(STUDY, "speed:\n", variants + "speed:\n").replace("quality:\n", rows + "quality:\n")
         body = self.sound(replace(record, "latency: 9.5", "latency: 8.0").replace("- {determinism: accuracy}", "") + "waive: {determinism: We build once.}")
-        self.assertIn("outcome is ship", body)
+        self.assertIn("verdict is ship", body)
         self.assertIn("We build once.", body)
 
     def test_it_opens_as_the_section_does_and_names_the_files(self):
@@ -269,7 +274,7 @@ class Descriptions(InScratch):
             self.assertEqual(self.expect(0, "studygate", "pr", "body", "--update", "body.md", "study.yaml"), "")
             self.assertEqual(Path("body.md").read_bytes().decode(), new.replace("\n", end))
         self.assertEqual(self.expect(0, "studygate", "pr", "body", "--update", "-", "study.yaml", text=old), new)
-        for broken, words in (("Nothing marked.", "no block marked"), (old.replace(END, ""), "never ends"),
+        for broken, words in (("Nothing marked.", "no block marked"), (old.replace(END, ""), "bad-marker"),
                               (old + "\n\n" + "x" * 65536, "no room")):
             write("body.md", broken)
             self.assertIn(words, self.expect(2, "studygate", "pr", "body", "--update", "body.md", "study.yaml"))
