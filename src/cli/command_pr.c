@@ -134,16 +134,11 @@ static const char *update_body(const PrRequest *request, const Source *old, Find
     return NULL;
 }
 
-/* A long list loses its end. So new ships stand first, and then what has an author's reason. */
 static const char *list_review(Arena *arena, ReviewItems items) {
-    GString *ships = arena_string(arena), *reasoned = arena_string(arena),
-            *rest = arena_string(arena);
-    EACH (item, items)
-        diff_append_review_markdown(strcmp(item->kind, "ship") == 0 ? ships
-                                    : item->reason                  ? reasoned
-                                                                    : rest,
-                                    (ReviewItems){item, 1});
-    return arena_concat(arena, ships->str, reasoned->str, rest->str, NULL);
+    GString *list = arena_string(arena);
+    diff_sort_review(items);
+    diff_append_review_markdown(list, items);
+    return list->str;
 }
 
 /* Prints a new description, or sets `*body` to the old one brought up to date. */
