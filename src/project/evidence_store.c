@@ -1,6 +1,7 @@
 #include "project/evidence_store.h"
 
 #include "base/limits.h"
+#include "base/sha256.h"
 #include "project/discover.h"
 #include "project/file.h"
 #include "project/path.h"
@@ -230,19 +231,16 @@ static const char *sha256_of(void *context) {
     StoredFile *file = context;
     if (file->sha256)
         return file->sha256;
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_autoptr(GString) part = g_string_new(NULL);
-    Findings faults = {.arena = file->store->arena};
-    if (file->source)
-        g_checksum_update(checksum, (const guchar *)file->source->text,
-                          (gssize)file->source->length);
-    for (size_t offset = 0;
-         !file->source && read_more(file, offset, g_string_truncate(part, 0), &faults) > 0;
-         offset += part->len)
-        g_checksum_update(checksum, (const guchar *)part->str, (gssize)part->len);
-    file->sha256 =
-        faults.count ? "unreadable" : arena_strdup(faults.arena, g_checksum_get_string(checksum));
-    return file->sha256;
+    Arena *arena = file->store->arena;
+    const Source *source = file->source;
+    const char *hash =
+        source ? arena_adopt(arena,
+                             g_compute_checksum_for_string(G_CHECKSUM_SHA256, source->text,
+                                                           (gssize)source->length),
+                             g_free)
+               : sha256_of_file(arena, file_open(file->store->folder->snapshot, file->path,
+                                                 &(Findings){.arena = arena}));
+    return file->sha256 = hash ? hash : "unreadable";
 }
 
 void evidence_store_list(StoredFile *file, Study *study) {
