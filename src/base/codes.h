@@ -123,7 +123,6 @@ typedef enum {
     ROW(UNCHECKED, "unchecked", WARNING, NONE)                                                     \
     ROW(TIMING_CONTRACT, "timing-contract", WARNING, NONE)                                         \
     ROW(CLOSES_ISSUE, "closes-issue", WARNING, NONE)                                               \
-    ROW(PIPED_COMMAND, "piped-command", WARNING, NONE)                                             \
     ROW(NEEDLESS_OVERRIDE, "needless-override", WARNING, NONE)                                     \
     ROW(CLAIM_UNSUPPORTED, "claim-unsupported", WARNING, NONE)                                     \
     ROW(CLAIM_UNSCOPED, "claim-unscoped", WARNING, NONE)                                           \

@@ -42,13 +42,10 @@ void warn_unused(const Judgement *judgement, Findings *findings) {
     const Study *study = judgement->study;
     if (study->speed.rows.count + study->quality.rows.count + study->split.count == 0)
         return;
-    const Node *measure = node_get(study->root, "measure");
     EACH (metric, study->metrics)
-        if (!node_find(node_get(measure, "metrics"), metric->name.id) &&
-            !node_find(node_get(node_get(measure, "quality"), "metrics"), metric->name.id))
-            review_name(&metric->name, "metric", findings);
+        review_name(&metric->name, "metric", findings);
     /* `measure` runs every variant, on any hardware and workload. */
-    if (measure)
+    if (node_get(study->root, "measure"))
         return;
     EACH (hardware, study->hardware)
         review_name(&hardware->name, "hardware", findings);

@@ -1,6 +1,7 @@
 #include "study/load/loader.h"
 
 #include "document/yaml/yaml.h"
+#include "study/load/row.h"
 
 static void check_date(Loader *loader) {
     const Node *date = node_get(loader->study->root, "date");
@@ -31,11 +32,13 @@ static void load_heading(Loader *loader) {
 }
 
 static void check_measured_metrics(Loader *loader) {
-    const Node *measure = node_get(loader->study->root, "measure");
-    NODE_EACH_PAIR (pair, node_get(measure, "metrics"))
-        names_resolve(loader, &loader->metrics, pair->key);
-    NODE_EACH_PAIR (pair, node_get(node_get(measure, "quality"), "metrics"))
-        names_resolve(loader, &loader->metrics, pair->key);
+    MeasureSteps steps = measure_steps(loader->arena, loader->study->root);
+    EACH (step, steps)
+        NODE_EACH_PAIR (pair, node_get(step->keys, "metrics")) {
+            Named *metric = names_resolve(loader, &loader->metrics, pair->key);
+            if (metric)
+                metric->used = true;
+        }
 }
 
 /* What a later format holds is not a list of faults. */
@@ -50,6 +53,34 @@ static bool is_later_format(const Node *root, Findings *findings) {
     return true;
 }
 
+static Study *load_parts(Loader *loader, const Node *root, const Policy *policy) {
+    loader->study = ARENA_NEW(loader->arena, Study, 1);
+    *loader->study = (Study){.root = root, .policy = policy};
+    load_heading(loader);
+    load_hardware(loader);
+    load_workloads(loader);
+    load_variants(loader);
+    load_metrics(loader);
+    load_rows(loader);
+    index_rows(loader);
+    state_rounds(loader);
+    load_rules(loader);
+    load_prose(loader);
+    check_measured_metrics(loader);
+    return loader->study;
+}
+
+/* Its findings are dropped: a retired row that can no longer be read is just left out. The readers
+ * of files write to the same list, so that is set aside meanwhile. */
+static const Study *load_revived(Loader fresh, const Study *study) {
+    Findings kept = *fresh.findings;
+    *fresh.findings = (Findings){.arena = fresh.arena};
+    fresh.revives = true;
+    const Study *revived = load_parts(&fresh, study->root, study->policy);
+    *fresh.findings = kept;
+    return revived;
+}
+
 Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_types,
                   const Policy *policy, const StudyFiles *files, Findings *findings) {
     const Node *root = yaml_read(source, findings);
@@ -61,19 +92,10 @@ Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_typ
                      .schema = schema,
                      .rule_types = rule_types,
                      .files = files,
-                     .study = ARENA_NEW(findings->arena, Study, 1),
                      .misshapen = findings_worst(findings) == LEVEL_INVALID};
-    loader.study->root = root;
-    loader.study->policy = policy;
-    load_heading(&loader);
-    load_hardware(&loader);
-    load_workloads(&loader);
-    load_variants(&loader);
-    load_metrics(&loader);
-    load_rows(&loader);
-    index_rows(&loader);
-    load_rules(&loader);
-    load_prose(&loader);
-    check_measured_metrics(&loader);
-    return loader.study;
+    Loader fresh = loader;
+    Study *study = load_parts(&loader, root, policy);
+    if (loader.can_revive && findings_worst(findings) != LEVEL_INVALID)
+        study->revived = load_revived(fresh, study);
+    return study;
 }

@@ -26,6 +26,8 @@ typedef struct {
     size_t row_count, bad_samples;
     size_t pairings;      /* of a rule with a candidate, so far */
     const char *outdated; /* the software of the last row that was reported as such */
+    bool can_revive;      /* a retired row is from today's software and commands */
+    bool revives;         /* such rows count */
 } Loader;
 
 /* Fills in `named` from its declaration, and registers it. */

@@ -248,6 +248,10 @@ void read_row(const RowSource *reader, const Node *map) {
         row.cell.hardware = study->hardware.items;
     }
     const Node *software = given_yielding(reader, map, "software");
+    if (row.retired && row_is_comparable(reader, &row, software)) {
+        loader->can_revive = true;
+        row.retired = loader->revives ? NULL : row.retired;
+    }
     check_software(loader, &row, software);
     add_row_doubts(reader, &row);
     size_t faults = loader->findings->count;
