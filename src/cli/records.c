@@ -65,8 +65,10 @@ static void *prepare_visit(size_t index, void *shared) {
     const Pass *pass = shared;
     Arena *arena = arena_new();
     Visit *visit = ARENA_NEW(arena, Visit, 1);
+    const RecordOptions *options = pass->options;
     Record *record = visit->record =
-        record_load(arena, pass->options->workspace, pass->paths.items[index]);
+        options->draft ? record_load_draft(arena, options->workspace, options->draft)
+                       : record_load(arena, options->workspace, pass->paths.items[index]);
     visit->untouched = !is_touched(pass, record);
     if (visit->untouched)
         return visit;
@@ -169,7 +171,9 @@ ExitCode records_visit(RecordOptions *options, Operands operands, const Visitor 
     Findings findings = {.arena = options->arena};
     options->workspace = workspace_new(options->root, options->policy, &findings);
     Pass pass = {options, {0}, visitor, context, EXIT_WELL};
-    if (options->workspace)
+    if (options->workspace && options->draft)
+        *LIST_PUSH(options->arena, pass.paths) = options->draft->path;
+    else if (options->workspace)
         find_records(&pass, options, operands, &findings);
     deliver_findings(&pass, &findings);
     ordered_run(&(OrderedWork){pass.paths.count, prepare_visit, deliver_visit, &pass},

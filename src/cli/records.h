@@ -11,6 +11,7 @@ typedef struct {
     GOptionEntry flags[4]; /* for command_parse */
     char *revision;        /* of --since */
     const char *readme;    /* of --file */
+    const Source *draft;   /* a record on no disk, to visit in place of any others */
     bool keep;             /* each visit lives until the options are cleared */
     /* What the command is about, when it has a revision: any of these together. */
     enum {
