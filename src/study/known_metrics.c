@@ -4,12 +4,17 @@
 #include "base/text.h"
 
 static const KnownMetric metrics[] = {
-    {KIND_TIME, BETTER_LOWER, " latency time duration ttft tpot itl e2el "},
-    {KIND_RATE, BETTER_HIGHER, " throughput goodput qps fps "},
-    {KIND_SIZE, BETTER_LOWER, " size memory vram rss "},
+    {KIND_TIME, BETTER_LOWER, " latency time runtime duration ttft tpot itl e2el "},
+    {KIND_RATE, BETTER_HIGHER, " throughput goodput qps fps rps tps bandwidth "},
+    {KIND_SIZE, BETTER_LOWER, " size memory mem vram rss "},
     {KIND_SCORE, BETTER_HIGHER,
      " accuracy acc acc_norm exact_match top1 top5 f1 precision recall auc map map50 ap ap50 iou "
      "miou bleu chrf rouge rouge1 rouge2 rougel psnr ssim lddt agreement similarity cosine "},
+    {KIND_SCORE, BETTER_HIGHER,
+     " em mcc ndcg mrr dice snr sqnr strict_match flexible_extract same_top pass1 mmlu cmmlu ceval "
+     "gsm8k gsm hellaswag winogrande arc piqa boolq openbookqa lambada truthfulqa triviaqa squad "
+     "humaneval mbpp livecodebench ifeval bbh gpqa musr math math500 aime aime24 aime25 mmmu ruler "
+     "longbench arena_hard mt_bench "},
     {KIND_SCORE, BETTER_LOWER, " perplexity ppl bits_per_byte loss wer cer fid "},
     {KIND_DISTANCE, BETTER_LOWER,
      " kl kld kldiv divergence mse rmse nrmse nmse rms rmsd mae lpips l1 l2 deviation distance "},
