@@ -345,13 +345,15 @@ static ExitCode run(int argc, char **argv) {
     if (rounds && !g_ascii_string_to_unsigned(rounds, 10, 1, MOST_ROUNDS, &count, NULL))
         return command_usage_error(&measure_command,
                                    "--rounds takes a whole number from 1 to 1000000000");
-    if (command_choice(&measure_command, "--only", only,
-                       (const char *[]){"speed", "quality", NULL}) < 0)
+    static const char *const steps[] = {"speed", "quality", NULL};
+    int step = command_choice(&measure_command, "--only", only, steps);
+    if (step < 0)
         return EXIT_NO_ANSWER;
     if (smoke && (resume || replace))
         return command_usage_error(&measure_command,
                                    "--smoke stores no row, so it cannot resume or replace");
-    PlanOptions wanted = {hardware, count, only, variants, replace, resume, .smoke = smoke};
+    PlanOptions wanted = {hardware, count,         only ? steps[step] : NULL, variants, replace,
+                          resume,   .smoke = smoke};
     const Plan *plan = load_plan(&options, paths.items[0], wanted);
     if (!plan)
         return EXIT_NO_ANSWER;
