@@ -63,6 +63,8 @@ static void start_line(ProgressDisplay *display) {
 }
 
 static const char *step_text(Arena *arena, const Stage *stage, size_t step) {
+    if (stage->is_listed)
+        return arena_printf(arena, "evaluating [%s]", stage->probes.items->metric->name.id);
     if (stage->kind != STAGE_ROUNDS)
         return stage->kind == STAGE_BUILD ? "building" : "evaluating";
     if (step < stage->warmup)
@@ -132,21 +134,25 @@ static void on_failure(const Subject *subject, const char *cause, void *context)
             subject->build ? subject->variant->name.id : subject_name(arena, subject), cause);
 }
 
+/* At most the last `most` lines of the text, each after the label. */
+static void append_lines(GString *out, const char *label, const char *text, size_t most) {
+    g_autofree char *trimmed = g_strchomp(g_strdup(text));
+    g_auto(GStrv) lines = g_strsplit(trimmed, "\n", -1);
+    size_t count = g_strv_length(lines);
+    for (size_t i = count - MIN(count, most); i < count; i++) {
+        text_append_safe(g_string_append(out, label), g_strchomp(lines[i]));
+        g_string_append_c(out, '\n');
+    }
+}
+
 static void on_log(const char *path, void *context) {
     g_autofree char *log = NULL;
     size_t length = 0;
     if (!g_file_get_contents(path, &log, &length, NULL) || length == 0)
         return;
-    g_auto(GStrv) lines =
-        g_strsplit_set(g_strchomp(log + length - MIN(length, LOG_BYTES_SHOWN)), "\n", -1);
-    size_t count = g_strv_length(lines);
-    g_autoptr(GString) text = g_string_new("its output is in ");
-    text_append_safe(text, path);
-    g_string_append(text, ", and ends:\n");
-    for (size_t i = count - MIN(count, LOG_LINES_SHOWN); i < count; i++) {
-        text_append_safe(g_string_append(text, "  | "), g_strchomp(lines[i]));
-        g_string_append_c(text, '\n');
-    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_lines(text, "this is the end of its output, which is kept in ", path, SIZE_MAX);
+    append_lines(text, "  | ", log + length - MIN(length, LOG_BYTES_SHOWN), LOG_LINES_SHOWN);
     start_line(context);
     fputs(text->str, stderr);
 }
@@ -187,10 +193,9 @@ static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
                                          [STAGE_ROUNDS] = "command: ",
                                          [STAGE_EVALUATION] = "evaluation: "};
     EACH (stage, plan->stages) {
-        text_append_safe(g_string_append(out, labels[stage->kind]), stage->command->text);
+        append_lines(out, labels[stage->kind], stage->command->text, SIZE_MAX);
         if (stage->output)
-            text_append_safe(g_string_append(out, "\noutput: "), stage->output);
-        g_string_append_c(out, '\n');
+            append_lines(out, "output: ", stage->output, SIZE_MAX);
     }
     g_string_append_printf(out, "hardware: %s\ntimeout: %s s a run\n", plan->hardware->name.id,
                            number_exact(plan->timeout).text);
@@ -238,11 +243,7 @@ static void describe_results(GString *out, Arena *arena, const Results *results)
         g_string_append_c(out, '\n');
     }
     bool in_rounds = stage->kind == STAGE_ROUNDS;
-    if (rows == 0) {
-        g_string_append_printf(out, "no %s was finished\n", in_rounds ? "round" : "evaluation");
-        return;
-    }
-    if (results->plan->options.smoke)
+    if (rows == 0 || results->plan->options.smoke)
         return;
     text_append_safe(out, stage->output);
     g_string_append_printf(

@@ -132,7 +132,7 @@ static void explain_unreadable(const Job *job, Arena *arena, const GString *outp
         (readings_are_in(stage, errors->str, errors->len) ||
          readings_are_in(stage, both, strlen(both))))
         findings_help(job->findings, "the figure is on standard error, and only standard output "
-                                     "is read: end the command with 2>&1");
+                                     "is read: add 2>&1 to the command");
     show_log(job, output);
 }
 

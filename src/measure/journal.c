@@ -179,7 +179,8 @@ bool journal_note_build(const Plan *plan, const Subject *subject, bool ready, Fi
 }
 
 const char *journal_log_path(Arena *arena, const Plan *plan, Turn turn) {
-    return path_of(
-        arena, plan, "logs",
-        arena_concat(arena, turn.stage->name, ",", file_name(arena, turn.subject), ".log", NULL));
+    const Probe *first = turn.stage->probes.items;
+    return path_of(arena, plan, "logs",
+                   arena_printf(arena, "%s,%s.log", file_name(arena, turn.subject),
+                                first ? first->metric->name.id : "build"));
 }

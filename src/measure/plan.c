@@ -6,7 +6,6 @@
 #include "study/policy.h"
 #include "study/unit.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { DEFAULT_ROUNDS = 10, DEFAULT_WARMUP = 1, DEFAULT_TIMEOUT = 600 };
@@ -92,10 +91,7 @@ static bool rows_read_file(const Folder *folder, const Node *rows, const char *f
         return true;
     g_autofree char *pattern = g_canonicalize_filename(name, folder->path);
     g_autofree char *absolute = g_canonicalize_filename(file, folder->current);
-    g_autoptr(GString) glob = g_string_new(path_relative(arena, folder->path, pattern));
-    bool any_depth = g_string_replace(glob, "**/", "*", 0) > 0;
-    return fnmatch(glob->str, path_relative(arena, folder->path, absolute),
-                   any_depth ? 0 : FNM_PATHNAME) == 0;
+    return path_matches(pattern, absolute);
 }
 
 static void refuse_overlap(const Stage *earlier, const Stage *stage, Findings *findings) {
@@ -154,6 +150,7 @@ static void add_stages(Plan *plan, const Node *measure, Findings *findings) {
         *stage = (Stage){step->is_evaluation ? STAGE_EVALUATION : STAGE_ROUNDS,
                          step->is_evaluation ? "quality" : "speed", node_get(step->keys, "command"),
                          step->stamp, .rounds = 1};
+        stage->is_listed = step->is_evaluation && step->keys != node_get(measure, "quality");
         if (!step->is_evaluation && !options->smoke) {
             stage->warmup = (size_t)number_or(measure, "warmup", DEFAULT_WARMUP);
             stage->rounds = options->rounds ? options->rounds

@@ -29,6 +29,7 @@ typedef struct {
     const char *name; /* "build", "speed" or "quality" */
     const Node *command;
     const char *stamp;
+    bool is_listed; /* it is one of a list of evaluations */
     size_t warmup, rounds;
     LIST_OF(Subject) subjects;
     /* STAGE_BUILD has none of these. */

@@ -61,38 +61,41 @@ static bool is_plain_text(const char *text) {
                                 0);
 }
 
-static bool did_other_work(const Readings *earlier, const FileValues *read) {
-    EACH (before, earlier->work)
-        EACH (now, read->work)
-            if (strcmp(before->name, now->name) == 0 && work_facts_differ(before, now))
-                return true;
-    return false;
+static const WorkFact *find_fact(const Readings *readings, const char *name) {
+    EACH (fact, readings->work)
+        if (strcmp(fact->name, name) == 0)
+            return fact;
+    return NULL;
 }
 
-/* Runs of one workload that state different work must not be compared. Their outputs are kept, so
- * that `check` sees the difference too. */
-static void compare_work(Results *results, size_t index, size_t probe, const FileValues *read,
+/* Runs of one workload that state different work or settings must not be compared unawares. Their
+ * outputs are kept, so that `check` sees the difference too. */
+static void compare_fact(Results *results, size_t index, size_t probe, const WorkFact *fact,
                          Arena *arena) {
     Readings *own = &results->subjects[index].readings[probe];
-    for (size_t i = own->work.count; i < read->work.count; i++) {
-        WorkFact fact = read->work.items[i];
-        *LIST_PUSH(arena, own->work) =
-            (WorkFact){arena_strdup(arena, fact.name), arena_strdup(arena, fact.text), fact.amount};
+    if (!find_fact(own, fact->name)) {
+        WorkFact *copy = LIST_PUSH(arena, own->work);
+        *copy = *fact;
+        copy->name = arena_strdup(arena, fact->name);
+        copy->text = arena_strdup(arena, fact->text);
     }
     const Subject *subject = &results->stage->subjects.items[index];
     SubjectResult *peers = results->subjects + subject->first_peer;
     bool unlike = false;
-    for (size_t i = 0; i < subject->peers; i++)
-        unlike |= did_other_work(&peers[i].readings[probe], read);
+    for (size_t i = 0; i < subject->peers; i++) {
+        const WorkFact *other = find_fact(&peers[i].readings[probe], fact->name);
+        unlike |= other && work_facts_differ(other, fact);
+    }
     for (size_t i = 0; i < subject->peers; i++)
         peers[i].readings[probe].needs_output |= unlike;
 }
 
 /* Whether one plain figure would lose something that a rule could use. */
 static bool needs_output(const Stage *stage, const Probe *probe, const FileValues *read) {
-    if (read->set_aside || (read->text && !is_plain_text(read->text)))
+    if (read->set_aside || read->doubts.count > 0 || (read->text && !is_plain_text(read->text)))
         return true;
-    if (stage->kind == STAGE_EVALUATION && read->work.count > 0)
+    if (stage->kind == STAGE_EVALUATION &&
+        read->work.count + read->setup.count + read->others.count > 0)
         return true;
     return read->are_examples ? stage->rounds == 1
                               : probe->needs_every_value && values_differ(read);
@@ -157,7 +160,10 @@ static bool take_reading(Results *results, Turn turn, KeptRun run, size_t index,
     *LIST_PUSH(findings->arena, readings->values) = run_centre(&read);
     readings->text = read.text ? arena_strdup(findings->arena, read.text) : NULL;
     readings->needs_output |= warned || needs_output(stage, probe, &read);
-    compare_work(results, subject, index, &read, findings->arena);
+    EACH (fact, read.work)
+        compare_fact(results, subject, index, fact, findings->arena);
+    EACH (fact, read.setup)
+        compare_fact(results, subject, index, fact, findings->arena);
     if (read.are_examples && stage->rounds > 1 && (results->rounds == 0 || readings->needs_output))
         return check_repeated_examples(probe, readings, findings);
     return true;

@@ -9,7 +9,7 @@
 typedef struct {
     LIST_OF(double) values; /* one for each timed run */
     const char *text;       /* of a `better: same` metric */
-    LIST_OF(WorkFact) work; /* what its first run says that it did */
+    LIST_OF(WorkFact) work; /* what its first run says of its work and settings */
     bool needs_output;
 } Readings;
 

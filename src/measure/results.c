@@ -30,8 +30,10 @@ static Words own_columns(Arena *arena, const Results *results) {
     words_add(&columns, "variant");
     if (results->stage->kind == STAGE_EVALUATION)
         words_add(&columns, "build");
-    EACH (probe, results->stage->probes)
-        words_add(&columns, probe->metric->name.id);
+    EACH (stage, plan->stages)
+        EACH (probe, stage->probes)
+            if (strcmp(stage->output, results->stage->output) == 0)
+                words_add(&columns, probe->metric->name.id);
     words_add(&columns, "failed");
     if (plan->hardware->stack && plan_may_write(plan, "software"))
         words_add(&columns, "software");
@@ -234,6 +236,13 @@ static const Results *writer_of(const Merge *merge, const CsvLine *row, size_t *
     return NULL;
 }
 
+static bool has_figure(const Merge *merge, const CsvLine *row) {
+    EACH (metric, merge->stages.items[0]->stage->table->metrics)
+        if (row_text(merge, row, metric->name.id))
+            return true;
+    return false;
+}
+
 /* Sets the `changes` that blank a row's figures: those that stay, and those that go. Returns
  * whether anything of the row goes. */
 static bool part_figures(const Merge *merge, const CsvLine *row, const char **staying,
@@ -258,7 +267,7 @@ static bool survey(Merge *merge, CsvTable *table) {
     for (const CsvLine *row = NULL; (row = csv_table_next(table));) {
         size_t index = 0;
         if (counts_here(merge, row) && is_own(merge, row)) {
-            may_retire |= !writer_of(merge, row, &index);
+            may_retire |= !writer_of(merge, row, &index) && has_figure(merge, row);
         } else if (counts_here(merge, row) && merge->retires) {
             may_retire |= is_replaced(merge, row, NULL);
             hold_partners(merge, row);
@@ -318,7 +327,8 @@ static const char **no_changes(const Merge *merge) {
     return ARENA_NEW(merge->arena, const char *, merge->layout.columns.count);
 }
 
-/* A row of this job changes in place, so it keeps what the user has added. */
+/* A row of this job changes in place, so it keeps what the user has added. One from a command
+ * that has changed since is retired, or dropped if it has no figure. */
 static void copy_own_row(Merge *merge, const CsvLine *row) {
     const char **changes = no_changes(merge);
     size_t index = 0;
@@ -328,7 +338,7 @@ static void copy_own_row(Merge *merge, const CsvLine *row) {
         for (size_t i = 0; i < merge->layout.columns.count; i++)
             changes[i] = cell_text(results, index, merge->layout.columns.items[i], &merge->layout);
     }
-    if (!results && !plan_may_write(merge->plan, "retired")) {
+    if (!results && !(has_figure(merge, row) && plan_may_write(merge->plan, "retired"))) {
         copy_to(merge, row->start);
         merge->copied = row->next;
         return;
@@ -415,14 +425,10 @@ static CsvTable *open_table(Merge *merge, const Words *own, Findings *faults) {
 
 static bool merge_file(Merge *merge, const char *unfinished, Findings *faults) {
     Arena *arena = merge->arena;
-    Words own = {.arena = arena};
-    EACH (results, merge->stages) {
-        Words columns = own_columns(arena, *results);
-        EACH (key, columns)
-            words_add_once(&own, *key);
+    Words own = own_columns(arena, merge->stages.items[0]);
+    EACH (results, merge->stages)
         if (!readings_write_outputs(*results, faults))
             return false;
-    }
     CsvTable *table = open_table(merge, &own, faults);
     if (!table)
         return false;
