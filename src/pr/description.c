@@ -1,54 +1,62 @@
 /* Does a description, as its reader sees it, have what the template requires? */
 #include "pr/private.h"
 
-enum { WHOLE, SECTION, SUBSECTION, DEPTHS };
 enum { LONGEST_BOX = 10 }; /* in bytes: a tick may be an emoji */
-
-/* The whole description, a section or a subsection. Each includes those below it. */
-typedef struct {
-    GHashTable *subsections; /* by pr_title_key; of two equal titles, the last */
-    GHashTable *ticked;      /* labels */
-    GHashTable *almost;      /* by the pr_title_key of a label, the Line that failed to tick it */
-    bool has_content;
-    size_t below; /* the index of the line below its heading */
-} Passage;
 
 typedef struct {
     Arena *arena;
     const Outline *outline;
-    GHashTable *section_titles;
-    Passage *open[DEPTHS]; /* NULL before the first heading of that depth */
-} DescriptionScan;
+    const char **keys; /* by block: the title of a heading that opens a passage; else NULL */
+} Description;
 
-/* Tables are made on first use: most passages need none. */
-static void put(Arena *arena, GHashTable **table, const char *key, void *value) {
-    if (!*table)
-        *table = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                             (GDestroyNotify)g_hash_table_unref);
-    g_hash_table_insert(*table, (char *)key, value);
+/* The blocks under a heading, with those of its subsections. `first` is 0 if there is none. */
+typedef struct {
+    size_t first, end;
+} Passage;
+
+static bool is_section_title(const PrTemplate *template, const char *key) {
+    EACH (part, template->parts)
+        if (!(*part)->section && !(*part)->is_extra && strcmp((*part)->key, key) == 0)
+            return true;
+    return false;
 }
 
-static void *get(GHashTable *table, const char *key) {
-    return table ? g_hash_table_lookup(table, key) : NULL;
-}
-
-static bool open_passage(DescriptionScan *scan, const Block *block) {
-    if (block->kind != BLOCK_HEADING || block->nested || block->level < 2 || block->level > 3)
-        return false;
-    const char *title = markdown_plain_lines(scan->arena, scan->outline, block->first, block->last);
-    const char *key = arena_adopt(scan->arena, g_utf8_casefold(title, -1), g_free);
-    /* "---" under a sentence is meant as a rule, unless the sentence is a title of the template. */
-    if (block->setext && !get(scan->section_titles, key))
-        return false;
-    int depth = block->level == 2 ? SECTION : SUBSECTION;
-    Passage *parent = scan->open[depth - 1];
-    scan->open[SUBSECTION] = NULL;
-    if (parent) {
-        scan->open[depth] = ARENA_NEW(scan->arena, Passage, 1);
-        scan->open[depth]->below = block->last + 1;
-        put(scan->arena, &parent->subsections, key, scan->open[depth]);
+static Description read_titles(Arena *arena, const Outline *outline, const PrTemplate *template) {
+    Description description = {arena, outline,
+                               ARENA_NEW(arena, const char *, outline->blocks.count)};
+    EACH (block, outline->blocks) {
+        if (block->kind != BLOCK_HEADING || block->nested || block->level < 2 || block->level > 3)
+            continue;
+        const char *title = markdown_plain_lines(arena, outline, block->first, block->last);
+        const char *key = arena_adopt(arena, g_utf8_casefold(title, -1), g_free);
+        /* "---" under a sentence is meant as a rule, unless the template has that title. */
+        if (!block->setext || is_section_title(template, key))
+            description.keys[block - outline->blocks.items] = key;
     }
-    return true;
+    return description;
+}
+
+/* Of two equal titles, the last counts. */
+static Passage find_passage(const Description *description, const Part *part) {
+    const Block *blocks = description->outline->blocks.items;
+    Passage within = part->section ? find_passage(description, part->section)
+                                   : (Passage){0, description->outline->blocks.count};
+    int level = part->section ? 3 : 2;
+    for (size_t i = within.end; i-- > within.first;) {
+        if (!description->keys[i] || blocks[i].level > level)
+            continue;
+        if (blocks[i].level == level && strcmp(description->keys[i], part->key) == 0)
+            return (Passage){i + 1, within.end};
+        within.end = i;
+    }
+    return (Passage){0};
+}
+
+size_t description_find_part(const Outline *body, const PrTemplate *template, const Part *part) {
+    g_autoptr(Arena) arena = arena_new();
+    Description description = read_titles(arena, body, template);
+    Passage passage = find_passage(&description, part);
+    return passage.first ? body->blocks.items[passage.first - 1].last + 1 : body->line_count;
 }
 
 /* A label is its box's line, and the lines of a comment that opens there. */
@@ -64,18 +72,55 @@ static size_t last_line_of_label(Arena *arena, const Outline *outline, const Blo
     return is_shown ? block->first : last;
 }
 
-/* Returns the first line of the block that is not a box's label. */
-static size_t read_box(DescriptionScan *scan, const Block *block) {
-    TaskBox box = scan->outline->lines[block->first].task;
-    if (box == TASK_NONE)
-        return block->first;
-    size_t last = last_line_of_label(scan->arena, scan->outline, block);
-    if (box == TASK_TICKED) {
-        const char *label = markdown_plain_lines(scan->arena, scan->outline, block->first, last);
-        for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
-            put(scan->arena, &scan->open[depth]->ticked, label, scan->open[depth]);
+/* Whether the block shows words besides a box's label. */
+static bool has_words(const Outline *outline, const Block *block) {
+    g_autoptr(Arena) arena = arena_new();
+    bool has_box = outline->lines[block->first].task != TASK_NONE;
+    size_t first = has_box ? last_line_of_label(arena, outline, block) + 1 : block->first;
+    return first <= block->last && *markdown_plain_lines(arena, outline, first, block->last);
+}
+
+bool description_is_content(const char *markdown) {
+    g_autoptr(Arena) arena = arena_new();
+    const Outline *outline = outline_of(arena, markdown);
+    EACH (block, outline->blocks)
+        if (has_words(outline, block))
+            return true;
+    return false;
+}
+
+static void check_heading(const Description *description, const Part *part, Findings *findings) {
+    const Outline *body = description->outline;
+    Passage passage = find_passage(description, part);
+    bool is_empty = part->needs_content;
+    for (size_t i = passage.first; i < passage.end && is_empty; i++)
+        is_empty = description->keys[i] || !has_words(body, &body->blocks.items[i]);
+    const char *kind = part->section ? "subsection" : "section";
+    const char *name =
+        part->section ? arena_printf(findings->arena, "%s / %s", part->section->title, part->title)
+                      : part->title;
+    Span span = {.source = body->source};
+    if (!passage.first)
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Missing required %s: %s", kind, name);
+    else if (is_empty)
+        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Required %s is empty: %s", kind, name);
+}
+
+static size_t count_ticked(const Description *description, const Part *part, Passage passage) {
+    Arena *arena = description->arena;
+    const Outline *body = description->outline;
+    g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = passage.first; i < passage.end; i++) {
+        const Block *block = &body->blocks.items[i];
+        if (body->lines[block->first].task == TASK_TICKED)
+            g_hash_table_add(labels,
+                             (char *)markdown_plain_lines(arena, body, block->first,
+                                                          last_line_of_label(arena, body, block)));
     }
-    return last + 1;
+    size_t ticked = 0;
+    EACH (option, part->options)
+        ticked += g_hash_table_contains(labels, markdown_plain_inline(arena, *option)) ? 1 : 0;
+    return ticked;
 }
 
 /* The "[x ]" of a line such as "- [x ] Low" or "-[x] Low", which GitHub shows as text. Else empty.
@@ -88,84 +133,28 @@ static Slice mistyped_box(Slice text) {
     return (Slice){open, is_marked ? close + 1 : open};
 }
 
-static void find_mistyped_boxes(DescriptionScan *scan, const Block *block) {
-    for (size_t i = block->first; i <= block->last; i++) {
-        Slice text = outline_content(scan->outline, i), box = mistyped_box(text);
+/* Sets the help of the last finding. */
+static void point_at_mistyped_box(const Description *description, const Part *part,
+                                  const Block *block, Findings *findings) {
+    Arena *arena = description->arena;
+    for (size_t i = block->first; i <= block->last && block->kind == BLOCK_PARAGRAPH; i++) {
+        Slice text = outline_content(description->outline, i), box = mistyped_box(text);
         /* In a quote or under another bullet, it is the place that is wrong, not the box. */
         if (slice_length(box) == 0 || (block->nested && g_str_has_prefix(text.start, "[x] ")))
             continue;
-        const char *key =
-            pr_title_key(scan->arena, slice_copy(scan->arena, (Slice){box.end, text.end}));
-        for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
-            put(scan->arena, &scan->open[depth]->almost, key, &scan->outline->lines[i]);
+        const char *key = pr_title_key(arena, slice_copy(arena, (Slice){box.end, text.end}));
+        EACH (option, part->options)
+            if (strcmp(key, pr_title_key(arena, *option)) == 0)
+                findings_help(findings,
+                              "The %s on line %zu is not a ticked box; write the line as: - [x] %s",
+                              slice_copy(arena, box), i + 1, *option);
     }
 }
 
-static void read_text(DescriptionScan *scan, const Block *block) {
-    const Passage *innermost = scan->open[scan->open[SUBSECTION] ? SUBSECTION : SECTION];
-    size_t first = read_box(scan, block);
-    if (block->kind == BLOCK_PARAGRAPH)
-        find_mistyped_boxes(scan, block);
-    if (!innermost || innermost->has_content || first > block->last ||
-        !*markdown_plain_lines(scan->arena, scan->outline, first, block->last))
-        return;
-    for (int depth = SECTION; depth < DEPTHS && scan->open[depth]; depth++)
-        scan->open[depth]->has_content = true;
-}
-
-static const Passage *description_read(Arena *arena, const Outline *outline,
-                                       const PrTemplate *template) {
-    DescriptionScan scan = {
-        .arena = arena, .outline = outline, .open = {ARENA_NEW(arena, Passage, 1)}};
-    EACH (part, template->parts)
-        if (!(*part)->section && !(*part)->is_extra)
-            put(arena, &scan.section_titles, (*part)->key, (void *)*part);
-    EACH (block, outline->blocks)
-        if (!open_passage(&scan, block))
-            read_text(&scan, block);
-    return scan.open[WHOLE];
-}
-
-/* NULL when the description lacks that section or subsection. */
-static const Passage *description_find(const Passage *description, const Part *part) {
-    const Passage *parent =
-        part->section ? description_find(description, part->section) : description;
-    return parent ? get(parent->subsections, part->key) : NULL;
-}
-
-size_t description_find_part(const Outline *body, const PrTemplate *template, const Part *part) {
-    g_autoptr(Arena) arena = arena_new();
-    const Passage *passage = description_find(description_read(arena, body, template), part);
-    return passage ? passage->below : body->line_count;
-}
-
-bool description_is_content(const char *markdown) {
-    g_autoptr(Arena) arena = arena_new();
-    Passage section = {0};
-    DescriptionScan scan = {arena, outline_of(arena, markdown), .open = {[SECTION] = &section}};
-    EACH (block, scan.outline->blocks)
-        read_text(&scan, block);
-    return section.has_content;
-}
-
-static void check_heading(const Part *part, const Passage *passage, Span span, Findings *findings) {
-    const char *kind = part->section ? "subsection" : "section";
-    const char *name =
-        part->section ? arena_printf(findings->arena, "%s / %s", part->section->title, part->title)
-                      : part->title;
-    if (!passage)
-        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Missing required %s: %s", kind, name);
-    else if (part->needs_content && !passage->has_content)
-        findings_add(findings, CODE_BAD_DESCRIPTION, span, "Required %s is empty: %s", kind, name);
-}
-
-static void check_boxes(const Part *part, const Passage *passage, const Outline *body,
-                        Findings *findings) {
-    Arena *arena = findings->arena;
-    Span span = {.source = body->source};
-    size_t ticked = 0, earlier = findings->count;
-    EACH (option, part->options)
-        ticked += passage && get(passage->ticked, markdown_plain_inline(arena, *option));
+static void check_boxes(const Description *description, const Part *part, Findings *findings) {
+    Passage passage = find_passage(description, part);
+    size_t ticked = count_ticked(description, part, passage);
+    Span span = {.source = description->outline->source};
     if (part->select == SELECT_AT_LEAST_ONE && ticked == 0)
         findings_add(findings, CODE_BAD_DESCRIPTION, span, "Select at least one %s option",
                      part->title);
@@ -175,32 +164,27 @@ static void check_boxes(const Part *part, const Passage *passage, const Outline 
     else if (part->select == SELECT_CONFIRMATION && ticked < part->options.count)
         findings_add(findings, CODE_BAD_DESCRIPTION, span, "Select the %s confirmation",
                      part->title);
-    if (!passage || findings->count == earlier)
+    else
         return;
-    EACH (option, part->options) {
-        const Line *line = get(passage->almost, pr_title_key(arena, *option));
-        if (!line)
-            continue;
-        size_t index = (size_t)(line - body->lines);
-        findings_help(
-            findings, "The %s on line %zu is not a ticked box; write the line as: - [x] %s",
-            slice_copy(arena, mistyped_box(outline_content(body, index))), index + 1, *option);
-    }
+    /* The first hint is enough. */
+    const Finding *fault = &findings->items[findings->count - 1];
+    for (size_t i = passage.first; i < passage.end && !fault->help; i++)
+        point_at_mistyped_box(description, part, &description->outline->blocks.items[i], findings);
 }
 
 void description_check_parts(const Outline *body, const PrTemplate *template, bool draft,
                              Findings *findings) {
     enum { SECTIONS, SUBSECTIONS, CHOICES, CONFIRMATIONS };
-    const Passage *description = description_read(findings->arena, body, template);
+    g_autoptr(Arena) arena = arena_new();
+    Description description = read_titles(arena, body, template);
     for (int turn = SECTIONS; turn <= CONFIRMATIONS; turn++)
         EACH (item, template->parts) {
             const Part *part = *item;
             if (part->is_extra || (draft && part->unless_draft))
                 continue;
-            const Passage *passage = description_find(description, part);
             if (turn == (part->section ? SUBSECTIONS : SECTIONS))
-                check_heading(part, passage, (Span){.source = body->source}, findings);
+                check_heading(&description, part, findings);
             else if (turn == (part->select == SELECT_CONFIRMATION ? CONFIRMATIONS : CHOICES))
-                check_boxes(part, passage, body, findings);
+                check_boxes(&description, part, findings);
         }
 }
