@@ -128,7 +128,7 @@ static const char *update_body(const PrRequest *request, const Source *old, Find
     const Source *updated = pr_update(request, old, findings);
     if (!updated || findings_worst(findings) < LEVEL_ERROR)
         return updated ? updated->text : NULL;
-    const char *patch = patch_between(findings->arena, old, updated, false);
+    const char *patch = history_patch(findings->arena, old, updated, false);
     g_autoptr(GString) shown = g_string_new(text_without_commands(findings->arena, patch, patch));
     output_diagnostics(shown);
     return NULL;

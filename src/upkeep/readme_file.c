@@ -160,7 +160,7 @@ static void plan_sections(ReadmePlanner *planner) {
     const Source *old = planner->outline->source, *new = NULL;
     if (shown.count > 0 && (new = rewritten(planner, shown)))
         planner->plan.patch =
-            patch_between(arena, old, new, !g_file_test(old->path, G_FILE_TEST_EXISTS));
+            history_patch(arena, old, new, !g_file_test(old->path, G_FILE_TEST_EXISTS));
     if (written.count > 0 && !(new = rewritten(planner, written)))
         return;
     if (written.count > 0)

@@ -76,6 +76,3 @@ typedef struct {
 
 /* Only reads, so it may run on any thread. */
 ReadmePlan readme_file_plan(const Readmes *readmes, const ReadmeFile *file, Findings *findings);
-
-/* A unified diff, which `git apply` takes. With `is_new`, the old side is /dev/null. */
-const char *patch_between(Arena *arena, const Source *old, const Source *new, bool is_new);
