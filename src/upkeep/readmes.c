@@ -12,13 +12,8 @@
 
 #include <string.h>
 
-static GHashTable *new_table(Arena *arena) {
-    return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                       (GDestroyNotify)g_hash_table_unref);
-}
-
 Readmes *readmes_new(Arena *arena, ReadmeOptions options) {
-    Readmes readmes = {arena, options, .by_path = new_table(arena), .claims = new_table(arena),
+    Readmes readmes = {arena, options, .by_path = arena_table(arena), .claims = arena_table(arena),
                        .index = report_index_new(arena, INDEX_MARKDOWN)};
     return arena_copy(arena, &readmes, sizeof readmes);
 }

@@ -1,9 +1,9 @@
 /* An input is read as a README to splice a section into, and as the prose of that section. */
 #include "base/text.h"
+#include "history/history.h"
 #include "markdown/escape.h"
 #include "markdown/markdown.h"
 #include "report/check/findings.h"
-#include "upkeep/readmes.h"
 
 /* The text in each kind of place where a record's words land. */
 static GString *section_with(Arena *arena, const char *text) {
@@ -62,6 +62,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Source *twice = spliced(outline_read(arena, once), section, &findings);
     if (!twice || strcmp(once->text, twice->text) != 0)
         g_error("a second run changed the README:\n%s", once->text);
-    patch_between(arena, source, once, false);
+    history_patch(arena, source, once, false);
     return 0;
 }
