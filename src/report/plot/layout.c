@@ -23,7 +23,10 @@ static const char *label_of(Arena *arena, const CellResult *cell) {
 }
 
 double plot_entry_value(const PlotEntry *entry) {
-    return isnan(entry->cell->judged) ? entry->cell->value : entry->cell->judged;
+    Extent ends = entry->figures->ends;
+    if (!ends.low_text)
+        return NAN;
+    return rule_better(entry->rule->rule) == BETTER_HIGHER ? ends.low : ends.high;
 }
 
 static PlotRow row_of(const PlotEntry *entry) {

@@ -53,5 +53,5 @@ typedef struct {
 
 PlotLayout plot_lay_out(Arena *arena, const View *view);
 
-/* Where the cell's mark stands; NAN when it has none. */
+/* Where the cell's mark stands: on the worse end of a range; NAN when it has none. */
 double plot_entry_value(const PlotEntry *entry);

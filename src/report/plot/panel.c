@@ -43,28 +43,25 @@ static void take_in(PanelPainter *painter, const PlotEntry *entry) {
             fmax(painter->figure_width, svg_text_width(entry_text(painter, entry), SVG_NORMAL));
 }
 
-/* The bound if all share one, and else what it follows from. */
+/* The bounds, or where none is known, what they would follow from. */
 static const char *requirement(Arena *arena, const Study *study, const Panel *panel) {
     const RuleResult *first = panel->entries.items->rule;
     const Rule *rule = panel->rule;
-    const char *bound = NULL;
-    bool bounds_differ = false, partners_differ = false, thresholds_differ = false;
+    Extent bounds = {0};
+    bool names_partner = rule->type->of_gains;
     EACH (entry, panel->entries) {
-        const char *own = entry->cell->in_mean ? NULL : entry->figures->bare_bound;
-        bounds_differ |= bound && own && strcmp(bound, own) != 0;
-        bound = own ? own : bound;
-        partners_differ |= entry->rule->against != first->against;
-        thresholds_differ |= entry->rule->thresholds != first->thresholds;
+        if (entry->cell->gated)
+            extent_add(&bounds, extent_of(entry->cell->bound, entry->figures->bare_bound));
+        names_partner &= entry->rule->against == first->against;
     }
-    if (!bound || bounds_differ)
-        return thresholds_differ || partners_differ ? "each has its own bound"
-                                                    : wording_of(rule)->demand(arena, study, first);
+    const char *bound = extent_text(arena, bounds);
+    if (!bound)
+        return wording_of(rule)->demand(arena, study, first);
     return arena_concat(arena, "needs ", wording_bound_sign(first, bound), bound,
                         rule->any_cell    ? " at best"
                         : rule->mean_cell ? " on average"
                                           : "",
-                        rule->type->of_gains && !partners_differ ? " against " : NULL,
-                        first->against->name.label, NULL);
+                        names_partner ? " against " : NULL, first->against->name.label, NULL);
 }
 
 PanelPainter panel_painter_new(Arena *arena, GString *out, const Study *study, const Band *band,
@@ -122,7 +119,10 @@ static void paint_value(const PanelPainter *painter, const PlotEntry *entry, dou
     double low = axis_x(&painter->axis, cell->low), high = axis_x(&painter->axis, cell->high);
     double x = axis_x(&painter->axis, plot_entry_value(entry));
     const char *style = cell->gated ? "interval" : "interval faint";
-    if (high - low >= 1) {
+    if (!entry->figures->interval) {
+        if (high - low >= 1)
+            svg_line(painter->out, "range faint", low, y, high, y);
+    } else if (high - low >= 1) {
         svg_line(painter->out, style, low, y, high, y);
         if (x - low > MARK_RADIUS)
             svg_line(painter->out, style, low, y - 3, low, y + 3);

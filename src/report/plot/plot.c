@@ -21,7 +21,7 @@ typedef struct {
     double label_width;
     Words candidate_labels;
     bool *introduced; /* by the index of a candidate's variant */
-    bool has_chart, has_interval, has_ungated, has_mean, is_cut;
+    bool has_chart, has_interval, has_range, has_ungated, has_mean, is_cut;
 } Canvas;
 
 static bool has_room(Canvas *canvas) {
@@ -120,8 +120,8 @@ static void draw_row(Canvas *canvas, const PlotRow *row, const char *label,
         if (!entry || !painters[i].panel)
             continue;
         panel_paint_entry(&painters[i], entry, canvas->top);
-        canvas->has_interval |=
-            painters[i].panel->has_chart && entry->cell->low < entry->cell->high;
+        if (painters[i].panel->has_chart && entry->cell->low < entry->cell->high)
+            *(entry->figures->interval ? &canvas->has_interval : &canvas->has_range) = true;
     }
     canvas->top += PLOT_ROW;
     if (row->omitted_after > 0)
@@ -203,7 +203,7 @@ static void draw_legend(Canvas *canvas) {
     if (canvas->has_chart) {
         svg_box(out, "room", x, y - 7, 12, 14);
         svg_line(out, "bound", x, y - 7, x, y + 7);
-        x = draw_key(canvas, "small quiet", x + 17, "needed, and the side that passes");
+        x = draw_key(canvas, "small quiet", x + 17, "the side that passes");
         svg_line(out, "floor", x + 2, y - 7, x + 2, y + 7);
         x = draw_key(canvas, "small quiet", x + 9, "compared with");
     }
@@ -211,8 +211,12 @@ static void draw_legend(Canvas *canvas) {
         svg_line(out, "interval", x, y, x + 14, y);
         x = draw_key(canvas, "small quiet", x + 19, "interval");
     }
+    if (canvas->has_range) {
+        svg_line(out, "range faint", x, y, x + 14, y);
+        x = draw_key(canvas, "small quiet", x + 19, "range");
+    }
     if (canvas->has_ungated)
-        draw_key(canvas, "small quiet ungated", x, "italic: left out of the decision");
+        draw_key(canvas, "small quiet ungated", x, "italic: not in the decision");
     canvas->top += canvas->has_mean ? 24 : 32;
     if (canvas->has_mean) {
         draw_note(canvas,

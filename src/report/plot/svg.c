@@ -19,7 +19,7 @@ static const struct {
     {".quiet", "fill", "#59636e", "#9198a1"},
     {".room", "fill", "#dafbe1", "#12261e"},
     {".bound", "stroke", "#1f2328", "#f0f6fc"},
-    {".floor,.interval", "stroke", "#59636e", "#9198a1"},
+    {".floor,.interval,.range", "stroke", "#59636e", "#9198a1"},
     {".pass,.ship", "fill", "#1a7f37", "#3fb950"},
     {".fail,.no-ship", "fill", "#cf222e", "#f85149"},
     {".unknown,.inconclusive", "fill", "#9a6700", "#d29922"},
@@ -31,7 +31,8 @@ static const char shapes[] =
     ".title{font-size:15px}.small{font-size:11px}.title,.bold{font-weight:600}\n"
     ".plain{font-weight:400}.ungated{font-style:italic}.faint{opacity:.55}\n"
     ".end{text-anchor:end}.middle{text-anchor:middle}\n"
-    ".bound{stroke-width:1.5}.floor{stroke-dasharray:2 2}.interval{stroke-width:2}\n";
+    ".bound{stroke-width:1.5}.floor{stroke-dasharray:2 2}.interval{stroke-width:2}"
+    ".range{stroke-width:6}\n";
 
 static void append_text(GString *out, const char *text) {
     g_autoptr(GString) safe = g_string_new(NULL);

@@ -11,19 +11,25 @@ static const Workload *workload_told(const RuleResult *rule) {
     return rule->rule->type->of_gains ? NULL : rule->deciding->cell.workload;
 }
 
-static bool fare_alike(const RuleResult *a, const RuleResult *b) {
-    return a->result == b->result && a->against == b->against &&
-           a->thresholds->min.amount == b->thresholds->min.amount &&
-           a->deciding->by_limit == b->deciding->by_limit && workload_told(a) == workload_told(b) &&
-           (!a->rule->type->of_gains || (a->deciding->high < 1) == (b->deciding->high < 1));
+static bool fare_alike(const RuleResult *first, const RuleResult *other) {
+    const CellResult *a = first->deciding, *b = other->deciding;
+    if (first->result != other->result || first->against != other->against ||
+        a->by_limit != b->by_limit)
+        return false;
+    if (first->rule->type->of_gains)
+        return a->bound == b->bound && (a->high < 1) == (b->high < 1);
+    const CellResult *there = reason_cell_at(other, a->cell);
+    return a->cell.workload == b->cell.workload ||
+           (there && there->gated && there->reason == REASON_BEYOND_BOUND &&
+            a->reason == there->reason);
 }
 
-static bool is_told(const RuleResult *rule, const CellResult *cell) {
+static bool is_told(const RuleResult *rule, const CellResult *cell, const Workload *workload) {
     if (cell->result != rule->result || cell->reason == REASON_NON_FINITE)
         return false;
     if (rule->result == RESULT_PASS && (rule->rule->any_cell || rule->rule->type->across_builds))
         return cell == rule->deciding;
-    return rule->rule->type->of_gains || cell->cell.workload == workload_told(rule);
+    return rule->rule->type->of_gains || cell->cell.workload == workload;
 }
 
 /* Without the hardware, if the study has no other. */
@@ -37,7 +43,7 @@ static const char *where_told(const View *view, const RuleResult *rule, Sayings 
     Words places = {.arena = view->arena};
     if (told.count == all.count)
         return "";
-    if (told.count > MOST_PLACES_NAMED && workload_told(rule))
+    if (told.count > 1 && workload_told(rule))
         return place_phrase(view, (Cell){NULL, workload_told(rule)});
     if (told.count > MOST_PLACES_NAMED)
         return arena_printf(view->arena, " in %zu of %zu cases", told.count, all.count);
@@ -59,9 +65,10 @@ static Point point_of(const View *view, Alike alike) {
                 continue;
             const char *place = place_phrase(view, cell->cell);
             sayings_add(arena, &all, place, "");
-            if (cell->result == RESULT_FAIL && cell->cell.workload && !is_told(rule, cell))
+            if (cell->result == RESULT_FAIL && cell->cell.workload &&
+                !is_told(rule, cell, workload_told(showing.rule)))
                 sayings_add(arena, &also, cell->cell.workload->name.label, "");
-            if (!is_told(rule, cell))
+            if (!is_told(rule, cell, workload_told(showing.rule)))
                 continue;
             sayings_add(arena, &told, place, "");
             extent_add(&showing.ends, figures->ends);

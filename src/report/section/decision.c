@@ -120,7 +120,7 @@ static const char *headline(const View *view, Candidates group, Fate fate) {
         formats = name_outcome(arena, view->judgement, VERDICT_NO_SHIP);
     Words names = formats.count && formats.count < labels.count ? formats : labels;
     size_t total = names.count;
-    names.count = MIN(total, MOST_NAMED);
+    names.count = total > MOST_NAMED + 1 ? MOST_NAMED : total;
     const char *whom = reason_list(
         &names, total,
         first->result->outcome == VERDICT_NO_SHIP && fate != FATE_NOT_CHOSEN ? " or " : " and ");

@@ -201,7 +201,10 @@ static void put_batch(Node *tables, Batch batch, Rows rows, const char *title) {
                 : markup_text(arena, arena_concat(arena, beside, " in ", metric->name.label, NULL));
     }
     Node *entry = node_append_new(arena, tables, NODE_MAP);
-    node_put_text(arena, entry, "title", title);
+    bool has_only_sizes = !is_split;
+    EACH (metric, batch.metrics)
+        has_only_sizes &= (*metric)->is_speed && metric_is_size(*metric);
+    node_put_text(arena, entry, "title", has_only_sizes ? "Size" : title);
     node_put_text(arena, entry, "caption", caption(&batch));
     node_put_text(arena, entry, "table", sheet_markdown(&sheet));
 }
@@ -251,7 +254,7 @@ static Words list_notes(const View *view, Rows rows) {
         sayings_add(arena, &sayings,
                     arena_concat(arena, ours, *ours && row->note ? " Note: " : "",
                                  markup_sentence(arena, markup_in_item(arena, row->note, 1)), NULL),
-                    arena_concat(arena, run_of(view, row), *place ? " (" : NULL, place, ")", NULL));
+                    arena_concat(arena, run_of(view, row), *place ? ", " : NULL, place, NULL));
     }
     return sayings_as_items(arena, sayings);
 }

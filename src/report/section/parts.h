@@ -93,3 +93,35 @@ Columns columns_gather(const View *view, Words *sentences);
 
 /* Markdown: each workload of a mean with its change and recovery, or NULL. */
 const char *section_workload_table(const View *view, const Column *column);
+
+/* A column has two parts in the sheet. */
+typedef enum { PART_VALUES, PART_CHANGE, PARTS } ColumnPart;
+
+/* The decision's table while it is made. */
+typedef struct {
+    const View *view;
+    Arena *arena;
+    Columns columns;
+    Selection hardware, workloads; /* that have figures; a workload may be NULL */
+    bool by_hardware, by_workload; /* whether each gets a row */
+    bool side_by_side, has_intervals;
+    LIST_OF(Cell) places; /* of a variant's rows */
+    Sheet sheet;
+    bool has_fail, has_unknown, has_brackets, has_dash, has_folded;
+} TableLayout;
+
+/* One variant's figures in one row, with their marks; or NULL. */
+const char *table_figure(TableLayout *layout, const Column *column, const Variant *variant,
+                         Cell row, ColumnPart part);
+
+/* Markdown: the bounds that those candidates had to meet there; or NULL. */
+const char *table_needed(const TableLayout *layout, const Column *column, Candidates candidates,
+                         Cell row);
+
+/* Whether a run of the variant failed there. NULL in the place stands for anywhere. */
+bool table_has_crashed(const Variant *variant, Cell place);
+
+/* Adds a sentence for each mark that the table has. */
+void table_tell_marks(const TableLayout *layout, Words *sentences);
+
+#define TABLE_NOTHING "\u2013"

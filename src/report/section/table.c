@@ -3,30 +3,9 @@
  */
 #include "report/section/parts.h"
 
-#include <math.h>
+enum { LONGEST_CORNER = 26, KEYS = 2 };
 
-enum { LONGEST_CORNER = 36, KEYS = 2 };
-
-#define NOTHING "\u2013"
-#define FAIL_MARK "\u2717\u00A0"
-#define UNKNOWN_MARK "?\u00A0"
-
-/* A column has two parts in the sheet. */
-typedef enum { PART_VALUES, PART_CHANGE, PARTS } Part;
-
-typedef struct {
-    const View *view;
-    Arena *arena;
-    Columns columns;
-    Selection hardware, workloads; /* that have figures; a workload may be NULL */
-    bool by_hardware, by_workload; /* whether each gets a row */
-    bool side_by_side, has_intervals;
-    LIST_OF(Cell) places; /* of a variant's rows */
-    Sheet sheet;
-    bool has_fail, has_unknown, has_brackets, has_dash, has_folded;
-} Layout;
-
-static void survey(Layout *layout) {
+static void survey(TableLayout *layout) {
     Arena *arena = layout->arena;
     Selection workloads = {0};
     EACH (column, layout->columns) {
@@ -46,12 +25,7 @@ static void survey(Layout *layout) {
             *LIST_PUSH(arena, layout->workloads) = &workload->name;
 }
 
-/* How many devices stand side by side in a column. With one, its heading names that. */
-static size_t sides_of(const Layout *layout, const Column *column) {
-    return layout->side_by_side && column->hardware.count > 1 ? 2 : 1;
-}
-
-static void choose_rows(Layout *layout, bool prefers_rows) {
+static void choose_rows(TableLayout *layout, bool prefers_rows) {
     size_t rows = layout->view->study->variants.count, devices = layout->hardware.count;
     layout->by_workload =
         layout->workloads.count && rows * layout->workloads.count <= TABLE_MOST_ROWS;
@@ -68,140 +42,17 @@ static void choose_rows(Layout *layout, bool prefers_rows) {
                        layout->by_workload ? (const Workload *)layout->workloads.items[j] : NULL};
 }
 
-/* What has no row of its own stands in the first. */
-static bool stands_in(const Layout *layout, Cell cell, Cell row) {
-    Cell home = layout->places.items[0];
-    if (layout->by_hardware && cell.hardware)
-        home.hardware = cell.hardware;
-    if (layout->by_workload && column_list_has(layout->workloads, NAMED(cell.workload)))
-        home.workload = cell.workload;
-    return home.hardware == row.hardware && home.workload == row.workload;
-}
-
-/* The readings that share one figure's room. */
-typedef struct {
-    Extent values, gains, bounds;
-    const Reading *worst;
-    size_t count;
-    bool mixes_workloads, has_hardware;
-} Slot;
-
-static double shortfall(const Column *column, const CellResult *cell) {
-    double below = (cell->bound - cell->value) / (cell->bound != 0 ? fabs(cell->bound) : 1);
-    return column->metric->is_speed || column->metric->better == BETTER_HIGHER ? below : -below;
-}
-
-static bool is_worse_reading(const Column *column, const CellResult *cell, const CellResult *than) {
-    if (!cell || !than)
-        return cell != NULL;
-    return cell->result != than->result ? cell->result > than->result
-                                        : shortfall(column, cell) > shortfall(column, than);
-}
-
-static void fill_slot(const Layout *layout, Slot *slot, const Column *column,
-                      const Variant *variant, Cell row, size_t side) {
-    const Named *device = sides_of(layout, column) > 1 ? layout->hardware.items[side] : NULL;
-    EACH (reading, column->readings[variant->name.index]) {
-        const CellFigures *figures = reading->figures;
-        if (!stands_in(layout, reading->cell, row) ||
-            (device && reading->cell.hardware && &reading->cell.hardware->name != device))
-            continue;
-        extent_add(&slot->values, figures->values);
-        extent_add(&slot->gains, figures->ends);
-        if (reading->result)
-            extent_add(&slot->bounds, extent_of(reading->result->bound, figures->bare_bound));
-        slot->mixes_workloads |=
-            slot->worst && slot->worst->cell.workload != reading->cell.workload;
-        slot->has_hardware |= reading->cell.hardware != NULL;
-        if (!slot->worst || is_worse_reading(column, reading->result, slot->worst->result))
-            slot->worst = reading;
-        slot->count++;
-    }
-}
-
-static const char *change_text(Layout *layout, const Column *column, const Slot *slot) {
-    Arena *arena = layout->arena;
-    const CellFigures *worst = slot->worst->figures;
-    if (column->metric->is_speed)
-        return !column->is_judged && slot->values.low_text
-                   ? NULL
-                   : figure_with_interval(arena, extent_text(arena, slot->gains),
-                                          slot->count == 1 ? worst->interval : NULL);
-    const char *change = figure_with_interval(arena, worst->change, worst->interval);
-    if (slot->mixes_workloads && change)
-        return arena_concat(arena, change, " at worst",
-                            cell_phrase(arena, (Cell){NULL, slot->worst->cell.workload}), NULL);
-    return worst->interval || column->is_mean ? change : NULL;
-}
-
-static const char *slot_text(Layout *layout, const Column *column, const Variant *variant,
-                             const Slot *slot, Part part) {
-    if (!slot->worst)
-        return NULL;
-    const CellResult *result = slot->worst->result;
-    const char *text = part == PART_VALUES ? extent_text(layout->arena, slot->values)
-                                           : change_text(layout, column, slot);
-    layout->has_folded |= text && slot->count > 1;
-    /* The mark goes on the figure that is judged. */
-    if (column->metric->is_speed != (part == PART_CHANGE) || !column->is_judged ||
-        variant->role != ROLE_CANDIDATE)
-        return text;
-    if (!result) {
-        layout->has_brackets |= text != NULL;
-        return text ? arena_concat(layout->arena, "(", text, ")", NULL) : NULL;
-    }
-    layout->has_fail |= result->result == RESULT_FAIL;
-    layout->has_unknown |= result->result == RESULT_UNKNOWN;
-    return arena_concat(layout->arena,
-                        result->result == RESULT_FAIL      ? FAIL_MARK
-                        : result->result == RESULT_UNKNOWN ? UNKNOWN_MARK
-                                                           : "",
-                        text ? text : slot->worst->figures->instead, NULL);
-}
-
-static bool has_crashed(const Variant *variant, Cell place) {
-    EACH (item, variant->rows) {
-        Cell cell = (*item)->cell;
-        if ((*item)->failed && cell_is_gated(cell) &&
-            (!place.hardware || !cell.hardware || cell.hardware == place.hardware) &&
-            (!place.workload || !cell.workload || cell.workload == place.workload))
-            return true;
-    }
-    return false;
-}
-
-static const char *figure_text(Layout *layout, const Column *column, const Variant *variant,
-                               Cell row, Part part) {
-    const char *texts[2] = {NULL, NULL};
-    bool has_hardware = false;
-    for (size_t i = 0; i < sides_of(layout, column); i++) {
-        Slot slot = {0};
-        fill_slot(layout, &slot, column, variant, row, i);
-        texts[i] = slot_text(layout, column, variant, &slot, part);
-        has_hardware |= slot.has_hardware;
-    }
-    if (sides_of(layout, column) == 1 || !has_hardware || (!texts[0] && !texts[1]))
-        return texts[0];
-    for (size_t i = 0; i < 2; i++)
-        if (!texts[i] &&
-            has_crashed(variant, (Cell){(const Hardware *)layout->hardware.items[i], row.workload}))
-            texts[i] = "failed";
-    layout->has_dash |= !texts[0] || !texts[1];
-    return arena_concat(layout->arena, texts[0] ? texts[0] : NOTHING, " / ",
-                        texts[1] ? texts[1] : NOTHING, NULL);
-}
-
-static const char **cell_at(const Layout *layout, const char **cells, const Column *column,
-                            Part part) {
+static const char **cell_at(const TableLayout *layout, const char **cells, const Column *column,
+                            ColumnPart part) {
     return &cells[KEYS + PARTS * (size_t)(column - layout->columns.items) + part];
 }
 
-static const char *place_label(const Layout *layout, Cell place) {
+static const char *place_label(const TableLayout *layout, Cell place) {
     const char *label = cell_label(layout->arena, place);
     return markup_text(layout->arena, label || layout->places.count == 1 ? label : "overall");
 }
 
-static const char *variant_label(const Layout *layout, const Variant *variant) {
+static const char *variant_label(const TableLayout *layout, const Variant *variant) {
     Arena *arena = layout->arena;
     const CandidateView *candidate = layout->view->by_variant[variant->name.index];
     const char *label = variant->name.label;
@@ -214,7 +65,7 @@ static const char *variant_label(const Layout *layout, const Variant *variant) {
 }
 
 /* Two columns of gains in one metric share its values. */
-static bool repeats_values(const Layout *layout, const Column *column) {
+static bool repeats_values(const TableLayout *layout, const Column *column) {
     for (const Column *other = layout->columns.items; other < column; other++)
         if (other->metric == column->metric && column->metric->is_speed)
             return true;
@@ -222,7 +73,7 @@ static bool repeats_values(const Layout *layout, const Column *column) {
 }
 
 /* Whether a figure in the row is of that very place. */
-static bool has_own_figure(const Layout *layout, const Variant *variant, Cell row) {
+static bool has_own_figure(const TableLayout *layout, const Variant *variant, Cell row) {
     EACH (column, layout->columns)
         EACH (reading, column->readings[variant->name.index])
             if ((!layout->by_hardware || reading->cell.hardware == row.hardware) &&
@@ -231,7 +82,7 @@ static bool has_own_figure(const Layout *layout, const Variant *variant, Cell ro
     return false;
 }
 
-static void add_variant(Layout *layout, const Variant *variant) {
+static void add_variant(TableLayout *layout, const Variant *variant) {
     Arena *arena = layout->arena;
     Sheet *sheet = &layout->sheet;
     size_t first = sheet->rows.count, first_figure = KEYS + !layout->columns.items->has_values;
@@ -242,12 +93,12 @@ static void add_variant(Layout *layout, const Variant *variant) {
         const char **cells = ARENA_NEW(arena, const char *, sheet->columns);
         bool has_figure = false;
         EACH (column, layout->columns)
-            for (Part part = repeats_values(layout, column); part < PARTS; part++) {
-                const char *text = figure_text(layout, column, variant, *place, part);
+            for (ColumnPart part = repeats_values(layout, column); part < PARTS; part++) {
+                const char *text = table_figure(layout, column, variant, *place, part);
                 *cell_at(layout, cells, column, part) = markup_text(arena, text);
                 has_figure |= text != NULL;
             }
-        bool crashed = has_figures && has_crashed(variant, *place);
+        bool crashed = has_figures && table_has_crashed(variant, *place);
         if (crashed && !cells[KEYS] && !cells[KEYS + 1])
             cells[first_figure] = "failed";
         cells[0] = variant_label(layout, variant);
@@ -256,7 +107,7 @@ static void add_variant(Layout *layout, const Variant *variant) {
         if (has_figure || crashed)
             *LIST_PUSH(arena, sheet->rows) = cells;
     }
-    bool crashed = has_crashed(variant, (Cell){NULL, NULL});
+    bool crashed = table_has_crashed(variant, (Cell){NULL, NULL});
     if (first == sheet->rows.count && (crashed || variant->role == ROLE_CANDIDATE)) {
         const char **cells = sheet_add_row(sheet);
         cells[0] = variant_label(layout, variant);
@@ -265,7 +116,8 @@ static void add_variant(Layout *layout, const Variant *variant) {
     EACH (column, layout->columns)
         if (has_figures && !crashed && column->rules[variant->name.index].count &&
             !column->readings[variant->name.index].count) {
-            *cell_at(layout, sheet->rows.items[first], column, column->metric->is_speed) = NOTHING;
+            *cell_at(layout, sheet->rows.items[first], column, column->metric->is_speed) =
+                TABLE_NOTHING;
             layout->has_dash = true;
         }
 }
@@ -290,7 +142,7 @@ static bool ask_the_same(const RuleResult *a, const RuleResult *b) {
            first->from_baseline == second->from_baseline;
 }
 
-static bool join_tier(const Layout *layout, Tier *tier, const CandidateView *candidate) {
+static bool join_tier(const TableLayout *layout, Tier *tier, const CandidateView *candidate) {
     size_t index = candidate->variant->name.index;
     if (tier->members.count &&
         tier->members.items[0]->variant->against != candidate->variant->against)
@@ -306,29 +158,8 @@ static bool join_tier(const Layout *layout, Tier *tier, const CandidateView *can
     return true;
 }
 
-/* Markdown: the bounds of one column in one row, or NULL. */
-static const char *needed_text(const Layout *layout, const Tier *tier, const Column *column,
-                               Cell row) {
-    Arena *arena = layout->arena;
-    const RuleResult *rule = tier->rules[column - layout->columns.items];
-    Words texts = {.arena = arena};
-    for (size_t i = 0; rule && i < sides_of(layout, column); i++) {
-        Slot slot = {0};
-        EACH (member, tier->members)
-            fill_slot(layout, &slot, column, (*member)->variant, row, i);
-        if (slot.bounds.low_text)
-            words_add_once(&texts, extent_text(arena, slot.bounds));
-    }
-    if (!texts.count)
-        return NULL;
-    const char *text =
-        arena_concat(arena, wording_bound_sign(rule, texts.items[0]), words_join(&texts, "", " / "),
-                     rule->rule->any_cell ? " in one case" : "", NULL);
-    return arena_concat(arena, "*", markup_text(arena, text), "*", NULL);
-}
-
 /* What holds everywhere is said once, above what differs from row to row. */
-static void add_needed(Layout *layout, const Tier *tier, const char *title) {
+static void add_needed(TableLayout *layout, const Tier *tier, const char *title) {
     Arena *arena = layout->arena;
     size_t count = layout->places.count, width = layout->sheet.columns;
     const char **cells = ARENA_NEW(arena, const char *, (count + 1) * width);
@@ -337,7 +168,7 @@ static void add_needed(Layout *layout, const Tier *tier, const char *title) {
         const char **texts = ARENA_NEW(arena, const char *, count);
         Words distinct = {.arena = arena};
         for (size_t i = 0; i < count; i++)
-            if ((texts[i] = needed_text(layout, tier, column, layout->places.items[i])))
+            if ((texts[i] = table_needed(layout, column, tier->members, layout->places.items[i])))
                 words_add_once(&distinct, texts[i]);
         for (size_t i = 0; i < count; i++) {
             size_t row = distinct.count > 1 ? i + 1 : 0;
@@ -354,7 +185,7 @@ static void add_needed(Layout *layout, const Tier *tier, const char *title) {
     }
 }
 
-static void add_candidates(Layout *layout) {
+static void add_candidates(TableLayout *layout) {
     Arena *arena = layout->arena;
     LIST_OF(Tier) tiers = {0};
     bool partners_differ = false;
@@ -378,7 +209,7 @@ static void add_candidates(Layout *layout) {
     }
 }
 
-static void head_column(const Layout *layout, const Column *column) {
+static void head_column(const TableLayout *layout, const Column *column) {
     Arena *arena = layout->arena;
     const Metric *metric = column->metric;
     const Named *workload = column->workloads.count == 1 ? column->workloads.items[0] : NULL,
@@ -388,7 +219,10 @@ static void head_column(const Layout *layout, const Column *column) {
               arena_concat(arena, column->is_mean ? "Mean " : "", metric->name.label, NULL));
     if (hardware && layout->hardware.count > 1 && !layout->by_hardware)
         words_add(&parts, hardware->label);
-    if (workload && layout->view->study->workloads.count > 1 &&
+    size_t gated = 0;
+    EACH (other, layout->view->study->workloads)
+        gated += other->gated;
+    if (workload && gated > 1 &&
         !(layout->by_workload && column_list_has(layout->workloads, workload)))
         words_add(&parts, workload->label);
     const char *label = words_join(&parts, ", ", ", "), *change = figure_change_title(metric);
@@ -402,7 +236,7 @@ static void head_column(const Layout *layout, const Column *column) {
     *cell_at(layout, header, column, PART_CHANGE) = markup_text(arena, change);
 }
 
-static void fill_sheet(Layout *layout, bool prefers_rows) {
+static void fill_sheet(TableLayout *layout, bool prefers_rows) {
     choose_rows(layout, prefers_rows);
     layout->sheet = (Sheet){layout->arena, KEYS + PARTS * layout->columns.count, KEYS, {0}};
     sheet_add_row(&layout->sheet)[1] = !layout->by_hardware  ? "Workload"
@@ -418,7 +252,7 @@ static void fill_sheet(Layout *layout, bool prefers_rows) {
 }
 
 /* The devices go in the table's corner if they fit, and else under it. */
-static void tell_devices(const Layout *layout, Words *sentences) {
+static void tell_devices(const TableLayout *layout, Words *sentences) {
     Arena *arena = layout->arena;
     Words labels = {.arena = arena};
     EACH (hardware, layout->hardware)
@@ -435,35 +269,20 @@ static void tell_devices(const Layout *layout, Words *sentences) {
                                           software ? ", with " : NULL, software, NULL));
 }
 
-static void tell_marks(const Layout *layout, Words *sentences) {
-    const struct {
-        bool is_used;
-        const char *meaning;
-    } marks[] = {{layout->has_folded, "A range spans the devices or workloads that share a row"},
-                 {layout->has_intervals, "After a figure, (a to b) is its interval"},
-                 {layout->has_fail, FAIL_MARK "misses what is needed"},
-                 {layout->has_unknown, UNKNOWN_MARK "is open"},
-                 {layout->has_dash, NOTHING "\u00A0was not measured"},
-                 {layout->has_brackets, "Figures in brackets are not judged"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++)
-        if (marks[i].is_used)
-            words_add(sentences, marks[i].meaning);
-}
-
 void section_put_table(const View *view, Node *variables) {
     Arena *arena = view->arena;
     Words sentences = {.arena = arena}, tables = {.arena = arena};
-    Layout layout = {view, arena, .columns = columns_gather(view, &sentences)};
+    TableLayout layout = {view, arena, .columns = columns_gather(view, &sentences)};
     if (layout.columns.count) {
         survey(&layout);
-        Layout blank = layout;
+        TableLayout blank = layout;
         fill_sheet(&layout, layout.has_intervals);
         if (layout.side_by_side && !sheet_fits(&layout.sheet)) {
             layout = blank;
             fill_sheet(&layout, true);
         }
         tell_devices(&layout, &sentences);
-        tell_marks(&layout, &sentences);
+        table_tell_marks(&layout, &sentences);
         words_add(&tables, sheet_markdown(&layout.sheet));
     }
     EACH (column, layout.columns) {

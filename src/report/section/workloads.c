@@ -5,29 +5,28 @@
 
 enum { KEYS = 2 };
 
-typedef enum { PART_VALUE, PART_CHANGE, PART_RECOVERY, PARTS } CardPart;
+/* Each candidate's columns. */
+enum { CARD_FLOOR, CARD_VALUE, CARD_CHANGE, CARD_COLUMNS };
 
-/* The share of the floor's score that is left. It means nothing unless both are above 0. */
-static const char *recovery(Arena *arena, const Metric *metric, const CellResult *cell) {
-    if (!(cell->judged > 0 && cell->floor > 0))
-        return NULL;
-    double share =
-        metric->better == BETTER_HIGHER ? cell->judged / cell->floor : cell->floor / cell->judged;
-    return arena_concat(arena, figure_fixed(arena, 100 * share, 1), "%", NULL);
+/* "−6.0 (87.8%)". The recovery means nothing unless both scores are above 0. */
+static const char *change_and_recovery(Arena *arena, const CellResult *cell, const char *change) {
+    if (!change || !(cell->judged > 0 && cell->floor > 0))
+        return change;
+    bool higher = cell->own->metric->better == BETTER_HIGHER;
+    double share = higher ? cell->judged / cell->floor : cell->floor / cell->judged;
+    return arena_printf(arena, "%s\u00A0(%s%%)", change, figure_fixed(arena, 100 * share, 1));
 }
 
-/* A rule has the floor's column and its three parts, from `first` on. The floor's stays empty, and
- * so is left out, where it would repeat the one before. */
+/* The floor's column stays empty, and so is left out, where it would repeat the one before. */
 static void add_rule(Sheet *sheet, const char ***by_group, const RuleView *rule, size_t first,
                      bool shows_floor) {
     Arena *arena = sheet->arena;
     const RuleResult *result = rule->result;
     const Metric *metric = result->rule->metric;
     const char **header = sheet->rows.items[0] + first;
-    header[0] = markup_text(arena, result->against->name.label);
-    header[1 + PART_VALUE] = markup_text(arena, result->candidate->name.label);
-    header[1 + PART_CHANGE] = "Change";
-    header[1 + PART_RECOVERY] = "Recovery";
+    header[CARD_FLOOR] = markup_text(arena, result->against->name.label);
+    header[CARD_VALUE] = markup_text(arena, result->candidate->name.label);
+    header[CARD_CHANGE] = "Change (recovery)";
     EACH (cell, result->cells) {
         const Group *group = cell->in_mean ? metric_group(metric, cell->cell) : NULL;
         if (!group)
@@ -35,12 +34,11 @@ static void add_rule(Sheet *sheet, const char ***by_group, const RuleView *rule,
         const CellFigures *figures = &rule->cells[cell - result->cells.items];
         const char **cells = by_group[group - metric->groups.items] + first;
         if (cell->other && cell->other->row->variant != result->against)
-            header[0] = "Compared with";
-        cells[0] = shows_floor ? markup_text(arena, figures->bare_floor) : NULL;
-        cells[1 + PART_VALUE] =
+            header[CARD_FLOOR] = "Compared with";
+        cells[CARD_FLOOR] = shows_floor ? markup_text(arena, figures->bare_floor) : NULL;
+        cells[CARD_VALUE] =
             markup_text(arena, figures->instead ? figures->instead : figures->number);
-        cells[1 + PART_CHANGE] = markup_text(arena, figures->change);
-        cells[1 + PART_RECOVERY] = figures->change ? recovery(arena, metric, cell) : NULL;
+        cells[CARD_CHANGE] = markup_text(arena, change_and_recovery(arena, cell, figures->change));
     }
 }
 
@@ -52,7 +50,7 @@ const char *section_workload_table(const View *view, const Column *column) {
         if (column->rules[candidate->variant->name.index].count &&
             column->readings[candidate->variant->name.index].count)
             *LIST_PUSH(arena, rules) = column->rules[candidate->variant->name.index].items[0];
-    Sheet sheet = {arena, KEYS + (1 + PARTS) * rules.count, KEYS, {0}};
+    Sheet sheet = {arena, KEYS + CARD_COLUMNS * rules.count, KEYS, {0}};
     const char **header = sheet_add_row(&sheet);
     header[0] = "Device";
     header[1] = markup_text(arena, figure_column_title(arena, metric->name.label, metric));
@@ -70,7 +68,7 @@ const char *section_workload_table(const View *view, const Column *column) {
         cells[1] = markup_text(arena, group->cell.workload->name.label);
     }
     for (size_t i = 0; i < rules.count; i++)
-        add_rule(&sheet, by_group, rules.items[i], KEYS + (1 + PARTS) * i,
+        add_rule(&sheet, by_group, rules.items[i], KEYS + CARD_COLUMNS * i,
                  i == 0 || rules.items[i]->result->against != rules.items[i - 1]->result->against);
     return rules.count && sheet.rows.count > 1 ? sheet_markdown(&sheet) : NULL;
 }

@@ -83,9 +83,9 @@ static Unsettled too_few_builds(Case open) {
         if (cell->gated && (!open.cell || cell->cell.hardware == open.cell->cell.hardware))
             most = MAX(most, cell->builds);
     const char *needed = open.rule->thresholds->builds.text;
-    return (Unsettled){arena_printf(open.arena, "has %d of the %s builds that are needed%s", most,
-                                    needed, open.where),
-                       "measure another build, or waive determinism in place of the rule"};
+    return (Unsettled){
+        arena_printf(open.arena, "is not known, with %d of %s builds%s", most, needed, open.where),
+        "measure another build, or waive determinism in place of the rule"};
 }
 
 static Unsettled plainly(Case open, const char *cause, const char *cure) {
