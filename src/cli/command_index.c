@@ -11,6 +11,7 @@ typedef struct {
     Index *index;
     const char *home; /* absolute: where links start. By default the first record's project root */
     size_t records;
+    gboolean by_candidate;
 } Indexer;
 
 static ExitCode deliver(Visit *visit, void *context) {
@@ -18,29 +19,33 @@ static ExitCode deliver(Visit *visit, void *context) {
     if (!indexer->home && visit->record->folder)
         indexer->home = visit->record->folder->project->root;
     IndexedRecord indexed = index_locate(visit->record, visit->judgement, indexer->home);
+    indexed.by_candidate = indexer->by_candidate;
     report_index_add(indexer->index, visit->record->arena, &indexed);
     indexer->records++;
     return output_findings(&visit->record->findings, false);
 }
 
 static ExitCode run(int argc, char **argv) {
-    static const char *const formats[] = {"markdown", "json", "csv", NULL};
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    g_autofree char *format_name = NULL, *folder = NULL;
+    g_autofree char *folder = NULL;
+    g_auto(Output) output = {.choices = "markdown|json|csv"};
+    Indexer indexer = {0};
     const GOptionEntry flags[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, "How to print (default: markdown)",
-         "markdown|json|csv"},
+        {"candidates", 0, 0, G_OPTION_ARG_NONE, &indexer.by_candidate,
+         "Print a row for each candidate", NULL},
+        OUTPUT_FLAG(output),
         {"relative-to", 0, 0, G_OPTION_ARG_FILENAME, &folder,
          "The folder that the index is kept in (default: the project's root)", "DIR"},
         G_OPTION_ENTRY_NULL};
     Operands paths;
-    if (!command_parse(&index_command, argc, argv, flags, options.flags, &paths))
+    if (!command_parse(&index_command, argc, argv, flags, options.flags, &paths) ||
+        !output_open(&output, &index_command))
         return EXIT_NO_ANSWER;
-    int format = command_choice(&index_command, "--format", format_name, formats);
-    if (format < 0)
-        return EXIT_NO_ANSWER;
-    Indexer indexer = {.index = report_index_new(options.arena, (IndexFormat)format)};
+    IndexFormat format = output.format == OUTPUT_JSON  ? INDEX_JSON
+                         : output.format == OUTPUT_CSV ? INDEX_CSV
+                                                       : INDEX_MARKDOWN;
+    indexer.index = report_index_new(options.arena, format);
     if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return output_error("--relative-to needs a folder, and \"%s\" is not one", folder);
     indexer.home = folder ? arena_adopt(options.arena, realpath(folder, NULL), free) : NULL;

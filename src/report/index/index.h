@@ -10,6 +10,7 @@ typedef struct {
     bool is_file;               /* false when `path` leads nowhere, as for standard input */
     const char *readme;         /* from the same folder, or NULL */
     const Judgement *judgement; /* NULL for an invalid record */
+    bool by_candidate;          /* it gets a row for each candidate, and not just one */
 } IndexedRecord;
 
 typedef struct Index Index;

@@ -4,11 +4,11 @@ title: Invented figures
 date: 2026-01-02
 readme: ../docs/README.md
 recipe: {summary: None.}
-hardware: {gpu: {device: GPU}}
+hardware: {gpu: {device: GPU, software: {TensorRT: "11.10", CUDA: "13.0"}}}
 variants:
   fp16: {role: baseline}
   int8: {role: candidate}
-  fp8: {role: candidate}
+  fp8: {role: candidate, recipe: {weights: {format: fp8-e4m3}}}
   nvfp4: {role: candidate, against: fp8}
 speed:
   metrics: {size: {unit: MiB, better: lower}}
