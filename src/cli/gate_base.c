@@ -10,10 +10,6 @@ static Checkout open_checkout(Arena *arena) {
     return (Checkout){arena, history_open(arena, ".", "run studygate in it")};
 }
 
-static Span the_checkout(const Findings *findings) {
-    return (Span){.source = source_new(findings->arena, ".", NULL, 0)};
-}
-
 static const char *commit_of(Checkout checkout, const char *revision, bool merge_base) {
     return history_commit_id(checkout.history, checkout.arena, revision, merge_base, &(Unknown){0});
 }
@@ -46,14 +42,14 @@ static const char *correct_base(Checkout checkout, const char *revision, const c
                                 Findings *findings) {
     if (!head || !is_base_branch(checkout, head))
         return head && is_trial_merge(checkout, head) ? "HEAD^1" : revision;
-    findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+    findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
                  "the base branch is checked out, so none of the pull request's files are checked");
     findings_help(findings, "run the Action on pull_request too");
     return "HEAD";
 }
 
 static GateBase without_base(Unknown unknown, Findings *findings) {
-    findings_add(findings, CODE_NO_BASE, the_checkout(findings), "%s", unknown.reason);
+    findings_add(findings, CODE_NO_BASE, file_span(findings->arena, "."), "%s", unknown.reason);
     findings_help(findings, "%s", unknown.remedy);
     return (GateBase){0};
 }
@@ -75,7 +71,7 @@ GateBase gate_find_base(const char *revision, const char *head, Findings *findin
                                       "merge that branch into this one"},
                             findings);
     if (!policy)
-        findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+        findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
                      "the base has no " POLICY_FILE_NAME ", so this change is judged by its own");
     return base;
 }
@@ -84,7 +80,7 @@ void gate_check_checkout(Findings *findings) {
     g_autoptr(Arena) arena = arena_new();
     if (!history_is_sparse(open_checkout(arena).history))
         return;
-    findings_add(findings, CODE_UNCHECKED, the_checkout(findings),
+    findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
                  "this checkout is sparse, and only the studies in it are checked");
     findings_help(findings, "if the policy, evidence or a README seems to be missing, add its "
                             "folder to sparse-checkout");

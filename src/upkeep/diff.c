@@ -12,10 +12,6 @@ static Side judge(Record *record) {
     return (Side){record, record->study ? gate_judge(record->study, &record->findings) : NULL};
 }
 
-static Span whole_file(Arena *arena, const char *path) {
-    return (Span){.source = source_new(arena, path, NULL, 0)};
-}
-
 /* The first thing that makes the record invalid, with its place in the message. */
 static Finding first_fault(const Record *record, const Findings *findings) {
     EACH (finding, *findings) {
@@ -43,7 +39,7 @@ static void note_unknown_base(const Since *since, StudyDiff *diff, const Record 
     Finding fault = fault_at_base(old);
     diff->is_unknown = true;
     Finding *note =
-        findings_add(&diff->notes, CODE_UNREADABLE_BASE, whole_file(old->arena, diff->path),
+        findings_add(&diff->notes, CODE_UNREADABLE_BASE, file_span(old->arena, diff->path),
                      "its verdicts at the base are unknown: %s", fault.message);
     if (is_needed || since_lacks_file(since, old->path))
         note->level = LEVEL_INVALID;
@@ -199,7 +195,7 @@ static void judge_edit(const Since *since, StudyDiff *diff, Side before, Side no
         note_unknown_base(since, diff, before.record, loosening);
     else if (loosening)
         note_loosened(
-            diff, whole_file(arena, diff->path),
+            diff, file_span(arena, diff->path),
             arena_concat(arena, "it needs the new policy; under the old one, ", loosening, NULL),
             "change the policy in a pull request of its own");
 }
@@ -257,7 +253,7 @@ StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path)
         note_unknown_base(since, &diff, before.record, is_dropped);
     } else if (is_dropped) {
         diff.status = is_new ? STUDY_ADDED : STUDY_REMOVED;
-        note_loosened(&diff, whole_file(arena, path),
+        note_loosened(&diff, file_span(arena, path),
                       "it is new or edited, and the new policy's records leave it out, so nothing "
                       "checks it",
                       "change the policy in a pull request of its own");

@@ -66,10 +66,7 @@ static Digest mix_interval(double centre, double low, double high, const Metric 
 }
 
 static FactSheet new_sheet(Arena *arena) {
-    return (FactSheet){arena,
-                       {0},
-                       arena_adopt(arena, g_hash_table_new(g_int64_hash, g_int64_equal),
-                                   (GDestroyNotify)g_hash_table_unref)};
+    return (FactSheet){arena, .by_key = arena_table_by(arena, g_int64_hash, g_int64_equal)};
 }
 
 static KeyedFact *find(const FactSheet *sheet, Digest key) {

@@ -25,15 +25,17 @@ static Digest row_key(const Row *row, const Study *other, bool with_values) {
     return key;
 }
 
-static void index_old_rows(const Versions *versions) {
-    EACH (variant, versions->before->variants)
+static Versions index_old_rows(Arena *arena, const Study *before, const Study *now) {
+    Versions versions = {arena, before, now, arena_table_by(arena, g_int64_hash, g_int64_equal)};
+    EACH (variant, before->variants)
         EACH (row, variant->rows) {
-            Digest *keys = ARENA_NEW(versions->arena, Digest, 2);
+            Digest *keys = ARENA_NEW(arena, Digest, 2);
             for (int i = 0; i < 2; i++) {
-                keys[i] = row_key(*row, versions->now, i);
-                g_hash_table_insert(versions->old_rows, &keys[i], (Row *)*row);
+                keys[i] = row_key(*row, now, i);
+                g_hash_table_insert(versions.old_rows, &keys[i], (Row *)*row);
             }
         }
+    return versions;
 }
 
 /* Of the files that the row's values are read from. */
@@ -154,9 +156,7 @@ void diff_find_old_figures(Findings *findings, const Study *before, const Study 
     if (accepted && *accepted &&
         g_strcmp0(accepted, node_get_text(node_get(before->root, "source"), "accepted")) != 0)
         return;
-    g_autoptr(GHashTable) old_rows = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Versions versions = {findings->arena, before, now, old_rows};
-    index_old_rows(&versions);
+    Versions versions = index_old_rows(findings->arena, before, now);
     EACH (variant, now->variants)
         if (variant->role == ROLE_CANDIDATE)
             check_candidate(&versions, variant, findings);

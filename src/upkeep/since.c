@@ -7,11 +7,6 @@
 #include "project/path.h"
 #include "project/readme_path.h"
 
-static GHashTable *new_set(Arena *arena) {
-    return arena_adopt(arena, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                       (GDestroyNotify)g_hash_table_unref);
-}
-
 static char *absolute(const Since *since, const char *path) {
     return g_canonicalize_filename(path, since->current);
 }
@@ -97,13 +92,14 @@ bool since_touches_study(const Since *since, const Record *record) {
         file_info(NULL, record->path).kind != FILE_REGULAR ||
         since_touches_file(since, record->path))
         return true;
+    /* This adds the README to the inputs. */
+    Identity identity = identify_new(since, record);
     EACH (input, *record->folder->inputs)
         if (meets_a_change(since, *input))
             return true;
-    Identity identity = identify_new(since, record);
     if (!identity.readme)
         return false;
-    if (since_touches_file(since, identity.readme))
+    if (since->given_readme && since_touches_file(since, since->given_readme))
         return true;
     const Policy *policy = record->study ? record->study->policy : &default_policy;
     g_autofree char *folder = g_path_get_dirname(identity.readme);
@@ -174,29 +170,29 @@ const char *since_old_path(const Since *since, const Record *record) {
     return found;
 }
 
-static char *section_key(const char *readme, const char *id) {
-    return g_strconcat(id, " ", readme, NULL);
+static char *section_key(Arena *arena, const char *readme, const char *id) {
+    return arena_concat(arena, id, " ", readme, NULL);
 }
 
 static void note_readme(Since *since, const char *path) {
-    g_hash_table_add(since->named_readmes, g_strdup(path));
+    g_hash_table_add(since->named_readmes, arena_strdup(since->arena, path));
     words_add(&since->readmes, path);
 }
 
 static void note_old_section(Since *since, Identity old) {
     if (!old.readme || file_info(NULL, old.readme).kind != FILE_REGULAR)
         return;
-    g_hash_table_add(since->old_sections, section_key(old.readme, old.id));
+    g_hash_table_add(since->old_sections, section_key(since->arena, old.readme, old.id));
     note_readme(since, old.readme);
 }
 
 static void note_section(Since *since, Identity identity) {
     if (identity.id)
-        g_hash_table_add(since->ids, g_strdup(identity.id));
+        g_hash_table_add(since->ids, arena_strdup(since->arena, identity.id));
     if (!identity.readme)
         return;
-    g_hash_table_add(since->sections, section_key(identity.readme, identity.id));
-    g_hash_table_add(since->named_readmes, g_strdup(identity.readme));
+    g_hash_table_add(since->sections, section_key(since->arena, identity.readme, identity.id));
+    g_hash_table_add(since->named_readmes, arena_strdup(since->arena, identity.readme));
 }
 
 void since_note_section(Since *since, const Record *record, bool touched) {
@@ -250,7 +246,8 @@ Words since_find_readmes(Since *since) {
 }
 
 bool since_is_orphan(const Since *since, const char *readme, const char *id) {
-    g_autofree char *key = section_key(readme, id);
+    g_autoptr(Arena) arena = arena_new();
+    const char *key = section_key(arena, readme, id);
     /* In a file that --file fills, the other sections may be of records that were not read. */
     bool all_known = since->whole_project && !since->given_readme &&
                      g_hash_table_contains(since->named_readmes, readme);
@@ -289,7 +286,7 @@ static void list_old_records(Since *since, const SinceRequest *request) {
         /* An operand is listed whether or not it exists. */
         if (!since->whole_project && file_info(since->snapshot, *path).kind != FILE_REGULAR)
             continue;
-        char *key = absolute(since, *path);
+        char *key = arena_adopt(since->arena, absolute(since, *path), g_free);
         g_hash_table_add(since->old_records, key);
         if (g_hash_table_contains(present, key) ||
             !(since->main_policy_touched || since_touches_file(since, *path)))
@@ -321,8 +318,7 @@ static bool report_left_out_records(const Since *since, const Folder *here, Find
                                       g_strcmp0(path, here->project->policy_path) == 0))
             continue;
         const char *shown = path_relative(since->arena, here->current, path);
-        findings_add(findings, CODE_UNREADABLE,
-                     (Span){.source = source_new(since->arena, shown, NULL, 0)},
+        findings_add(findings, CODE_UNREADABLE, file_span(since->arena, shown),
                      "this file has changed, but the sparse checkout leaves it out");
         findings_help(
             findings,
@@ -347,8 +343,7 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
     const Snapshot *snapshot =
         snapshot_open(arena, start, request.revision, request.merge_base, &unknown);
     if (!snapshot) {
-        findings_add(findings, CODE_NO_BASE, (Span){.source = source_new(arena, ".", NULL, 0)},
-                     "%s", unknown.reason);
+        findings_add(findings, CODE_NO_BASE, file_span(arena, "."), "%s", unknown.reason);
         findings_help(findings, "%s", unknown.remedy);
         return NULL;
     }
@@ -362,11 +357,11 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
                      .root = workspace_folder(workspace, start)->project->root,
                      .given_readme = request.readme,
                      .whole_project = request.operand_count == 0,
-                     .old_records = new_set(arena),
-                     .old_sections = new_set(arena),
-                     .sections = new_set(arena),
-                     .ids = new_set(arena),
-                     .named_readmes = new_set(arena)};
+                     .old_records = arena_table(arena),
+                     .old_sections = arena_table(arena),
+                     .sections = arena_table(arena),
+                     .ids = arena_table(arena),
+                     .named_readmes = arena_table(arena)};
     since->main_policy_touched = touches_project(since, here->project);
     since->main_project = here->project;
     if (since->whole_project && report_left_out_records(since, here, findings))
