@@ -44,7 +44,6 @@ runs:
       shell: bash
       env:
         STUDYGATE_BASE: ${{ inputs.base }}
-        STUDYGATE_HEAD: ${{ github.event.pull_request.head.sha }}
         STUDYGATE_SCOPE: ${{ inputs.scope }}
         STUDYGATE_DESCRIPTION: ${{ inputs.description }}
         STUDYGATE_STALE: ${{ inputs.stale }}

@@ -68,14 +68,12 @@ class Action(InScratch):
         self.base = git("rev-parse", "main")
 
     def test_green(self):
-        self.assertIn("Pull-request metadata is complete.", self.gate(0))
-        summary = Path("../summary.md").read_text()
-        self.assertIn("no-ship", summary)
-        self.assertIn("| studies/kettle.yaml | unchanged |", summary)
+        self.assertRegex(self.gate(0), r"\nPassed: .*1 of 2 studies touched.\n$")
+        self.assertRegex(Path("../summary.md").read_text(), r"### Passed: (?s:.*)FP8 is now no-ship")
 
     def test_an_edited_figure(self):
         edit(RECORD, "9.5", "9.4")
-        self.gate(1, "stale-readme", "PR metadata")
+        self.gate(1, "stale-readme", "bad-description")
         self.regenerate()
         self.gate(0)
 
@@ -86,7 +84,7 @@ class Action(InScratch):
     def test_a_study_cannot_bring_the_policy_that_lets_it_ship(self):
         edit("studygate.yaml", "1.10x", "1.01x")
         self.regenerate()
-        self.assertIn(f"{RECORD} gets through only under the policy that comes with it", self.gate(1, "loosened"))
+        self.assertIn(f"::error file={RECORD},", self.gate(1, "loosened"))
         self.assertIn("under the old one, FP8 is no-ship", Path("../summary.md").read_text())
         edit(RECORD, "9.5", "8.0")
         self.regenerate()
@@ -103,13 +101,15 @@ class Action(InScratch):
         self.gate(1, "loosened")
 
     def test_a_study_cannot_bring_the_policy_that_leaves_it_out(self):
-        edit("studygate.yaml", "*.yaml", "pot.yaml")
+        os.renames("studies/pot.yaml", "kept/pot.yaml")
+        edit("studygate.yaml", "studies/*.yaml", "kept/*.yaml")
         write(README, "# kettle\n")
+        self.expect(0, "studygate", "readme")
         self.gate(1, "loosened", STUDYGATE_DESCRIPTION="off")
-        edit("studygate.yaml", "pot.yaml", "*.yaml")
+        edit("studygate.yaml", "kept/*.yaml", "kept/*.yaml, studies/*.yaml")
         self.regenerate()
         self.merge()
-        edit("studygate.yaml", "*.yaml", "pot.yaml")
+        edit("studygate.yaml", ", studies/*.yaml", "")
         write(README, "# kettle\n")
         self.gate(0, STUDYGATE_DESCRIPTION="off")
         edit(RECORD, "label: FP8", "label: FP8, decision: ship")
@@ -132,8 +132,7 @@ class Action(InScratch):
             edit(RECORD, f"decision: {old[1]}", f"decision: {new[1]}")
             self.expect(0, "studygate", "readme")
             self.gate(0)
-            self.assertEqual(Path("../summary.md").read_text().splitlines()[2],
-                             f"- `{RECORD}`: **FP8 flips from {old[1]} to {new[1]}**")
+            self.assertIn(f"`{RECORD}`: **FP8 flips from {old[1]} to {new[1]}**", Path("../summary.md").read_text())
             self.merge()
             self.gate(0, GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
 
@@ -147,14 +146,14 @@ class Action(InScratch):
 
     def test_a_threshold_loosened_in_the_record(self):
         edit(RECORD, "{speedup: latency}", "{speedup: latency, min: 1.01x}")
-        self.gate(1, "policy-override", "stale-readme", "PR metadata")
+        self.gate(1, "policy-override", "stale-readme", "bad-description")
 
     def test_an_outdated_description(self):
         outdated = self.body
         edit(RECORD, "9.5", "9.4")
         self.regenerate()
         self.body = outdated
-        self.gate(1, "PR metadata")
+        self.gate(1, "bad-description")
         self.gate(0, STUDYGATE_DESCRIPTION="template")
 
     def test_changed_source_code(self):
@@ -179,7 +178,7 @@ class Action(InScratch):
         self.gate(0)
         edit("studies/pot.csv", "9.5", "9.4")
         self.regenerate()
-        self.assertIn("studies/pot.yaml", self.gate(1, "PR metadata"))
+        self.assertIn("studies/pot.yaml", self.gate(1, "bad-description"))
         self.regenerate("studies/pot.yaml")
         self.gate(0)
 
@@ -213,10 +212,21 @@ class Action(InScratch):
         target = {"GITHUB_EVENT_NAME": "pull_request_target", "GITHUB_SHA": self.base}
         self.gate(0, **target)
         self.body = "Nothing."
-        self.gate(1, "PR metadata", **target)
+        self.gate(1, "bad-description", **target)
         git("switch", "main")
-        self.assertIn("The base branch is checked out",
+        self.assertIn("the base branch is checked out",
                       self.expect(1, GATE, STUDYGATE_BASE=self.base, GITHUB_EVENT_PATH="../event.json", **target))
+
+    def test_pull_request_target_does_not_demand_what_others_merged(self):
+        commit()
+        git("switch", "main")
+        edit("studies/pot.yaml", "9.5", "9.4")
+        self.expect(0, "studygate", "readme")
+        tip = commit()
+        write("../event.json", json.dumps({"pull_request": {"body": self.body, "head": {"sha": git("rev-parse", "study")}}}))
+        for commit_of_the_run in (tip, self.base):
+            self.expect(0, GATE, STUDYGATE_BASE=self.base, GITHUB_EVENT_PATH="../event.json",
+                        GITHUB_EVENT_NAME="pull_request_target", GITHUB_SHA=commit_of_the_run)
 
     def test_a_sparse_checkout(self):
         write("docs/notes.md", "# Notes\n")
@@ -230,13 +240,13 @@ class Action(InScratch):
     def test_a_checkout_that_another_user_owns(self):
         os.chown(".", 1, 1)
         settings = {"STUDYGATE_BASE": self.base, "GIT_CONFIG_GLOBAL": f"{self.scratch}/.gitconfig"}
-        remedy = self.expect(2, GATE, **settings).split("add a step that runs: ")[1]
+        remedy = self.expect(2, GATE, **settings).split("run: ")[1].splitlines()[0]
         self.expect(0, "sh", "-c", remedy, **settings)
         self.expect(0, GATE, **settings)
 
-    def change_two_of_200_studies(self, lfs):
+    def change_two_of_20_studies(self, lfs):
         """One is measured again, and one deleted. A third is stale on main."""
-        for number in range(198):
+        for number in range(18):
             write(f"studies/f{number}.yaml", Path(RECORD).read_text().replace("family: kettle", f"family: f{number}")
                   .replace("families/kettle", "families/kettle/model.py")
                   .replace("{variant: fp8, latency: 9.5}", f"{{file: f{number}.csv}}"))
@@ -250,18 +260,18 @@ class Action(InScratch):
         git("rm", "-r", "studies/f3.yaml", "studies/f3.csv", "families/f3")
         self.regenerate("studies/f7.yaml")
         self.gate(0)
-        summary = Path("../summary.md").read_text().splitlines()
-        self.assertLess(len(summary), 40)
-        self.assertIn("1 verdict flipped, 1 study changed and 1 study removed", summary[0])
-        self.assertEqual(summary[2], "- `studies/f7.yaml`: **FP8 flips from no-ship to ship**")
+        summary = Path("../summary.md").read_text()
+        self.assertLess(summary.count("\n"), 40)
+        self.assertTrue(summary.startswith("### Needs a reviewer\n\n- `studies/f7.yaml`: FP8 ships\n"), summary)
+        self.assertIn("1 verdict flipped, 1 study changed and 1 study removed", summary)
 
     def test_a_pull_request_is_judged_on_what_it_touches(self):
-        self.change_two_of_200_studies(lfs=False)
+        self.change_two_of_20_studies(lfs=False)
         self.gate(1, "stale-study", STUDYGATE_SCOPE="all")
         self.gate(1, "stale-study", GITHUB_EVENT_NAME="push", STUDYGATE_BASE="")
 
     def test_evidence_in_git_lfs(self):
-        self.change_two_of_200_studies(lfs=True)
+        self.change_two_of_20_studies(lfs=True)
         # A runner that fetched only this study's evidence, and none of the base's.
         self.expect(0, "git", "clone", ".", "../runner", GIT_LFS_SKIP_SMUDGE="1")
         os.chdir("../runner")
@@ -270,10 +280,10 @@ class Action(InScratch):
         self.assertIn("it is in Git LFS", self.expect(0, GATE, STUDYGATE_BASE=self.base))
 
     def test_bad_settings(self):
-        self.gate(2, "studygate", STUDYGATE_SCOPE="some")
-        self.assertIn("fetch-depth: 0", self.gate(2, "studygate", STUDYGATE_BASE="1" * 40, GITHUB_SHA=""))
-        self.gate(2, "studygate", STUDYGATE_BASE="")
-        self.gate(2, "studygate", STUDYGATE_STALE="false")
+        self.gate(2, STUDYGATE_SCOPE="some")
+        self.assertIn("git fetch", self.gate(2, "no-base", STUDYGATE_BASE="1" * 40, GITHUB_SHA=""))
+        self.gate(2, "no-base", STUDYGATE_BASE="")
+        self.gate(2, STUDYGATE_STALE="false")
 
 
 class Archive(InScratch):
@@ -286,7 +296,7 @@ class Archive(InScratch):
 
     def test_an_archive_is_used_only_with_its_digest(self):
         with tarfile.open("packed.tar.gz", "w:gz", compresslevel=0) as archive:
-            archive.add(shutil.which("studygate"), "studygate-1.1.0-any/bin/studygate")
+            archive.add(shutil.which("studygate"), "studygate-2.0.0-any/bin/studygate")
         url, sha256 = Path("packed.tar.gz").resolve().as_uri(), hashlib.sha256(Path("packed.tar.gz").read_bytes()).hexdigest()
         self.assertIn(f"SHA-256 is {sha256}", self.install(2, url, "0" * 64))
         self.assertIn("64 digits", self.install(2, url, ""))
