@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -169,7 +170,10 @@ class Since(InProject):
 
 class Unread(InProject):
     def warned(self, code, *arguments):
-        return [finding for finding in self.check(*arguments)["findings"] if finding["code"] == code]
+        output = subprocess.run(["studygate", "check", "--format", "json", *arguments], capture_output=True)
+        found = [finding for finding in json.loads(output.stdout)["findings"] if finding["code"] == code]
+        self.assertEqual(output.returncode, bool(found))
+        return found
 
     def strays(self, *arguments):
         return [finding["path"] for finding in self.warned("stray-record", *arguments)]
@@ -195,8 +199,6 @@ class Unread(InProject):
         os.remove("studies/link.yaml")
         os.symlink(".drafts/draft.yaml", "studies/link.yaml")
         self.assertEqual(self.strays(), ["studies/link.yaml"])
-        write("studygate.yaml", POLICY + "severity: {stray-record: error}\n")
-        self.check(code=1)
 
     def test_a_misnamed_policy_matters_where_something_ships(self):
         os.rename("studygate.yaml", "studygate.yml")
