@@ -282,15 +282,15 @@ static bool all_have_failed(const Results *results) {
 
 /* Better to learn that a file cannot be written before an hour's work than after it. */
 static bool begin(Job *job) {
-    const Stage *first = job->plan->stages.items;
     if (save(job, "it has just begun") != JOB_FINISHED || !journal_begin(job->plan, job->findings))
         return false;
     /* --only trusts a build of which nothing is known. These are known to be missing. */
-    EACH (subject, first->subjects)
-        if (first->kind == STAGE_BUILD &&
-            journal_build_state(job->plan, subject) == BUILD_UNKNOWN &&
-            !journal_note_build(job->plan, subject, false, job->findings))
-            return false;
+    EACH (stage, job->plan->stages)
+        EACH (subject, stage->subjects)
+            if (stage->kind == STAGE_BUILD &&
+                journal_build_state(job->plan, subject) == BUILD_UNKNOWN &&
+                !journal_note_build(job->plan, subject, false, job->findings))
+                return false;
     return true;
 }
 

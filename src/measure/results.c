@@ -122,6 +122,7 @@ typedef struct {
     Arena *arena;
     const Plan *plan;
     LIST_OF(Results *) stages; /* that write to it */
+    Results *first;
     const Source *source;
     const CsvTable *table;
     Layout layout;
@@ -205,7 +206,7 @@ static char *figure_key(const Merge *merge, const CsvLine *row, const Variant *v
  * A row that cannot pass anyway holds on to nothing: its partners would stop the new job's. */
 static void hold_partners(Merge *merge, const CsvLine *row) {
     const Study *study = merge->plan->study;
-    const Stage *stage = merge->stages.items[0]->stage;
+    const Stage *stage = merge->first->stage;
     const char *stamp = row_mark(merge, row, "stamp");
     const char *software =
         plan_may_write(merge->plan, "software") ? row_text(merge, row, "software") : NULL;
@@ -237,7 +238,7 @@ static const Results *writer_of(const Merge *merge, const CsvLine *row, size_t *
 }
 
 static bool has_figure(const Merge *merge, const CsvLine *row) {
-    EACH (metric, merge->stages.items[0]->stage->table->metrics)
+    EACH (metric, merge->first->stage->table->metrics)
         if (row_text(merge, row, metric->name.id))
             return true;
     return false;
@@ -248,7 +249,7 @@ static bool has_figure(const Merge *merge, const CsvLine *row) {
 static bool part_figures(const Merge *merge, const CsvLine *row, const char **staying,
                          const char **going, bool *any_stays) {
     bool any_goes = false;
-    EACH (metric, merge->stages.items[0]->stage->table->metrics) {
+    EACH (metric, merge->first->stage->table->metrics) {
         if (!row_text(merge, row, metric->name.id))
             continue;
         const char *key = figure_key(merge, row, row_variant(merge, row), metric);
@@ -351,7 +352,7 @@ static void copy_own_row(Merge *merge, const CsvLine *row) {
 /* A row of which only some figures are replaced becomes two: one is retired, and one stays. */
 static void copy_earlier_row(Merge *merge, const CsvLine *row) {
     const char **staying = no_changes(merge), **going = no_changes(merge);
-    Results *tally = merge->stages.items[0];
+    Results *tally = merge->first;
     bool any_stays = false;
     if (!merge->retires || !part_figures(merge, row, staying, going, &any_stays)) {
         tally->rows_left++;
@@ -375,7 +376,7 @@ static void copy_rows(Merge *merge, Findings *faults) {
     const char **nothing = no_changes(merge), **new_names = no_changes(merge);
     for (size_t i = merge->table->columns.count; i < merge->layout.columns.count; i++)
         new_names[i] = merge->layout.columns.items[i];
-    merge->stages.items[0]->rows_left = merge->stages.items[0]->rows_retired = 0;
+    merge->first->rows_left = merge->first->rows_retired = 0;
     g_autoptr(CsvLines) lines = csv_lines_new(merge->source, merge->layout.delimiter, faults);
     for (const CsvLine *row = NULL; (row = csv_lines_next(lines));) {
         if (row->end < merge->table->header_end)
@@ -404,7 +405,7 @@ static bool has_rows(const Merge *merge) {
 
 /* The file is read afresh each time: an author, or a job on other hardware, may have changed it. */
 static CsvTable *open_table(Merge *merge, const Words *own, Findings *faults) {
-    const Stage *stage = merge->stages.items[0]->stage;
+    const Stage *stage = merge->first->stage;
     const char *header = header_of(own);
     merge->source = file_info(NULL, stage->output).size > 0
                         ? file_read(stage->output, LIMIT_EVIDENCE_BYTES, "evidence", faults)
@@ -425,12 +426,15 @@ static CsvTable *open_table(Merge *merge, const Words *own, Findings *faults) {
 
 static bool merge_file(Merge *merge, const char *unfinished, Findings *faults) {
     Arena *arena = merge->arena;
-    Words own = own_columns(arena, merge->stages.items[0]);
+    Words own = own_columns(arena, merge->first);
     EACH (results, merge->stages)
         if (!readings_write_outputs(*results, faults))
             return false;
     CsvTable *table = open_table(merge, &own, faults);
-    if (!table)
+    if (table && !table->lines)
+        findings_add(faults, CODE_BAD_MEASURE, (Span){.source = merge->source},
+                     "rows can be added to CSV, and this is a Markdown table");
+    if (!table || !table->lines)
         return false;
     const char *line_break = arena_strndup(arena, merge->source->text + table->header_end,
                                            table->header_next - table->header_end);
@@ -455,8 +459,9 @@ static bool merge_file(Merge *merge, const char *unfinished, Findings *faults) {
 }
 
 /* Has no stages unless `first` is the first that writes to its file. */
-static Merge merge_new(Arena *arena, AllResults all, const Results *first, bool retires) {
-    Merge merge = {arena, first->plan, .retires = retires, .out = arena_string(arena)};
+static Merge merge_new(Arena *arena, AllResults all, Results *first, bool retires) {
+    Merge merge = {arena, first->plan, .first = first, .retires = retires,
+                   .out = arena_string(arena)};
     EACH (results, all)
         if (first->stage->output && g_strcmp0(results->stage->output, first->stage->output) == 0) {
             if (results < first)

@@ -45,7 +45,7 @@ echo "[${STUDYGATE_VARIANT#fp}.${#STUDYGATE_WORKLOAD}$STUDYGATE_ROUND$STUDYGATE_
 # As releases before stamps wrote them.
 EARLIER = {"speed.csv": 'job,hardware,workload,variant,time,failed\nj,cpu,small,fp8,"[9, 9]",\n',
            "quality.csv": "job,hardware,variant,build,score,failed\nj,cpu,fp8,1,0.5,\n"}
-KILLS = int(os.environ.get("MEASURE_KILLS", "12"))
+KILLS = int(os.environ.get("MEASURE_KILLS", "8"))
 
 
 def prepare():

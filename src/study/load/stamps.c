@@ -128,9 +128,10 @@ static bool repeats_first_build(const RowSource *reader, const Row *row) {
 
 void add_row_doubts(const RowSource *reader, Row *row) {
     Arena *arena = reader->loader->arena;
-    const char *job = row->job ? arena_concat(arena, "job ", row->job, NULL) : "its job";
     const char *cause = cell_said(node_get_text(row->node, reader->unfinished_key));
     const char *changed = changed_command(reader, row);
+    const char *job =
+        row->job && (cause || changed) ? arena_concat(arena, "job ", row->job, NULL) : "its job";
     if (cause)
         *LIST_PUSH(arena, row->doubts) = (ValueDoubt){
             CODE_UNFINISHED, row->span, arena_printf(arena, "%s did not finish (%s)", job, cause),
