@@ -96,6 +96,13 @@ const char *text_excerpt(Arena *arena, const char *text) {
     return arena_printf(arena, "%.*s...", length, text);
 }
 
+const char *shell_word(Arena *arena, const char *text) {
+    const char *at = text;
+    while (g_ascii_isalnum(*at) || (*at && strchr("_./=:,+%@-", *at)))
+        at++;
+    return at > text && !*at ? text : arena_adopt(arena, g_shell_quote(text), g_free);
+}
+
 void words_add(Words *words, const char *word) {
     *ARENA_PUSH(words->arena, words->items, words->count) = word;
 }

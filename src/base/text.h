@@ -20,6 +20,9 @@ size_t text_width(const char *text);
 /* At most about 60 characters of `text`, to quote in a message. */
 const char *text_excerpt(Arena *arena, const char *text);
 
+/* As one word of a shell's command: in quotes, if it needs them. */
+const char *shell_word(Arena *arena, const char *text);
+
 /* Words that are gathered to be joined or searched. Starts as {.arena = arena}. */
 typedef struct {
     Arena *arena;
