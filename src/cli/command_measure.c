@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "cli/output.h"
 #include "cli/records.h"
-#include "measure/job.h"
+#include "measure/measure.h"
 #include "report/wording/figures.h"
 
 #include <glib-unix.h>

@@ -1,5 +1,5 @@
 /* Runs a plan. A job that is resumed takes each finished run from the journal instead. */
-#include "measure/job.h"
+#include "measure/private.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
-/* The files under .studygate/. */
-#include "measure/journal.h"
-
+/* What `measure` keeps under .studygate/ beside the record, so that nothing need be run twice: the
+ * last job's options and finished runs, which command made each build, and the logs. */
 #include "base/number.h"
+#include "measure/private.h"
 #include "project/path.h"
 
 #include <errno.h>

@@ -1,7 +1,5 @@
 /* From the record's `measure` and the options to stages. */
-#include "measure/plan.h"
-
-#include "measure/journal.h"
+#include "measure/private.h"
 #include "project/path.h"
 #include "study/policy.h"
 #include "study/unit.h"

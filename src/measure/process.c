@@ -1,8 +1,7 @@
 /* Starts a command, reads what it prints, and sees that none of its processes is left. */
-#include "measure/process.h"
-
 #include "base/limits.h"
 #include "base/number.h"
+#include "measure/private.h"
 
 #include <errno.h>
 #include <fcntl.h>

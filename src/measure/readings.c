@@ -1,9 +1,9 @@
-/* From a run's output to figures, and from those to cells. */
-#include "measure/readings.h"
-
+/* What a stage's runs gave, and how each cell says it: as plain figures where those lose nothing,
+ * and else by naming the runs' own output, which is kept in files beside the results. */
 #include "base/limits.h"
 #include "base/number.h"
 #include "document/json/json.h"
+#include "measure/private.h"
 #include "project/file.h"
 #include "project/path.h"
 #include "study/unit.h"

@@ -1,5 +1,5 @@
 /* Which variants, workloads and builds a job runs. */
-#include "measure/journal.h"
+#include "measure/private.h"
 
 typedef struct {
     Plan *plan;
