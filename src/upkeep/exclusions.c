@@ -40,6 +40,22 @@ static void add_readme(Exclusions *exclusions, const char *folder, const char *r
         arena_concat(arena, readme, "/../", readme_plot_name(arena, &(Study){.id = "*"}), NULL));
 }
 
+/* An invalid record's files were not all looked for, so they are taken from its YAML. */
+static void add_named_files(Exclusions *exclusions, const char *folder, const Node *node) {
+    const char *file = node_get_text(node, "file"), *output = node_get_text(node, "output");
+    const char *readme = node_get_text(node, "readme");
+    if (file)
+        add_pattern(exclusions, folder, file);
+    if (output)
+        add_pattern(exclusions, folder, output);
+    if (readme)
+        add_readme(exclusions, folder, readme);
+    NODE_EACH_ITEM (item, node)
+        add_named_files(exclusions, folder, item);
+    NODE_EACH_PAIR (pair, node)
+        add_named_files(exclusions, folder, pair->value);
+}
+
 void exclusions_add(Exclusions *exclusions, const Record *record) {
     const Folder *folder = record->folder;
     if (!folder)
@@ -48,11 +64,14 @@ void exclusions_add(Exclusions *exclusions, const Record *record) {
     /* These two add to the folder's inputs. What is out of bounds is for others to report. */
     Findings ignored = {.arena = record->arena};
     path_confine(folder, folder->current, record->path, (Span){0}, &ignored);
-    const char *readme = record->study ? readme_path(record, &ignored) : record->readme;
+    const char *readme = record->study ? readme_path(record, &ignored) : NULL;
     if (readme)
         add_readme(exclusions, folder->current, readme);
     EACH (input, *folder->inputs)
         add_pattern(exclusions, "/", *input);
+    if (!record->study)
+        add_named_files(exclusions, folder->path,
+                        discover_root(record->arena, folder->snapshot, record->path));
 }
 
 void exclusions_complete(Exclusions *exclusions, Workspace *workspace, const Project *project) {

@@ -143,6 +143,8 @@ class Digest(InScratch):
         commit()
         self.assertTrue(Path("kettle/second.plot.svg").exists())
         self.stale(0, RECORD)
+        write("studies/second.yaml", Path("studies/second.yaml").read_text().replace("title:", "tittle:"))
+        self.stale(0, RECORD)
         for path in ("runs/run.py", "tests.py", "NOTES.md"):
             write(f"kettle/{path}", "")
             commit()

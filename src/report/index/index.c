@@ -58,7 +58,7 @@ static const char *describe_gain(Arena *arena, const RuleResult *rule) {
 static const char *describe_need(Arena *arena, const RuleResult *rule) {
     const Metric *metric = rule->rule->metric;
     return figure_is_saving(metric)
-               ? figure_gain_in(arena, metric, rule->thresholds->min.amount, NAN)
+               ? figure_gain_in(arena, metric, rule->thresholds->min.amount, rule->thresholds->min.amount)
                : figure_min(arena, rule->thresholds);
 }
 
