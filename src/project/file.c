@@ -82,10 +82,15 @@ static int walk_along(PathWalk *walk, const char *path) {
 
 /* Sets `*kind` to what is there. */
 static char *resolve(const Snapshot *at, const char *path, Words *links, FileKind *kind) {
-    g_autofree char *current = *path == '/' ? g_strdup("") : getcwd(NULL, 0);
+    g_autofree char *current = getcwd(NULL, 0);
     *kind = FILE_MISSING;
     if (!current)
         return NULL;
+    /* The way to the current folder has no link, and need not be walked for each file. */
+    size_t known = strlen(current);
+    if (strncmp(path, current, known) == 0 && path[known] == '/' &&
+        g_ascii_isalnum(path[known + 1]))
+        path += known + 1;
     PathWalk walk = {at, links, g_string_new(strcmp(current, "/") == 0 ? "" : current), FILE_FOLDER,
                      0};
     int cause = *path ? walk_along(&walk, path) : ENOENT;
