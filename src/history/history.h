@@ -16,8 +16,8 @@ typedef struct {
 /* A repository, or the reason that it could not be opened. For one thread at a time. */
 typedef struct History History;
 
-/* Opens the repository that holds `folder`. It ends with the arena. `how_to_choose` ends the advice
- * to take another clone: "name it with --repo DIR". */
+/* The repository that holds `folder`. It stays open for the run, and only a failure lives in the
+ * arena. `how_to_choose` ends the advice to take another clone: "name it with --repo DIR". */
 History *history_open(Arena *arena, const char *folder, const char *how_to_choose);
 
 /* The absolute path of the work tree, ending in "/"; NULL if there is none. */

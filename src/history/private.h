@@ -17,12 +17,11 @@
     F(object_peel) F(odb_free) F(odb_hashfile) F(odb_object_data) F(odb_object_free)               \
     F(odb_object_size) F(odb_read) F(odb_read_header) F(oid_equal) F(oid_fromstrn) F(oid_tostr_s)  \
     F(patch_free) F(patch_from_buffers) F(patch_print) F(remote_free) F(remote_list)               \
-    F(remote_lookup) F(remote_url) F(repository_commondir) F(repository_free) F(repository_index)  \
-    F(repository_odb) F(repository_open_ext) F(repository_workdir) F(revparse_single)              \
-    F(status_byindex) F(status_list_entrycount) F(status_list_free) F(status_list_new)             \
-    F(strarray_dispose) F(tree_entry_byindex) F(tree_entry_bypath) F(tree_entry_filemode)          \
-    F(tree_entry_free) F(tree_entry_id) F(tree_entry_name) F(tree_entrycount) F(tree_free)         \
-    F(tree_id) F(tree_lookup)
+    F(remote_lookup) F(remote_url) F(repository_commondir) F(repository_index) F(repository_odb)   \
+    F(repository_open_ext) F(repository_workdir) F(revparse_single) F(status_byindex)              \
+    F(status_list_entrycount) F(status_list_free) F(status_list_new) F(strarray_dispose)           \
+    F(tree_entry_byindex) F(tree_entry_bypath) F(tree_entry_filemode) F(tree_entry_free)           \
+    F(tree_entry_id) F(tree_entry_name) F(tree_entrycount) F(tree_free) F(tree_id) F(tree_lookup)
 /* clang-format on */
 
 #define GIT_MEMBER(name) __typeof__(git_##name) *(name);

@@ -91,8 +91,14 @@ const char *history_start(void) {
 }
 
 History *history_open(Arena *arena, const char *folder, const char *how_to_choose) {
-    History *history = ARENA_NEW(arena, History, 1);
-    history->uncommitted.arena = arena;
+    /* Opening reads all of git's settings, and each repository has its own cache of objects. */
+    static GHashTable *open_by_folder;
+    open_by_folder = open_by_folder ? open_by_folder : g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *key = g_canonicalize_filename(folder, NULL);
+    History *history = g_hash_table_lookup(open_by_folder, key);
+    if (history)
+        return history;
+    history = ARENA_NEW(arena, History, 1);
     const char *cause = history_start();
     if (cause) {
         history->unknown = (Unknown){arena_printf(arena, "libgit2 does not start: %s", cause),
@@ -100,10 +106,13 @@ History *history_open(Arena *arena, const char *folder, const char *how_to_choos
         return history;
     }
     int status = git.repository_open_ext(&history->repository, folder, 0, NULL);
-    if (status != 0)
+    if (status != 0) {
         history->unknown = explain_open_failure(arena, folder, status, how_to_choose);
-    else
-        arena_adopt(arena, history->repository, (GDestroyNotify)git.repository_free);
+        return history;
+    }
+    history->uncommitted.arena = arena_new();
+    history = g_memdup2(history, sizeof *history);
+    g_hash_table_insert(open_by_folder, g_steal_pointer(&key), history);
     return history;
 }
 

@@ -13,7 +13,6 @@ struct Sources {
     const char *repository;
     Stalenesses studies;
     LIST_OF(Exclusions *) own; /* of each of those, which the policy may not list */
-    GHashTable *histories;     /* by folder */
     GHashTable *exclusions;    /* by the project's root, or by an old commit */
     GHashTable *deleted_files; /* by commit: lists of paths, by their content's id */
 };
@@ -33,8 +32,8 @@ typedef struct {
 
 Sources *sources_new(Arena *arena, const char *repository) {
     Sources *sources = ARENA_NEW(arena, Sources, 1);
-    *sources = (Sources){arena, repository, .histories = arena_table(arena),
-                         .exclusions = arena_table(arena), .deleted_files = arena_table(arena)};
+    *sources = (Sources){arena, repository, .exclusions = arena_table(arena),
+                         .deleted_files = arena_table(arena)};
     return sources;
 }
 
@@ -322,10 +321,7 @@ static bool begin(Assessment *at, Sources *sources, Workspace *workspace, size_t
             (Unknown){"the record has no source.paths",
                       "list the files or folders whose change would outdate the study"});
     const char *folder = sources->repository ? sources->repository : study->project->root;
-    if (!g_hash_table_contains(sources->histories, folder))
-        g_hash_table_insert(sources->histories, (char *)folder,
-                            history_open(arena, folder, "name it with --repo DIR"));
-    at->history = g_hash_table_lookup(sources->histories, folder);
+    at->history = history_open(arena, folder, "name it with --repo DIR");
     Unknown unknown;
     at->head = history_commit_id(at->history, arena, "HEAD", false, &unknown);
     if (add_fault(at, study->span, unknown))

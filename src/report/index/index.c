@@ -57,9 +57,9 @@ static const char *describe_gain(Arena *arena, const RuleResult *rule) {
 /* In the terms of the gain beside it. */
 static const char *describe_need(Arena *arena, const RuleResult *rule) {
     const Metric *metric = rule->rule->metric;
-    return figure_is_saving(metric)
-               ? figure_gain_in(arena, metric, rule->thresholds->min.amount, rule->thresholds->min.amount)
-               : figure_min(arena, rule->thresholds);
+    return figure_is_saving(metric) ? figure_gain_in(arena, metric, rule->thresholds->min.amount,
+                                                     rule->thresholds->min.amount)
+                                    : figure_min(arena, rule->thresholds);
 }
 
 static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *record,
