@@ -52,7 +52,7 @@ class Plot:
 
 class Plots(unittest.TestCase):
     def test_marks_stand_on_their_side_of_the_bound(self):
-        for new, result, side in (95, "fail", -1), (80, "pass", 1), ("80..100", "unknown", 1):
+        for new, result, side in (95, "fail", -1), (80, "pass", 1), ("80..100", "unknown", -1):
             plot = Plot(study(both(100, new), [{"speedup": "m"}], "speed"))
             self.assertEqual(([mark[0] for mark in plot.marks], plot.side_of_bound()), ([result], side))
         for base, new, side in (1, 0.9, -1), (1, 2, 1), (1e-6, 0.1, 1), (-5, -4, 1), (0, 0, 0), (1e100, -1e100, -1):
@@ -104,13 +104,13 @@ class Plots(unittest.TestCase):
         rows = both(0.9, 0.8, workload="a") + both(0.5, 0.6, workload="b")
         plot = Plot(study(rows, [{"quality": "m", "cells": "mean"}], metric={"better": "higher"}, workloads={"a": {}, "b": {}}))
         self.assertEqual([text for text in plot.texts if " / " in text], ["new / a", "new / b", "new / mean"])
-        self.assertIn("needs ≥ 0.69 on average", plot.texts)
+        self.assertIn("needs ≥\u00a00.69 on average", plot.texts)
         self.assertEqual([mark[0] for mark in plot.marks], ["fail", "pass", "pass"])
         self.assertFalse([text for text in plot.texts if "left out" in text])
 
-    def test_bounds_that_differ_are_not_given_as_one(self):
+    def test_bounds_that_differ_are_given_as_a_range(self):
         rows = both(0.9, 0.8, workload="a") + both(0.5, 0.6, workload="b")
-        self.assertIn("needs ≤ base + 1%", Plot(study(rows, [{"quality": "m"}], workloads={"a": {}, "b": {}})).texts)
+        self.assertIn("needs ≤\u00a00.51–0.91", Plot(study(rows, [{"quality": "m"}], workloads={"a": {}, "b": {}})).texts)
 
     def test_a_candidate_that_is_not_chosen_says_so(self):
         variants = {"base": {"role": "baseline"}, "new": {"role": "candidate"}, "best": {"role": "candidate"}}

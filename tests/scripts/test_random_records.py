@@ -1,11 +1,14 @@
 #!/usr/bin/python3
-"""Seeded random records that mix every feature. Each report of each must come out whole and make sense."""
+"""Seeded random records that mix every feature. Terminal, Markdown, JSON and plot must agree on each."""
 import json
+import math
 import os
 import random
 import re
 import subprocess
 import sys
+import xml.etree.ElementTree as tree
+from collections import Counter
 from pathlib import Path
 
 import jsonschema
@@ -94,23 +97,107 @@ def run(folder, *arguments):
     return done.stdout
 
 
-faults, verdicts = [], set()
+def numbers(text):
+    return re.findall(r"(?<![\w.])\d+(?:\.\d+)?(?:e-?\d+)?", text)
+
+
+def is_rounded(text, figures):
+    """Whether the text is one of the figures, to the digits that it has."""
+    digits, _, exponent = text.partition("e")
+    step = 10.0 ** (int(exponent or 0) - len(digits.partition(".")[2]))
+    return any(abs(float(text) - abs(figure)) <= 0.5001 * step for figure in figures)
+
+
+def printable(rule, keys):
+    """The rule's figures in each form that a report may give them: as they are, as a saving, or as a count."""
+    figures = [cell[key] for cell in rule["cells"] for key in keys if cell.get(key) is not None]
+    if rule["metric"] == "size":
+        return [100 - 100 / figure for figure in figures]
+    return figures + [whole(figure * 400) for figure in figures for whole in (round, math.ceil) if rule["metric"] == "q"]
+
+
+def check_remarks(study, terminal, opening):
+    for owner in study, *study["candidates"]:
+        for text in (text for key in ("gaps", "failures", "exceptions", "notes") for text in owner.get(key, ())):
+            assert text in terminal and text in opening, f"a remark is lost: {text}"
+        for doubt in owner.get("doubts", ()):
+            assert doubt["message"] in owner["gaps" if doubt["accepted"] is None else "exceptions"], doubt
+            assert (doubt["accepted"] or f"{doubt['key']}: ") in terminal, doubt
+            count["doubts"] += 1
+
+
+def check_rules(candidate, terminal, opening):
+    block = re.search(rf"^  {candidate['variant']}: (.*)\n((?:    .*\n)*)", terminal, re.M)
+    assert block[1].startswith("passes" if candidate.get("not_chosen") else candidate["verdict"])
+    lines = re.findall(r"^    (pass|fail|\?)  +(.*)", block[2], re.M)
+    for rule, (mark, line) in zip(candidate["rules"], lines):
+        assert mark == rule["result"].replace("unknown", "?"), line
+        needs = re.search(r"(?:needs|may by) ([\d.]+(?:e-?\d+)?)", line)
+        if needs:
+            assert is_rounded(needs[1], printable(rule, ["bound"])), line
+            assert rule["rule"] == "determinism" or is_among(needs[1], opening), f"the section lacks the bound of: {line}"
+            count["bounds"] += 1
+    rows = "".join(re.findall(rf"^\| (?:\*\*)?{candidate['variant']}\b.*\n(?:\| \|.*\n)*", opening, re.M))
+    results = {cell["result"] for rule in candidate["rules"] if rule["rule"] != "determinism"
+               for cell in rule["cells"] if cell["gated"]}
+    assert ("✗" in rows) == ("fail" in results), rows
+    assert not rows or ("(ships)" in rows) == (candidate["outcome"] == "ship"), rows
+
+
+def is_among(figure, text):
+    """Whether the text has the figure, perhaps with other digits or within a range."""
+    ranges = [sorted(map(float, ends)) for ends in re.findall(r"([\d.]*\d)–([\d.]*\d)", text)]
+    return (any(is_rounded(figure, [float(other)]) or is_rounded(other, [float(figure)]) and "." in other for other in numbers(text))
+            or any(low <= float(figure) <= high for low, high in ranges))
+
+
+def check_plot(study, svg, section):
+    root = tree.fromstring(svg)
+    rules = [rule for candidate in study["candidates"] for rule in candidate["rules"]]
+    marks = [path.get("class").split()[0] for path in root.findall("{*}path")]
+    for result in ("pass", "fail") if rules else ():
+        assert marks.count(result) - 1 == sum(cell["result"] == result for rule in rules for cell in rule["cells"]), result
+    known = [figure for rule in rules for figure in printable(rule, ["value", "low", "high"])]
+    for text in root.findall("{*}text"):
+        ends = numbers(text.text.split(" of ")[0]) if text.get("class") == "end" else []
+        assert all(is_among(end, section) for end in ends), f"the section lacks the plot's {text.text}"
+        # JSON gives the worse end of a range, and not the worst sample, which counts against a limit.
+        assert not ends or any(is_rounded(end, known) for end in ends) or "n\u00a0=" in section, f"JSON lacks {text.text}"
+        count["figures"] += len(ends)
+
+
+def check_agreement(folder, study):
+    path = study["path"]
+    terminal, short, section, svg = (run(folder, *command, path) for command in (
+        ["check"], ["check", "--format", "markdown"], ["render"], ["plot"]))
+    assert short.startswith("**") and short in section, "the short form is not the section's opening"
+    opening = re.sub(r"\\(.)", r"\1", short)
+    check_remarks(study, terminal, opening)
+    for candidate in study["candidates"]:
+        check_rules(candidate, terminal, opening)
+    check_plot(study, svg, section)
+
+
+faults, verdicts, count = [], set(), Counter()
 output_schema = json.loads(Path(os.environ["ROOT"], "schemas/output.schema.json").read_text())
 for index, policy in enumerate(POLICIES):
     folder = Path(f"project{index}")
     folder.mkdir()
     (folder / "studygate.yaml").write_text(f"format: 1\nrecords: ['*.yaml']\nreadme: '{{family}}.md'\nplot: true\n{policy}\n")
-    names = [f"r{number}" for number in range(COUNT // len(POLICIES))]
-    for name in names:
+    for name in (f"r{number}" for number in range(COUNT // len(POLICIES))):
         (folder / f"{name}.yaml").write_text(json.dumps(record(folder, name), indent=1))
-        for command in (["render"], ["render", "--layout", "1"], ["pr", "body"], ["plot"]):
-            run(folder, *command, f"{name}.yaml")
+        run(folder, "pr", "body", f"{name}.yaml")
     output = json.loads(run(folder, "check", "--format", "json"))
     jsonschema.validate(output, output_schema)
-    verdicts |= {study["verdict"] for study in output["studies"]}
-    for command in (["check"], ["index"], ["readme"]):
+    for study in output["studies"]:
+        verdicts.add(study["verdict"])
+        try:
+            check_agreement(folder, study)
+        except AssertionError as fault:
+            faults.append(f"{folder}/{study['path']}: {fault}")
+    for command in (["index"], ["readme"]):
         run(folder, *command)
     if subprocess.run(["studygate", "lint", *folder.glob("*.md")]).returncode:
         faults.append(f"{folder}: a README does not pass lint")
-print("\n".join(faults))
-sys.exit(bool(faults) or verdicts != {"ship", "no-ship", "inconclusive"})
+print("\n".join(faults), verdicts, count)
+sys.exit(bool(faults) or verdicts != {"ship", "no-ship", "inconclusive"} or len(count) < 3)

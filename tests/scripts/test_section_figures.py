@@ -1,8 +1,7 @@
 #!/usr/bin/python3
-"""The section is much shorter than layout 1, keeps every typed figure, and speaks plainly."""
+"""The section keeps every typed figure, uses labels, and speaks plainly."""
 import os
 import re
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -12,11 +11,12 @@ import yaml
 root, shared = Path(os.environ["ROOT"]), Path(os.environ["SHARED"])
 NUMBER = r"\d+(?:\.\d+)?(?:e-?\d+)?"
 JARGON = r"\b(?:cells?|gated|ungated|narrowed|floors?)\b"
-ORDER = ["Why", "When to revisit", "Not tried", "Recipe and method", "Measurements"]
+ORDER = ["Why", "When to revisit", "Not tried"]
 
 
 def render(path, *options):
     done = subprocess.run(["studygate", "render", *options, path], text=True, capture_output=True)
+    assert done.returncode in (0, 1), (path, done.stderr)
     return done.stdout
 
 
@@ -31,35 +31,30 @@ def typed_figures(record):
 
 
 def check(path, *options):
-    """Returns the share of layout 1's words."""
     section, text = render(path, *options), path.read_text()
-    assert section, path
+    record = yaml.load(text, yaml.BaseLoader)
     shown = set(re.findall(NUMBER, section))
-    lost = [figure for figure in typed_figures(yaml.load(text, yaml.BaseLoader)) if figure not in shown]
+    lost = [figure for figure in typed_figures(record) if figure not in shown]
     assert not lost, (path, lost)
     ours = set(re.findall(JARGON, section)) - set(re.findall(JARGON, re.sub(r"role: floor|(?m:^#.*)|cells:", "", text)))
     assert not ours and "(null)" not in section and "nan" not in re.findall(r"\w+", section), (path, ours)
-    opening = section.split("\n### ")[0]
-    assert opening.count("**Decision: ") == section.count("**Decision: ") == 1, path
-    assert len(re.findall(r"^\| ---", opening, re.M)) <= 1, path
+    opening = re.split(r"\n### |\n<details>", section[section.index("\n**"):])[0]
+    kinds = [record.get(kind) or {} for kind in ("hardware", "workloads", "variants")]
+    kinds += [table["metrics"] for table in (record.get("speed"), record.get("quality")) if table]
+    for name, declared in (item for kind in kinds for item in kind.items()):
+        # An id that is spelt like a word may also be one.
+        if declared and declared.get("label", name) != name and re.search(r"[_-]", name) and name not in declared["label"]:
+            assert not re.search(rf"(?<![\w/-]){re.escape(name)}(?![\w-])", opening.replace("\\", "")), (path, name)
     headings = [name for name in re.findall(r"^### (.*)", section, re.M) if name in ORDER]
     assert headings == sorted(headings, key=ORDER.index), path
-    return len(section.split()) / len(render(path, "--layout", "1", *options).split())
 
 
 for own in (*root.glob("studies/*.yaml"), root / "tests/data/ablations.yaml"):
     check(own)
-for case in root.glob("tests/cases/*/*/*.yaml"):
-    for layout in "12":
-        section = render(case, "--layout", layout)
-        assert "(null)" not in section and not (layout == "2" and re.search(JARGON, section)), (case, section)
-
 if not (shared / "records").exists():
     print("skipped: the records of ../shared are not there")
     sys.exit(0)
-policy = ("--policy", shared / "studies/upstream-policy.yaml")
-shares = [check(path) for path in (*shared.glob("records/*.yaml"), *shared.glob("studies/*/*.yaml"))]
+for path in (*shared.glob("records/*.yaml"), *shared.glob("more-studies/*.yaml"), *shared.glob("studies/*/*.yaml")):
+    check(path)
 for path in shared.glob("studies/upstream/*.yaml"):
-    check(path, *policy)
-print(f"note: the median section has {statistics.median(shares):.0%} of layout 1's words, over {len(shares)} records")
-assert statistics.median(shares) <= 0.6, sorted(shares)
+    check(path, "--policy", shared / "studies/upstream-policy.yaml")

@@ -87,15 +87,11 @@ for attempt in range(60):
     section = studygate("render", "r.yaml")
     headings, tables = parse(section)
     assert len(headings) == len(plain_headings), (record, headings)
-    assert not re.search(r"##\[|^\s*::", studygate("render", "--layout", "1", "r.yaml"), re.M), record
     if with_labels:
-        decision = next(table for table in tables if any("Required" in row for row in table))
+        decision = next(table for table in tables if any(row[0].startswith("Needed") for row in table))
         cells = [one_line(cell) for row in decision for cell in row]
-        assert one_line(label) in cells and one_line(baseline + " (baseline)") in cells, (record, decision)
+        assert one_line(label + " (ships)") in cells and one_line(baseline + " (baseline)") in cells, (record, decision)
         assert one_line(headings[0]).startswith(one_line(record["title"])), (record, headings[0])
-        old = parse(studygate("render", "--layout", "1", "r.yaml"))[1]
-        summary = next(table for table in old if table[0][0] == "Metric")
-        assert [one_line(text) for text in summary[0][1:3]] == [one_line(baseline), one_line(label)], (record, summary[0])
     else:
         assert [table for table in tables if table[0] != ["a", "b"] and table in plain_tables] == plain_tables, record
     Path("README.md").unlink(missing_ok=True)

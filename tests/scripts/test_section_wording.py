@@ -8,15 +8,20 @@ from gate_support import BASE, FAST, NEW, QUALITY, SPEED, TWO_GPUS, judge
 
 
 def run(*command):
-    return subprocess.run(["studygate", *command, "--policy", "p.yaml", "r.yaml"], capture_output=True,
-                          text=True).stdout.replace("\\", "")
+    done = subprocess.run(["studygate", *command, "--policy", "p.yaml", "r.yaml"], capture_output=True, text=True)
+    assert done.returncode in (0, 1), done.stderr
+    return done.stdout.replace("\\", "").replace("\u00a0", " ")
 
 
-def section(*arguments, unit="ms", **options):
+def opening(*arguments, unit="ms", **options):
     judge(*arguments, **options)
     record = Path("r.yaml")
     record.write_text(record.read_text().replace("unit: ms", f"unit: {unit}"))
-    return run("render")
+    return run("check", "--format", "markdown")
+
+
+def reasons(text):
+    return text.split("\n|")[0]
 
 
 class Wording(unittest.TestCase):
@@ -27,54 +32,108 @@ class Wording(unittest.TestCase):
     def test_only_a_time_or_a_rate_is_speed(self):
         worse = "base t: 100; new t: 105"
         for unit in ("ms", "ms/token", "seconds"):
-            self.says(section(SPEED, worse, unit=unit), "It is slower than base.", "Speedup (t)")
-        for unit, clause in (("J", "uses more energy than base"), ("J/token", "uses more energy than base"),
-                             ("USD", "falls short of a required gain")):
-            text = section(SPEED, worse, unit=unit)
-            self.says(text, f"It {clause}.", "Gain (t)")
-            self.assertNotIn("Speed", text)
+            self.says(opening(SPEED, worse, unit=unit), "**Slower:** t gives 0.95x the speed of base", "| Speedup |")
+        for unit, lead in (("J", "More energy"), ("J/token", "More energy"), ("USD", "Worse")):
+            text = opening(SPEED, worse, unit=unit)
+            self.says(text, f"**{lead}:** t has a gain of 0.95x", "| Gain |")
+            self.assertNotIn("peed", text)
 
     def test_a_gain_from_a_bound_is_a_bound(self):
         for rows, gain in (('base t: "<10"; new t: ">9.5"', "<1.05x"), ('base t: 12; new t: "<10"', ">1.20x"),
                            ('new t: ">1.2x"', ">1.20x"), ('new t: ">=1.2x"', ">=1.20x"),
                            ('base t: "<10"; new t: "<5"', "not known")):
-            self.says(section(SPEED, rows), f" {gain} |")
-            if gain != "not known":
-                self.says(run("check"), f"t {gain}, needs")
-        self.says(section("{speedup: size}", 'base size: 100; new size: ">120"'), " >20% more |")
+            self.says(opening(SPEED, rows), f" {gain} |")
+            self.says(run("check"), f"  {gain}")
+        self.says(opening("{speedup: size}", 'base size: 100; new size: ">120"'), " >20% more |")
+
+    def test_no_midpoint_is_shown(self):
+        for rows in 'new t: "1.02..1.07x"', "base t: 10.2; new t: 10; base job: 2, t: 10.7; new job: 2, t: 10":
+            for text in opening(SPEED, rows), run("check"), run("plot"):
+                self.says(text, "1.02–1.07x")
+                self.assertNotRegex(text, r"1\.04\d*x[^<]")
 
     def test_figures_are_not_padded(self):
-        self.says(section(SPEED, "base t: [10.123456, 10.2]; new t: [8.0, 9]"), "(10.123456–10.2)", "8.5 (8.0–9)")
-        self.says(section(QUALITY, quality="base q: [0.9, 0.91, 0.925]; new q: [0.91]"),
-                  "| base (baseline) | 0.91 |", "| new | 0.91 |", "0.91 (n = 1)")
-        self.says(section(QUALITY, quality="base q: 1.0e-7; new q: 0.000000099990"), "≥ 9.9e-8")
+        opening(SPEED, "base t: [10.123456, 10.2]; new t: [8.0, 9]")
+        self.says(run("render"), "(10.123456 to 10.2, n = 2)", "8.5 (8.0 to 9, n = 2)")
+        self.says(opening(QUALITY, quality="base q: [0.9, 0.91, 0.925]; new q: [0.91]"), "| base (baseline) | 0.91 |")
+        self.says(opening(QUALITY, quality="base q: 1.0e-7; new q: 0.000000099990"), "≥ 9.9e-8")
 
-    def test_labels_follow_a_colon(self):
-        self.says(section(f"{SPEED}, {{quality: err, limit: 1}}", FAST, "new err: 0.5"),
-                  "Threshold set by the authors: err. The rest are the defaults.")
-        self.says(section(SPEED, "base workload: a, t: 10; new workload: a, t: 5", workloads="a: {}"),
-                  "On G0. Workload: a.")
+    def test_a_count_is_a_count(self):
+        self.says(opening("{quality: err, limit: 0}", quality="base err: 0/96; new err: 96/96"), "✗ 96 of 96")
+        self.says(opening(QUALITY, quality="base q: 9000/10000; new q: 8000/10000"), "✗ 8000 of 10000", "≥ 8910 of 10000")
 
-    def test_the_baseline_shows_beside_a_failure(self):
-        self.says(section(QUALITY, quality="base q: 0.9; new failed: crashed"), "| base (baseline) | 0.9 |")
+    def test_the_worst_reason_comes_first(self):
+        text = opening(f"{SPEED}, {QUALITY}", "base t: 10; new t: 9.9, size: nan", "base q: 0.9; new q: 0.5")
+        places = [text.index(words) for words in ("not finite", "Loses quality", "Too small a gain")]
+        self.assertEqual(places, sorted(places))
+
+    def test_the_decision_blames_only_what_fails(self):
+        text = reasons(opening(f"{SPEED}, {QUALITY}", "base t: 10; new t: 5, size: nan", "base q: 0.9; new q: 0.9"))
+        self.says(text, "size is not finite")
+        self.assertNotIn("uality", text)
+        text = reasons(opening(SPEED, "base hardware: g0, t: 10; new hardware: g0, t: 5, size: 100; new hardware: g1, failed: crashed",
+                               hardware=TWO_GPUS, variants=f"{BASE}, new: {{role: candidate, hardware: [g0]}}",
+                               policy="metrics: {size: {limit: 90}}"))
+        self.says(text, "limit of 90")
+        self.assertNotIn("crashed", text)
+
+    def test_what_cannot_run_says_so(self):
+        self.says(opening(QUALITY, quality="base q: 0.9; new failed: crashed"), "| base (baseline) | 0.9 |", "| new | failed |")
+        text = opening(SPEED, "base failed: out of memory; new t: 5")
+        self.says(reasons(text), "base failed (out of memory)", "waive speedup")
+        self.says(text, "| base (baseline) | failed |")
 
     def test_slower_in_one_place(self):
         rows = "base hardware: g0, t: 10; new hardware: g0, t: 5; base hardware: g1, t: 10; new hardware: g1, t: 11"
-        self.says(section(SPEED, rows, hardware=TWO_GPUS), "It is slower than base on some devices.")
+        self.says(opening(SPEED, rows, hardware=TWO_GPUS), "0.91x the speed of base on G1", "| 2.00x / ✗ 0.91x |")
 
-    def test_a_limit_on_size_is_no_quality_check(self):
-        self.says(section(SPEED, "base t: 10; new t: 5, size: 100", policy="metrics: {size: {limit: 90}}"),
-                  "It breaks a limit that the project sets.")
+    def test_a_check_that_holds_is_a_sentence(self):
+        text = opening("{quality: err, limit: 0}", quality="new hardware: g0, err: 0", hardware=TWO_GPUS)
+        self.says(text, "err: 0, as required; not checked on G1.")
 
-    def test_one_cause_is_said_once(self):
-        text = section(f"{SPEED}, {{speedup: size}}, {QUALITY}, {{quality: err}}",
-                       quality="base q: 1, err: 0; new q: 1, err: 0, digest: abc, software: A 0",
-                       hardware="g0: {device: G0, software: {A: '1'}}",
-                       variants=f"{BASE}, {NEW}, other: {{role: candidate}}").split("\n### ")[0]
-        self.says(text, "new is undecided: it was not measured for speed or size. "
-                  "It also depends on a result that is set aside. ",
-                  "measure t and size on G0. Measure new again on G0, and retire the old run (")
-        self.assertEqual(text.count("A 0, not A 1"), 1, text)
+    def test_a_figure_that_no_rule_judges_is_in_brackets(self):
+        text = opening("{quality: q, variants: [new]}", quality="base q: 0.9; new q: 0.9; other q: 0.512",
+                       variants=f"{BASE}, {NEW}, other: {{role: candidate}}")
+        self.says(text, "| other | (0.512) |")
+
+    def test_a_size_column_has_one_unit(self):
+        text = opening(SPEED, "base t: 10, size: 1000; new t: 5, size: 800; base job: 2, t: 10; other job: 2, t: 5, size: 700",
+                       variants=f"{BASE}, {NEW}, other: {{role: candidate}}")
+        self.says(text, "| 800 |", "| 700 |")
+
+    def test_a_mean_shows_each_workload(self):
+        rows = "base workload: a, q: 0.80; new workload: a, q: 0.76; base workload: b, q: 0.40; new workload: b, q: 0.41"
+        self.says(opening("{quality: q, cells: mean}", quality=rows, workloads="a: {}, b: {}"),
+                  "| a | 0.80 | 0.76 | −0.04 (95.0%) |", "| b | 0.40 | 0.41 | +0.01 (102.5%) |")
+
+    def test_an_override_reads_as_one(self):
+        variants = f"{BASE}, new: {{role: candidate, decision: ship, override: A customer asked}}"
+        self.says(opening(SPEED, "base t: 10; new t: 9.9", variants=variants),
+                  "**Ship new, by exception:** A customer asked.\n\n- **Too small a gain:** t improves 1.01x")
+
+    def test_advice_is_given_only_where_it_can_help(self):
+        close, level = "base t: [11, 11, 11, 11, 11, 11]; new t: [8, 9, 9.2, 9.4, 10.1, 11]", "[8, 9, 9.99, 10.03, 11, 12]"
+        opening(f"{SPEED}, {QUALITY}", close, "base q: 0.9; new q: 0.9")
+        self.assertRegex(run("check"), r"take about \d+ samples")
+        for speed, own in (close, 0.5), (f"base t: [11, 11, 11, 11, 11, 11]; new t: {level}", 0.9):
+            opening(f"{SPEED}, {QUALITY}", speed, f"base q: 0.9; new q: {own}")
+            self.says(run("check"), "too close to tell")
+            self.assertNotIn("samples", run("check"))
+
+    def test_the_new_keys_show(self):
+        opening(SPEED, FAST, hardware="g0: {device: G0, label: The lab's}", more="source: {url: 'https://example.org/a_b'}",
+                variants=f"{BASE}, new: {{role: candidate, recipe: {{kv_cache: {{format: int8}}}}}}")
+        self.says(run("render"), "| The lab's |", "The lab's: G0.", "<https://example.org/a_b>", "KV cache in INT8")
+
+    def test_a_measured_study_says_how_to_reproduce_it(self):
+        opening(SPEED, FAST, more="measure: {command: sh bench.sh, output: t.csv, metrics: {t: {match: '(.+)'}}}")
+        self.says(run("render"), "`studygate measure`", "`sh bench.sh`")
+
+    def test_a_template_without_the_decision_hides_no_exception(self):
+        opening(SPEED, FAST, waive=["quality", "determinism"])
+        for template in "{{> comparison}}", "{{> decision}}\n{{> comparison}}":
+            Path("own.md").write_text(template)
+            self.assertEqual(run("render", "--template", "own.md").count("not the point"), 2, template)
 
 
 unittest.main()
