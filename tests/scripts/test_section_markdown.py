@@ -88,9 +88,8 @@ for attempt in range(60):
     headings, tables = parse(section)
     assert len(headings) == len(plain_headings), (record, headings)
     if with_labels:
-        decision = next(table for table in tables if any(row[0].startswith("Needed") for row in table))
-        cells = [one_line(cell) for row in decision for cell in row]
-        assert one_line(label + " (ships)") in cells and one_line(baseline + " (baseline)") in cells, (record, decision)
+        cells = [one_line(cell) for table in tables for row in table for cell in row]
+        assert one_line(label + " (ships)") in cells and one_line(baseline + " (baseline)") in cells, (label, baseline, tables)
         assert one_line(headings[0]).startswith(one_line(record["title"])), (record, headings[0])
     else:
         assert [table for table in tables if table[0] != ["a", "b"] and table in plain_tables] == plain_tables, record

@@ -123,7 +123,7 @@ class Wording(unittest.TestCase):
     def test_the_new_keys_show(self):
         opening(SPEED, FAST, hardware="g0: {device: G0, label: The lab's}", more="source: {url: 'https://example.org/a_b'}",
                 variants=f"{BASE}, new: {{role: candidate, recipe: {{kv_cache: {{format: int8}}}}}}")
-        self.says(run("render"), "| The lab's |", "The lab's: G0.", "<https://example.org/a_b>", "KV cache in INT8")
+        self.says(run("render"), "| The lab's |", "The lab's: G0.", "<https://example.org/a_b>", "KV cache: INT8")
 
     def test_a_measured_study_says_how_to_reproduce_it(self):
         opening(SPEED, FAST, more="measure: {command: sh bench.sh, output: t.csv, metrics: {t: {match: '(.+)'}}}")

@@ -169,7 +169,8 @@ static void put_batch(Node *tables, Batch batch, Rows rows, const char *title) {
     if (!batch.rows.count)
         return;
     bool is_split = batch.rows.items[0]->part != NULL;
-    Sheet sheet = {arena, KEYS + COLUMNS_OF_METRIC * batch.metrics.count, KEYS, {0}};
+    Sheet sheet = {
+        arena, KEYS + COLUMNS_OF_METRIC * batch.metrics.count, KEYS, COLUMNS_OF_METRIC, {0}};
     const char **header = sheet_add_row(&sheet);
     header[0] = batch.hardware_differs   ? "Device"
                 : batch.workloads_differ ? "Workload"

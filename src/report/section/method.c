@@ -99,44 +99,24 @@ static Facts read_recipe(Arena *arena, const Node *recipe,
     return facts;
 }
 
-/* What stands before a fact's text when it is said of a variant. */
-static const char *as_phrase(Arena *arena, const char *name) {
-    static const char *const phrases[][2] = {
-        {"Weights and activations", "weights and activations in "},
-        {"Weights", "weights in "},
-        {"Activations", "activations in "},
-        {"KV cache", "KV cache in "},
-        {"Calibration", "calibration: "},
-        {"Quantized", "quantizes "},
-        {"Not quantized", "leaves out "}};
-    for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++)
-        if (strcmp(name, phrases[i][0]) == 0)
-            return phrases[i][1];
-    return arena_concat(arena, markup_text(arena, name), ": ", NULL);
-}
-
 /* Markdown: how the variant departs from the common recipe, and what else is said of it. */
 static const char *describe_variant(Arena *arena, const Variant *variant, Facts common) {
-    Words sentences = {.arena = arena}, changes = {.arena = arena};
+    Words sentences = {.arena = arena};
     Facts own = read_recipe(arena, variant->recipe, markup_clause);
     EACH (fact, own) {
         bool is_common = false;
         EACH (known, common)
             is_common |=
                 strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
-        bool is_label =
-            own.count == 1 && !variant->hardware.count && !variant->workloads.count &&
-            !variant->name.note && strcmp(fact->name, "Weights") == 0 &&
-            g_ascii_strcasecmp(fact->text, markup_text(arena, variant->name.label)) == 0;
-        if (!is_common && !is_label)
-            words_add(&changes,
-                      arena_concat(arena, as_phrase(arena, fact->name), fact->text, NULL));
+        if (!is_common)
+            add_sentence(&sentences,
+                         arena_concat(arena, markup_text(arena, fact->name), ": ", NULL),
+                         fact->text);
     }
-    const char *scope = arena_concat(arena, reason_labels(arena, " on ", variant->hardware),
-                                     reason_labels(arena, " for ", variant->workloads), NULL);
-    if (*scope)
-        words_add(&changes, markup_text(arena, arena_concat(arena, "judged only", scope, NULL)));
-    add_sentence(&sentences, "", words_join(&changes, "; ", "; "));
+    add_sentence(
+        &sentences, "Judged only ",
+        markup_text(arena, arena_concat(arena, reason_labels(arena, " on ", variant->hardware),
+                                        reason_labels(arena, " for ", variant->workloads), NULL)));
     add_sentence(&sentences, "",
                  markup_in_item(arena, node_get_text(variant->recipe, "summary"), 2));
     add_sentence(&sentences, sentences.count ? "Note: " : "",
@@ -144,14 +124,14 @@ static const char *describe_variant(Arena *arena, const Variant *variant, Facts 
     return joined(&sentences, 2);
 }
 
-static Sayings list_variants(Arena *arena, const Study *study, Facts common) {
+static Words list_variants(Arena *arena, const Study *study, Facts common) {
     Sayings sayings = {0};
     EACH (variant, study->variants) {
         const char *text = describe_variant(arena, variant, common);
         if (*text)
             sayings_add(arena, &sayings, text, name_in_sentence(arena, variant));
     }
-    return sayings;
+    return sayings_as_items(arena, sayings);
 }
 
 static void put_facts(Arena *arena, Node *list, Facts facts) {
@@ -164,21 +144,6 @@ static void put_items(Arena *arena, Node *list, const char *name, Words items) {
     bool is_one = items.count == 1 && !strchr(items.items[0], '\n');
     markup_add_entry(arena, list, name, is_one ? items.items[0] : NULL,
                      is_one ? (Words){0} : items);
-}
-
-/* A single saying has its names in the entry's: "Variant fp8". */
-static void put_sayings(Arena *arena, Node *list, const char *noun, Sayings sayings) {
-    const Saying *only =
-        sayings.count == 1 && !strchr(sayings.items->text, '\n') ? sayings.items : NULL;
-    if (!only) {
-        markup_add_entry(arena, list, arena_concat(arena, noun, "s", NULL), NULL,
-                         sayings_as_items(arena, sayings));
-        return;
-    }
-    markup_add_entry(arena, list,
-                     arena_concat(arena, noun, only->names.count > 1 ? "s " : " ",
-                                  reason_all(&only->names), NULL),
-                     only->text, (Words){0});
 }
 
 static const char *describe_source(Arena *arena, const Study *study) {
@@ -272,48 +237,20 @@ static Words list_evidence(Arena *arena, const Study *study) {
     return items;
 }
 
-static const char *counted(Arena *arena, const Node *count, const char *noun) {
-    return arena_printf(arena, "%.0f %s%s", node_number(count), noun,
-                        node_number(count) == 1 ? "" : "s");
-}
-
-/* "Median of 7 interleaved rounds, after 20 warm-up runs". */
-static const char *describe_runs(Arena *arena, const Node *method) {
-    const char *statistic = node_get_text(method, "statistic");
-    const Node *rounds = node_get(method, "rounds"), *warmup = node_get(method, "warmup");
-    const Node *interleaved = node_get(method, "interleaved"),
-               *synchronized = node_get(method, "synchronized");
-    const char *noun = word_is_true(interleaved) ? "interleaved round" : "round";
-    const char *runs = rounds                      ? counted(arena, rounds, noun)
-                       : word_is_true(interleaved) ? "interleaved rounds"
-                                                   : NULL;
-    Words parts = {.arena = arena};
-    if (statistic && runs && !strchr(statistic, ' '))
-        words_add(&parts, arena_concat(arena, statistic, " of ", runs, NULL));
-    else if (runs)
-        words_add(&parts, arena_concat(arena, runs, statistic ? ", " : NULL, statistic, NULL));
-    else if (statistic)
-        words_add(&parts, arena_concat(
-                              arena, strchr(statistic, ' ') ? "statistic: " : "each figure is the ",
-                              statistic, NULL));
-    if (warmup)
-        words_add(&parts,
-                  node_number(warmup) == 0 ? "no warm-up" : counted(arena, warmup, "warm-up run"));
-    if (word_is_false(interleaved))
-        words_add(&parts, "not interleaved");
-    if (synchronized)
-        words_add(&parts, word_is_true(synchronized) ? "synchronized" : "not synchronized");
-    return words_join(&parts, ", ", ", ");
-}
-
 static const char *describe_timing(Arena *arena, const Node *method) {
+    static const char *const keys[][2] = {{"statistic", "Statistic: "},
+                                          {"rounds", "Rounds: "},
+                                          {"warmup", "Warm-up runs: "},
+                                          {"timer", "Timer: "}};
+    static const char *const flags[][3] = {{"interleaved", "Not interleaved", "Interleaved"},
+                                           {"synchronized", "Not synchronized", "Synchronized"}};
     Words sentences = {.arena = arena};
     add_sentence(&sentences, "", prose(arena, method, "includes"));
-    const char *runs = describe_runs(arena, method);
-    add_sentence(&sentences, "",
-                 markup_text(arena, sentences.count ? name_capital(arena, runs) : runs));
-    add_sentence(&sentences, sentences.count ? "Timer: " : "by ",
-                 markup_text(arena, node_get_text(method, "timer")));
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        add_sentence(&sentences, keys[i][1], markup_text(arena, node_get_text(method, keys[i][0])));
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (node_get(method, flags[i][0]))
+            add_sentence(&sentences, "", flags[i][1 + word_is_true(node_get(method, flags[i][0]))]);
     add_sentence(&sentences, "", prose(arena, method, "notes"));
     return joined(&sentences, 1);
 }
@@ -321,8 +258,7 @@ static const char *describe_timing(Arena *arena, const Node *method) {
 static const char *describe_scoring(Arena *arena, const Node *method) {
     Words sentences = {.arena = arena};
     add_sentence(&sentences, "", prose(arena, method, "data"));
-    add_sentence(&sentences, sentences.count ? "Reference: " : "the reference is ",
-                 prose(arena, method, "reference"));
+    add_sentence(&sentences, "Reference: ", prose(arena, method, "reference"));
     add_sentence(&sentences, "", prose(arena, method, "notes"));
     return joined(&sentences, 1);
 }
@@ -339,7 +275,7 @@ static void put_procedure(Arena *arena, Node *list, const Study *study) {
             sayings_add(arena, &sayings,
                         markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
                         reason_quoted(arena, workload->name.label));
-    put_sayings(arena, list, "Workload", sayings);
+    markup_add_entry(arena, list, "Workloads", NULL, sayings_as_items(arena, sayings));
 }
 
 static void put_recipe(Arena *arena, Node *list, const Study *study) {
@@ -348,7 +284,7 @@ static void put_recipe(Arena *arena, Node *list, const Study *study) {
     markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
                      (Words){0});
     put_facts(arena, list, read_recipe(arena, recipe, in_entry));
-    put_sayings(arena, list, "Variant", list_variants(arena, study, common));
+    markup_add_entry(arena, list, "Variants", NULL, list_variants(arena, study, common));
 }
 
 static void put_environment(Arena *arena, Node *list, const Study *study) {

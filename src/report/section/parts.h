@@ -42,7 +42,8 @@ const Metric *section_unjudged_size(const View *view);
 typedef struct {
     Arena *arena;
     size_t columns;
-    size_t keys; /* how many columns, from the left, say which row this is */
+    size_t keys;     /* how many columns, from the left, say which row this is */
+    size_t together; /* the others come in sets of this many, which stay on one page */
     LIST_OF(const char **) rows;
 } Sheet;
 

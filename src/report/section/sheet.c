@@ -49,8 +49,11 @@ static size_t end_of_page(const Sheet *sheet, size_t first, size_t unwrapped) {
     size_t width = 0, end = first;
     for (size_t key = 0; key < sheet->keys; key++)
         width += column_width(sheet, key, unwrapped);
-    for (bool has_one = false; end < sheet->columns; end++) {
-        size_t own = column_width(sheet, end, unwrapped);
+    width = MIN(width, PAGE_WIDTH / 2);
+    for (bool has_one = false; end < sheet->columns; end += sheet->together) {
+        size_t own = 0;
+        for (size_t column = end; column < end + sheet->together; column++)
+            own += column_width(sheet, column, unwrapped);
         width += own;
         if (own && has_one && width > PAGE_WIDTH)
             break;
@@ -66,8 +69,7 @@ bool sheet_fits(const Sheet *sheet) {
 static void append_page(GString *out, const Sheet *sheet, size_t first, size_t end) {
     MarkdownTable table = {.arena = sheet->arena};
     LIST_OF(size_t) columns = {0};
-    for (size_t column = sheet->keys ? 0 : first; column < end;
-         column = column + 1 == sheet->keys ? first : column + 1)
+    for (size_t column = 0; column < end; column = column + 1 == sheet->keys ? first : column + 1)
         if (sheet_is_filled(sheet, column)) {
             *LIST_PUSH(sheet->arena, columns) = column;
             markdown_table_add_column(&table, sheet->rows.items[0][column],

@@ -238,7 +238,7 @@ static void head_column(const TableLayout *layout, const Column *column) {
 
 static void fill_sheet(TableLayout *layout, bool prefers_rows) {
     choose_rows(layout, prefers_rows);
-    layout->sheet = (Sheet){layout->arena, KEYS + PARTS * layout->columns.count, KEYS, {0}};
+    layout->sheet = (Sheet){layout->arena, KEYS + PARTS * layout->columns.count, KEYS, PARTS, {0}};
     sheet_add_row(&layout->sheet)[1] = !layout->by_hardware  ? "Workload"
                                        : layout->by_workload ? "Device / workload"
                                                              : "Device";

@@ -50,7 +50,7 @@ const char *section_workload_table(const View *view, const Column *column) {
         if (column->rules[candidate->variant->name.index].count &&
             column->readings[candidate->variant->name.index].count)
             *LIST_PUSH(arena, rules) = column->rules[candidate->variant->name.index].items[0];
-    Sheet sheet = {arena, KEYS + CARD_COLUMNS * rules.count, KEYS, {0}};
+    Sheet sheet = {arena, KEYS + CARD_COLUMNS * rules.count, KEYS, CARD_COLUMNS, {0}};
     const char **header = sheet_add_row(&sheet);
     header[0] = "Device";
     header[1] = markup_text(arena, figure_column_title(arena, metric->name.label, metric));
