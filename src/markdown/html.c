@@ -123,7 +123,8 @@ static void count_covering(size_t *depths, const HtmlTag *tag) {
 }
 
 const char *html_covering(Arena *arena, const Outline *outline, size_t line) {
-    const char *blanked = code_blanked(arena, outline);
+    g_autoptr(Arena) scratch = arena_new();
+    const char *blanked = code_blanked(scratch, outline);
     size_t depths[sizeof COVERING] = {0};
     EACH (block, outline->blocks) {
         if (block->first >= line)

@@ -39,11 +39,12 @@ static const char *find_cover(const MarkedBody *body, const Region *region) {
 
 static const char *find_fault_of_row(const MarkedBody *body, const Region *overview,
                                      const Pieces *pieces) {
+    g_autoptr(Arena) arena = arena_new();
     const char *row = overview_row(pieces);
-    row = text_without_commands(body->arena, row, row);
+    row = text_without_commands(arena, row, row);
     for (size_t i = overview->begin; i < overview->end; i++) {
-        char *line = g_strchomp(slice_copy(body->arena, outline_line(body->outline, i)));
-        if (strcmp(text_without_commands(body->arena, line, line), row) == 0)
+        char *line = g_strchomp(slice_copy(arena, outline_line(body->outline, i)));
+        if (strcmp(text_without_commands(arena, line, line), row) == 0)
             return NULL;
     }
     return "its row in the table of studies is missing or differs";
@@ -75,13 +76,11 @@ static const char *read_markers(MarkedBody *body) {
     return overview ? find_cover(body, overview) : NULL;
 }
 
-static const char *find_fault(MarkedBody body, const PrStudy *study) {
-    g_autoptr(Arena) arena = body.arena = arena_new();
+static const char *find_fault(const MarkedBody *body, const PrStudy *study) {
     Pieces pieces = pieces_render(study);
-    const Region *overview = overview_of(&body, study);
-    const char *fault = overview ? find_fault_of_row(&body, overview, &pieces)
-                                 : find_fault_of_blocks(&body, &pieces);
-    return fault ? arena_strdup(study->findings->arena, fault) : NULL;
+    const Region *overview = overview_of(body, study);
+    return overview ? find_fault_of_row(body, overview, &pieces)
+                    : find_fault_of_blocks(body, &pieces);
 }
 
 void pr_check_description(const PullRequest *pull_request, const PrTemplate *template,
@@ -93,7 +92,7 @@ void pr_check_description(const PullRequest *pull_request, const PrTemplate *tem
     Span span = {.source = pull_request->body};
     size_t faults = 0;
     EACH (study, studies) {
-        const char *fault = common ? common : find_fault(body, study);
+        const char *fault = common ? common : find_fault(&body, study);
         if (fault && ++faults <= MOST_NAMED)
             findings_add(findings, CODE_BAD_DESCRIPTION, span,
                          "The description does not show the current results of %s (%s); write them "
