@@ -45,7 +45,7 @@ static bool is_node(WrittenNode node) {
 
 /* With all that it holds. yaml_read has limited the depth. */
 static WrittenNode next_node(NodeReader *reader) {
-    WrittenNode node = next_event(reader), child = node;
+    WrittenNode node = next_event(reader), child;
     if (node.type != YAML_MAPPING_START_EVENT && node.type != YAML_SEQUENCE_START_EVENT)
         return node;
     while (is_node(child = next_node(reader)))
