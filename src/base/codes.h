@@ -36,6 +36,7 @@ typedef enum {
     ROW(BAD_ROW, "bad-row", INVALID, NONE)                                                         \
     ROW(DUPLICATE_ROW, "duplicate-row", INVALID, NONE)                                             \
     ROW(BAD_RULE, "bad-rule", INVALID, NONE)                                                       \
+    ROW(BAD_WAIVER, "bad-waiver", INVALID, NONE)                                                   \
     ROW(BAD_THRESHOLD, "bad-threshold", INVALID, NONE)                                             \
     ROW(LIMIT, "limit", INVALID, NONE)                                                             \
     ROW(UNREADABLE, "unreadable", INVALID, NONE)                                                   \

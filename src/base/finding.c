@@ -20,7 +20,7 @@ Finding *findings_add(Findings *findings, Code code, Span span, const char *form
     if (findings->count == 0)
         findings->tallies = (FindingTallies){0};
     Finding *finding = LIST_PUSH(findings->arena, *findings);
-    *finding = (Finding){code_level(code), code, span, left_out, NULL};
+    *finding = (Finding){code_level(code), code, .span = span, .message = left_out};
     if (tally(findings->arena, &findings->tallies, finding) > FINDINGS_SHOWN_OF_A_CODE)
         return finding;
     va_list arguments;

@@ -9,6 +9,7 @@ typedef enum { EXIT_WELL = 0, EXIT_NO = 1, EXIT_NO_ANSWER = 2 } ExitCode;
 typedef struct {
     Level level;
     Code code;
+    bool is_doubt; /* no policy hides it */
     Span span;
     const char *message; /* may hold raw input: printers neutralise it */
     const char *help;    /* or NULL */

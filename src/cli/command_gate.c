@@ -87,7 +87,7 @@ static void keep_if_named(GateRun *run, Visit *visit) {
     if (visit->keep || !title || !study || !pr_title_names(title, study))
         return;
     if (!visit->judgement)
-        visit->judgement = gate_judge(study, &visit->record->findings);
+        visit->judgement = gate_judge(visit->record->arena, study);
     visit->keep = true;
     *LIST_PUSH(run->options->arena, run->named) = as_pr_study(visit);
 }

@@ -34,9 +34,9 @@ void record_options_clear(RecordOptions *options) {
     arena_free(options->arena);
 }
 
-static void settle_findings(Findings *findings, const Folder *folder, bool advice) {
-    if (folder && folder->project->policy)
-        policy_apply_severity(folder->project->policy, findings);
+static void settle_findings(Findings *findings, const Policy *policy, bool advice) {
+    if (policy)
+        policy_apply_severity(policy, findings);
     EACH (finding, *findings)
         if (!advice && finding->level < LEVEL_ERROR)
             finding->level = LEVEL_OFF;
@@ -73,12 +73,16 @@ static void *prepare_visit(size_t index, void *shared) {
     if (visit->untouched)
         return visit;
     if (record->study) {
-        visit->judgement = gate_judge(record->study, &record->findings);
+        visit->judgement = review_judge(record->study, &record->findings);
         warn_of_misnamed_policy(record, visit->judgement);
-        if (pass->visitor->advice || record->study->policy->severity)
+        if (pass->visitor->advice || record->study->policy->has_severity)
             review_study(visit->judgement, &record->findings);
     }
-    settle_findings(&record->findings, record->folder, pass->visitor->advice);
+    settle_findings(&record->findings,
+                    record->study    ? record->study->policy
+                    : record->folder ? record->folder->project->policy
+                                     : NULL,
+                    pass->visitor->advice);
     if (pass->visitor->prepare)
         pass->visitor->prepare(visit, pass->context);
     return visit;
@@ -124,7 +128,7 @@ static void warn_of_strays(const Pass *pass, Findings *findings) {
         if (options->since && !since_touches_file(options->since, stray->span.source->path) &&
             !since_touches_policy(options->since, &(Record){.folder = here}))
             stray->level = LEVEL_OFF;
-    settle_findings(&strays, here, true);
+    settle_findings(&strays, here->project->policy, true);
     findings_append(findings, &strays);
 }
 

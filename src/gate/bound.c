@@ -12,7 +12,7 @@ const char *reason_name(Reason reason) {
     static const char *const names[] = {
         "within-bound",       "beyond-bound",  "straddles-bound", "non-finite",  "not-measured",
         "nothing-to-compare", "failed-check",  "set-aside",       "unlike-runs", "only-a-bound",
-        "median-hides",       "single-number", "too-few-samples", "no-origin"};
+        "median-hides",       "single-number", "too-few-samples", "no-origin",   "no-room"};
     return names[reason];
 }
 
@@ -30,6 +30,7 @@ CellResult cell_unknown(Cell cell) {
                         .allowance = NAN,
                         .judged = NAN,
                         .origin = NAN,
+                        .may_be = NAN,
                         .against_spread = NAN};
 }
 
@@ -54,6 +55,15 @@ bool cell_is_judged(const CellResult *cell) {
     return cell->result != RESULT_UNKNOWN || cell->reason == REASON_STRADDLES_BOUND;
 }
 
+bool cell_counts(const CellResult *cell) {
+    return (cell->gated || cell->in_mean) && !cell->is_mean;
+}
+
+void cell_settle(CellResult *cell, Outcome outcome) {
+    cell->result = outcome.result;
+    cell->reason = outcome.reason;
+}
+
 bool cell_lacks_value(const CellResult *cell) {
     return cell->reason == REASON_NOT_MEASURED || cell->reason == REASON_NOTHING_TO_COMPARE;
 }
@@ -64,6 +74,7 @@ void cell_doubt(CellResult *cell, Reason reason) {
     cell->result = RESULT_UNKNOWN;
     cell->reason = reason;
     cell->within_noise = false;
+    cell->may_be = NAN;
 }
 
 unsigned round_count(double count) {
@@ -76,15 +87,6 @@ Outcome judge_one_sided(double value, bool may_equal, double bound, Better bette
     bool fails = may_equal ? !meets_bound(value, bound, better, floor)
                            : meets_bound(value, bound, opposite, floor);
     return fails ? outcome_of(RESULT_FAIL) : (Outcome){RESULT_UNKNOWN, REASON_ONLY_A_BOUND};
-}
-
-Outcome judge_limit(const Measurement *own, double limit) {
-    Better better = own->metric->better;
-    Estimate value = value_against_limit(own);
-    /* No floor here: a huge one must not widen the rounding that a limit allows. */
-    if (value_may_be_worse(&own->value, better))
-        return judge_one_sided(value.centre, own->value.may_equal, limit, better, NAN);
-    return outcome_of(judge_interval(value.low, value.high, limit, better, NAN));
 }
 
 Outcome outcome_of(Result result) {

@@ -2,79 +2,41 @@
  * and one beyond a limit of the policy. */
 #include "gate/rules.h"
 
-#include "base/number.h"
-#include "study/policy.h"
-
 #include <math.h>
 
-bool row_counts(const Row *row) {
-    return cell_is_gated(row->cell) && variant_runs_in(row->variant, row->cell);
+static int compare_cells(const void *left, const void *right) {
+    return cell_compare(*(const Cell *)left, *(const Cell *)right);
 }
 
-/* Rows are in order of cell, so a repeat comes soon after what it repeats. */
-static void add_sentence(Words *sentences, const char *sentence) {
-    for (size_t i = sentences->count - MIN(sentences->count, 8); i < sentences->count; i++)
-        if (strcmp(sentences->items[i], sentence) == 0)
-            return;
-    words_add(sentences, sentence);
-}
+typedef LIST_OF(Cell) Cells;
 
-static int compare_failed_rows(const void *left, const void *right) {
-    const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
-    int order = cell_compare(a->cell, b->cell);
-    order = order ? order : COMPARE(a->variant->name.index, b->variant->name.index);
-    return order ? order : COMPARE(a, b);
-}
-
-typedef LIST_OF(const Row *) FailedRows;
-
-static FailedRows failed_rows(Arena *arena, const Variant *variant) {
-    FailedRows failed = {0};
+/* In order. */
+static Cells find_crashes(Arena *arena, const Variant *variant) {
+    Cells cells = {ARENA_NEW(arena, Cell, variant->rows.count), 0};
     EACH (row, variant->rows)
         if ((*row)->failed)
-            *LIST_PUSH(arena, failed) = *row;
-    if (failed.count > 1)
-        qsort(failed.items, failed.count, sizeof(Row *), compare_failed_rows);
-    return failed;
+            cells.items[cells.count++] = (*row)->cell;
+    qsort(cells.items, cells.count, sizeof(Cell), compare_cells);
+    return cells;
 }
 
-static void find_failed_runs(Arena *arena, CandidateResult *candidate) {
-    const Variant *against = candidate->variant->against;
-    FailedRows own = failed_rows(arena, candidate->variant);
-    FailedRows others = own.count ? failed_rows(arena, against) : (FailedRows){0};
-    size_t next = 0;
-    EACH (item, own) {
-        const Row *row = *item;
-        if (!row_counts(row))
-            continue;
-        while (next < others.count && cell_compare(others.items[next]->cell, row->cell) < 0)
-            next++;
-        const char *where = cell_phrase(arena, row->cell);
-        if (row->set_aside)
-            add_sentence(
-                &candidate->gaps,
-                arena_printf(arena, "a run that failed%s is set aside: %s", where, row->set_aside));
-        else if (next < others.count && cell_compare(others.items[next]->cell, row->cell) == 0)
-            add_sentence(&candidate->gaps, arena_printf(arena, "both it and %s failed%s",
-                                                        against->name.label, where));
-        else
-            add_sentence(&candidate->failures,
-                         arena_printf(arena, "failed%s: %s", where, row->failed));
-    }
+static Remark crash_of(const CandidateResult *candidate, const Row *row, Cells others) {
+    Remark crash = {CODE_RUN_FAILED, EFFECT_FAILS,      DETAIL_CRASH,
+                    row->span,       .cell = row->cell, .text = row->failed};
+    if (row->set_aside)
+        return (Remark){CODE_SET_ASIDE, EFFECT_OPEN,       DETAIL_CRASH_SET_ASIDE,
+                        row->span,      .cell = row->cell, .text = row->set_aside};
+    if (bsearch(&row->cell, others.items, others.count, sizeof(Cell), compare_cells))
+        return (Remark){CODE_NOT_MEASURED, EFFECT_OPEN,       DETAIL_BOTH_CRASHED,
+                        row->span,         .cell = row->cell, .partner = candidate->against};
+    return crash;
 }
 
-static void report(Words *sentences, const Measurement *own, const char *what, const char *more) {
-    add_sentence(sentences,
-                 arena_concat(sentences->arena, own->metric->name.label, what,
-                              cell_phrase(sentences->arena, own->row->cell), more, NULL));
-}
-
-/* Where no rule judges it. A check that `against` fails too says nothing of the candidate. */
+/* Where no rule judges it. A check that the partner fails too says nothing of the candidate. */
 static bool is_failed_check(const CandidateResult *candidate, const Measurement *own) {
-    if (!own->value.has_fail || rule_reading(candidate, own, false))
+    if (!own->value.has_fail || rule_reads(candidate, own->metric, own->row->cell))
         return false;
-    Series others =
-        group_series(metric_group(own->metric, own->row->cell), candidate->variant->against);
+    Series others = group_series(metric_group(own->metric, own->row->cell), candidate->against);
     return has_rule_on(candidate, own->metric) || floor_of_rows(others).worst_mean >= 1;
 }
 
@@ -102,46 +64,69 @@ static Result judge_gain_by_limit(const Measurement *own, double limit) {
     return MAX(result, value_may_be_worse(gain, BETTER_HIGHER) ? RESULT_UNKNOWN : RESULT_PASS);
 }
 
-static void apply_limit(const Gate *gate, CandidateResult *candidate, const Pair *format,
-                        const Measurement *own) {
-    const Policy *policy = gate->study->policy;
-    Setting setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, false);
-    if (!setting.node)
-        setting = policy_for_metric(policy, format, own->metric, THRESHOLD_LIMIT, true);
-    if (!setting.node || own->metric->better == BETTER_SAME || rule_reading(candidate, own, true))
-        return;
-    Threshold limit =
-        policy_threshold(gate->arena, setting, THRESHOLD_LIMIT, own->metric, &(FigureFault){0});
-    Result result = isnan(limit.amount) || own->value.set_aside ? RESULT_UNKNOWN
-                    : own->value.over ? judge_gain_by_limit(own, limit.amount)
-                                      : judge_limit(own, limit.amount).result;
-    if (result == RESULT_PASS)
-        return;
-    const char *what = result == RESULT_FAIL ? " is beyond"
-                       : isnan(limit.amount) ? " has a unit that does not suit"
-                                             : " may be beyond";
-    report(result == RESULT_FAIL ? &candidate->failures : &candidate->gaps, own,
-           arena_concat(gate->arena, what, " the policy's limit of ", limit.text, NULL), NULL);
+const Threshold *policy_limit(const CandidateResult *candidate, const Measurement *own,
+                              const Variant *partner) {
+    const Threshold *limit = &usual_thresholds(own->metric, candidate->variant, partner)->limit;
+    if (limit->origin == FROM_NOWHERE || own->metric->better == BETTER_SAME)
+        return NULL;
+    /* A rule that has this very limit applies it itself. */
+    EACH (rule, candidate->rules)
+        if (rule->rule->metric == own->metric && rule_covers(rule->rule, own->row->cell) &&
+            (rule->thresholds->limit.origin == FROM_RULE ||
+             rule->thresholds->limit.text == limit->text))
+            return NULL;
+    return limit;
 }
 
-void find_failures(const Gate *gate, CandidateResult *candidate) {
-    const Variant *variant = candidate->variant;
-    const Policy *policy = gate->study->policy;
-    const Pair *format = policy_format(policy, variant, variant->against);
-    EACH (row, variant->rows)
-        EACH (own, (*row)->measurements) {
-            if (!row_counts(*row))
-                break;
-            if (own->value.form == VALUE_NON_FINITE)
-                report(&candidate->failures, own, " is not finite", NULL);
-            else if (is_failed_check(candidate, own))
-                report(&candidate->failures, own, " fails", NULL);
-            else if (own->value.set_aside && !has_rule_on(candidate, own->metric) &&
-                     !own->metric->is_speed)
-                report(&candidate->gaps, own, " is set aside",
-                       arena_concat(gate->arena, ": ", own->value.set_aside, NULL));
-            else if (policy->metrics || format)
-                apply_limit(gate, candidate, format, own);
+static void apply_limit(const Gate *gate, CandidateResult *candidate, const Measurement *own,
+                        const Threshold *limit, FaultTaker *found) {
+    Result result = isnan(limit->amount) || own->value.set_aside ? RESULT_UNKNOWN
+                    : own->value.over ? judge_gain_by_limit(own, limit->amount)
+                                      : judge_limit(own, limit->amount).result;
+    if (result == RESULT_PASS)
+        return;
+    double value = own->value.over ? NAN : value_against_limit(own).centre;
+    found(gate, candidate,
+          (Remark){CODE_BEYOND_LIMIT, result == RESULT_FAIL ? EFFECT_FAILS : EFFECT_OPEN,
+                   result == RESULT_FAIL  ? DETAIL_BEYOND_LIMIT
+                   : isnan(limit->amount) ? DETAIL_UNSUITED_LIMIT
+                                          : DETAIL_MAYBE_BEYOND_LIMIT,
+                   .own = own, .value = value, .threshold = limit, .text = limit->text,
+                   .loss = fabs(value - limit->amount)});
+}
+
+static void check_value(const Gate *gate, CandidateResult *candidate, const Measurement *own,
+                        FaultTaker *found) {
+    const Value *value = &own->value;
+    if (value->form == VALUE_NON_FINITE)
+        found(gate, candidate,
+              (Remark){CODE_NOT_FINITE, EFFECT_FAILS, DETAIL_NOT_FINITE, .own = own});
+    else if (is_failed_check(candidate, own))
+        found(gate, candidate,
+              (Remark){CODE_CHECK_FAILED, EFFECT_FAILS, DETAIL_FAILED_CHECK, .own = own});
+    else if (value->set_aside && !has_rule_on(candidate, own->metric) && !own->metric->is_speed)
+        found(gate, candidate,
+              (Remark){CODE_SET_ASIDE, EFFECT_OPEN, DETAIL_SET_ASIDE, .own = own,
+                       .text = value->set_aside});
+    else
+        EACH (partner, candidate->partners) {
+            const Threshold *limit = policy_limit(candidate, own, (const Variant *)*partner);
+            if (limit)
+                apply_limit(gate, candidate, own, limit, found);
         }
-    find_failed_runs(gate->arena, candidate);
+}
+
+void find_faults(const Gate *gate, CandidateResult *candidate, bool that_count, FaultTaker *found) {
+    Cells others = {0};
+    EACH (item, candidate->variant->rows) {
+        const Row *row = *item;
+        if (row_counts(candidate, row) != that_count)
+            continue;
+        EACH (own, row->measurements)
+            check_value(gate, candidate, own, found);
+        if (!row->failed)
+            continue;
+        others = others.items ? others : find_crashes(gate->arena, candidate->against);
+        found(gate, candidate, crash_of(candidate, row, others));
+    }
 }

@@ -26,13 +26,26 @@ double value_mean(const Measurement *measurement) {
                                                     : value_against_floor(measurement).centre;
 }
 
+Outcome judge_limit(const Measurement *own, double limit) {
+    Better better = own->metric->better;
+    Estimate value = value_against_limit(own);
+    if (isnan(limit))
+        return (Outcome){RESULT_UNKNOWN, REASON_NOTHING_TO_COMPARE};
+    /* No floor here: a huge one must not widen the rounding that a limit allows. */
+    if (value_may_be_worse(&own->value, better))
+        return judge_one_sided(value.centre, own->value.may_equal, limit, better, NAN);
+    return outcome_of(judge_interval(value.low, value.high, limit, better, NAN));
+}
+
 static void lower_floor(Floor *floor, const Floor *more) {
     floor->set_aside = floor->set_aside ? floor->set_aside : more->set_aside;
     if (!more->row || isnan(more->worst))
         return;
     Better better = more->row->metric->better;
-    if (!floor->row || is_worse(floor->best, more->best, better))
+    if (!floor->row || is_worse(floor->best, more->best, better)) {
         floor->best = more->best;
+        floor->best_row = more->best_row;
+    }
     if (!floor->row || is_worse(more->worst_mean, floor->worst_mean, better))
         floor->worst_mean = more->worst_mean;
     if (!floor->row || is_worse(more->worst, floor->worst, better)) {
@@ -43,11 +56,11 @@ static void lower_floor(Floor *floor, const Floor *more) {
 
 static void lower_by_row(Floor *floor, const Measurement *row) {
     double centre = value_against_floor(row).centre;
-    lower_floor(floor, &(Floor){row, centre, centre, value_mean(row), NAN, NULL});
+    lower_floor(floor, &(Floor){row, row, centre, centre, value_mean(row), NAN, NULL});
 }
 
 Floor floor_of_rows(Series rows) {
-    Floor floor = {NULL, NAN, NAN, NAN, NAN, NULL};
+    Floor floor = {NULL, NULL, NAN, NAN, NAN, NAN, NULL};
     EACH (row, rows)
         lower_by_row(&floor, *row);
     return floor;
@@ -87,6 +100,13 @@ double floor_allowance(const Threshold *tolerance, Better better, double floor, 
     if (tolerance->kind == AMOUNT_FACTOR)
         return is_worse(origin, floor, better) ? 0 : fabs(floor - origin) * (tolerance->amount - 1);
     return tolerance->amount;
+}
+
+bool floor_leaves_no_room(const RuleResult *rule, double floor, double origin) {
+    const Threshold *tolerance = &rule->thresholds->tolerance;
+    return rule->rule->metric->is_distance && tolerance->kind != AMOUNT_PLAIN &&
+           tolerance->amount > (tolerance->kind == AMOUNT_FACTOR) &&
+           floor_allowance(tolerance, BETTER_LOWER, floor, origin) == 0;
 }
 
 double floor_bound(const Threshold *tolerance, Better better, double floor, double origin) {

@@ -39,7 +39,7 @@ static Gain gain_of(const Comparison *comparison, const Measurement *measurement
         figure,
         {may_be_lower, value->may_equal, value_is_single(value), false, value->sample_count},
         .may_be_higher = value->form == VALUE_BOUND && !may_be_lower,
-        .has_interval = value->form != VALUE_NUMBER && value->form != VALUE_BOUND};
+        .has_interval = !value_is_single(value) && !(value->file && value->file->is_one_process)};
 }
 
 /* Takes in all of `more` but its figure. */

@@ -5,25 +5,21 @@
 
 static void find_missing_kinds(const Gate *gate, CandidateResult *candidate) {
     const Study *study = gate->study;
-    Arena *arena = gate->arena;
     bool said = false;
     EACH (type, rule_types) {
-        bool missing = (*type)->needed &&
-                       policy_coverage(study->policy, *type) != COVERAGE_OPTIONAL &&
+        bool missing = policy_coverage(study->policy, *type) != COVERAGE_OPTIONAL &&
                        !waiver_reason(study, candidate->variant, *type);
         EACH (rule, candidate->rules)
             missing &= rule->rule->type != *type;
         if (!missing)
             continue;
-        words_add(&candidate->gaps,
-                  arena_concat(arena, "no ", (*type)->name, " rule is written or waived", NULL));
-        *LIST_PUSH(arena, candidate->missing_kinds) = *type;
+        remark_on(gate, candidate, (Remark){CODE_NO_RULE, .detail = DETAIL_NO_RULE, .type = *type});
         said = true;
     }
     EACH (rule, candidate->rules)
         said |= !rule->excused;
     if (!said)
-        words_add(&candidate->gaps, "every kind of rule is waived, so nothing is checked");
+        remark_on(gate, candidate, (Remark){CODE_NO_RULE, .detail = DETAIL_ALL_WAIVED});
 }
 
 static bool could_judge(const CandidateResult *candidate, const Workload *workload) {
@@ -35,7 +31,6 @@ static bool could_judge(const CandidateResult *candidate, const Workload *worklo
 
 static void find_unjudged_workloads(const Gate *gate, CandidateResult *candidate) {
     const Study *study = gate->study;
-    Arena *arena = gate->arena;
     g_autofree bool *judged = g_new0(bool, study->workloads.count + 1);
     EACH (rule, candidate->rules)
         EACH (cell, rule->cells)
@@ -45,9 +40,9 @@ static void find_unjudged_workloads(const Gate *gate, CandidateResult *candidate
         if (workload->gated && !judged[workload->name.index] &&
             selection_has(candidate->variant->workloads, &workload->name) &&
             could_judge(candidate, workload))
-            words_add(&candidate->gaps,
-                      arena_printf(arena, "no rule has a value for the workload %s",
-                                   workload->name.label));
+            remark_on(gate, candidate,
+                      (Remark){CODE_NOT_MEASURED, .detail = DETAIL_NO_WORKLOAD,
+                               .cell.workload = workload});
 }
 
 static bool has_gated_device(const Study *study, const char *device) {
@@ -69,12 +64,12 @@ static bool is_judged_on(const CandidateResult *candidate, const char *device) {
 void find_gaps(const Gate *gate, CandidateResult *candidate) {
     find_missing_kinds(gate, candidate);
     find_unjudged_workloads(gate, candidate);
-    NODE_EACH_ITEM (device, gate->study->policy->devices) {
-        const char *lack = !has_gated_device(gate->study, device->text) ? "no gated hardware is one"
-                           : !is_judged_on(candidate, device->text)     ? "it has no result on one"
-                                                                        : NULL;
-        if (lack)
-            words_add(&candidate->gaps, arena_printf(gate->arena, "the policy requires %s, and %s",
-                                                     device->text, lack));
-    }
+    EACH (device, gate->study->policy->devices)
+        if (!is_judged_on(candidate, *device))
+            remark_on(gate, candidate,
+                      (Remark){CODE_NOT_MEASURED,
+                               .detail = has_gated_device(gate->study, *device)
+                                             ? DETAIL_NOT_ON_DEVICE
+                                             : DETAIL_NO_DEVICE,
+                               .text = *device});
 }

@@ -27,10 +27,8 @@ static bool looks_at(const RuleResult *rule, const Group *group) {
             group_set_aside(group, rule->against));
 }
 
-static void judge_cell(CellResult *cell, Trial trial) {
+static void judge_group(CellResult *cell, Trial trial) {
     const RuleResult *rule = trial.rule;
-    const Group *group = trial.group = metric_group(rule->rule->metric, cell->cell);
-    trial.group = group && looks_at(rule, group) ? group : NULL;
     rule->rule->type->judge(cell, &trial);
     const Variant *const used[] = {trial.gate->study->baseline, rule->against, rule->candidate};
     for (size_t i = 0; i < G_N_ELEMENTS(used); i++) {
@@ -40,6 +38,19 @@ static void judge_cell(CellResult *cell, Trial trial) {
             cell_doubt(cell, REASON_SET_ASIDE);
         }
     }
+}
+
+static void judge_cell(CellResult *cell, Trial trial) {
+    const Group *group = metric_group(trial.rule->rule->metric, cell->cell);
+    trial.group = group && looks_at(trial.rule, group) ? group : NULL;
+    judge_group(cell, trial);
+}
+
+CellResult judge_apart(const Gate *gate, const CandidateResult *candidate, const RuleResult *rule,
+                       const Group *group) {
+    CellResult cell = cell_unknown(group->cell);
+    judge_group(&cell, (Trial){gate, candidate, rule, group, USUAL_TAIL});
+    return cell;
 }
 
 /* Nothing passes by being left out. */
@@ -85,9 +96,22 @@ static void leave_out_cells(Trial trial, RuleResult *rule, GArray *cells) {
     rule->left_out = keep_cells(trial.gate->arena, left_out);
 }
 
+/* Coverage excuses what was not measured, and never a loss in the workloads that were. */
+static bool has_loss(CellResults members, const Trial *trial) {
+    g_autofree CellResult *measured = g_new(CellResult, members.count);
+    size_t count = 0;
+    EACH (member, members)
+        if (!cell_lacks_value(member))
+            measured[count++] = *member;
+    CellResult mean = cell_unknown(members.items->cell);
+    if (count)
+        trial->rule->rule->type->judge_mean(&mean, measured, count, trial);
+    return count && mean.result != RESULT_PASS;
+}
+
 /* Adds each hardware's mean over its gated workloads. A workload that any hardware has, or that the
  * rule names, is missing from those that lack it. */
-static void add_means(Trial trial, GArray *cells) {
+static void add_means(Trial trial, GArray *cells, Coverage coverage) {
     const Study *study = trial.gate->study;
     const Rule *rule = trial.rule->rule;
     CellResults all = {(CellResult *)cells->data, cells->len};
@@ -107,6 +131,7 @@ static void add_means(Trial trial, GArray *cells) {
         if (cell->in_mean)
             g_array_append_vals(members, cell, 1);
         cell->gated &= !cell->in_mean;
+        cell->excused &= cell->gated;
         if (members->len == 0 ||
             (cell + 1 < all.items + all.count && cell[1].cell.hardware == cell->cell.hardware))
             continue;
@@ -118,10 +143,13 @@ static void add_means(Trial trial, GArray *cells) {
             cell_doubt(&mean, REASON_NOT_MEASURED);
         mean.is_mean = true;
         mean.in_mean = false;
+        mean.excused = coverage != COVERAGE_EVERY && cell_lacks_value(&mean) &&
+                       !has_loss((CellResults){(CellResult *)members->data, members->len}, &trial);
         /* A row without a workload has the mean's place, so the worse of the two keeps it. */
         if (cell->cell.workload)
             g_array_append_val(means, mean);
-        else if (mean.result >= cell->result)
+        else if (mean.result > cell->result ||
+                 (mean.result == cell->result && mean.excused <= cell->excused))
             *cell = mean;
         g_array_set_size(members, 0);
     }
@@ -147,14 +175,14 @@ static void judge_cells(Trial trial, RuleResult *rule, Coverage coverage) {
     EACH (cell, all)
         gated += cell->gated;
     trial.tail /= rule->rule->any_cell ? fmax(gated, 1) : 1;
-    EACH (cell, all)
+    EACH (cell, all) {
         if (!across_builds)
             judge_cell(cell, trial);
-    if (rule->rule->mean_cell)
-        add_means(trial, cells);
-    rule->cells = keep_cells(trial.gate->arena, cells);
-    EACH (cell, rule->cells)
         cell->excused = coverage != COVERAGE_EVERY && cell->gated && cell_lacks_value(cell);
+    }
+    if (rule->rule->mean_cell)
+        add_means(trial, cells, coverage);
+    rule->cells = keep_cells(trial.gate->arena, cells);
 }
 
 /* How far the value is on the bad side of the bound. */
@@ -174,7 +202,8 @@ static bool decides_before(const Rule *rule, const CellResult *cell, const CellR
     return shortfall(rule, worse) > shortfall(rule, better);
 }
 
-static void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleResult *rule) {
+void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleResult *rule) {
+    rule->deciding = NULL;
     Coverage coverage = policy_coverage(gate->study->policy, rule->rule->type);
     judge_cells((Trial){gate, candidate, rule, NULL, USUAL_TAIL}, rule, coverage);
     EACH (cell, rule->cells)
@@ -184,6 +213,21 @@ static void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleR
     rule->excused = coverage == COVERAGE_OPTIONAL && rule->result == RESULT_UNKNOWN;
     EACH (cell, rule->cells)
         rule->excused &= !cell->gated || cell->reason != REASON_SET_ASIDE;
+}
+
+/* Where every rule names its own partner, those are the candidate's. */
+static void find_partners(const Gate *gate, CandidateResult *candidate) {
+    const Variant *own = candidate->variant->against;
+    bool has_own = own != gate->study->baseline || candidate->rules.count == 0;
+    EACH (rule, candidate->rules)
+        has_own |= rule->against == own;
+    candidate->against = has_own ? own : candidate->rules.items->against;
+    *LIST_PUSH(gate->arena, candidate->partners) = &candidate->against->name;
+    EACH (rule, candidate->rules)
+        if (rule->against != candidate->against)
+            *LIST_PUSH(gate->arena, candidate->partners) = &rule->against->name;
+    if (candidate->partners.count > 1)
+        candidate->partners = selection_distinct(gate->arena, candidate->partners);
 }
 
 void judge_rules(const Gate *gate, CandidateResult *candidate) {
@@ -199,7 +243,8 @@ void judge_rules(const Gate *gate, CandidateResult *candidate) {
                 (RuleResult){.rule = rule,
                              .candidate = variant,
                              .against = rule_against(rule, variant),
-                             .thresholds = policy_thresholds_for(study->policy, rule, variant)};
+                             .thresholds = rule_thresholds(rule, variant)};
+    find_partners(gate, candidate);
     EACH (rule, candidate->rules)
         judge_rule(gate, candidate, rule);
 }
@@ -211,12 +256,14 @@ bool has_rule_on(const CandidateResult *candidate, const Metric *metric) {
     return false;
 }
 
-const RuleResult *rule_reading(const CandidateResult *candidate, const Measurement *own,
-                               bool by_limit) {
+bool rule_reads(const CandidateResult *candidate, const Metric *metric, Cell cell) {
     EACH (rule, candidate->rules)
-        if (rule->rule->metric == own->metric && !rule->rule->type->across_builds &&
-            rule_covers(rule->rule, own->row->cell) &&
-            (!by_limit || rule->thresholds->limit.origin != FROM_NOWHERE))
-            return rule;
-    return NULL;
+        if (rule->rule->metric == metric && !rule->rule->type->across_builds &&
+            rule_covers(rule->rule, cell))
+            return true;
+    return false;
+}
+
+bool row_counts(const CandidateResult *candidate, const Row *row) {
+    return cell_is_gated(row->cell) && variant_runs_in(candidate->variant, row->cell);
 }

@@ -6,7 +6,7 @@
 
 /* What the accepted builds reach in one cell. Each figure is NAN without one. */
 typedef struct {
-    const Measurement *row; /* that has the worst value */
+    const Measurement *row, *best_row; /* that have the worst value, and the best */
     double worst, best;
     double worst_mean;
     double origin; /* what a factor measures from */
@@ -17,11 +17,16 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Study *study;
-    Findings *findings;
     Judgement *judgement;
     CandidateResult **by_variant; /* indexed as the variants; NULL for the others */
-    const Floor **floors; /* indexed as the groups: what `floor` variants reach, once known */
+    const Floor **floors;     /* indexed as the groups: what `floor` variants reach, once known */
+    bool *used_waivers;       /* indexed as the waivers */
+    const Judgement *revived; /* of Study.revived, or NULL */
+    Selection alternatives;   /* the floors and the references; empty means none */
 } Gate;
+
+/* A smaller gain, or margin over a bound, is no more than two runs can differ by. */
+#define LEAST_SURE_GAIN (1.03 - ROUNDING_SLACK)
 
 /* One rule, for one candidate, in one cell. */
 struct Trial {
@@ -44,6 +49,10 @@ Outcome outcome_of(Result result);
 /* A cell with nothing known about it. */
 CellResult cell_unknown(Cell cell);
 bool cell_lacks_value(const CellResult *cell);
+void cell_settle(CellResult *cell, Outcome outcome);
+
+/* Whether it is one workload on one hardware that bears on the result, if only through a mean. */
+bool cell_counts(const CellResult *cell);
 
 /* Makes the cell unknown for that reason, unless it fails. */
 void cell_doubt(CellResult *cell, Reason reason);
@@ -60,8 +69,6 @@ Result judge_interval(double low, double high, double bound, Better better, doub
 /* For a truth that is only known to be worse than `value`, or with `may_equal` no better. */
 Outcome judge_one_sided(double value, bool may_equal, double bound, Better better, double floor);
 
-Outcome judge_limit(const Measurement *own, double limit);
-
 /* Up to two significant digits; 0 for a count that nobody could reach. */
 unsigned round_count(double count);
 
@@ -74,6 +81,8 @@ Estimate value_against_floor(const Measurement *measurement);
 Estimate value_against_limit(const Measurement *measurement);
 double value_mean(const Measurement *measurement);
 
+Outcome judge_limit(const Measurement *own, double limit);
+
 /* Of these rows alone. */
 Floor floor_of_rows(Series rows);
 
@@ -83,6 +92,9 @@ Floor floor_find(const Gate *gate, const RuleResult *rule, const Group *group);
 /* How much worse than `floor` the tolerance lets a value be; NAN without one. */
 double floor_allowance(const Threshold *tolerance, Better better, double floor, double origin);
 double floor_bound(const Threshold *tolerance, Better better, double floor, double origin);
+
+/* Whether the metric is a distance, and the tolerance a share or a multiple of nothing. */
+bool floor_leaves_no_room(const RuleResult *rule, double floor, double origin);
 
 /* The stricter of the rule's limit and its tolerance; NAN with neither. */
 double floor_strictest_bound(const RuleResult *rule, double floor, double origin);
@@ -100,34 +112,113 @@ typedef struct {
 /* As gate_gain, and `doubted` is set if two runs are unlike. */
 CellResult gain_in_trial(const Trial *trial, GainBasis *basis);
 
-/* The steps of gate_judge, in order. */
+/* rules/score.c */
 
-/* Fills in the cells, the result and the deciding cell of each of the candidate's rules. */
+/* What is held against a tolerance: one row, or the mean of several workloads. */
+typedef struct {
+    Estimate value; /* its interval holds the noise of the floor too */
+    double mean;
+    Difference difference;    /* from the floor's row; its count is 0 unless both are of examples */
+    double full_score;        /* what the difference is counted in */
+    size_t samples, examples; /* that the interval rests on; at most one is above 0 */
+    bool is_single;
+} Score;
+
+Caution gate_caution(const Gate *gate, const Metric *metric);
+
+Score score_of(const Gate *gate, const Measurement *own, const Floor *floor);
+
+/* Sets the interval from the difference, if that has one. */
+void score_take_difference(Score *score, double floor, Caution caution);
+
+/* Fills in the cell's floor, its figures, and its result by the tolerance alone. Without a score,
+ * only the first. */
+void judge_score(CellResult *cell, const Trial *trial, const Score *score, const Floor *floor);
+
+/* The interval of a count that is held to this limit. It is NAN where the limit is exact. */
+Estimate count_against_limit(const Gate *gate, const Measurement *own, double limit,
+                             bool needs_proof);
+
+/* Whether that interval leaves room for three times the default tolerance beyond the limit. */
+bool count_may_break_limit(Estimate count, double limit);
+
+/* How much worse the value is, as a share of the other. */
+double relative_loss(double value, double other, Better better);
+
+/* Over 10% worse; counts and examples must also be worse beyond their noise. */
+bool is_grossly_worse(const Gate *gate, const Floor *own, const Floor *other);
+#define GROSS_LOSS (0.1 + ROUNDING_SLACK)
+
+/* rules/quality.c and rules/mean.c */
+
+/* Every row of the candidate against this floor. */
+void judge_against_floor(CellResult *cell, const Trial *trial, const Floor *floor);
+
+/* A limit and a check need no floor, and hold in each workload of a mean too. */
+void judge_alone(CellResult *cell, const Trial *trial, const Measurement *own);
+
+/* For picking the worst of several. An unknown counts under any coverage, unless a value is
+ * missing. */
+int cell_gravity(const CellResult *cell);
+
+void judge_mean(CellResult *mean, const CellResult *members, size_t count, const Trial *trial);
+
+/* rule.c */
+
+/* Fills in the candidate's rules and partners. */
 void judge_rules(const Gate *gate, CandidateResult *candidate);
 
-/* Each adds to the candidate's `gaps` or `failures`. */
-void find_gaps(const Gate *gate, CandidateResult *candidate);
-void find_failures(const Gate *gate, CandidateResult *candidate);
+/* Fills in the cells, the result and the deciding cell. */
+void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleResult *rule);
 
-/* Lists the exceptions, and reports them and the departures that lack a reason. */
-void find_exceptions(const Gate *gate);
+/* What the rule would say of this group, whether or not it looks there. */
+CellResult judge_apart(const Gate *gate, const CandidateResult *candidate, const RuleResult *rule,
+                       const Group *group);
 
-/* The exceptions of a candidate whose verdict is ship. */
-void find_partial(const Gate *gate, const CandidateResult *candidate);
-void find_unseen_losses(const Gate *gate, const CandidateResult *candidate);
+/* Whether the row, of any variant, is in a cell that counts for the candidate. */
+bool row_counts(const CandidateResult *candidate, const Row *row);
 
-/* Lists and reports one exception. */
-void add_exception(const Gate *gate, Exception exception);
-
-/* The same for one that is about the candidate, from its clause. */
-void add_clause(const Gate *gate, const CandidateResult *candidate, Code code, const char *format,
-                ...) G_GNUC_PRINTF(4, 5);
-
-/* Whether the candidate's row is in a cell that counts for it. */
-bool row_counts(const Row *row);
-
-/* The candidate's first rule that judges this value for what it is, and not only against other
- * builds; with `by_limit`, the first that has a limit. Or NULL. */
-const RuleResult *rule_reading(const CandidateResult *candidate, const Measurement *own,
-                               bool by_limit);
+/* Whether a rule judges the value there for what it is, and not only against other builds. */
+bool rule_reads(const CandidateResult *candidate, const Metric *metric, Cell cell);
 bool has_rule_on(const CandidateResult *candidate, const Metric *metric);
+
+/* remark.c. Each fills in what follows from the fields that are given, such as the span. */
+
+/* With its code's effect, unless it has one. A doubt's code makes a note. */
+void add_remark(const Gate *gate, Remarks *remarks, Remark remark);
+void remark_on(const Gate *gate, CandidateResult *candidate, Remark remark);
+
+/* It is open, unless it has a reason, is waived, or the policy accepts its kind. */
+void add_doubt(const Gate *gate, CandidateResult *candidate, Remark remark);
+
+/* Gives the remark that result of the rule, and keeps a copy of both. */
+Remark with_result(const Gate *gate, Remark remark, const RuleResult *rule, const CellResult *cell);
+
+/* The steps of gate_judge, in order. */
+
+void find_gaps(const Gate *gate, CandidateResult *candidate);
+
+/* Gives `found` what is wrong with each of the candidate's rows that count, or that do not. */
+typedef void FaultTaker(const Gate *gate, CandidateResult *candidate, Remark fault);
+void find_faults(const Gate *gate, CandidateResult *candidate, bool that_count, FaultTaker *found);
+
+/* The limit of the policy that holds for this value where no rule replaces it, or NULL. */
+const Threshold *policy_limit(const CandidateResult *candidate, const Measurement *own,
+                              const Variant *partner);
+
+/* Whether it is a quality rule that passes on a graded figure: no check, and no "none" or "all". */
+bool rule_grades(const RuleResult *rule);
+
+/* doubts/, each with its notes. A candidate is examined after those that it is compared with. */
+void doubt_partners(const Gate *gate, CandidateResult *candidate, bool meets_circle);
+void doubt_unjudged(const Gate *gate, CandidateResult *candidate);
+void doubt_leniency(const Gate *gate, CandidateResult *candidate);
+void doubt_floors(const Gate *gate, CandidateResult *candidate);
+void doubt_gain(const Gate *gate, CandidateResult *candidate);
+void doubt_noise(const Gate *gate, CandidateResult *candidate);
+void doubt_slips(const Gate *gate, CandidateResult *candidate);
+void doubt_evidence(const Gate *gate, CandidateResult *candidate);
+void note_reach(const Gate *gate, CandidateResult *candidate);
+
+/* Lists the authors' choices, and what is wrong with them. */
+void list_choices(const Gate *gate);

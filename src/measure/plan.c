@@ -49,13 +49,6 @@ static void report_unknown_metric(const Table *table, const Node *id, Findings *
     findings_help(findings, "%s", words_suggest(&known, id->text));
 }
 
-static bool policy_limits(const Policy *policy, const Metric *metric) {
-    NODE_EACH_PAIR (format, policy->formats)
-        if (policy_for_metric(policy, format, metric, THRESHOLD_LIMIT, true).node)
-            return true;
-    return policy_for_metric(policy, NULL, metric, THRESHOLD_LIMIT, true).node;
-}
-
 static void add_probe(const Plan *plan, Stage *stage, const Pair *pair, Findings *findings) {
     Probe probe = {find_metric(stage->table, pair->key->text), NULL, pair->value, false};
     if (!probe.metric) {
@@ -63,7 +56,7 @@ static void add_probe(const Plan *plan, Stage *stage, const Pair *pair, Findings
         return;
     }
     probe.needs_every_value =
-        !probe.metric->is_speed || policy_limits(plan->study->policy, probe.metric);
+        !probe.metric->is_speed || metric_has_limit(plan->study, probe.metric);
     if (probe.metric->better == BETTER_SAME && stage->kind == STAGE_ROUNDS) {
         findings_add(findings, CODE_BAD_MEASURE, pair->key->span,
                      "rounds measure only numbers, and this metric holds text");

@@ -1,3 +1,4 @@
+/* Runs every check of a record's prose and form. */
 #include "review/review.h"
 
 #include "review/claims/claim.h"
@@ -14,20 +15,8 @@ static void review_claims(const Judgement *judgement, Findings *findings) {
 
 void review_study(const Judgement *judgement, Findings *findings) {
     static void (*const warnings[])(const Judgement *, Findings *) = {
-        warn_timing_contract,
-        warn_few_samples,
-        warn_thin_margin,
-        warn_wide_floor,
-        warn_needless_override,
-        warn_split_total,
-        warn_faster_alternative,
-        warn_recipe,
-        warn_unused,
-        warn_doubts,
-        warn_implausible,
-        warn_few_examples,
-        drop_idle_warnings,
-        review_claims,
+        warn_timing_contract, warn_needless_override, warn_split_total, warn_recipe,
+        warn_unused,          warn_of_remarks,        review_claims,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(warnings); i++)
         warnings[i](judgement, findings);

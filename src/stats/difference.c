@@ -1,22 +1,31 @@
-#include "stats/difference.h"
+/* How scores on examples differ. */
+#include "stats/stats.h"
 
 #include <math.h>
 
-enum { HALVINGS = 60, MOST_EXACT_FREEDOM = 500 };
+enum { HALVINGS = 60 };
 
 void difference_add_pair(Difference *difference, double score, double other_score) {
     double change = score - other_score;
     *difference = difference_pool(*difference, (Difference){true, true, 1, 1, score, other_score,
                                                             change<0, change> 0, change * change,
-                                                            change * change * change});
+                                                            change * change * change,
+                                                            fmax(-change, 0), fmax(change, 0)});
 }
 
 Difference difference_pool(Difference a, Difference b) {
-    return (Difference){a.binary && b.binary,  a.paired && b.paired,
-                        a.count + b.count,     a.other_count + b.other_count,
-                        a.score + b.score,     a.other_score + b.other_score,
-                        a.down + b.down,       a.up + b.up,
-                        a.squares + b.squares, a.cubes + b.cubes};
+    return (Difference){a.binary && b.binary,
+                        a.paired && b.paired,
+                        a.count + b.count,
+                        a.other_count + b.other_count,
+                        a.score + b.score,
+                        a.other_score + b.other_score,
+                        a.down + b.down,
+                        a.up + b.up,
+                        a.squares + b.squares,
+                        a.cubes + b.cubes,
+                        fmax(a.most_down, b.most_down),
+                        fmax(a.most_up, b.most_up)};
 }
 
 /* Tango's score interval with a continuity correction, for b lost and c gained of n. */
@@ -51,30 +60,8 @@ static Estimate binary_estimate(Difference d, double scale, double z) {
                       p - other + hypot(wilson_reach(1 - p, n, z), wilson_reach(other, m, z))};
 }
 
-/* P(|T| < sqrt(freedom) tan(angle)), by the finite series that whole degrees of freedom have. */
-static double t_within(double angle, int freedom) {
-    double term = freedom % 2 ? cos(angle) : 1, sum = 0;
-    for (int k = freedom % 2; k < freedom - 1; k += 2) {
-        sum += term;
-        term *= cos(angle) * cos(angle) * (k + 1) / (k + 2);
-    }
-    return freedom % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
-}
-
-static double t_quantile(double freedom) {
-    /* Fisher's expansion about the normal quantile. */
-    if (freedom > MOST_EXACT_FREEDOM)
-        return USUAL_Z + 2.372271230 / freedom + 2.822498616 / (freedom * freedom);
-    double low = 0, high = M_PI_2;
-    for (int i = 0; i < HALVINGS; i++) {
-        double angle = (low + high) / 2;
-        *(t_within(angle, (int)freedom) < 1 - 2 * USUAL_TAIL ? &low : &high) = angle;
-    }
-    return sqrt(freedom) * tan(low);
-}
-
 /* A sample seldom holds enough of a long tail, so the end that it points to is widened. */
-static Estimate t_estimate(Difference d) {
+static Estimate t_estimate(Difference d, double tail) {
     double n = d.count, mean = (d.score - d.other_score) / n;
     double variance = d.squares / n - mean * mean;
     if (!d.paired || n < 2)
@@ -82,24 +69,64 @@ static Estimate t_estimate(Difference d) {
     if (variance <= 1e-12 * mean * mean)
         return (Estimate){mean, mean, mean};
     double skew = (d.cubes / n - 3 * mean * variance - mean * mean * mean) / pow(variance, 1.5);
-    double t = t_quantile(n - 1), error = sqrt(variance / (n - 1));
+    double t = stats_t_quantile(tail, n - 1), error = sqrt(variance / (n - 1));
     double extra = fabs(skew) * (2 * t * t + 1) / (6 * sqrt(n));
     return (Estimate){mean, mean - (t + (skew < 0) * extra) * error,
                       mean + (t + (skew > 0) * extra) * error};
 }
 
-Estimate difference_estimate(Difference difference) {
-    return difference.binary ? binary_estimate(difference, 1, USUAL_Z) : t_estimate(difference);
+/* The end on the side of a loss is taken from `wary`. */
+static Estimate join_ends(Estimate usual, Estimate wary, Caution caution) {
+    return caution.higher_is_better
+               ? (Estimate){usual.centre, fmin(wary.low, usual.centre), usual.high}
+               : (Estimate){usual.centre, usual.low, fmax(wary.high, usual.centre)};
 }
 
-double difference_examples_needed(Difference difference, double bound) {
+/* A few examples seldom hold the rare ruined one, so the side of a loss reckons with one more that
+ * loses all of a usual score, or as much as any did. */
+static Estimate graded_estimate(Difference d, Caution caution) {
+    Estimate usual = t_estimate(d, USUAL_TAIL);
+    if (!d.paired)
+        return usual;
+    double ruin = fmax(fabs(d.other_score / d.other_count),
+                       caution.higher_is_better ? d.most_down : d.most_up);
+    difference_add_pair(&d, caution.higher_is_better ? -ruin : ruin, 0);
+    Estimate wary = t_estimate(d, caution.tail);
+    return join_ends(isnan(usual.low) ? (Estimate){usual.centre, fmin(wary.low, usual.centre),
+                                                   fmax(wary.high, usual.centre)}
+                                      : usual,
+                     wary, caution);
+}
+
+Estimate difference_estimate(Difference difference, Caution caution) {
     if (!difference.binary)
-        return stats_samples_needed(t_estimate(difference), bound, (size_t)difference.count);
-    const double most = 1e6;
+        return graded_estimate(difference, caution);
+    Estimate usual = binary_estimate(difference, 1, USUAL_Z);
+    if (caution.tail == USUAL_TAIL)
+        return usual;
+    return join_ends(usual, binary_estimate(difference, 1, stats_normal_quantile(caution.tail)),
+                     caution);
+}
+
+static Estimate wilson(double share, double count, double z) {
+    return (Estimate){share, share - wilson_reach(share, count, z),
+                      share + wilson_reach(1 - share, count, z)};
+}
+
+Estimate share_estimate(double share, double count, Caution caution) {
+    return join_ends(wilson(share, count, USUAL_Z),
+                     wilson(share, count, stats_normal_quantile(caution.tail)), caution);
+}
+
+double difference_examples_needed(Difference difference, Caution caution, double bound) {
+    if (!difference.binary)
+        return stats_samples_needed(graded_estimate(difference, caution), bound,
+                                    (size_t)difference.count);
+    const double most = 1e6, z = SETTLING_Z - USUAL_Z + stats_normal_quantile(caution.tail);
     double low = 1, high = most;
     while (high > low * 1.001) {
         double scale = sqrt(low * high);
-        Estimate estimate = binary_estimate(difference, scale, SETTLING_Z);
+        Estimate estimate = binary_estimate(difference, scale, z);
         *(estimate.low < bound && bound < estimate.high ? &low : &high) = scale;
     }
     return high < most ? ceil(high * difference.count) : 0;

@@ -1,3 +1,4 @@
+/* Medians and means. */
 #include "base/number.h"
 #include "stats/rank.h"
 #include "stats/stats.h"

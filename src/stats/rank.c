@@ -1,3 +1,4 @@
+/* How far in from each end an interval lies. */
 #include "stats/rank.h"
 
 #include "stats/stats.h"
@@ -48,18 +49,9 @@ static uint64_t exact_rank(size_t n, size_t m, double tail) {
     return rank > 1 ? rank : 1;
 }
 
-static double normal_quantile(double tail) {
-    double low = 0, high = 40;
-    while (high - low > 1e-9) {
-        double middle = (low + high) / 2;
-        *(erfc(middle / M_SQRT2) / 2 > tail ? &low : &high) = middle;
-    }
-    return low;
-}
-
 uint64_t rank_for_ratio(size_t n, size_t m, double tail) {
     size_t fewer = n < m ? n : m, more = n < m ? m : n;
-    double pairs = (double)n * (double)m, z = tail == USUAL_TAIL ? USUAL_Z : normal_quantile(tail);
+    double pairs = (double)n * (double)m, z = stats_normal_quantile(tail);
     double equal_noise = more <= MOST_EXACT
                              ? (double)exact_rank(fewer, more, tail)
                              : floor(pairs / 2 + 0.5 - z * sqrt(pairs * (double)(n + m + 1) / 12));

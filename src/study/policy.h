@@ -1,8 +1,32 @@
 /* studygate.yaml: the project's thresholds, and where its records and READMEs are. */
 #pragma once
 
+#include "base/text.h"
 #include "document/schema/schema.h"
 #include "study/threshold.h"
+
+/* A threshold as the policy writes it. Its meaning waits for a metric's unit. */
+typedef struct {
+    const char *text; /* NULL when the policy has none */
+    Span span;
+} Setting;
+
+typedef struct {
+    const char *pattern;
+    Setting settings[THRESHOLD_KEYS];
+} MetricSettings;
+
+/* The thresholds of the whole project, or of one entry of its `formats`. */
+typedef struct {
+    const char *format, *against; /* patterns, or NULL */
+    Setting general[THRESHOLD_KEYS];
+    LIST_OF(MetricSettings) metrics;
+} Bar;
+
+typedef struct {
+    const char *kind;
+    Coverage coverage;
+} KindCoverage;
 
 struct Policy {
     const Node *root;             /* NULL without a file; `pr` is read from here */
@@ -11,7 +35,18 @@ struct Policy {
     const Node *template, *index; /* paths from the project root */
     const Node *ignore;           /* a list of patterns, for `stale` */
     bool plot;
-    const Node *thresholds, *metrics, *formats, *coverage, *devices, *severity;
+    Bar bar;
+    LIST_OF(Bar) formats;
+    LIST_OF(KindCoverage) coverage;
+    Words devices;
+    bool has_severity;
+    struct {
+        bool is_set;
+        Level level;
+    } severity[CODE_COUNT];
+    LIST_OF(const Policy *) earlier; /* each is whole, with its `before` */
+    const char *before;              /* of an entry of `earlier`: its date */
+    const Policy *latest;            /* see policy_latest */
 };
 
 /* The policy of a project that has no file. */
@@ -20,32 +55,19 @@ extern const Policy default_policy;
 /* Reports every fault, and then returns NULL. `schema` is that of schemas/policy.schema.json. */
 const Policy *policy_load(const Source *source, const Schema *schema, Findings *findings);
 
+/* What holds for a record of that date, which may be NULL. */
+const Policy *policy_at(const Policy *policy, const char *date);
+
+/* The policy as it would be without `earlier`. */
+const Policy *policy_latest(const Policy *policy);
+
+/* The reason that reports give for a doubt whose `severity` is off. */
+#define ACCEPTED_BY_POLICY "The policy accepts this kind of doubt."
+
+/* Whether `severity` gives the code that level. */
+bool policy_sets(const Policy *policy, Code code, Level level);
+
 /* Gives each warning and note the level that `severity` asks for. */
 void policy_apply_severity(const Policy *policy, Findings *findings);
-
-/* The first entry of `formats` for this comparison, or NULL. */
-const Pair *policy_format(const Policy *policy, const Variant *candidate, const Variant *against);
-
-/* A threshold as the policy writes it. */
-typedef struct {
-    const Node *node;   /* NULL when the policy has none */
-    const char *format; /* the entry of `formats` that it stands in, or NULL */
-} Setting;
-
-/* From the format's `metrics`, else from `metrics`. `format` may be NULL. */
-Setting policy_for_metric(const Policy *policy, const Pair *format, const Metric *metric,
-                          ThresholdKey key, bool in_any_case);
-
-/* From the format's `thresholds`, else from `thresholds`. */
-Setting policy_in_general(const Policy *policy, const Pair *format, ThresholdKey key);
-
-/* The setting's threshold, or without one the default. Its amount is NAN, and `fault` says why, if
- * it does not suit the metric. */
-Threshold policy_threshold(Arena *arena, Setting setting, ThresholdKey key, const Metric *metric,
-                           FigureFault *fault);
-
-/* What the rule asks of that candidate. */
-const Thresholds *policy_thresholds_for(const Policy *policy, const Rule *rule,
-                                        const Variant *candidate);
 
 Coverage policy_coverage(const Policy *policy, const RuleType *type);

@@ -1,6 +1,7 @@
 #include "study/study.h"
 
 #include "base/number.h"
+#include "study/policy.h"
 #include "study/unit.h"
 
 const char *verdict_name(Verdict verdict) {
@@ -122,8 +123,16 @@ const Group *metric_group(const Metric *metric, Cell cell) {
                    compare_cell_with_group);
 }
 
+Span measurement_span(const Measurement *measurement) {
+    return measurement->node->span;
+}
+
 bool metric_is_size(const Metric *metric) {
     return unit_is_size(metric->unit);
+}
+
+bool metric_is_timed(const Metric *metric) {
+    return metric->is_speed && !metric_is_size(metric);
 }
 
 const Node *variant_recipe(const Study *study, const Variant *variant, const char *key) {
@@ -131,9 +140,47 @@ const Node *variant_recipe(const Study *study, const Variant *variant, const cha
     return own ? own : node_get(node_get(study->root, "recipe"), key);
 }
 
+const Waiver *waiver_find(Waivers waivers, const char *key) {
+    EACH (waiver, waivers)
+        if (strcmp(waiver->key, key) == 0)
+            return waiver;
+    return NULL;
+}
+
 const char *waiver_reason(const Study *study, const Variant *candidate, const RuleType *type) {
-    const char *own = node_get_text(candidate->waive, type->name);
-    return own ? own : node_get_text(node_get(study->root, "waive"), type->name);
+    const Waiver *own = waiver_find(candidate->waivers, type->name);
+    const Waiver *waiver = own ? own : waiver_find(study->waivers, type->name);
+    return waiver ? waiver->reason : NULL;
+}
+
+size_t bar_of(const Variant *candidate, const Variant *against) {
+    for (size_t i = 0; i < candidate->fits.count; i++)
+        if (candidate->fits.items[i].as_candidate && against->fits.items[i].as_partner)
+            return i + 1;
+    return 0;
+}
+
+const Thresholds *usual_thresholds(const Metric *metric, const Variant *candidate,
+                                   const Variant *against) {
+    return metric->by_bar[bar_of(candidate, against)];
+}
+
+const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate) {
+    return rule->by_bar[bar_of(candidate, rule_against(rule, candidate))];
+}
+
+static bool has_limit(const Study *study, const Thresholds *const *by_bar) {
+    for (size_t bar = 0; bar <= study->policy->formats.count; bar++)
+        if (by_bar[bar] && by_bar[bar]->limit.origin != FROM_NOWHERE)
+            return true;
+    return false;
+}
+
+bool metric_has_limit(const Study *study, const Metric *metric) {
+    EACH (rule, study->rules)
+        if (rule->metric == metric && has_limit(study, rule->by_bar))
+            return true;
+    return has_limit(study, metric->by_bar);
 }
 
 bool rule_judges(const Rule *rule, const Variant *candidate) {

@@ -27,7 +27,6 @@ bool word_is_false(const Node *node);
 /* What hardware, workloads, variants and metrics have in common; always their first member. */
 typedef struct {
     const char *id;
-    size_t id_length;
     const char *label; /* for people; never NULL, and but for metrics unique in its kind */
     const char *note;
     const Node *node; /* the declaration */
@@ -57,6 +56,7 @@ typedef struct {
     const Node *software;
     const char *stack; /* "TensorRT 11.4, CUDA 13.0" */
     bool gated;
+    const Span *unsynchronized; /* where the record says that the clock did not wait; or NULL */
 } Hardware;
 
 typedef struct {
@@ -66,6 +66,26 @@ typedef struct {
 
 typedef struct Row Row;
 
+typedef struct {
+    const char *key; /* a kind of rule, or a doubt: "unjudged/kl" */
+    const char *reason;
+    Span span;
+    bool of_doubt;
+    size_t index; /* among all of the study's */
+} Waiver;
+
+typedef LIST_OF(Waiver) Waivers;
+
+/* What stands for the reason in a waiver that is printed to be pasted. */
+#define WAIVER_PLACEHOLDER "REASON"
+
+const Waiver *waiver_find(Waivers waivers, const char *key);
+
+/* Whether a variant's number format matches one entry of the policy's `formats`. */
+typedef struct {
+    bool as_candidate, as_partner;
+} BarFit;
+
 struct Variant {
     Named name;
     Role role;
@@ -73,10 +93,12 @@ struct Variant {
     const Node *recipe;     /* its own keys only: see variant_recipe */
     const char *format;     /* of its weights; only a candidate inherits the study's */
     Selection hardware, workloads;
-    const Node *waive;
+    LIST_OF(BarFit) fits;
+    Waivers waivers;
     Verdict decision;
+    Span decision_span; /* of the id, where it has none */
     const char *override;
-    const Node *chosen;        /* its place in the record's `chosen`, or NULL */
+    const Span *chosen;        /* its place in the record's `chosen`, or NULL */
     LIST_OF(const Row *) rows; /* of speed, then of quality */
 };
 
@@ -101,6 +123,7 @@ const char *cell_label(Arena *arena, Cell cell);
 const char *cell_phrase(Arena *arena, Cell cell);
 
 typedef struct Metric Metric;
+typedef struct Thresholds Thresholds;
 
 typedef struct {
     const Row *row;
@@ -108,6 +131,8 @@ typedef struct {
     Value value;
     const Node *node; /* where it was written */
 } Measurement;
+
+Span measurement_span(const Measurement *measurement);
 
 struct Row {
     const Variant *variant;
@@ -155,9 +180,11 @@ struct Metric {
     bool is_speed;
     Better better;
     const char *unit;
-    bool has_baseline;     /* the baseline has a value of it somewhere */
-    double ideal;          /* or NAN */
-    LIST_OF(Group) groups; /* in order of cell */
+    bool is_distance;          /* see known_metrics.h */
+    const Thresholds **by_bar; /* see usual_thresholds */
+    bool has_baseline;         /* the baseline has a value of it somewhere */
+    double ideal;              /* or NAN */
+    LIST_OF(Group) groups;     /* in order of cell */
 };
 
 /* NULL when the metric has no value there. */
@@ -165,6 +192,15 @@ const Group *metric_group(const Metric *metric, Cell cell);
 
 /* Whether the unit is one of bytes. */
 bool metric_is_size(const Metric *metric);
+
+/* The way that the metric's unit, or else its id, says is better; or BETTER_NONE. */
+Better metric_usual_better(const Metric *metric);
+
+/* Whether it is in %, and yet every figure looks like a fraction. */
+bool metric_holds_only_fractions(const Metric *metric);
+
+/* Whether the metric is one of time or throughput, where "faster" has a meaning. */
+bool metric_is_timed(const Metric *metric);
 
 typedef LIST_OF(Row) Rows;
 
@@ -205,13 +241,23 @@ typedef struct {
     Threshold own, usual; /* usual.origin tells the policy file from the defaults */
 } Departure;
 
-typedef struct {
+/* In percent. */
+enum { DEFAULT_TOLERANCE = 1 };
+
+struct Thresholds {
     Threshold min, tolerance, limit, builds;
     LIST_OF(Departure) departures;
-    bool from_baseline; /* a factor measures from the baseline, and not from the ideal */
-    bool needs_proof;   /* the whole interval must meet the bound */
-    bool in_use;        /* some candidate is held to these */
-} Thresholds;
+    bool from_baseline;      /* a factor measures from the baseline, and not from the ideal */
+    bool needs_proof;        /* the whole interval must meet the bound */
+    const Thresholds *usual; /* what would hold without the rule's own; NULL if that is the same */
+};
+
+/* Which of the policy's bars holds: 0 for the general one, else 1 + the entry of `formats`. */
+size_t bar_of(const Variant *candidate, const Variant *against);
+
+/* What the policy, or else the defaults, ask of the metric where no rule reads it. */
+const Thresholds *usual_thresholds(const Metric *metric, const Variant *candidate,
+                                   const Variant *against);
 
 /* How much must be measured: on each gated hardware, in one cell, or not at all. */
 typedef enum { COVERAGE_EVERY, COVERAGE_ONE, COVERAGE_OPTIONAL } Coverage;
@@ -231,8 +277,6 @@ typedef struct {
     bool across_builds;
     /* Which way the judged figure is better; BETTER_NONE for the way of the metric. */
     Better better;
-    /* A ship needs a rule of this kind, or a waiver. */
-    bool needed;
     Coverage coverage; /* unless the policy says otherwise */
     /* Fills in a cell that starts as unknown. The trial has no group where nothing was measured. */
     void (*judge)(CellResult *cell, const Trial *trial);
@@ -245,6 +289,7 @@ typedef LIST_OF(const RuleType *const) RuleTypes;
 
 typedef struct {
     const Node *node;
+    Span span;
     size_t index;
     const RuleType *type;
     size_t kind; /* the type's place in the table */
@@ -254,12 +299,12 @@ typedef struct {
     const char *reason;
     bool any_cell, mean_cell;
     bool judges_nobody; /* its `formats` match no candidate; else `variants` has those they do */
-    const Thresholds **by_format; /* indexed as the policy's formats; NULL where none is needed */
-    Thresholds thresholds; /* for a candidate that no entry of the policy's formats matches */
+    const Thresholds **by_bar; /* NULL where no candidate needs one */
 } Rule;
 
 bool rule_judges(const Rule *rule, const Variant *candidate);
 const Variant *rule_against(const Rule *rule, const Variant *candidate);
+const Thresholds *rule_thresholds(const Rule *rule, const Variant *candidate);
 
 /* A file that rows or values were read from. */
 typedef struct {
@@ -297,6 +342,8 @@ struct Study {
     double most_results; /* candidates, rules and cells multiply to at most this many */
     bool has_chosen;     /* the record lists the candidates that it picks */
     LIST_OF(Rule) rules;
+    Waivers waivers;     /* its own, without the candidates' */
+    size_t waiver_count; /* with them */
     LIST_OF(Prose) prose;
     LIST_OF(EvidenceFile) evidence; /* each once; filled by whoever reads the files */
 };
@@ -306,3 +353,6 @@ const Node *variant_recipe(const Study *study, const Variant *variant, const cha
 
 /* The reason that the candidate needs no rule of this kind, or NULL. */
 const char *waiver_reason(const Study *study, const Variant *candidate, const RuleType *type);
+
+/* Whether a limit, of a rule or of the policy, may read the metric. */
+bool metric_has_limit(const Study *study, const Metric *metric);

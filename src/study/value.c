@@ -31,10 +31,19 @@ static Unlikeness compare_examples(const Value *own, const Value *other) {
     return (Unlikeness){0};
 }
 
+/* A candidate that gave no answer to half of the questions has another total. */
+static Unlikeness compare_totals(const Value *own, const Value *other) {
+    size_t least = MIN(own->total, other->total), most = MAX(own->total, other->total);
+    if (least == 0 || 100 * (most - least) <= most)
+        return (Unlikeness){0};
+    return (Unlikeness){"the count", own->text ? own->text : "of another total",
+                        other->text ? other->text : "of another total"};
+}
+
 Unlikeness value_unlikeness(const Value *own, const Value *other) {
     const FileValues *a = own->file, *b = other->file;
     if (!a || !b)
-        return (Unlikeness){0};
+        return compare_totals(own, other);
     if (a->taken_as && b->taken_as && strcmp(a->taken_as, b->taken_as) != 0)
         return (Unlikeness){"\"as\"", a->taken_as, b->taken_as};
     Unlikeness examples =
@@ -45,4 +54,11 @@ Unlikeness value_unlikeness(const Value *own, const Value *other) {
                 work_facts_differ(fact, twin))
                 return (Unlikeness){fact->name, fact->text, twin->text};
     return examples;
+}
+
+const WorkFact *setting_that_differs(const FileValues *file, const WorkFact *setting) {
+    EACH (twin, file->setup)
+        if (strcmp(setting->name, twin->name) == 0 && work_facts_differ(setting, twin))
+            return twin;
+    return NULL;
 }

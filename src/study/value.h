@@ -67,3 +67,6 @@ typedef struct {
 } Unlikeness;
 
 Unlikeness value_unlikeness(const Value *own, const Value *other);
+
+/* The file's own setting of that name, if it states one and that differs; else NULL. */
+const WorkFact *setting_that_differs(const FileValues *file, const WorkFact *setting);

@@ -1,4 +1,5 @@
 /* One study beside its version in a commit: what flipped, what was edited, and what it needs. */
+#include "report/wording/remarks.h"
 #include "report/wording/wording.h"
 #include "review/review.h"
 #include "upkeep/diff_private.h"
@@ -9,7 +10,7 @@ typedef struct {
 } Side;
 
 static Side judge(Record *record) {
-    return (Side){record, record->study ? gate_judge(record->study, &record->findings) : NULL};
+    return (Side){record, record->study ? review_judge(record->study, &record->findings) : NULL};
 }
 
 /* The first thing that makes the record invalid, with its place in the message. */
@@ -68,8 +69,8 @@ static const char *obstacle_of(Arena *arena, const Judgement *judgement,
     EACH (rule, candidate->rules)
         if (rule->result == (fails ? RESULT_FAIL : RESULT_UNKNOWN) && !rule->excused)
             return reason_of_rule(arena, judgement->study, rule);
-    Words others = fails ? candidate->failures : candidate->gaps;
-    return others.count ? others.items[0] : NULL;
+    const Remark *remark = candidate_remark(candidate, fails ? EFFECT_FAILS : EFFECT_OPEN);
+    return remark ? remark_text(arena, judgement, remark) : NULL;
 }
 
 static void add_obstacle(Words *why, bool is_past, const Judgement *judgement,

@@ -1,4 +1,5 @@
 /* What a study or a policy means, as facts that can be set beside another version's. */
+#include "report/wording/remarks.h"
 #include "report/wording/wording.h"
 #include "study/number_format.h"
 #include "study/policy.h"
@@ -314,23 +315,17 @@ static void word_measurement(Arena *arena, Fact *fact, Series series) {
     fact->number = series.count == 1 ? least->value.centre : NAN;
 }
 
-static void add_obstacles(FactSheet *sheet, const Variant *variant, const char *what,
-                          Words sentences) {
-    EACH (sentence, sentences)
-        add(sheet,
-            (Fact){FACT_OBSTACLE, arena_concat(sheet->arena, variant->name.label, ", ", what, NULL),
-                   *sentence, .variant = variant},
-            digest_text(0, what), 0);
-}
-
-static void add_exception(FactSheet *sheet, const Exception *exception) {
-    Fact fact = {FACT_EXCEPTION,
-                 "exception",
-                 exception->what,
-                 .variant = exception->candidate,
-                 .reason = exception->reason,
-                 .is_override = exception->code == CODE_OVERRIDDEN};
-    add(sheet, fact, digest_text(exception->code, exception->reason), 0);
+static void add_remarks(FactSheet *sheet, const Judgement *judgement, Remarks remarks) {
+    EACH (remark, remarks) {
+        bool stops = remark->effect >= EFFECT_OPEN;
+        Fact fact = {stops ? FACT_OBSTACLE : FACT_EXCEPTION,
+                     stops ? "obstacle" : "exception",
+                     remark_text(sheet->arena, judgement, remark),
+                     .variant = remark->candidate,
+                     .reason = remark->reason,
+                     .is_override = remark->code == CODE_OVERRIDDEN};
+        add(sheet, fact, digest_text(remark->detail, remark->reason), 0);
+    }
 }
 
 static void add_decision(FactSheet *sheet, const CandidateResult *candidate) {
@@ -359,16 +354,14 @@ static FactSheet describe_study(Arena *arena, const Judgement *judgement) {
         add_software(&sheet, hardware);
     EACH (candidate, judgement->candidates) {
         add_decision(&sheet, candidate);
-        add_obstacles(&sheet, candidate->variant, "failure", candidate->failures);
-        add_obstacles(&sheet, candidate->variant, "gap", candidate->gaps);
+        add_remarks(&sheet, judgement, candidate->remarks);
         EACH (result, candidate->rules)
             add_rule(&sheet, result);
     }
     EACH (metric, study->metrics)
         EACH (group, metric->groups)
             add_measurements(&sheet, group);
-    EACH (exception, judgement->exceptions)
-        add_exception(&sheet, exception);
+    add_remarks(&sheet, judgement, judgement->remarks);
     return sheet;
 }
 

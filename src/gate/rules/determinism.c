@@ -49,7 +49,7 @@ static Floor floor_or_best(const Trial *trial, const RuleResult *rule) {
 }
 
 /* The least room that the candidate's rules on the value itself leave here; NAN without one. */
-static double room_of_other_rules(const Trial *trial) {
+static double room_of_other_rules(const Trial *trial, bool *has_none) {
     const Group *group = trial->group;
     double least = NAN;
     EACH (other, trial->candidate->rules) {
@@ -59,6 +59,7 @@ static double room_of_other_rules(const Trial *trial) {
             continue;
         Floor floor = floor_or_best(trial, other);
         double room = floor.worst - floor_strictest_bound(other, floor.worst, floor.origin);
+        *has_none |= floor_leaves_no_room(other, floor.worst, floor.origin);
         least = fmin(least, group->metric->better == BETTER_HIGHER ? room : -room);
     }
     return least;
@@ -74,16 +75,20 @@ static void judge_spread(CellResult *cell, const Trial *trial, Series rows) {
     Extremes own = find_extremes(rows, true);
     Extremes others = find_extremes(group_series(trial->group, rule->against), own_lists);
     Floor floor = floor_or_best(trial, rule);
-    double room = tolerance->origin == FROM_RULE ? NAN : room_of_other_rules(trial);
+    bool has_no_room = false;
+    double room = tolerance->origin == FROM_RULE ? NAN : room_of_other_rules(trial, &has_no_room);
     cell->by_quality_rule = !isnan(room);
-    if (isnan(room))
+    if (isnan(room)) {
         room = floor_allowance(tolerance, rule->rule->metric->better, floor.worst, floor.origin);
+        has_no_room = floor_leaves_no_room(rule, floor.worst, floor.origin);
+    }
     cell->allowance = fmax(room, 0);
     cell->against_spread = others.most - others.least;
     cell->value = cell->low = cell->high = own.most - own.least;
     cell->bound = fmax(cell->allowance, cell->against_spread);
     if (cell->builds >= 2 && !meets_bound(cell->value, cell->bound, BETTER_LOWER, floor.worst))
-        cell->result = RESULT_FAIL;
+        cell_settle(cell, has_no_room ? (Outcome){RESULT_UNKNOWN, REASON_NO_ROOM}
+                                      : outcome_of(RESULT_FAIL));
 }
 
 static void doubt_builds(CellResult *cell, Series rows) {
@@ -118,12 +123,10 @@ static void judge(CellResult *cell, const Trial *trial) {
     }
     if (cell->own && rule->rule->metric->better != BETTER_SAME)
         judge_spread(cell, trial, rows);
-    if (cell->result != RESULT_FAIL && cell->builds >= rule->thresholds->builds.amount)
-        cell->result = RESULT_PASS;
-    if (cell->result == RESULT_UNKNOWN)
-        return;
-    cell->reason = outcome_of(cell->result).reason;
-    doubt_builds(cell, rows);
+    if (cell->reason == REASON_NOT_MEASURED && cell->builds >= rule->thresholds->builds.amount)
+        cell_settle(cell, outcome_of(RESULT_PASS));
+    if (cell->result != RESULT_UNKNOWN)
+        doubt_builds(cell, rows);
 }
 
 const RuleType determinism_rule = {
@@ -132,6 +135,5 @@ const RuleType determinism_rule = {
     .takes = {[THRESHOLD_TOLERANCE] = true, [THRESHOLD_BUILDS] = true, [THRESHOLD_FROM] = true},
     .across_builds = true,
     .better = BETTER_LOWER,
-    .needed = true,
     .coverage = COVERAGE_ONE,
     .judge = judge};

@@ -22,8 +22,7 @@ static void judge(CellResult *cell, const Trial *trial) {
         if (rule->thresholds->needs_proof && basis.has_single_number &&
             !metric_is_size(rule->rule->metric))
             outcome = (Outcome){RESULT_UNKNOWN, REASON_SINGLE_NUMBER};
-        cell->result = outcome.result;
-        cell->reason = outcome.reason;
+        cell_settle(cell, outcome);
     }
     if (cell->reason == REASON_STRADDLES_BOUND && basis.fewest_samples)
         cell->settled_by = round_count(stats_samples_needed(
@@ -46,5 +45,4 @@ const RuleType speedup_rule = {.name = "speedup",
                                .takes = {[THRESHOLD_MIN] = true, [THRESHOLD_PROOF] = true},
                                .of_gains = true,
                                .better = BETTER_HIGHER,
-                               .needed = true,
                                .judge = judge};

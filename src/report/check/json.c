@@ -40,10 +40,15 @@ static void put_rule(JsonWriter *json, const RuleResult *rule) {
     json_end(json, '}');
 }
 
+/* Doubts have a list of their own, but a partner that does not ship is a gap too. */
+static bool is_gap(const RemarkView *remark) {
+    return !remark->key || remark->detail == DETAIL_PARTNER_UNSHIPPED;
+}
+
 static void put_texts(JsonWriter *json, const char *key, RemarkViews remarks, Effect effect) {
     json_begin(json, key, '[');
     EACH (remark, remarks)
-        if (remark->effect == effect)
+        if (remark->effect == effect && (effect != EFFECT_OPEN || is_gap(remark)))
             json_put_text(json, NULL, remark->text);
     json_end(json, ']');
 }

@@ -105,13 +105,13 @@ static void append_remarks(const Terminal *terminal, RemarkViews remarks) {
         if (remark->help)
             append_line(terminal, NULL, NULL,
                         arena_concat(arena, "to settle it, ", remark->help, NULL));
-        if (remark->key && remark->effect == EFFECT_OPEN)
+        if (remark->waiver)
             append_line(terminal, NULL, NULL,
                         arena_printf(arena,
                                      terminal->has_record
                                          ? "to accept it, add under waive:  %s: REASON"
                                          : "to accept it, add --waive %s=REASON",
-                                     remark->key));
+                                     remark->waiver));
     }
 }
 

@@ -1,6 +1,7 @@
 /* Builds the view. No other file of report/ asks the gate for anything. */
 #include "report/view/view.h"
 
+#include "report/wording/remarks.h"
 #include "study/policy.h"
 
 #include <math.h>
@@ -26,25 +27,22 @@ static RuleView word_rule(const View *view, const CandidateResult *candidate,
     return worded;
 }
 
-// REMARKS
-static RemarkViews word_remarks(const View *view, const CandidateResult *candidate) {
+static RemarkViews word_remarks(const View *view, Remarks remarks) {
     RemarkViews all = {0};
-    if (candidate) {
-        EACH (text, candidate->failures)
-            *LIST_PUSH(view->arena, all) =
-                (RemarkView){CODE_RUN_FAILED, EFFECT_FAILS, .text = *text};
-        EACH (text, candidate->gaps)
-            *LIST_PUSH(view->arena, all) = (RemarkView){CODE_NO_RULE, EFFECT_OPEN, .text = *text};
-    }
-    EACH (exception, view->judgement->exceptions)
-        if (exception->candidate == (candidate ? candidate->variant : NULL))
-            *LIST_PUSH(view->arena, all) =
-                (RemarkView){exception->code, exception->clause ? EFFECT_NOTE : EFFECT_EXCEPTION,
-                             exception->clause ? exception->clause : exception->what,
-                             .reason = exception->reason};
+    for (Effect effect = EFFECT_FAILS; effect > EFFECT_NONE; effect--)
+        EACH (remark, remarks)
+            if (remark->effect == effect)
+                *LIST_PUSH(view->arena, all) =
+                    (RemarkView){remark->code,
+                                 effect,
+                                 remark->detail,
+                                 remark_text(view->arena, view->judgement, remark),
+                                 remark->key,
+                                 remark_waiver_key(view->arena, view->judgement, remark),
+                                 remark_help(view->arena, view->judgement, remark),
+                                 remark->reason};
     return all;
 }
-// END
 
 const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth) {
     View *view = ARENA_NEW(arena, View, 1);
@@ -56,13 +54,13 @@ const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth) 
         *worded =
             (CandidateView){candidate, candidate->variant,
                             candidate->outcome != candidate->verdict && !candidate->not_chosen,
-                            .remarks = word_remarks(view, candidate)};
+                            .remarks = word_remarks(view, candidate->remarks)};
         EACH (rule, candidate->rules)
             *LIST_PUSH(arena, worded->rules) = word_rule(view, candidate, rule, depth);
     }
     EACH (candidate, view->candidates)
         view->by_variant[candidate->variant->name.index] = candidate;
-    view->remarks = word_remarks(view, NULL);
+    view->remarks = word_remarks(view, judgement->remarks);
     return view;
 }
 
@@ -95,19 +93,20 @@ const char *view_row_gain(const View *view, const Measurement *own) {
 
 /* A policy's limit holds even where no rule reads the metric. */
 static void add_policy_limits(const View *view, const CandidateView *candidate, Words *demands) {
-    const Policy *policy = view->study->policy;
-    const Pair *format = policy_format(policy, candidate->variant, candidate->variant->against);
-    EACH (metric, view->study->metrics) {
-        Setting limit = policy_for_metric(policy, format, metric, THRESHOLD_LIMIT, false);
-        bool is_said = !limit.node || metric->better == BETTER_SAME;
-        EACH (rule, candidate->result->rules)
-            is_said |=
-                rule->rule->metric == metric && rule->thresholds->limit.origin != FROM_NOWHERE;
-        if (!is_said)
-            words_add(demands,
-                      arena_printf(view->arena, "%s must stay within the project's limit of %s",
-                                   metric->name.label, limit.node->text));
-    }
+    EACH (metric, view->study->metrics)
+        EACH (partner, candidate->result->partners) {
+            const Threshold *limit =
+                &usual_thresholds(metric, candidate->variant, (const Variant *)*partner)->limit;
+            bool is_said = limit->origin == FROM_NOWHERE || metric->better == BETTER_SAME;
+            EACH (rule, candidate->result->rules)
+                is_said |=
+                    rule->rule->metric == metric && (rule->thresholds->limit.origin == FROM_RULE ||
+                                                     rule->thresholds->limit.text == limit->text);
+            if (!is_said)
+                words_add(demands,
+                          arena_printf(view->arena, "%s must stay within the project's limit of %s",
+                                       metric->name.label, limit->text));
+        }
 }
 
 Words view_demands(const View *view, const CandidateView *candidate) {

@@ -15,8 +15,10 @@ typedef struct {
 typedef struct {
     Code code;
     Effect effect;
+    Detail detail;
     const char *text;
     const char *key;    /* of a doubt: what waives it. Else NULL */
+    const char *waiver; /* that key to paste, if the doubt is open and may be accepted */
     const char *help;   /* for what is open; or NULL */
     const char *reason; /* for an exception; or NULL */
 } RemarkView;

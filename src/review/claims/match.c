@@ -4,6 +4,8 @@
  * is settled, so the work is never comparisons times claims. */
 #include "review/claims/claim.h"
 
+#include "study/policy.h"
+
 #include "base/number.h"
 #include "review/warnings.h"
 
@@ -190,10 +192,8 @@ void claims_match(Arena *arena, const Judgement *judgement, Claims claims) {
     if (matcher.readings.count > 1)
         qsort(matcher.readings.items, matcher.readings.count, sizeof(Reading), compare_readings);
     EACH (rule, judgement->study->rules)
-        offer_thresholds(&matcher, rule, &rule->thresholds);
-    EACH (candidate, judgement->candidates)
-        EACH (result, candidate->rules)
-            if (result->thresholds != &result->rule->thresholds)
-                offer_thresholds(&matcher, result->rule, result->thresholds);
+        for (size_t bar = 0; bar <= judgement->study->policy->formats.count; bar++)
+            if (rule->by_bar[bar])
+                offer_thresholds(&matcher, rule, rule->by_bar[bar]);
     comparisons_visit(arena, judgement, &visitor);
 }

@@ -82,7 +82,6 @@ void load_hardware(Loader *loader) {
         hardware->stack = describe_stack(loader->arena, hardware->software);
         hardware->gated = !word_is_false(node_get(pair->value, "gate"));
     }
-    names_finish(&loader->hardware);
     label_hardware(loader);
 }
 
@@ -97,6 +96,5 @@ void load_workloads(Loader *loader) {
         names_add(loader, &loader->workloads, &workload->name, pair);
         workload->gated = !word_is_false(node_get(pair->value, "gate"));
     }
-    names_finish(&loader->workloads);
     names_separate_labels(loader, &loader->workloads);
 }

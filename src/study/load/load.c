@@ -2,9 +2,9 @@
 
 #include "document/yaml/yaml.h"
 #include "study/load/row.h"
+#include "study/policy.h"
 
-static void check_date(Loader *loader) {
-    const Node *date = node_get(loader->study->root, "date");
+void check_date(const Node *date, Findings *findings) {
     guint64 parts[3] = {0};
     g_auto(GStrv) pieces = node_text(date) ? g_strsplit(date->text, "-", 3) : NULL;
     if (!pieces || date->count != sizeof "YYYY-MM-DD" - 1 || g_strv_length(pieces) != 3)
@@ -13,9 +13,9 @@ static void check_date(Loader *loader) {
         if (!g_ascii_string_to_unsigned(pieces[i], 10, 0, i ? 99 : 9999, &parts[i], NULL))
             return;
     if (!g_date_valid_dmy((GDateDay)parts[2], (GDateMonth)parts[1], (GDateYear)parts[0])) {
-        findings_add(loader->findings, CODE_BAD_VALUE, date->span, "there is no such day as %s",
+        findings_add(findings, CODE_BAD_VALUE, date->span, "there is no such day as %s",
                      date->text);
-        findings_help(loader->findings, "write year, month and day: YYYY-MM-DD");
+        findings_help(findings, "write year, month and day: YYYY-MM-DD");
     }
 }
 
@@ -28,7 +28,8 @@ static void load_heading(Loader *loader) {
     study->date = node_get_text(study->root, "date");
     study->summary = node_get_text(study->root, "summary");
     study->analysis = node_get_text(study->root, "analysis");
-    check_date(loader);
+    check_date(node_get(study->root, "date"), loader->findings);
+    study->policy = policy_at(study->policy, study->date);
 }
 
 static void check_measured_metrics(Loader *loader) {
@@ -64,7 +65,10 @@ static Study *load_parts(Loader *loader, const Node *root, const Policy *policy)
     load_rows(loader);
     index_rows(loader);
     state_rounds(loader);
+    load_timing(loader);
+    load_usual_thresholds(loader);
     load_rules(loader);
+    load_waivers(loader);
     load_prose(loader);
     check_measured_metrics(loader);
     return loader->study;

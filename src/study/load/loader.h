@@ -9,9 +9,11 @@
 /* The ids of one kind. */
 typedef struct {
     const char *kind; /* "variant" */
-    LIST_OF(Named *) by_id;
-    Words ids;       /* in declared order */
-    bool incomplete; /* its declarations are broken, so an unknown id proves nothing */
+    LIST_OF(Named *) all;
+    GHashTable *by_id;
+    bool in_any_case; /* an id matches in another letter case too, if only one does */
+    Words ids;        /* in declared order */
+    bool incomplete;  /* its declarations are broken, so an unknown id proves nothing */
 } Names;
 
 typedef struct {
@@ -32,9 +34,6 @@ typedef struct {
 
 /* Fills in `named` from its declaration, and registers it. */
 void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration);
-
-/* Call once all are added, before any is looked up. */
-void names_finish(Names *names);
 
 Named *names_find(const Names *names, const Node *id);
 
@@ -62,8 +61,15 @@ bool load_value(Loader *loader, const Row *row, const Metric *metric, const Node
 
 void value_set_aside(Value *value, const char *cause);
 
-/* Reads the rule's thresholds, once for each entry of the policy's formats that it needs. */
+/* For each metric, then for each rule. */
+void load_usual_thresholds(Loader *loader);
 void load_thresholds(Loader *loader, Rule *rule);
+
+void load_timing(Loader *loader);
+void load_waivers(Loader *loader);
+
+/* Refuses a day that does not exist. `date` may be NULL. */
+void check_date(const Node *date, Findings *findings);
 
 /* Whether a row gives this key a meaning of its own. */
 bool is_row_key(const Node *key);

@@ -1,4 +1,6 @@
+/* The metrics of both tables. */
 #include "study/figure.h"
+#include "study/known_metrics.h"
 #include "study/load/loader.h"
 
 #include <math.h>
@@ -22,6 +24,23 @@ static void read_ideal(Loader *loader, Metric *metric) {
     findings_help(loader->findings, "it is the perfect value, such as 0 for an error");
 }
 
+static void refuse_shared_id(Loader *loader, const Node *id) {
+    const Named *first = names_find(&loader->metrics, id);
+    if (!first)
+        return;
+    findings_add(loader->findings, CODE_DUPLICATE_ID, id->span,
+                 "the metric \"%s\" is in speed too, at line %u", id->text, first->span.line);
+    findings_help(loader->findings, "metric ids are unique across both tables: rename one");
+    loader->metrics.incomplete = true;
+}
+
+static bool is_distance(const Metric *metric) {
+    if (metric->is_speed || metric->better != BETTER_LOWER)
+        return false;
+    const KnownMetric *known = known_metric_in(metric->name.id);
+    return known && known->kind == KIND_DISTANCE;
+}
+
 static void load_table_metrics(Loader *loader, Table *table) {
     Study *study = loader->study;
     const Node *declared = node_get(table->node, "metrics");
@@ -31,6 +50,7 @@ static void load_table_metrics(Loader *loader, Table *table) {
     NODE_EACH_PAIR (pair, declared) {
         Metric *metric = &study->metrics.items[study->metrics.count++];
         table->metrics.count++;
+        refuse_shared_id(loader, pair->key);
         names_add(loader, &loader->metrics, &metric->name, pair);
         metric->is_speed = table == &study->speed;
         metric->unit = node_get_text(pair->value, "unit");
@@ -38,25 +58,13 @@ static void load_table_metrics(Loader *loader, Table *table) {
             if (word_is(node_get(pair->value, "better"), better_name(better)) &&
                 !(metric->is_speed && better == BETTER_SAME))
                 metric->better = better;
+        metric->is_distance = is_distance(metric);
         read_ideal(loader, metric);
         if (is_row_key(pair->key)) {
             findings_add(loader->findings, CODE_DUPLICATE_ID, metric->name.span,
                          "\"%s\" is a key of rows, so it cannot be a metric's id", metric->name.id);
             findings_help(loader->findings, "rename the metric; its label can stay");
         }
-    }
-}
-
-static void refuse_shared_ids(Loader *loader) {
-    for (size_t i = 1; i < loader->metrics.by_id.count; i++) {
-        const Named *first = loader->metrics.by_id.items[i - 1];
-        const Named *second = loader->metrics.by_id.items[i];
-        if (strcmp(first->id, second->id) != 0)
-            continue;
-        findings_add(loader->findings, CODE_DUPLICATE_ID, second->span,
-                     "the metric \"%s\" is in speed too, at line %u", second->id, first->span.line);
-        findings_help(loader->findings, "metric ids are unique across both tables: rename one");
-        loader->metrics.incomplete = true;
     }
 }
 
@@ -70,6 +78,5 @@ void load_metrics(Loader *loader) {
     loader->metrics = (Names){.kind = "metric"};
     load_table_metrics(loader, &study->speed);
     load_table_metrics(loader, &study->quality);
-    names_finish(&loader->metrics);
-    refuse_shared_ids(loader);
+    loader->metrics.in_any_case = true;
 }

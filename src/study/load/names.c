@@ -1,4 +1,4 @@
-#include "base/number.h"
+/* The ids of one kind, and references to them. */
 #include "study/load/loader.h"
 
 #include <string.h>
@@ -6,44 +6,27 @@
 void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration) {
     const char *id = declaration->key->text, *label = node_get_text(declaration->value, "label");
     *named = (Named){.id = id,
-                     .id_length = declaration->key->count,
                      .label = label ? label : id,
                      .note = node_get_text(declaration->value, "note"),
                      .node = declaration->value,
                      .span = declaration->key->span,
-                     .index = names->by_id.count};
-    *LIST_PUSH(loader->arena, names->by_id) = named;
+                     .index = names->all.count};
+    *LIST_PUSH(loader->arena, names->all) = named;
+    names->by_id = names->by_id ? names->by_id : arena_table(loader->arena);
+    g_hash_table_insert(names->by_id, (char *)id, named);
     names->ids.arena = loader->arena;
     words_add(&names->ids, id);
 }
 
-/* By length first, which mostly decides without a look at the text. */
-static int compare_with_id(const char *id, size_t length, const Named *named) {
-    return length != named->id_length ? COMPARE(length, named->id_length)
-                                      : memcmp(id, named->id, length);
-}
-
-static int compare_ids(const void *left, const void *right) {
-    const Named *a = *(Named *const *)left;
-    int order = compare_with_id(a->id, a->id_length, *(Named *const *)right);
-    return order ? order : named_compare(left, right);
-}
-
-void names_finish(Names *names) {
-    if (names->by_id.count > 1)
-        qsort(names->by_id.items, names->by_id.count, sizeof(Named *), compare_ids);
-}
-
 Named *names_find(const Names *names, const Node *id) {
-    for (size_t low = 0, high = names->by_id.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        int order = compare_with_id(id->text, id->count, names->by_id.items[middle]);
-        if (order == 0)
-            return names->by_id.items[middle];
-        low = order > 0 ? middle + 1 : low;
-        high = order > 0 ? high : middle;
-    }
-    return NULL;
+    Named *found = names->by_id ? g_hash_table_lookup(names->by_id, id->text) : NULL;
+    if (found || !names->in_any_case)
+        return found;
+    size_t count = 0;
+    EACH (named, names->all)
+        if (g_ascii_strcasecmp((*named)->id, id->text) == 0 && count++ == 0)
+            found = *named;
+    return count == 1 ? found : NULL;
 }
 
 Named *names_resolve(Loader *loader, const Names *names, const Node *reference) {
@@ -75,8 +58,8 @@ static int compare_labels(const void *left, const void *right) {
 }
 
 void names_separate_labels(Loader *loader, const Names *names) {
-    size_t count = names->by_id.count;
-    Named **sorted = arena_copy(loader->arena, names->by_id.items, count * sizeof(Named *));
+    size_t count = names->all.count;
+    Named **sorted = arena_copy(loader->arena, names->all.items, count * sizeof(Named *));
     qsort(sorted, count, sizeof(Named *), compare_labels);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && compare_labels(&sorted[first], &sorted[end]) == 0)

@@ -67,7 +67,7 @@ Metric *metric_of_key(const RowSource *reader, const Node *key) {
         return NULL;
     Metric *metric = (Metric *)names_find(&loader->metrics, key);
     bool is_own = metric && metric->is_speed == (reader->table == &loader->study->speed);
-    if (is_own && node_has_text(key, metric->name.id, metric->name.id_length))
+    if (is_own && strcmp(key->text, metric->name.id) == 0)
         return metric;
     if (!reader->is_split && (node_is_among(key, yielding_keys, G_N_ELEMENTS(yielding_keys)) ||
                               strcmp(key->text, reader->stamp_key) == 0 ||

@@ -123,12 +123,12 @@ void load_rules(Loader *loader) {
     study->rules.items = ARENA_NEW(loader->arena, Rule, node_item_count(written));
     NODE_EACH_ITEM (node, written) {
         /* Each of these looks at every variant. */
-        if (study->policy->formats || node_get(node, "formats"))
+        if (study->policy->formats.count || node_get(node, "formats"))
             loader->pairings += study->variants.count;
         if (loader->pairings > LIMIT_JUDGED_CELLS)
             break;
         Rule *rule = &study->rules.items[study->rules.count];
-        *rule = (Rule){.node = node, .index = study->rules.count++};
+        *rule = (Rule){.node = node, .span = node->span, .index = study->rules.count++};
         load_rule(loader, rule);
     }
     limit_judged_cells(loader);

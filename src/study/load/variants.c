@@ -10,8 +10,9 @@ static void read_variant(Loader *loader, Variant *variant) {
     for (Verdict verdict = VERDICT_SHIP; verdict <= VERDICT_INCONCLUSIVE; verdict++)
         if (word_is(node_get(node, "decision"), verdict_name(verdict)))
             variant->decision = verdict;
+    variant->decision_span =
+        variant->decision ? node_get(node, "decision")->span : variant->name.span;
     variant->recipe = node_get(node, "recipe");
-    variant->waive = node_get(node, "waive");
     variant->override = node_get_text(node, "override");
     const Node *weights = variant->role == ROLE_CANDIDATE
                               ? variant_recipe(loader->study, variant, "weights")
@@ -86,7 +87,7 @@ static void read_chosen(Loader *loader) {
     NODE_EACH_ITEM (item, list) {
         Variant *variant = (Variant *)names_resolve(loader, &loader->variants, item);
         if (variant && variant->role == ROLE_CANDIDATE) {
-            variant->chosen = item;
+            variant->chosen = &item->span;
         } else if (variant && variant->role != ROLE_NONE) {
             findings_add(loader->findings, CODE_BAD_ROLE, item->span,
                          "only a candidate can be chosen, and \"%s\" is a %s", variant->name.id,
@@ -106,7 +107,6 @@ void load_variants(Loader *loader) {
         names_add(loader, &loader->variants, &variant->name, pair);
         read_variant(loader, variant);
     }
-    names_finish(&loader->variants);
     names_separate_labels(loader, &loader->variants);
     check_roles(loader);
     EACH (variant, study->variants)

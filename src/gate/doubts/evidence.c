@@ -1,0 +1,98 @@
+/* What reading the files and the rows has found, where a ship rests on them. */
+#include "gate/rules.h"
+
+static void raise_all(const Gate *gate, CandidateResult *candidate, ValueDoubts doubts,
+                      const Row *row, const Measurement *own) {
+    EACH (doubt, doubts)
+        add_doubt(gate, candidate,
+                  (Remark){doubt->code, .detail = own ? DETAIL_OF_VALUE : DETAIL_OF_ROW,
+                           doubt->span.source || own ? doubt->span : row->span, .cell = row->cell,
+                           .partner = own ? row->variant : NULL, own, .text = doubt->detail,
+                           doubt->help});
+}
+
+static bool has_job(const Variant *variant, const char *job) {
+    EACH (row, variant->rows)
+        if ((*row)->is_speed && g_strcmp0((*row)->job, job) == 0)
+            return true;
+    return false;
+}
+
+static void check_rows(const Gate *gate, CandidateResult *candidate, const Variant *variant) {
+    EACH (item, variant->rows) {
+        const Row *row = *item;
+        if (!row_counts(candidate, row))
+            continue;
+        /* Times are compared only within a job. One that stopped may lack the candidate's row. */
+        EACH (doubt, row->doubts)
+            if (!row->is_speed || doubt->code == CODE_UNFINISHED ||
+                has_job(candidate->variant, row->job))
+                raise_all(gate, candidate, (ValueDoubts){doubt, 1}, row, NULL);
+        EACH (value, row->measurements)
+            if (value->value.file)
+                raise_all(gate, candidate, value->value.file->doubts, row, value);
+    }
+}
+
+static void compare_setups(const Gate *gate, CandidateResult *candidate, const Measurement *own,
+                           const Measurement *other) {
+    if (!own->value.file || !other->value.file)
+        return;
+    EACH (setting, own->value.file->setup)
+        if (setting_that_differs(other->value.file, setting)) {
+            add_doubt(gate, candidate,
+                      (Remark){CODE_UNLIKE_SETUP, .detail = DETAIL_UNLIKE_SETUP,
+                               .partner = other->row->variant, own, other});
+            return;
+        }
+}
+
+static void check_setups(const Gate *gate, CandidateResult *candidate, const RuleResult *rule,
+                         const CellResult *cell) {
+    const Group *group = metric_group(rule->rule->metric, cell->cell);
+    Series rows = group_series(group, rule->candidate), all = group_series(group, rule->against);
+    EACH (own, rows) {
+        Series others = rule->rule->type->of_gains ? series_in_job(all, (*own)->row->job) : all;
+        if (!(*own)->value.file)
+            continue;
+        EACH (other, others)
+            compare_setups(gate, candidate, *own, *other);
+        if (cell->other && !rule->rule->type->of_gains)
+            compare_setups(gate, candidate, *own, cell->other);
+    }
+}
+
+/* Measuring until it passes is no proof. */
+static void check_retired(const Gate *gate, CandidateResult *candidate) {
+    const CandidateResult *revived =
+        &gate->revived->candidates.items[candidate - gate->judgement->candidates.items];
+    if (revived->verdict != VERDICT_NO_SHIP)
+        return;
+    Remark doubt = {CODE_RETIRED, .detail = DETAIL_RETIRED_FAILS, gate->study->retired.items->span};
+    EACH (remark, revived->remarks)
+        doubt.cause = remark->effect == EFFECT_FAILS ? remark : doubt.cause;
+    EACH (rule, revived->rules)
+        if (rule->result == RESULT_FAIL &&
+            candidate->rules.items[rule - revived->rules.items].result != RESULT_FAIL) {
+            Remark failed =
+                with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, rule->deciding);
+            doubt.cause = arena_copy(gate->arena, &failed, sizeof failed);
+        }
+    if (doubt.cause)
+        add_doubt(gate, candidate, doubt);
+}
+
+void doubt_evidence(const Gate *gate, CandidateResult *candidate) {
+    const Study *study = gate->study;
+    check_rows(gate, candidate, candidate->variant);
+    EACH (partner, candidate->partners)
+        check_rows(gate, candidate, (const Variant *)*partner);
+    EACH (floor, study->floors)
+        check_rows(gate, candidate, (const Variant *)*floor);
+    EACH (rule, candidate->rules)
+        EACH (cell, rule->cells)
+            if (cell_counts(cell) && !rule->rule->type->across_builds)
+                check_setups(gate, candidate, rule, cell);
+    if (gate->revived)
+        check_retired(gate, candidate);
+}
