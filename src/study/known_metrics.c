@@ -17,9 +17,11 @@ static const KnownMetric metrics[] = {
      "gsm8k gsm hellaswag winogrande arc piqa boolq openbookqa lambada truthfulqa triviaqa squad "
      "humaneval mbpp livecodebench ifeval bbh gpqa musr math math500 aime aime24 aime25 mmmu ruler "
      "longbench arena_hard mt_bench "},
-    {KIND_SCORE, BETTER_LOWER, " perplexity ppl bits_per_byte loss wer cer fid "},
+    {KIND_SCORE, BETTER_LOWER,
+     " perplexity ppl bits_per_byte loss wer cer fid error_rate top1_error top5_error "},
     {KIND_DISTANCE, BETTER_LOWER,
-     " kl kld kldiv divergence mse rmse nrmse nmse rms rmsd mae lpips l1 l2 deviation distance "},
+     " kl kld kldiv divergence mse rmse nrmse nmse rms rmsd mae lpips l1 l2 deviation distance "
+     "error absrel abs_diff max_diff drift "},
 };
 
 const KnownMetric *known_metric(const char *name, size_t length) {
@@ -29,14 +31,19 @@ const KnownMetric *known_metric(const char *name, size_t length) {
     return NULL;
 }
 
+static size_t word_start(const char *name, size_t end) {
+    while (end > 0 && g_ascii_isalnum(name[end - 1]))
+        end--;
+    return end;
+}
+
 const KnownMetric *known_metric_in(const char *name) {
     size_t end = strlen(name);
     const KnownMetric *found = known_metric(name, end);
     while (!found && end > 0) {
-        size_t start = end;
-        while (start > 0 && g_ascii_isalnum(name[start - 1]))
-            start--;
-        found = known_metric(name + start, end - start);
+        size_t start = word_start(name, end), before = word_start(name, start - (start > 0));
+        found = known_metric(name + before, end - before);
+        found = found ? found : known_metric(name + start, end - start);
         end = start - (start > 0);
     }
     return found;

@@ -15,7 +15,8 @@ typedef struct {
 /* The metric of just that name, in any letter case; or NULL. */
 const KnownMetric *known_metric(const char *name, size_t length);
 
-/* That of the whole name, else of its last known word, as in "mean_kl" or "Logit MSE"; or NULL.
- * "accuracy_drop" is found too, so this says what a metric is about, and not which way is better.
+/* That of the whole name, else of its last known word or two, as in "mean_kl" or "Logit MSE"; or
+ * NULL. "accuracy_drop" is found too, so this says what a metric is about, and not which way is
+ * better.
  */
 const KnownMetric *known_metric_in(const char *name);

@@ -24,8 +24,8 @@ static void find_best_gain(const Gate *gate, const RuleResult *rule, Remark *bes
                 break;
             CellResult gain = gate_gain(gate->study, metric_group(own->metric, (*row)->cell),
                                         rule->candidate, rule->against);
-            if (gain.value > best->value && !gain.may_be_lower) {
-                best->value = gain.value;
+            if (gain.low > best->value && !gain.may_be_lower) {
+                best->value = gain.low;
                 best->partner = rule->against;
             }
         }
@@ -37,7 +37,7 @@ static void check_gain(const Gate *gate, CandidateResult *candidate) {
         if (!rule->rule->type->of_gains)
             continue;
         if (waiver_reason(gate->study, candidate->variant, rule->rule->type) ||
-            (rule->result == RESULT_PASS && rule->deciding->value >= LEAST_SURE_GAIN))
+            (rule->result == RESULT_PASS && rule->deciding->low >= LEAST_SURE_GAIN))
             return;
         find_best_gain(gate, rule, &best);
     }

@@ -70,9 +70,9 @@ static const char *const sentences[DETAIL_COUNT][2] = {
                           "{partner}, which has no value",
                           "measure {metric} of {partner} too"},
 
-    [DETAIL_OWN_THRESHOLD] =
-        {"{result}{where}, and passes only by the rule's own {setting}; {usual} would need {bound}",
-         "remove it from the rule, or give the rule a \"reason\""},
+    [DETAIL_OWN_THRESHOLD] = {"{result}{where}, and passes only by the rule's own {setting}; "
+                              "without that it needs {bound}",
+                              "remove it from the rule, or give the rule a \"reason\""},
     [DETAIL_OWN_LIMIT] = {"{result}{where}, and passes only by the rule's limit of {threshold}; "
                           "the usual tolerance would need {bound}",
                           "add a tolerance to the rule, or give it a \"reason\""},

@@ -34,8 +34,10 @@ static void refuse_shared_id(Loader *loader, const Node *id) {
     loader->metrics.incomplete = true;
 }
 
+/* An error in % is a share of wrong answers. */
 static bool is_distance(const Metric *metric) {
-    if (metric->is_speed || metric->better != BETTER_LOWER)
+    if (metric->is_speed || metric->better != BETTER_LOWER ||
+        (g_strcmp0(metric->unit, "%") == 0 && strcasestr(metric->name.id, "error")))
         return false;
     const KnownMetric *known = known_metric_in(metric->name.id);
     return known && known->kind == KIND_DISTANCE;
