@@ -146,8 +146,9 @@ static ExitCode write_body(Gathered *gathered, const Source *old, const char **b
     const RecordOptions *options = gathered->options;
     PrRequest *request = &gathered->request;
     Findings findings = {.arena = options->arena};
-    const Policy *policy = options->since ? changes_template_policy(options)
-                                          : request->studies.items->judgement->study->policy;
+    const Policy *policy = options->since || request->studies.count == 0
+                               ? changes_template_policy(options)
+                               : request->studies.items->judgement->study->policy;
     request->template = pr_template_load(policy ? policy : &default_policy, &findings);
     request->review = list_review(options->arena, gathered->review);
     if (request->template)
@@ -200,7 +201,7 @@ static ExitCode run_body(int argc, char **argv) {
     const char *body = NULL;
     ExitCode written = read == EXIT_NO_ANSWER ? read : write_body(&gathered, old, &body);
     /* Also after a fault, or a pipe into `gh pr edit` would erase the description. */
-    if (is_filter)
+    if (old && is_filter)
         fputs(body ? body : old->text, stdout);
     if (old && !is_filter && body && strcmp(body, old->text) != 0 &&
         !file_write(old->path, body, strlen(body), &findings))

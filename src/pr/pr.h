@@ -63,7 +63,7 @@ const char *pr_body(const PrRequest *request, Findings *findings);
 
 /* The description with its blocks brought up to date, and no other byte changed. NULL after a
  * finding that there is no answer. After edited-section, it is only to show what would be lost. */
-const Source *pr_update(const PrRequest *request, const Source *body, Findings *findings);
+const Source *pr_update(const PrRequest *request, const Source *old, Findings *findings);
 
 /* Warns of each phrase of the record's prose that would close an issue, such as "does not fix #12",
  * if the description shows it. */

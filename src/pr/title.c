@@ -154,7 +154,9 @@ static bool check_named(const char *title, const TitleClaim *claim, PrStudies st
 }
 
 void pr_check_title(const char *title, PrStudies changed, PrStudies others, Findings *findings) {
-    TitleClaim claim = read_claim(findings->arena, title ? title : "");
+    if (!title)
+        return;
+    TitleClaim claim = read_claim(findings->arena, title);
     Span span = {.source = source_new(findings->arena, "title", NULL, 0)};
     if (!claim.says_ship || check_named(title, &claim, changed, span, findings) ||
         check_named(title, &claim, others, span, findings) || changed.count == 0 ||
