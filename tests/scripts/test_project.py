@@ -6,7 +6,7 @@ import os
 import unittest
 from pathlib import Path
 
-from pull_request_support import STUDY, InScratch, commit, git, replace, write
+from pull_request_support import STUDY, InScratch, commit, edit, git, replace, write
 
 POLICY = "format: 1\nrecords: [studies/*.yaml]\nreadme: docs/{family}.md\n"
 SHIPS = replace(STUDY, "9.5", "8") + "source: {paths: [model.py]}\n"
@@ -51,6 +51,24 @@ class Project(InScratch):
         write("studies/pot.yml", STUDY)
         self.assertEqual(self.errors(1), ["stray-record"])
         self.errors(0, "studies/kettle.yaml")
+
+    def test_under_a_newer_policy_no_command_answers_or_writes(self):
+        record = "studies/kettle.yaml"
+        write(record, SHIPS + "measure: {command: touch ran, output: runs.csv, metrics: {latency: wall}}\n")
+        write("body.md", "# Notes\n")
+        edit("studygate.yaml", "format: 1", "format: 1\nversion: '99.0'\nnew_key: 1")
+        commit()
+        before = files()
+        for command in ("check", f"check {record}", f"check --since HEAD {record}", f"render {record}", "readme",
+                        f"readme --file body.md {record}", "readme --since HEAD", "index", f"plot {record}",
+                        f"pr title {record}", "pr title --since HEAD", f"pr body --update body.md {record}",
+                        "pr validate --body body.md", "diff --base HEAD", f"diff --base HEAD {record}", "gate",
+                        "gate --base HEAD", "stale --allow-unknown", f"stale --accept Measured. {record}",
+                        f"measure {record}"):
+            with self.subTest(command):
+                self.assertIn("needs studygate 99.0", self.expect(2, "studygate", *command.split()))
+                self.assertNotRegex(self.stdout, "(?i)ship|passed|no study")
+                self.assertEqual(files(), before)
 
     def test_the_next_run_removes_what_a_dead_one_left_even_if_it_writes_nothing(self):
         write("docs/.studygate-unfinished-busy", "")
