@@ -62,7 +62,14 @@ static const char *describe_decision(Arena *arena, const IndexRow *row) {
     /* No rule decided, so its gravest remark did, or the study's. */
     RemarkViews own = row->candidate->remarks;
     RemarkViews remarks = own.count && own.items->effect >= EFFECT_OPEN ? own : row->view->remarks;
-    return remarks.count ? remarks.items->text : NULL;
+    if (remarks.count == 0 || !remarks.items->key)
+        return remarks.count ? remarks.items->text : NULL;
+    /* A doubt's sentence is too long for a row. */
+    Words doubts = {.arena = arena};
+    EACH (remark, remarks)
+        if (remark->key && remark->effect == EFFECT_OPEN)
+            words_add_once(&doubts, code_name(remark->code));
+    return arena_concat(arena, "in doubt: ", words_join(&doubts, ", ", ", "), NULL);
 }
 
 static void read_rules(Arena *arena, IndexRow *row) {
