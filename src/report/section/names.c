@@ -88,12 +88,6 @@ const char *name_common_software(Arena *arena, Selection hardware) {
     return names.count ? words_join(&names, ", ", ", ") : NULL;
 }
 
-const char *name_capital(Arena *arena, const char *text) {
-    char *copy = arena_strdup(arena, text);
-    *copy = g_ascii_toupper(*copy);
-    return copy;
-}
-
 static void free_table(void *table) {
     g_hash_table_unref(table);
 }

@@ -16,9 +16,6 @@ const char *name_format(Arena *arena, const char *format);
 /* The software that all this hardware has, with short versions: "TensorRT 11.4". Else NULL. */
 const char *name_common_software(Arena *arena, Selection hardware);
 
-/* With a capital, for text that does not start with a label. */
-const char *name_capital(Arena *arena, const char *text);
-
 /* Names of which the same is said, so that it is said once. */
 typedef struct {
     const char *text;

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GAIN_DECIMALS = 2 };
+enum { GAIN_DECIMALS = 2, MOST_NEIGHBOURS = 50 /* that are looked at for their form */ };
 
 /* Significant digits. A figure in a file that has few may have been typed there, and keeps them. */
 enum { MEASURED_DIGITS = 4, MOST_KEPT_DIGITS = 5 };
@@ -296,7 +296,8 @@ bool figure_is_counted(const Measurement *measurement) {
     const Group *group = metric_group(measurement->metric, measurement->row->cell);
     if (!group || measurement->value.form != VALUE_COUNT)
         return false;
-    EACH (item, group->all)
+    Series first = {group->all.items, MIN(group->all.count, MOST_NEIGHBOURS)};
+    EACH (item, first)
         if ((*item)->value.form != VALUE_COUNT || (*item)->value.file)
             return false;
     return true;
