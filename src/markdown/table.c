@@ -20,7 +20,7 @@ static void append_row(GString *out, const MarkdownTable *table, size_t first) {
 }
 
 void markdown_append_table(GString *out, const MarkdownTable *table) {
-    static const char *const delimiters[] = {" --- |", " ---: |", " :---: |"};
+    static const char *const delimiters[] = {" --- |", " ---: |"};
     if (table->column_count == 0)
         return;
     append_row(out, table, 0);

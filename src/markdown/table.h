@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-typedef enum { ALIGN_LEFT, ALIGN_RIGHT, ALIGN_CENTRE } Alignment;
+typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
 
 /* Starts as {.arena = arena}, and borrows its texts. */
 typedef struct {

@@ -50,51 +50,31 @@ bool pr_check_choices(const PrStudy *study, const PrTemplate *template) {
     return known;
 }
 
-/* Whether the record names the option, or names none of the part's and this is the default. */
-static bool study_picks(const Judgement *judgement, const Part *part, const char *option,
-                        Arena *arena) {
-    Choices choices = choices_of(arena, judgement->study);
+/* Adds the part's options that the record names, or else the default of a study that ships. */
+static void add_picks(Words *picks, const Judgement *judgement, const Part *part) {
+    Choices choices = choices_of(picks->arena, judgement->study);
     bool names_one = false;
     EACH (choice, choices) {
         const char *named = part_option(part, node_text(*choice));
-        if (named == option || (named && part->select == SELECT_EXACTLY_ONE))
-            return named == option;
+        if (named && !(names_one && part->select == SELECT_EXACTLY_ONE))
+            words_add_once(picks, named);
         names_one |= named != NULL;
     }
-    const char *usual = judgement->outcome == VERDICT_SHIP ? part->usual_shipped : part->usual;
-    return !names_one && option == usual;
+    if (!names_one && judgement->outcome == VERDICT_SHIP)
+        words_add_once(picks, part->usual_shipped);
 }
 
-/* A study that ships nothing and names no option has no say beside one that does either. So
- * "Documentation only" is not ticked for a pull request that ships something. */
-static bool has_a_say(const Judgement *judgement, const Part *part, Arena *arena) {
-    Choices choices = choices_of(arena, judgement->study);
-    EACH (choice, choices)
-        if (part_option(part, node_text(*choice)))
-            return true;
-    return judgement->outcome == VERDICT_SHIP;
-}
-
-/* Where only one may be ticked, the last that a study picks wins: the highest risk. */
-static Words ticked_options(Arena *arena, const PrRequest *request, const Part *part) {
-    Words ticked = {.arena = arena};
+/* The other default counts only where no study has a pick. So "Documentation only" is not ticked
+ * for a pull request that ships something. */
+static Words picked_options(Arena *arena, const PrRequest *request, const Part *part) {
+    Words picks = {.arena = arena};
     if (part->select == SELECT_NOTHING || part->select == SELECT_CONFIRMATION)
-        return request->self_reviewed ? part->options : ticked;
-    if (request->studies.count == 0)
-        words_add(&ticked, part->usual);
-    bool any_has_a_say = false;
+        return request->self_reviewed ? part->options : picks;
     EACH (study, request->studies)
-        any_has_a_say |= has_a_say(study->judgement, part, arena);
-    EACH (option, part->options)
-        EACH (study, request->studies) {
-            if (has_a_say(study->judgement, part, arena) != any_has_a_say ||
-                !study_picks(study->judgement, part, *option, arena))
-                continue;
-            if (part->select == SELECT_EXACTLY_ONE)
-                ticked.count = 0;
-            words_add_once(&ticked, *option);
-        }
-    return ticked;
+        add_picks(&picks, study->judgement, part);
+    if (picks.count == 0)
+        words_add(&picks, part->usual);
+    return picks;
 }
 
 typedef struct {
@@ -105,12 +85,14 @@ typedef struct {
     Cut cut;
 } Draft;
 
+/* Where only one may be ticked, the last that is picked wins: the highest risk. */
 static void append_boxes(const Draft *draft, const Part *part) {
-    Words ticked = ticked_options(draft->arena, draft->request, part);
+    Words picks = picked_options(draft->arena, draft->request, part);
+    size_t left = picks.count;
     EACH (option, part->options) {
         bool is_ticked = false;
-        EACH (chosen, ticked)
-            is_ticked |= *chosen == *option;
+        EACH (pick, picks)
+            is_ticked |= *pick == *option && (--left == 0 || part->select != SELECT_EXACTLY_ONE);
         g_string_append_printf(draft->out, "- [%c] %s\n", is_ticked ? 'x' : ' ', *option);
     }
     g_string_append(draft->out, part->options.count > 0 ? "\n" : "");

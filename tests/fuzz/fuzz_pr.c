@@ -14,7 +14,7 @@ static const Judgement *small_study(void) {
         Workspace *workspace = workspace_new(".", NULL, &findings);
         const Study *study = record_load(findings.arena, workspace, "tests/data/small.yaml")->study;
         g_assert(study);
-        judgement = gate_judge(study, &findings);
+        judgement = gate_judge(findings.arena, study);
     }
     return judgement;
 }

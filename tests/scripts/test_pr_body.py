@@ -70,11 +70,15 @@ class Descriptions(InScratch):
         self.assertTrue(records)
         for record in records:
             with self.subTest(record.name):
-                body = self.expect(0, "studygate", "pr", "body", "--self-reviewed", record)
+                # A decision that the rules do not support is an error, and is described all the same.
+                code = subprocess.run(["studygate", "check", record], capture_output=True).returncode
+                self.assertIn(code, (0, 1))
+                self.expect(code, "studygate", "pr", "body", "--self-reviewed", record)
+                body = self.stdout
                 self.validate(0, body, record=record)
                 write("body.md", body)
                 self.expect(0, "studygate", "lint", "body.md")
-                section = self.expect(0, "studygate", "render", record).splitlines()
+                section = self.expect(code, "studygate", "render", record).splitlines()
                 for line in body[:body.index("<!-- studygate:end")].splitlines()[2:]:
                     self.assertIn(line, section)
 
@@ -252,7 +256,7 @@ class Descriptions(InScratch):
 
     def test_one_description_for_several_records(self):
         write("pot.yaml", SHIPPED.replace("kettle", "pot"))
-        write("pan.yaml", with_workloads(3000).replace("kettle", "pan") + "pr: {categories: [ABI]}")
+        write("pan.yaml", with_workloads(3000).replace("kettle", "pan") + "pr: {categories: [ABI], risk: low}")
         body = self.generate(STUDY, "--self-reviewed", "pot.yaml", "pan.yaml")
         self.assertEqual(ticked(body), ["Model or runtime behavior", "ABI", CONFIRMATION, "Medium"])
         self.assertEqual((body.count("## Background"), body.count(".results -->")), (1, 6))
