@@ -99,7 +99,8 @@ ExitCode output_findings(Findings *findings, bool annotations) {
     return findings_exit_code(findings, false);
 }
 
-ExitCode output_step_summary(const GString *markdown) {
+/* As many whole lines as GitHub takes. */
+static ExitCode write_step_summary(const GString *markdown) {
     static const char cut_notice[] = "\nThe rest is in the log: a step summary holds 1 MiB.\n";
     const char *path = g_getenv("GITHUB_STEP_SUMMARY");
     if (!path || !*path)
@@ -136,7 +137,7 @@ bool output_open(Output *output, const Command *command) {
 
 ExitCode output_close(const Output *output, ExitCode code) {
     ExitCode written = output->format == OUTPUT_GITHUB && output->summary->len
-                           ? output_step_summary(output->summary)
+                           ? write_step_summary(output->summary)
                            : EXIT_WELL;
     return MAX(code, written);
 }

@@ -30,9 +30,6 @@ ExitCode output_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
  * code. */
 ExitCode output_findings(Findings *findings, bool annotations);
 
-/* Appends to $GITHUB_STEP_SUMMARY, when that is set, as many whole lines as GitHub takes. */
-ExitCode output_step_summary(const GString *markdown);
-
 typedef enum {
     OUTPUT_TEXT,
     OUTPUT_GITHUB,
@@ -61,7 +58,8 @@ typedef struct {
 /* Call it once the flags are read. False after a usage error. */
 bool output_open(Output *output, const Command *command);
 
-/* Under `github`, writes the summary. Returns `code`, or a higher one if that fails. */
+/* Under `github`, appends the summary to $GITHUB_STEP_SUMMARY. Returns `code`, or a higher one if
+ * that fails. */
 ExitCode output_close(const Output *output, ExitCode code);
 
 void output_clear(Output *output);

@@ -4,6 +4,8 @@
 #include "review/review.h"
 #include "upkeep/diff_private.h"
 
+#define HELP_POLICY_APART "change the policy in a pull request of its own"
+
 typedef struct {
     Record *record;
     const Judgement *judgement; /* NULL when there is no record, or an invalid one */
@@ -47,7 +49,7 @@ static void note_unknown_base(const Since *since, StudyDiff *diff, const Record 
     if (fault.code == CODE_UNREADABLE && fault.help)
         findings_help(&diff->notes, "%s", fault.help);
     else if (is_needed)
-        findings_help(&diff->notes, "change the policy in a pull request of its own");
+        findings_help(&diff->notes, HELP_POLICY_APART);
 }
 
 const CandidateResult *diff_find_candidate(const Judgement *judgement, const Variant *variant) {
@@ -179,26 +181,47 @@ static const char *hold_to_old_policy(const Since *since, StudyDiff *diff, Side 
                : NULL;
 }
 
-static void note_loosened(StudyDiff *diff, Span span, const char *message, const char *help) {
-    diff->is_loosened = true;
-    findings_add(&diff->notes, CODE_LOOSENED, span, "%s", message);
-    findings_help(&diff->notes, "%s", help);
+/* `earlier` is for what was measured and shipped then. Returns what ships only by it, or NULL. */
+static const char *hold_to_latest_policy(const Since *since, const StudyDiff *diff, Side before,
+                                         Side now) {
+    Arena *arena = now.record->arena;
+    const Study *study = now.record->study;
+    /* A record that was invalid has to be mended, whatever its date. */
+    bool is_due = !before.record ||
+                  (before.judgement ? diff_has_new_rows(arena, before.record->study, study) ||
+                                          (diff->edit == EDIT_RESULTS &&
+                                           lost_ship(now.judgement, before.judgement))
+                                    : fault_at_base(before.record).code == CODE_UNREADABLE);
+    if (!is_due)
+        return NULL;
+    Project latest = {.policy = policy_latest(study->policy)};
+    Side by_latest = judge(record_load_under(arena, since->now, now.record->path, &latest));
+    const CandidateResult *lost = lost_ship(now.judgement, by_latest.judgement);
+    return lost ? describe_verdict(arena, lost) : NULL;
 }
 
 static void judge_edit(const Since *since, StudyDiff *diff, Side before, Side now) {
-    Arena *arena = now.record->arena;
-    const char *loosening = NULL;
+    bool is_touched = !before.record || since_touches_study(since, now.record);
+    const char *by_old = NULL, *by_latest = NULL;
     if (!now.judgement || !since_touches_policy(since, now.record))
         diff->edit = weigh_edit(before, now, diff->changes);
-    else if (!before.record || since_touches_study(since, now.record))
-        loosening = hold_to_old_policy(since, diff, before, now);
-    if (before.record && !before.judgement)
-        note_unknown_base(since, diff, before.record, loosening);
-    else if (loosening)
-        note_loosened(
-            diff, file_span(arena, diff->path),
-            arena_concat(arena, "it needs the new policy; under the old one, ", loosening, NULL),
-            "change the policy in a pull request of its own");
+    else if (is_touched)
+        by_old = hold_to_old_policy(since, diff, before, now);
+    if (now.judgement && now.record->study->policy->before && is_touched)
+        by_latest = hold_to_latest_policy(since, diff, before, now);
+    if (before.record && !before.judgement) {
+        note_unknown_base(since, diff, before.record, by_old || by_latest);
+    } else if (by_old) {
+        findings_add(&diff->notes, CODE_LOOSENED, file_span(now.record->arena, diff->path),
+                     "it needs the new policy; under the old one, %s", by_old);
+        findings_help(&diff->notes, HELP_POLICY_APART);
+    } else if (by_latest) {
+        findings_add(&diff->notes, CODE_LOOSENED, node_get(now.record->study->root, "date")->span,
+                     "it is new or edited, and needs the policy for studies before %s; under "
+                     "today's, %s",
+                     now.record->study->policy->before, by_latest);
+        findings_help(&diff->notes, "set the date to the day that it was measured");
+    }
 }
 
 StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if) {
@@ -254,10 +277,10 @@ StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path)
         note_unknown_base(since, &diff, before.record, is_dropped);
     } else if (is_dropped) {
         diff.status = is_new ? STUDY_ADDED : STUDY_REMOVED;
-        note_loosened(&diff, file_span(arena, path),
-                      "it is new or edited, and the new policy's records leave it out, so nothing "
-                      "checks it",
-                      "change the policy in a pull request of its own");
+        findings_add(
+            &diff.notes, CODE_LOOSENED, file_span(arena, path),
+            "it is new or edited, and the new policy's records leave it out, so nothing checks it");
+        findings_help(&diff.notes, HELP_POLICY_APART);
     }
     return diff;
 }

@@ -69,8 +69,7 @@ typedef struct {
     ReviewItems review;
     Edit edit;
     size_t flips;
-    bool is_unknown; /* its verdicts at the base */
-    bool is_loosened;
+    bool is_unknown;  /* its verdicts at the base */
     bool is_demanded; /* a description must show its results */
 } StudyDiff;
 

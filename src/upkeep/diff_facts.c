@@ -16,6 +16,8 @@ typedef struct {
     const RuleResult *rule;
     const CellResult *cell;
     Series series;
+    const Judgement *judgement;
+    const Remark *remark;
 } KeyedFact;
 
 typedef struct {
@@ -84,7 +86,7 @@ static KeyedFact *add(FactSheet *sheet, Fact fact, Digest name, Digest value) {
     fact.number = NAN;
     KeyedFact *entry = *LIST_PUSH(sheet->arena, sheet->entries) =
         ARENA_NEW(sheet->arena, KeyedFact, 1);
-    *entry = (KeyedFact){fact, key, value, NULL, NULL, {0}};
+    *entry = (KeyedFact){fact, key, .value = value};
     g_hash_table_insert(sheet->by_key, &entry->key, entry);
     return entry;
 }
@@ -166,6 +168,15 @@ static const Threshold *threshold_at(const Thresholds *set, ThresholdKey key) {
     return by_key[key] && by_key[key]->origin != FROM_NOWHERE ? by_key[key] : NULL;
 }
 
+/* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. `rule` is NULL for a count.
+ */
+static Digest mix_threshold(Digest digest, const Threshold *threshold, const Rule *rule) {
+    if (!rule || rule->type->of_gains)
+        return mix_number(digest, threshold->amount);
+    return mix_amount(mix(digest, threshold->kind), threshold->amount,
+                      threshold->kind == AMOUNT_PLAIN ? rule->metric : NULL);
+}
+
 static void add_scope(Words *terms, const char *preposition, Selection selection) {
     Words ids = {.arena = terms->arena};
     EACH (named, selection)
@@ -199,11 +210,9 @@ static void add_rule(FactSheet *sheet, const RuleResult *result) {
         value = digest_text(value, *term);
     for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
         const Threshold *threshold = threshold_at(result->thresholds, key);
-        /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
         if (threshold)
-            value = mix_amount(
-                mix(mix(value, key), key == THRESHOLD_MIN ? 0 : threshold->kind), threshold->amount,
-                threshold->kind == AMOUNT_PLAIN && key != THRESHOLD_BUILDS ? scale : NULL);
+            value = mix_threshold(mix(value, key), threshold,
+                                  key == THRESHOLD_BUILDS ? NULL : result->rule);
     }
     Fact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
     add(sheet, fact, name, value)->rule = result;
@@ -315,17 +324,37 @@ static void word_measurement(Arena *arena, Fact *fact, Series series) {
     fact->number = series.count == 1 ? least->value.centre : NAN;
 }
 
+/* A remark is known by what it is about and by the author's words, and never by its figures. */
 static void add_remarks(FactSheet *sheet, const Judgement *judgement, Remarks remarks) {
     EACH (remark, remarks) {
-        bool stops = remark->effect >= EFFECT_OPEN;
-        Fact fact = {stops ? FACT_OBSTACLE : FACT_EXCEPTION,
-                     stops ? "obstacle" : "exception",
-                     remark_text(sheet->arena, judgement, remark),
-                     .variant = remark->candidate,
-                     .reason = remark->reason,
-                     .is_override = remark->code == CODE_OVERRIDDEN};
-        add(sheet, fact, digest_text(remark->detail, remark->reason), 0);
+        if (remark->effect == EFFECT_NOTE)
+            continue;
+        Digest name = mix_id(mix(mix(remark->code, 0), remark->detail), NAMED(remark->partner));
+        name = digest_text(digest_text(name, remark->reason), remark->text);
+        name = digest_text(name, remark->type ? remark->type->name : NULL);
+        Digest value = mix(0, remark->count);
+        EACH (place, remark->places)
+            value += mix_id(mix_id(0, NAMED(place->hardware)), NAMED(place->workload));
+        /* A threshold that is loosened further needs its reason anew. */
+        if (remark->departure)
+            value = mix_threshold(value, &remark->departure->own, remark->rule);
+        Fact fact = {remark->effect == EFFECT_EXCEPTION ? FACT_EXCEPTION : FACT_OBSTACLE,
+                     .variant = remark->candidate, .metric = remark->metric,
+                     .reason = remark->reason, .is_override = remark->code == CODE_OVERRIDDEN};
+        KeyedFact *entry = add(sheet, fact, name, value);
+        entry->judgement = judgement;
+        entry->remark = remark;
     }
+}
+
+static void word_remark(Arena *arena, Fact *fact, const Judgement *judgement,
+                        const Remark *remark) {
+    static const char *const effects[] = {
+        [EFFECT_EXCEPTION] = "exception", [EFFECT_OPEN] = "open", [EFFECT_FAILS] = "failure"};
+    fact->subject = fact->variant ? arena_concat(arena, fact->variant->name.label, ", ",
+                                                 effects[remark->effect], NULL)
+                                  : effects[remark->effect];
+    fact->text = remark_text(arena, judgement, remark);
 }
 
 static void add_decision(FactSheet *sheet, const CandidateResult *candidate) {
@@ -373,12 +402,14 @@ static const Fact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *oth
         word_figure(arena, &entry->fact, entry->rule, entry->cell);
     else if (entry->rule)
         word_rule(arena, &entry->fact, entry->rule);
+    else if (entry->remark)
+        word_remark(arena, &entry->fact, entry->judgement, entry->remark);
     else if (entry->series.count)
         word_measurement(arena, &entry->fact, entry->series);
     Fact *fact = &entry->fact;
     bool is_gain = entry->rule ? entry->rule->rule->type->of_gains
                                : entry->series.count && entry->series.items[0]->value.over;
-    if (other && fact->metric && !is_gain &&
+    if (other && fact->metric && !is_gain && !entry->remark &&
         g_strcmp0(fact->metric->unit, other->fact.metric->unit) != 0)
         fact->text = figure_heading(arena, fact->text, fact->metric);
     return fact;

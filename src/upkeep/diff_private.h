@@ -31,6 +31,9 @@ const CandidateResult *diff_find_candidate(const Judgement *judgement, const Var
 /* Adds not-remeasured wherever old figures now stand for another device, software or format. */
 void diff_find_old_figures(Findings *findings, const Study *before, const Study *now);
 
+/* Whether a row has a job or a figure that the base lacks. */
+bool diff_has_new_rows(Arena *arena, const Study *before, const Study *now);
+
 /* Fills `diff->review` from the rest of it. `before` is NULL for a new or an unknown study. */
 void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before,
                           const Judgement *now);

@@ -161,3 +161,14 @@ void diff_find_old_figures(Findings *findings, const Study *before, const Study 
         if (variant->role == ROLE_CANDIDATE)
             check_candidate(&versions, variant, findings);
 }
+
+bool diff_has_new_rows(Arena *arena, const Study *before, const Study *now) {
+    Versions versions = index_old_rows(arena, before, now);
+    EACH (variant, now->variants)
+        EACH (row, variant->rows) {
+            Digest key = row_key(*row, before, !(*row)->set_aside);
+            if (!g_hash_table_contains(versions.old_rows, &key))
+                return true;
+        }
+    return false;
+}

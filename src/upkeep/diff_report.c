@@ -224,8 +224,10 @@ static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff)
 }
 
 static const char *list_word(const StudyDiff *diff) {
+    EACH (note, diff->notes)
+        if (note->code == CODE_LOOSENED)
+            return "loosened";
     return diff->fault                   ? "invalid"
-           : diff->is_loosened           ? "loosened"
            : diff->edit == EDIT_NONE     ? "unedited"
            : diff->edit == EDIT_DECISION ? "decided"
                                          : status_names[diff->status];

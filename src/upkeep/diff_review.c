@@ -35,7 +35,11 @@ static void list_exceptions(Arena *arena, StudyDiff *diff, const Judgement *befo
         /* An override that makes a new ship is told with that ship. */
         if (fact && fact->kind == FACT_EXCEPTION &&
             !(fact->is_override && starts_to_ship(before, diff_find_candidate(now, fact->variant))))
-            add_item(arena, diff, "exception", fact->text, fact->reason);
+            add_item(arena, diff, "exception",
+                     fact->variant
+                         ? arena_concat(arena, fact->variant->name.label, ": ", fact->text, NULL)
+                         : fact->text,
+                     fact->reason);
     }
 }
 

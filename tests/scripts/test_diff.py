@@ -226,13 +226,14 @@ class Diff(InScratch):
         self.assertEqual(self.verdicts(), [(f"../../{KETTLE}", "changed", "no-ship", "ship")])
 
     def test_a_what_if_lists_exactly_the_flips(self):
+        write("studygate.yaml", POLICY + "severity: {thin-margin: off}\n")
         for hundredths in range(100, 116):
             text = replace(STUDY, "10.0", str(hundredths + 0.5)).replace("kettle", f"f{hundredths}")
             text = replace(text, "  fp8: {", "  int8: {role: candidate}\n  fp8: {")
             write(f"studies/f{hundredths}.yaml", replace(text, "latency: 9.5}", "latency: 100}\n    - {variant: int8, latency: 200}"))
         commit()
         edit("studies/f100.yaml", "title:", "# A comment.\ntitle:")
-        write("../lower.yaml", "format: 1\nthresholds: {min: 1.06x}\n")
+        write("../lower.yaml", "format: 1\nthresholds: {min: 1.06x}\nseverity: {thin-margin: off}\n")
         self.assertEqual(self.verdicts("--policy", "../lower.yaml"),
                          [(f"studies/f{hundredths}.yaml", "changed", "no-ship", "ship") for hundredths in range(106, 110)])
         self.assertEqual(len(self.studies("--policy", "../lower.yaml")), 4)
