@@ -5,6 +5,8 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 
 PACKAGES := glib-2.0 yaml-0.1 libcjson libcmark libgit2
+# The program loads this when it opens a repository, so the packers cannot learn of it from the binary.
+LOADED_LIBRARY = $(shell $(PKG_CONFIG) --variable=libdir libgit2)/libgit2.so.$(basename $(shell $(PKG_CONFIG) --modversion libgit2))
 # No fused multiply-add: figures must be the same bytes on every processor.
 # GLib is held to Ubuntu 22.04's: a later call is a warning, and a later deprecation is not.
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -DSTUDYGATE_VERSION='"$(VERSION)"' -Isrc -pthread \
@@ -24,7 +26,9 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(sort $(wildcard tests/
 UNIT_SUPPORT := $(call objects_of,$(wildcard tests/unit/support*.c))
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
 FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
-SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
+SANITIZE := -Og -g1 -fno-omit-frame-pointer -fno-sanitize-recover=all
+# gcc's shared UBSan ignores log_path, and the tests start the program thousands of times.
+SANITIZE_LINK := -no-pie -static-libasan -static-libubsan
 
 .PHONY: all test test-sanitize test-threads golden lint format bench fuzzers fuzz oracle \
 	mutants coverage install deb dist wheel clean
@@ -68,18 +72,22 @@ $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
 
-# ONLY=word runs the tests whose name holds the word.
-is_chosen = $(if $(ONLY),$(findstring $(ONLY),unit/$(notdir $(1))),yes)
-test: all $(foreach program,$(UNIT_TESTS),$(if $(call is_chosen,$(program)),$(program)))
+$(BUILD)/crash_watch.so: tests/crash_watch.c
+	@mkdir -p $(@D)
+	@$(CC) -D_GNU_SOURCE -shared -fPIC -o $@ $<
+
+# ONLY='word...' runs the tests whose name holds one of the words.
+is_chosen = $(if $(ONLY),$(strip $(foreach word,$(ONLY),$(findstring $(word),unit/$(notdir $(1))))),yes)
+test: all $(BUILD)/crash_watch.so $(foreach program,$(UNIT_TESTS),$(if $(call is_chosen,$(program)),$(program)))
 	@tests/run.sh $(BUILD) $(ONLY)
 
 test-sanitize:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan \
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/asan LDFLAGS='$(SANITIZE_LINK)' \
 		CFLAGS='$(SANITIZE) -fsanitize=address,undefined,float-cast-overflow'
 
 test-threads:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/tsan ONLY=threads \
-		CFLAGS='$(SANITIZE) -fsanitize=thread'
+		CFLAGS='$(SANITIZE) -O0 -fsanitize=thread'
 
 coverage:
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic'
@@ -88,7 +96,7 @@ coverage:
 mutants:
 	@tests/mutants.py $(BUILD)/mutants
 
-golden: all
+golden: all $(BUILD)/crash_watch.so
 	@tests/run.sh --refresh $(BUILD) $(ONLY)
 	@ci/refresh-studies.sh $(BUILD)/studygate
 
@@ -106,7 +114,7 @@ fuzzers: $(FUZZERS)
 
 fuzz:
 	@$(MAKE) --no-print-directory fuzzers BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='$(SANITIZE) -fsanitize=address,undefined,fuzzer-no-link'
+		CFLAGS='$(SANITIZE) -O1 -fsanitize=address,undefined,fuzzer-no-link'
 	@tests/fuzz/run.sh $(BUILD)/fuzz $(ONLY)
 
 oracle: all
@@ -130,7 +138,7 @@ DEB_FOLDER ?= $(BUILD)
 deb: all
 	@$(RM) -r $(BUILD)/package
 	@$(MAKE) --silent install DESTDIR=$(BUILD)/package PREFIX=/usr
-	@ci/make-deb.sh $(BUILD)/package $(VERSION) "$(DEB_FOLDER)"
+	@ci/make-deb.sh $(BUILD)/package $(VERSION) "$(DEB_FOLDER)" $(LOADED_LIBRARY)
 
 # The archive's binary finds its libraries beside itself. The old kind of path (DT_RPATH) also serves
 # the libraries' own needs, and unlike LD_LIBRARY_PATH it does not reach the commands of `measure`.
@@ -141,7 +149,7 @@ dist: all
 	@$(MAKE) --silent install DESTDIR=$(BUILD)/dist PREFIX=/$(DIST_NAME)
 	@$(LINK) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/studygate' -o $(BUILD)/dist/$(DIST_NAME)/bin/studygate \
 		$(call objects_of,$(CLI_SOURCES)) $(LIBRARY) $(LIBRARIES)
-	@ci/make-dist.sh $(BUILD)/dist/$(DIST_NAME) "$(DIST_FOLDER)/$(DIST_NAME).tar.gz"
+	@ci/make-dist.sh $(BUILD)/dist/$(DIST_NAME) "$(DIST_FOLDER)/$(DIST_NAME).tar.gz" $(LOADED_LIBRARY)
 
 wheel: dist
 	@ci/make-wheel.py $(BUILD)/dist/$(DIST_NAME) $(VERSION) "$(DIST_FOLDER)"

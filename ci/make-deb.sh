@@ -1,6 +1,6 @@
 #!/bin/sh
 # Packs a tree that `make install PREFIX=/usr` has filled. `make deb` runs it.
-# usage: ci/make-deb.sh STAGE VERSION OUTPUT_FOLDER
+# usage: ci/make-deb.sh STAGE VERSION OUTPUT_FOLDER LOADED_LIBRARY
 set -eu
 stage=$(cd "$1" && pwd)
 architecture=$(dpkg --print-architecture)
@@ -21,6 +21,8 @@ depends=$(cd "$scratch" && dpkg-shlibdeps -O "$stage/usr/bin/studygate" 2>log) |
     exit 1
 }
 
+loaded=$(dpkg-query --search "$(realpath "$4")")
+
 mkdir -m 755 "$stage/DEBIAN"
 cat >"$stage/DEBIAN/control" <<END
 Package: studygate
@@ -28,7 +30,7 @@ Version: $2
 Architecture: $architecture
 Maintainer: The studygate authors <${DEBEMAIL:-studygate@example.invalid}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f1)
-Depends: ${depends#shlibs:Depends=}
+Depends: ${depends#shlibs:Depends=}, ${loaded%%:*}
 Section: devel
 Priority: optional
 Description: ship/no-ship gate for reduced-precision model studies

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Packs a tree that `make install` has filled, with the libraries that its binary needs beyond glibc
 # and their licences. `make dist` runs it, on Debian or Ubuntu.
-# usage: ci/make-dist.sh STAGE ARCHIVE
+# usage: ci/make-dist.sh STAGE ARCHIVE LOADED_LIBRARY
 set -eu
 stage=$1
 licences=$stage/share/licenses
@@ -17,7 +17,7 @@ package_of() {
 }
 
 strip "$stage/bin/studygate"
-libraries=$(ldd "$stage/bin/studygate" | awk '$2 == "=>" { print $3 }')
+libraries="$3 $(ldd "$stage/bin/studygate" "$3" | awk '$2 == "=>" { print $3 }' | sort -u)"
 mkdir -p "$stage/lib/studygate" "$stage/libexec"
 mv "$stage/bin/studygate" "$stage/libexec"
 cat >"$stage/bin/studygate" <<'END'

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the unit tests, the command-line cases and the scripts (see docs/development.md).
-# usage: [JOBS=N] tests/run.sh [--refresh] BUILD [WORD]
+# usage: [JOBS=N] tests/run.sh [--refresh] BUILD [WORD...]
 set -u
 refresh=false
 if [ "$1" = --refresh ]; then
@@ -9,16 +9,18 @@ if [ "$1" = --refresh ]; then
 fi
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
 BUILD=$(cd "$1" && pwd)
-only=${2:-}
+shift
+words=$(IFS='|' && echo "$*")
 SHARED=$ROOT/../shared
 scratch=$(mktemp -d)
 trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 export ROOT BUILD SHARED PATH="$BUILD:$PATH" LC_ALL=C.UTF-8 PYTHONDONTWRITEBYTECODE=1
-# GLib's slice allocator would hide leaks, and a sanitizer must not pass for "exit 1".
-export G_SLICE=always-malloc G_DEBUG=fatal-warnings ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
+# GLib's slice allocator would hide leaks.
+export G_SLICE=always-malloc G_DEBUG=fatal-warnings
+export LSAN_OPTIONS="suppressions='$ROOT/tests/scripts/libgit2.lsan':print_suppressions=0"
 export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.invalid
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.invalid
-unset GITHUB_STEP_SUMMARY NO_COLOR CC CFLAGS
+unset GITHUB_STEP_SUMMARY NO_COLOR CC CFLAGS LDFLAGS
 most_at_once=${JOBS:-$(nproc)}
 names=()
 
@@ -43,10 +45,22 @@ run_case() {
     diff -au "$1/expected" "$own.actual"
 }
 
+# A crash or a sanitizer's report fails the test, whatever the test makes of the exit code.
+watched() {
+    local status log=$own.crash options
+    options="exitcode=99:log_path='$log':handle_abort=1:handle_sigill=1:handle_sigtrap=1"
+    export ASAN_OPTIONS=$options UBSAN_OPTIONS=$options TSAN_OPTIONS=$options:halt_on_error=1
+    [[ $BUILD == *san ]] || export LD_PRELOAD=$BUILD/crash_watch.so CRASH_LOG=$log
+    "$@"
+    status=$?
+    grep -h '' "$log"* </dev/null && return 1
+    return "$status"
+}
+
 # Starts one test in an empty folder, $own, as soon as a processor is free.
 start() {
     local own=$scratch/$1
-    [[ $1 == *"$only"* ]] || return 0
+    [[ $1 =~ ${words:-.} ]] || return 0
     names+=("$1")
     shift
     mkdir -p "$own"
@@ -54,9 +68,9 @@ start() {
     {
         # Bash has a background job ignore Ctrl-C, and the tests of interrupts need it.
         trap - INT QUIT
-        SECONDS=0
-        (cd "$own" && "$@") >"$own.log" 2>&1
-        echo "$? $SECONDS" >"$own.status"
+        TIMEFORMAT='%3U + %3S'
+        { time { (cd "$own" && watched "$@") >"$own.log" 2>&1; }; } 2>"$own.time"
+        echo "$? $(sed 's/\.//g; s/[0-9][0-9]*/10#\0/g' "$own.time")" >"$own.status"
     } &
 }
 
@@ -77,9 +91,10 @@ done
 wait
 
 # Status 77 means skipped.
-passed=0 failed=0 skipped=0
+passed=0 failed=0 skipped=0 total=0
 for name in "${names[@]}"; do
-    read -r status seconds <"$scratch/$name.status" || status=1 seconds=0
+    read -r status milliseconds <"$scratch/$name.status" || status=1 milliseconds=0
+    total=$((total + milliseconds))
     case $status in
     0) passed=$((passed + 1)) ;;
     77) skipped=$((skipped + 1)) ;;
@@ -91,7 +106,7 @@ for name in "${names[@]}"; do
         echo "FAILED: $name"
         cat "$scratch/$name.log"
     fi
-    [ "$seconds" -lt "${SLOW_SECONDS:-20}" ] || echo "slow: $name: $seconds s"
+    ((milliseconds < ${SLOW_SECONDS:-5} * 1000)) || echo "slow: $name: $((milliseconds / 1000)) processor seconds"
 done
-echo "$passed passed, $failed failed, $skipped skipped"
+echo "$passed passed, $failed failed, $skipped skipped, in $((total / 1000)) processor seconds"
 [ "$failed" = 0 ] && [ $((passed + skipped)) -gt 0 ]

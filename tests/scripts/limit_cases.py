@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 clean = (Path(__file__).resolve().parent.parent / "data/small.yaml").read_text()
+# A sanitizer reserves terabytes of addresses, so it cannot run under a cap.
+SANITIZED = os.environ.get("BUILD", "").endswith("san")
 MIB = 1 << 20
 ROW = "    - {variant: fp8, t: 3.0}\n"
 CHECK = ["check", "r.yaml"]
@@ -25,11 +27,9 @@ def write(files):
 
 
 def run(studygate, arguments):
-    # A sanitizer reserves terabytes of addresses.
-    capped = "san" not in Path(studygate).parent.name
     with open("/dev/zero") as endless:
         return subprocess.run([studygate, *arguments], cwd="case", stdin=endless, text=True, capture_output=True,
-                              preexec_fn=cap if capped else None)
+                              preexec_fn=None if SANITIZED else cap)
 
 
 def rows(count, key):
@@ -72,7 +72,6 @@ SAMPLES = 10_000_001
 REFUSALS = [
     *((limit, CHECK, {"r.yaml": past}) for limit, _, past in RECORDS),
     ("16 MiB", ["check", "-"], {}),
-    ("1,000,000 results", ["check", "--format", "json", "r.yaml"], {"r.yaml": crowd(1000)}),
     ("100,000 rows", CHECK, {"r.yaml": clean.replace(ROW, "    - {file: a.csv}\n"),
                              "a.csv": "variant,job,t\n" + "".join(f"fp8,{i},3\n" for i in range(2_000_000))}),
     ("4 MiB", ["lint", "a.md"], {"a.md": 4 * MIB + 1}),

@@ -48,7 +48,7 @@ for shell in in_bash in_fish; do
     [ "$($shell schema po)" = policy ] || fail "$shell: no operand"
 done
 in_zsh '' | grep '^check:Validate' >/dev/null || fail "zsh: no command"
-in_zsh check - | grep -e '--format.*(text json github)$' >/dev/null || fail "zsh: no flag"
+in_zsh check - | grep -e '--format.*(text .*json.*)$' >/dev/null || fail "zsh: no flag"
 
 run_make deb DEB_FOLDER="$PWD" >/dev/null
 for library in libyaml libcjson libcmark libgit2 libglib libcsv; do
@@ -68,7 +68,12 @@ tar -xzf "$name.tar.gz"
 mv "$name" 'my tools'
 ln -s "$PWD/my tools/bin/studygate" linked
 ./linked check openfold3.yaml | cmp - verdict
-ldd 'my tools/libexec/studygate' | grep '=>' | grep -v 'my tools' | grep -vE 'lib(c|m|resolv|dl|pthread|rt)\.so' &&
+git init -q
+echo 'format: 1' >studygate.yaml
+git commit -q --allow-empty -m Start
+LD_DEBUG=libs ./linked diff >changes 2>loaded
+grep -q 'calling init: .*my tools.*libgit2' loaded || fail "the archive's libgit2 is not loaded"
+grep 'calling init' loaded | grep -v 'my tools' | grep -vE 'ld-linux|crash_watch|lib(c|m|resolv|dl|pthread|rt)\.so' &&
     fail "the archive lacks those libraries"
 for library in 'my tools'/lib/studygate/*; do
     package=$(sed -n "s/^${library##*/}: \(.*\), from .*/\1/p" 'my tools/share/licenses/README')

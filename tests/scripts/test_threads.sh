@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Any number of threads gives the same bytes. `make test-threads` runs this under ThreadSanitizer.
 set -euo pipefail
-export TSAN_OPTIONS="exitcode=99 halt_on_error=1"
 for copy in $(seq 8); do
     mkdir "project$copy"
     cp -R "$ROOT"/studies/* "$ROOT"/tests/data/*.yaml "project$copy"
