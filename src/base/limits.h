@@ -15,7 +15,6 @@ enum {
     LIMIT_EVIDENCE_BYTES = 256 * MEBIBYTE,
     LIMIT_EVIDENCE_SAMPLES = 10000000,
     LIMIT_BAD_SAMPLES = 100000,
-    LIMIT_JSON_RESULTS = 1000000,
 };
 
 /* With JSON Lines, which are not held in memory. Too large for an enum. */

@@ -69,9 +69,10 @@ mv "$name" 'my tools'
 ln -s "$PWD/my tools/bin/studygate" linked
 ./linked check openfold3.yaml | cmp - verdict
 git init -q
-echo 'format: 1' >studygate.yaml
-git commit -q --allow-empty -m Start
-LD_DEBUG=libs ./linked diff >changes 2>loaded
+echo "{format: 1, records: [openfold3.yaml]}" >studygate.yaml
+git add studygate.yaml openfold3.yaml
+git commit -qm Start
+LD_DEBUG=libs ./linked diff --base HEAD >changes 2>loaded
 grep -q 'calling init: .*my tools.*libgit2' loaded || fail "the archive's libgit2 is not loaded"
 grep 'calling init' loaded | grep -v 'my tools' | grep -vE 'ld-linux|crash_watch|lib(c|m|resolv|dl|pthread|rt)\.so' &&
     fail "the archive lacks those libraries"
