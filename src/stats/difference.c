@@ -78,8 +78,8 @@ static Estimate t_estimate(Difference d, double tail) {
 /* The end on the side of a loss is taken from `wary`. */
 static Estimate join_ends(Estimate usual, Estimate wary, Caution caution) {
     return caution.higher_is_better
-               ? (Estimate){usual.centre, fmin(wary.low, usual.centre), usual.high}
-               : (Estimate){usual.centre, usual.low, fmax(wary.high, usual.centre)};
+               ? (Estimate){usual.centre, fmin(wary.low, usual.low), usual.high}
+               : (Estimate){usual.centre, usual.low, fmax(wary.high, usual.high)};
 }
 
 /* A few examples seldom hold the rare ruined one, so the side of a loss reckons with one more that

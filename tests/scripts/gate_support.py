@@ -11,7 +11,7 @@ METHOD = "timer: clock, includes: all, synchronized: true, interleaved: true"
 SPEED, QUALITY, BUILDS = "{speedup: t}", "{quality: q}", "{determinism: q}"
 FAST = "base t: 10; new t: 5"
 # What most records here would get, and no test is about.
-USUAL = {"waived", "unused", "relaxed", "thin-margin"}
+USUAL = {"waived", "unused", "relaxed"}
 
 
 def rows(text):
@@ -20,14 +20,15 @@ def rows(text):
 
 
 def judge(rules, speed="", quality="", *, variants=f"{BASE}, {NEW}", hardware="g0: {device: G0}", workloads="",
-          policy=None, waive=None, more="", files=None, method=METHOD, metrics=""):
-    """A kind that `rules` lacks is waived, unless `waive` says what is."""
+          policy=None, waive=None, more="", files=None, method=METHOD, metrics="", accept="",
+          recipe="weights: {format: fp8-e4m3}"):
+    """A kind that `rules` lacks is waived, unless `waive` says what is. `accept` waives doubts."""
     if waive is None:
         waive = [kind for kind in ("speedup", "quality", "determinism") if kind + ":" not in rules]
     Path("r.yaml").write_text(f"""format: 1
 family: example
 title: Invented figures
-recipe: {{weights: {{format: fp8-e4m3}}}}
+recipe: {{{recipe}}}
 hardware: {{{hardware}}}
 workloads: {{{workloads}}}
 variants: {{{variants}}}
@@ -40,7 +41,7 @@ quality:
     digest: {{better: same}}, {metrics}}}
   rows: [{rows(quality)}]
 rules: [{rules}]
-waive: {{{", ".join(kind + ": not the point" for kind in waive)}}}
+waive: {{{"".join(kind + ": not the point, " for kind in waive)}{accept}}}
 {more}""")
     Path("p.yaml").write_text("format: 1\n" + (policy or ""))
     for name, content in (files or {}).items():
@@ -60,6 +61,8 @@ def check(*arguments):
     return SimpleNamespace(
         exit=run.returncode, verdict=last.get("verdict", "invalid"), candidates=candidates, last=last, cells=cells,
         cell=cells[-1] if cells else None, findings=found, codes=sorted({finding["code"] for finding in found}),
+        open=sorted({doubt["key"] for doubt in last.get("doubts", []) if doubt["accepted"] is None}),
+        accepted={doubt["key"]: doubt["accepted"] for doubt in last.get("doubts", []) if doubt["accepted"]},
         said=" | ".join(finding["message"] for finding in found))
 
 

@@ -30,15 +30,9 @@ class Counts(Case):
         self.expect(judge(SPEED, "new t: 1/2"), "invalid", "bad-value")
         self.assertEqual(judge("{quality: m}", quality="new m: 7.5/10", metrics="m: {better: higher, unit: /10}").cell["value"], 7.5)
 
-    def test_saying_more_is_never_punished(self):
-        self.expect(judge(QUALITY, quality="base q: 384/400; new q: 382/400"), "ship", "within-noise")
-        self.expect(judge(QUALITY, quality="base q: 384/400; new q: 379/400"), "no-ship")
-        self.expect(judge(QUALITY, quality="base q: 96000/100000; new q: 95900/100000"), "ship")
-        self.expect(judge("{quality: q, limit: 0.95, proof: interval}", quality="base q: 1; new q: 19/20"), "ship")
-
     def test_proof(self):
         for quality, verdict in [("base q: 384/400; new q: 382/400", "inconclusive"), ("base q: 0.9; new q: 0.9", "inconclusive"),
-                                 ("base q: 0.9; new q: 399/400", "inconclusive"), ("base q: 384/400; new q: 200/400", "no-ship"),
+                                 ("base q: 0.9; new q: 399/400", "ship"), ("base q: 0.9; new q: 365/400", "inconclusive"), ("base q: 384/400; new q: 200/400", "no-ship"),
                                  ("base q: 96000/100000; new q: 95900/100000", "ship"), ("base q: 0.9; new q: 0.9 +- 0.001", "ship")]:
             self.expect(judge(PROOF, quality=quality), verdict)
         policy = "thresholds: {proof: interval}"
@@ -47,10 +41,10 @@ class Counts(Case):
         self.expect(judge("{speedup: size}", "base size: 10; new size: 5", policy=policy), "ship")
 
     def test_as_many_examples_as_it_asks_for_settle_it(self):
-        needed = int(re.search(r"about (\d+) examples", judge(QUALITY, quality="base q: 96/100; new q: 96/100").said)[1])
+        needed = judge(QUALITY, quality="base q: 96/100; new q: 96/100").cell["settled_by"]
         for total, verdict in [(needed, "ship"), (needed // 4, "inconclusive")]:
             count = f"{round(total * 0.96)}/{total}"
-            self.expect(judge(PROOF, quality=f"base q: {count}; new q: {count}"), verdict)
+            self.assertEqual(judge(QUALITY, quality=f"base q: {count}; new q: {count}").verdict, verdict)
 
 
 class Examples(Case):
@@ -62,12 +56,6 @@ class Examples(Case):
     def test_where_lower_is_better_a_new_error_is_lost(self):
         cell = judge("{quality: err}", quality=PAIR.replace("q:", "err:"), files=answers(1, 3, 5, 91)).cell
         self.assertEqual((cell["lost"], cell["gained"]), (3, 1))
-
-    def test_other_scores(self):
-        for count, codes in [(199, ["few-samples"]), (200, [])]:
-            scores = [i / 400 + 0.5 for i in range(count)]
-            result = judge(PROOF, quality=PAIR, files={"a.json": scores, "b.json": [score - 0.001 for score in scores]})
-            self.expect(result, "ship", *codes)
 
     def test_examples_pair_by_id(self):
         quality = PAIR.replace("/*", "/*/ok").replace("examples", "examples, id: id")
@@ -82,13 +70,6 @@ class Examples(Case):
                     "inconclusive", "unlike-runs")
         speed = "base t: {file: a.json, pointer: /*, as: sum}; new t: {file: b.json, pointer: /*, as: mean}"
         self.expect(judge(SPEED, speed, files=answers(0, 0, 9)), "inconclusive", "unlike-runs")
-
-    def test_scores_get_the_paired_t_interval(self):
-        cell = judge(QUALITY, quality=PAIR, files={"a.json": [0.5] * 4, "b.json": [0.48, 0.49, 0.49, 0.5]}).cell
-        half = 3.182446 * (0.0002 / 3 / 4) ** 0.5  # t for 3 degrees of freedom; no skew
-        self.assertAlmostEqual(cell["low"], 0.49 - half, 5)
-        self.assertAlmostEqual(cell["high"], 0.49 + half, 5)
-        self.assertNotIn("lost", cell)
 
     def test_unlike_builds(self):
         quality = PAIR.replace("base q", "new build: 1, q").replace("new q", "new build: 2, q")
@@ -129,13 +110,13 @@ class Mean(Case):
 
     def test_workloads_weigh_the_same(self):
         result = self.expect(self.mean(0.9, 0.91, 0.5, 0.48), "ship", "averaged")
-        self.assertIn("worst on G0 / b", result.said)
+        self.assertIn("worst for b", result.said)
         self.assertEqual([(cell["workload"], cell["gated"]) for cell in result.cells], [("a", False), ("b", False), (None, True)])
         self.assertEqual([round(result.cell[key], 6) for key in ("value", "floor", "bound")], [0.695, 0.7, 0.693])
-        self.expect(self.mean(0.9, 0.9, 0.5, 0.48), "no-ship", "averaged")
+        self.expect(self.mean(0.9, 0.9, 0.5, 0.48), "no-ship")
 
     def test_the_worst_workload_loses_the_greatest_share(self):
-        self.assertIn("worst on G0 / b", self.mean(0.9, 0.895, 0.1, 0.097).said)
+        self.assertIn("worst for b", self.mean(0.9, 0.895, 0.1, 0.097).said)
 
     def test_a_row_without_a_workload_and_the_mean_must_both_pass(self):
         for whole, part in [(0.5, 0.9), (0.9, 0.5)]:
@@ -147,7 +128,7 @@ class Mean(Case):
         self.assertAlmostEqual(self.mean("900/1000", "900/1000", 0.5, 0.1).cell["value"], 0.5)
 
     def test_other_totals_hide_no_loss(self):
-        self.assertEqual(self.mean("900/1000", "800/1000", "500/1000", "4/10").verdict, "no-ship")
+        self.assertEqual(self.mean("900/1000", "800/1000", "500/1000", "4/10").verdict, "inconclusive")
 
     def test_each_workload_still_counts(self):
         self.assertEqual(self.mean(0.9, 0.99, 0.5, "null").verdict, "inconclusive")

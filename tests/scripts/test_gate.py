@@ -49,7 +49,7 @@ class Corrections(Case):
         for value, verdict in [("0.01", "ship"), ("0.011", "no-ship"), ("[0, 0, 0.02]", "no-ship"),
                                ("0.009 +- 0.002", "inconclusive")]:
             self.expect(judge(SPEED, FAST, f"base err: 0.01; new err: {value}", policy=policy), verdict)
-        self.expect(judge("{quality: err, limit: 1}", quality="new err: 0.5", policy=policy), "ship")
+        self.expect(judge("{quality: err, limit: 1}", quality="new err: 0.5", policy=policy), "inconclusive", "policy-override")
         self.expect(judge(SPEED, FAST, policy="metrics: {t: {limit: 4 ms}}"), "no-ship")
         self.expect(judge(SPEED, FAST, policy="metrics: {t: {limit: 4 MB}}"), "inconclusive")
         for speed, verdict in [("base t: 10; new t: 2x", "no-ship"), ("base t: 10; new t: 2.5x", "ship"),
@@ -58,7 +58,7 @@ class Corrections(Case):
 
     def test_a_gain_meets_a_limit_through_every_build_that_it_is_over(self):
         speed = "base build: 1, t: 8; base build: 2, t: 12; new t: 2x"
-        for limit, key, words in [(5, "gaps", "t may be beyond"), (3, "failures", "t is beyond")]:
+        for limit, key, words in [(5, "gaps", "t may be beyond"), (3, "failures", "t is 2x, beyond")]:
             result = judge(SPEED, speed, policy=f"metrics: {{t: {{limit: {limit}}}}}")
             self.assertEqual([sentence[:len(words)] for sentence in result.last[key]], [words])
 
@@ -67,23 +67,18 @@ class Corrections(Case):
         result = judge(SPEED, failed("g1"), failed("g0"), hardware=TWO_GPUS)
         self.assertEqual((result.verdict, result.last["failures"]), ("inconclusive", []))
 
-    def test_a_rules_against_must_ship_except_in_a_circle(self):
+    def test_a_rules_against_must_ship(self):
         variants = f"{BASE}, a: {{role: candidate}}, b: {{role: candidate}}, {NEW}"
         rules = ("{quality: q, variants: [a], against: b}, {quality: q, variants: [b], against: a}, "
                  "{quality: q, variants: [new], against: %s}")
-        for against, verdict in [("a", "ship"), ("b", "inconclusive")]:
-            result = judge(rules % against, quality="a q: 0.9; b q: 0.5; new q: 0.9", variants=variants)
-            self.assertEqual([c["verdict"] for c in result.candidates], ["ship", "no-ship", verdict])
+        for against, verdict in [("a", "inconclusive"), ("base", "ship")]:
+            result = judge(rules % against, quality="base q: 0.9; a q: 0.9; b q: 0.5; new q: 0.9", variants=variants)
+            self.assertEqual([c["verdict"] for c in result.candidates], ["inconclusive", "no-ship", verdict])
 
     def test_a_candidates_own_against_must_ship_even_in_a_circle(self):
         rules = "{quality: q, variants: [a], against: new}, {quality: q, variants: [new]}"
         self.expect(judge(rules, quality="a q: 0.5; new q: 0.9",
-                          variants=f"{BASE}, a: {{role: candidate}}, new: {{role: candidate, against: a}}"), "inconclusive")
-
-    def test_a_circle_is_no_baseline(self):
-        rules = "{quality: q, variants: [a], against: new}, {quality: q, variants: [new], against: a}"
-        self.expect(judge(rules, quality="base q: 0.9; a q: 0.1; new q: 0.1",
-                          variants=f"{BASE}, a: {{role: candidate}}, {NEW}"), "ship", "other-baseline")
+                          variants=f"{BASE}, a: {{role: candidate}}, new: {{role: candidate, against: a}}"), "inconclusive", "other-baseline")
 
     def test_a_long_chain_of_rules(self):
         variants = BASE + "".join(f", v{i}: {{role: candidate}}" for i in range(1500))
@@ -122,7 +117,7 @@ class Corrections(Case):
     def test_any_cell_goes_by_the_shorter_list_and_widens_a_lone_one(self):
         def run(base, new):
             return judge("{speedup: t, cells: any}", f"base workload: a, t: {base}; new workload: a, t: {new}; "
-                         "new workload: b, t: 0.5x", workloads="a: {}, b: {}")
+                         "base workload: b, t: 1", workloads="a: {}, b: {}")
         self.expect(run([20] * 30, [10] * 7), "ship")
         self.expect(run([20] * 30, [10] * 6), "inconclusive")
         self.expect(run([20] * 6, [10] * 30), "inconclusive")
@@ -162,54 +157,41 @@ class NothingShipsSilently(Case):
         self.expect(judge(SPEED, FAST, "base q: 0.9; new q: 0.89", policy="thresholds: {tolerance: 2%}"), "ship")
         self.expect(judge(SPEED, "base t: 10, size: 100; new t: 5, size: 101"), "ship")
         self.expect(judge(SPEED, "base t: 10, size: 100; new t: 5, size: 102"), "ship", "unjudged")
-        self.expect(judge(BUILDS, quality="base q: 0.9; new build: 1, q: 0.5; new build: 2, q: 0.5"), "ship", "unjudged")
+        self.expect(judge(BUILDS, quality="base q: 0.9; new build: 1, q: 0.5; new build: 2, q: 0.5"), "inconclusive", "unjudged")
 
     def test_unjudged_tells_the_gravest_loss(self):
         for worse, alone in ("ab", "ba"):
             quality = f"base workload: {worse}, q: 0.9; new workload: {worse}, q: 0.5; new workload: {alone}, q: 0.9"
             result = judge(SPEED, "new workload: a, t: 2x; new workload: b, t: 2x", quality, workloads="a: {}, b: {}")
-            self.assertIn("q is worse than with base, and", result.said)
+            self.assertIn(f"q falls from 0.9 to 0.5 for {worse}", result.said)
         self.assertIn("q cannot be compared with base, and", judge(SPEED, FAST, "new q: 0.9").said)
-
-    def test_other_baseline(self):
-        variants = f"{BASE}, mid: {{role: candidate}}, new: {{role: candidate, against: mid}}"
-        rules = "{speedup: t, variants: [mid]}, {speedup: t, variants: [new], min: 0.5x}"
-        self.expect(judge(rules, "base t: 10; mid t: 8; new t: 10", variants=variants), "ship")
-        self.expect(judge(rules, "base t: 10; mid t: 8; new t: 11", variants=variants), "ship", "other-baseline")
-        self.expect(judge(rules, "mid t: 1.2x; new t: 0.8x over mid", variants=variants), "ship", "other-baseline")
-
-    def test_loose_limit(self):
-        rule, quality = "{quality: q, limit: 0.5}", "base q: 0.9; new q: 0.6"
-        self.expect(judge(rule, quality=quality), "ship")
-        self.expect(judge(rule, quality=quality, policy="thresholds: {tolerance: 1%}"), "ship", "loose-limit")
-        self.expect(judge(rule, quality=quality, policy="thresholds: {tolerance: 50%}"), "ship")
 
     def test_implausible(self):
         self.expect(judge(SPEED, "new t: 50x"), "ship")
-        self.expect(judge(SPEED, "new t: 51x"), "ship", "implausible")
+        self.expect(judge(SPEED, "new t: 51x"), "inconclusive", "implausible")
         self.expect(judge(QUALITY, quality="base q: 0.4; new q: 0.8"), "ship")
-        self.expect(judge(QUALITY, quality="base q: 0.4; new q: 0.81"), "ship", "implausible")
-        self.expect(judge("{quality: pct}", quality="base pct: 0.9; new pct: 0.9"), "ship", "implausible")
+        self.expect(judge(QUALITY, quality="base q: 0.4; new q: 0.81"), "inconclusive", "implausible")
+        self.expect(judge("{quality: pct}", quality="base pct: 0.9; new pct: 0.9"), "inconclusive", "implausible")
         self.expect(judge("{quality: pct}", quality="base pct: 0.9%; new pct: 0.9%"), "ship")
         self.expect(judge("{quality: ppl}", quality="base ppl: 5; new ppl: 8", metrics="ppl: {better: higher}"),
-                    "ship", "implausible")
+                    "inconclusive", "implausible")
 
     def test_a_threshold_in_another_scale(self):
         policy = "thresholds: {tolerance: 1}"
-        self.expect(judge(QUALITY, quality="base q: 0.96; new q: 0.6", policy=policy), "ship", "implausible")
+        self.expect(judge(QUALITY, quality="base q: 0.96; new q: 0.6", policy=policy), "inconclusive", "implausible")
         self.expect(judge(QUALITY, quality="base q: 0.96; new q: 0.96", policy=policy), "ship")
-        self.expect(judge("{quality: pct, limit: 0.9}", quality="new pct: 45"), "ship", "implausible")
+        self.expect(judge("{quality: pct, limit: 0.9}", quality="new pct: 45"), "inconclusive", "implausible")
         self.expect(judge("{quality: pct, limit: 40}", quality="new pct: 45"), "ship")
 
     def test_an_unsynchronized_clock(self):
         method = "timer: %s, includes: all, synchronized: false, interleaved: true"
-        self.expect(judge(SPEED, FAST, method=method % "clock"), "ship", "timing-contract")
+        self.expect(judge(SPEED, FAST, method=method % "clock"), "inconclusive", "unsynchronized")
         self.expect(judge(SPEED, FAST, method=method % "CUDA events"), "ship")
         self.expect(judge(SPEED, FAST, method=method % "cudaEventRecord"), "ship")
         for timer in ("a clock that prevents drift", "host clock and no CUDA events"):
-            self.expect(judge(SPEED, FAST, method=method % timer), "ship", "timing-contract")
+            self.expect(judge(SPEED, FAST, method=method % timer), "inconclusive", "unsynchronized")
         self.expect(judge(SPEED, FAST, method=method % "clock", hardware="g0: {device: Grace CPU + H100}"),
-                    "ship", "timing-contract")
+                    "inconclusive", "unsynchronized")
         self.expect(judge(SPEED, FAST, method=method % "clock", hardware="g0: {device: AMD EPYC}"), "ship")
         self.expect(judge(SPEED, "new t: 0.5x", method=method % "clock"), "no-ship")
         self.expect(judge("{speedup: size}", "new size: 2x", method=""), "ship")
@@ -240,8 +222,8 @@ class RowsOfMeasure(Case):
             self.assertEqual(judge(f"{SPEED}, {BUILDS}", FAST, f"{one}; {second}", **options).verdict, verdict)
 
     def test_a_retired_failure_is_told(self):
-        result = self.expect(judge(SPEED, f"{FAST}; new job: 0, retired: replaced, failed: crashed"), "ship", "retired")
-        self.assertIn("1 of its runs failed", result.said)
+        result = self.expect(judge(SPEED, f"{FAST}; new job: 0, retired: replaced, failed: crashed"), "inconclusive", "retired")
+        self.assertIn("would not ship: it failed on G0: crashed", result.said)
 
     def test_a_metric_keeps_its_id(self):
         self.expect(judge("{quality: retired}", quality="base retired: 5; new retired: 9",

@@ -13,7 +13,7 @@ FORMATS = "formats: {nvfp4: {against: fp8*, thresholds: {min: 0.8x, tolerance: 2
 
 class Formats(Case):
     def test_a_lower_bar_needs_its_against(self):
-        self.expect(judge(SPEED, "base t: 20; fp8 t: 9; new t: 10", variants=OVER_FP8, policy=FORMATS), "ship")
+        self.expect(judge(SPEED, "base t: 20, size: 4; fp8 t: 9, size: 2; new t: 10, size: 1", variants=OVER_FP8, policy=FORMATS), "ship")
         # The baseline does not take the study's format, fp8-e4m3.
         self.expect(judge(SPEED, "base t: 9; new t: 10", variants=f"{BASE}, {FP4 % ''}", policy=FORMATS), "no-ship")
 
@@ -29,7 +29,7 @@ class Formats(Case):
         self.expect(judge("{speedup: t, min: 1.2x}", FAST, policy=policy), "ship", "policy-override")
         self.expect(judge("{speedup: t, min: 1.3x}", FAST, policy=policy), "ship")
         self.expect(judge("{speedup: t, proof: value}", FAST, policy="thresholds: {proof: interval}"),
-                    "ship", "policy-override")
+                    "inconclusive", "policy-override")
 
     def test_an_entry_that_can_never_match(self):
         for formats in ["{'*': {},\n  nvfp4: {}}", "{'fp8*': {},\n  fp8-e5m2: {against: fp16}}", "{\n  'a, b': {}}"]:
@@ -77,7 +77,7 @@ class Coverage(Case):
     def test_quality(self):
         self.expect(self.cover(QUALITY, self.ON_G0 % 0.9, "quality: every"), "inconclusive")
         self.expect(self.cover(QUALITY, self.ON_G0 % 0.9, "quality: one"), "ship", "partial")
-        for other, verdict, codes in [("new hardware: g1, q: 0.1", "ship", ["partial"]),
+        for other, verdict, codes in [("new hardware: g1, q: 0.1", "inconclusive", ["partial"]), ("new hardware: g1, q: 0.9", "ship", ["partial"]),
                                       ("base hardware: g1, q: 0.9; new hardware: g1, q: 0.1", "no-ship", []),
                                       ("base hardware: g1, q: 0.9; new hardware: g1, q: 0.9 +- 0.1", "inconclusive", []),
                                       ("new hardware: g1, software: old, q: 0.9", "inconclusive", ["outdated"])]:
@@ -130,18 +130,55 @@ class Record(Case):
     def test_a_candidates_hardware(self):
         variants = f"{BASE}, new: {{role: candidate, hardware: [g0]}}"
         speed = "new hardware: g0, t: 2x; new hardware: g1, failed: no kernel"
-        result = self.expect(judge(SPEED, speed, hardware=TWO_GPUS, variants=variants), "ship", "partial")
-        self.assertIn("leaves out G1, where a run failed", result.said)
+        result = self.expect(judge(SPEED, speed, hardware=TWO_GPUS, variants=variants), "inconclusive", "partial", "hidden-failure")
+        self.assertIn("leaves out that it failed on G1: no kernel", result.said)
 
     def test_chosen(self):
         variants = f"{BASE}, a: {{role: candidate}}, new: {{role: candidate, against: a}}"
         result = self.expect(judge(SPEED, "base t: 4; a t: 2; new t: 1", variants=variants, more="chosen: [new]"), "ship")
         self.assertEqual([(c["verdict"], c["outcome"]) for c in result.candidates], [("ship", "no-ship"), ("ship", "ship")])
-        result = self.expect(judge(SPEED, "new t: 1x", more="chosen: [new]"), "no-ship", "decision-mismatch")
+        result = self.expect(judge(SPEED, "new t: 1.05x", more="chosen: [new]"), "no-ship", "decision-mismatch")
         self.assertEqual((result.exit, result.findings[0]["line"], result.last["outcome"]), (1, 18, "no-ship"))
-        self.expect(judge(SPEED, "new t: 1x", more="chosen: [new]", variants=f"{BASE}, {NEW[:-1]}, override: needed}}"),
+        self.expect(judge(SPEED, "new t: 1.05x", more="chosen: [new]", variants=f"{BASE}, {NEW[:-1]}, override: needed}}"),
                     "no-ship", "overridden")
         self.expect(judge(SPEED, FAST, more="chosen: [base]"), "invalid", "bad-role")
+
+
+class Earlier(Case):
+    POLICY = """thresholds: {min: 1.5x, tolerance: 5%}
+earlier:
+  - {before: 2026-10-01, thresholds: {min: 1.2x}}
+  - {before: 2026-01-01, thresholds: {min: 1.1x}}
+"""
+
+    def test_the_earliest_entry_that_matches_counts(self):
+        for date, bound in [("2025-12-31", 1.1), ("2026-01-01", 1.2), ("2026-10-01", 1.5), ("null", 1.5)]:
+            self.assertEqual(judge(SPEED, FAST, more=f"date: {date}", policy=self.POLICY).cell["bound"], bound)
+
+    def test_an_entry_changes_only_its_own_keys_and_reports_say_so(self):
+        self.expect(judge(QUALITY, quality="base q: 1; new q: 0.96", more="date: 2025-01-01", policy=self.POLICY), "ship")
+        section = subprocess.run(["studygate", "render", "--policy", "p.yaml", "r.yaml"], capture_output=True, text=True, check=True)
+        self.assertIn("before 2026-01-01", section.stdout)
+
+    def test_bad_entries(self):
+        self.expect(judge(SPEED, FAST, policy=self.POLICY.replace("10-01", "01-01")), "invalid", "duplicate-key")
+        self.expect(judge(SPEED, FAST, policy=self.POLICY.replace("10-01", "02-30")), "invalid", "bad-value")
+        self.expect(judge(SPEED, FAST, policy="earlier: [{before: 2026-01-01, plot: true}]"), "invalid", "unknown-key")
+
+    def test_version(self):
+        for version in ("2.0", "'1.10'", "2"):
+            self.expect(judge(SPEED, FAST, policy=f"version: {version}"), "ship")
+        self.assertIn("needs studygate 10.1", self.expect(judge(SPEED, FAST, policy="version: 10.1\nnew: 1"), "invalid", "bad-value").said)
+
+
+class Spelling(Case):
+    def test_of_two_entries_in_different_case_a_metric_gets_its_own(self):
+        policy = "metrics: {err: {limit: 0.01}, ERR: {limit: 0.5}}"
+        self.expect(judge(SPEED, FAST, "new err: 0.1", policy=policy), "no-ship")
+
+    def test_a_stored_record_opens_though_a_setting_now_reaches_it(self):
+        result = judge("{quality: pct}", quality="base pct: 90; new pct: 90", policy="metrics: {PCT: {tolerance: 2x}}")
+        self.assertEqual(self.expect(result, "inconclusive", "bad-threshold").exit, 1)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 #!/usr/bin/python3
-"""`check --format json` agrees with a separate implementation of the rules."""
+"""`check --format json` agrees with a separate implementation of the rules.
+
+That one knows no doubts. So a verdict may move to inconclusive, and a cell to unknown or to another interval,
+but only for a cause that the output names.
+"""
 import json
 import math
 import os
@@ -15,11 +19,31 @@ if not records.exists():
 figures = 0
 
 
+def is_in_doubt(part):
+    inner = part.get("candidates", []) + part.get("rules", []) + part.get("cells", [])
+    return (any(doubt["accepted"] is None for doubt in part.get("doubts", [])) or part.get("reason") == "no-room"
+            or part.get("reason") == "straddles-bound" and "floor" in part or any(map(is_in_doubt, inner)))
+
+
+def free_keys(expected, actual):
+    """A quality interval now holds the floor's noise too, so it may be wider, but never narrower."""
+    free = set()
+    if "floor" in actual and "low" in expected and actual["low"] is not None:
+        free = {"low", "high"} if actual["low"] <= expected["low"] and actual["high"] >= expected["high"] else free
+    if any("compared with" in gap for gap in actual.get("gaps", [])):
+        free.add("gaps")  # its partner may have a doubt
+    if is_in_doubt(actual):
+        free |= {"exit", "gaps"} | {key for key in ("verdict", "outcome", "result") if actual.get(key) in ("inconclusive", "unknown")}
+    return free
+
+
 def compare(expected, actual, where):
     """Yields each difference. What the reference leaves out is free."""
     global figures
     for key, wanted in expected.items():
         found = actual.get(key)
+        if key in free_keys(expected, actual):
+            continue
         if key == "cells":
             by_place = {(cell["hardware"], cell["workload"]): cell for cell in found}
             places = [(cell["hardware"], cell["workload"]) for cell in wanted]

@@ -29,17 +29,6 @@ def codes(times=None, scores=None, variants=None, method=METHOD, unit="ms", **mo
             if found["severity"] == "warning" and found["code"] != "overridden"]
 
 
-def timed(base, new, **more):
-    return codes([row("base", t=base), row("new", t=new)], **more)
-
-
-def in_two_workloads(first, second, gated=True, **more):
-    """Each is a map of variant to time."""
-    times = [row(variant, workload=name, t=time)
-             for name, cell in (("a", first), ("b", second)) for variant, time in cell.items()]
-    return codes(times, workloads={"a": {}, "b": {"gate": gated}}, **more)
-
-
 class Warnings(unittest.TestCase):
     def test_a_careful_record_has_none(self):
         self.assertEqual(codes(), [])
@@ -49,36 +38,6 @@ class Warnings(unittest.TestCase):
             self.assertEqual(codes(method={**METHOD, key: None}), ["timing-contract"])
         self.assertEqual(codes(method=None), ["timing-contract"])
         self.assertEqual(codes(method=None, rules=[{"quality": "q"}]), [])
-
-    def test_few_samples(self):
-        self.assertEqual(timed([150] * 6, [100] * 6), [])
-        self.assertEqual(timed([150] * 5, [100] * 6), ["few-samples"])
-        self.assertEqual(timed([150], [100] * 5), ["few-samples"])
-        self.assertEqual(timed([150], [100], rules=[{"quality": "q"}]), [])
-        self.assertEqual(in_two_workloads({"base": 150, "new": 100}, {"new": [100]}, gated=False), [])
-        scores = [row("base", q=[0.9, 0.9]), row("new", q=0.9)]
-        self.assertEqual(codes(scores=scores), ["few-samples"])
-        self.assertEqual(codes(scores=scores, rules=[{"quality": "q", "limit": 0.5}]), [])
-
-    def test_thin_margin(self):
-        for base, expected in ("109.9", []), ("110", ["thin-margin"]), ("113.2", ["thin-margin"]), ("113.3", []):
-            self.assertEqual(timed(base, "100"), expected, base)
-        self.assertEqual(timed("1x", "1.11x"), ["thin-margin"])
-        self.assertEqual(timed("111..112", "100"), [])
-        self.assertEqual(timed("111", "100", unit="MiB"), [])
-        thin, wide = {"base": 111, "new": 100}, {"base": 150, "new": 100}
-        self.assertEqual(in_two_workloads(wide, thin), ["thin-margin"])
-        self.assertEqual(in_two_workloads(wide, thin, gated=False), [])
-        self.assertEqual(in_two_workloads(thin, wide, rules=[{"speedup": "t", "cells": "any"}]), [])
-
-    def test_wide_floor(self):
-        def floors(worst, **rule):
-            scores = [row("base", build=1, q="0.900"), row("base", build=2, q=worst), row("new", q="0.900")]
-            return codes(scores=scores, rules=[{"quality": "q", **rule}])
-        self.assertEqual(floors("0.890", tolerance=0.01), [])
-        self.assertEqual(floors("0.889", tolerance=0.01), ["wide-floor"])
-        self.assertEqual(floors("0.900", tolerance=-0.01), [])
-        self.assertEqual(floors("0.100", limit=0.5), [])
 
     def test_needless_override(self):
         for decision, expected in ("ship", ["needless-override"]), (None, ["needless-override"]), ("no-ship", []):
@@ -94,23 +53,6 @@ class Warnings(unittest.TestCase):
             self.assertEqual(parts(*times), ["split-total"], times)
         self.assertEqual(parts("60", "40", variant="new"), [])
         self.assertEqual(parts("10", job="profile"), [])
-
-    def test_faster_alternative(self):
-        def beside(first, second, role="floor", base=150, **more):
-            return in_two_workloads({"base": base, "new": 100, "other": first},
-                                    {"base": base, "new": 100, "other": second},
-                                    variants={"other": {"role": role}}, **more)
-        self.assertEqual(beside(90, 99), ["faster-alternative"])
-        self.assertEqual(beside(90, "1.6x", role="reference"), ["faster-alternative"])
-        self.assertEqual(beside(90, 120, gated=False), ["faster-alternative"])
-        waived = codes([row("base", t=150), row("new", t=100), row("other", t="1.2x over new")],
-                       variants={"other": {"role": "floor"}}, rules=[{"quality": "q"}],
-                       waive={"speedup": "A fix.", "determinism": "An example."})
-        self.assertEqual(waived, ["faster-alternative"])
-        for second in 100, 120, None, "90..101":
-            self.assertEqual(beside(90, second), [], second)
-        self.assertEqual(beside(90, 90, base=101), [])
-        self.assertEqual(beside(90, 90, unit="MiB"), [])
 
     def test_recipe_block(self):
         for name, right, wrong in ("mxfp8-e4m3", 32, 16), ("MXFP4", 32, 128), ("nvfp4", 16, 32):

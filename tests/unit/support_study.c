@@ -1,5 +1,7 @@
 #include "support_study.h"
 
+#include "review/review.h"
+#include "review/warnings.h"
 #include "study/load/load.h"
 #include "study/policy.h"
 
@@ -39,7 +41,9 @@ const Judgement *judge_example(const Example *example, Findings *findings) {
     const Study *study = study_load(test_source(arena, text), study_schema, rule_types, policy,
                                     &(StudyFiles){0}, findings);
     const Judgement *judgement =
-        findings_worst(findings) == LEVEL_INVALID ? NULL : gate_judge(study, findings);
+        findings_worst(findings) == LEVEL_INVALID ? NULL : review_judge(study, findings);
+    if (judgement)
+        warn_of_remarks(judgement, findings);
     findings_sort(findings);
     return judgement;
 }
@@ -65,7 +69,7 @@ const char *describe_cells(Arena *arena, const Judgement *judgement) {
 const char *describe_codes(const Findings *findings) {
     Words codes = {.arena = findings->arena};
     EACH (finding, *findings)
-        if (g_strcmp0(code_name(finding->code), "waived") != 0)
+        if (finding->code != CODE_WAIVED)
             words_add(&codes, code_name(finding->code));
     return words_join(&codes, " ", " ");
 }

@@ -17,19 +17,27 @@ typedef struct {
     const char *verdict, *cells;
 } Case;
 
+/* The verdict, or the code of the doubt that stands in the way of a ship. */
+static const char *describe_verdict(const Judgement *judgement) {
+    const Remark *open = candidate_remark(judgement->candidates.items, EFFECT_OPEN);
+    return open && open->key ? code_name(open->code) : verdict_name(judgement->verdict);
+}
+
 static void run_cases(const Case *cases, size_t count) {
+    int wrong = 0;
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Arena) arena = arena_new();
         Findings findings = {.arena = arena};
         const Judgement *judgement = judge_example(&cases[i].example, &findings);
-        const char *found = judgement
-                                ? arena_printf(arena, "%s: %s", verdict_name(judgement->verdict),
-                                               describe_cells(arena, judgement))
-                                : findings.items[0].message;
+        const char *found = judgement ? arena_printf(arena, "%s: %s", describe_verdict(judgement),
+                                                     describe_cells(arena, judgement))
+                                      : findings.items[0].message;
         const char *wanted = arena_printf(arena, "%s: %s", cases[i].verdict, cases[i].cells);
         if (strcmp(found, wanted) != 0)
-            fail_msg("case %zu: \"%s\", not \"%s\"", i, found, wanted);
+            print_error("case %zu: \"%s\", not \"%s\"\n", i, found, wanted);
+        wrong += strcmp(found, wanted) != 0;
     }
+    assert_int_equal(wrong, 0);
 }
 
 #define SPEEDUP(rows, ...)                                                                         \
@@ -39,7 +47,7 @@ static void speedup_on_single_numbers(void **state) {
     (void)state;
     const Case cases[] = {
         {SPEEDUP(BASE("t: 990 us") NEW("t: 1.1 ms"), ), "no-ship", "fail 0.9 vs 1.1"},
-        {SPEEDUP(BASE("t: 3.3") NEW("t: 3.0"), ), "ship", "pass 1.1 vs 1.1"},
+        {SPEEDUP(BASE("t: 3.3") NEW("t: 3.0"), ), "thin-margin", "pass 1.1 vs 1.1"},
         {SPEEDUP(BASE("t: 1.0996") NEW("t: 1"), ), "no-ship", "fail 1.0996 vs 1.1"},
         {SPEEDUP(BASE("t: 1.09999999") NEW("t: 1"), ), "no-ship", "fail 1.1 vs 1.1"},
         {SPEEDUP(BASE("t: 2") NEW("t: <1"), ), "ship", "pass 2 vs 1.1"},
@@ -51,7 +59,7 @@ static void speedup_on_single_numbers(void **state) {
          "no-ship",
          "fail 0.8 vs 1.1"},
         {{.speed = BASE("t: 1") NEW("t: 1.04"), .rules = "{speedup: t, min: 0.95x}"},
-         "ship",
+         "relaxed",
          "pass 0.961538 vs 0.95"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
@@ -90,7 +98,8 @@ static void speedup_pairs_rows_within_a_job(void **state) {
         {SPEEDUP(BASE("t: 12") NEW("build: 1, t: 6") NEW("build: 2, t: 12")
                      NEW("build: 3, t: 4"), ),
          "inconclusive", "straddles-bound 2 [1 3] vs 1.1"},
-        {SPEEDUP(BASE("t: 2") BASE("build: 2, t: nan") NEW("t: 1"), ), "ship", "pass 2 vs 1.1"},
+        {SPEEDUP(BASE("t: 2") BASE("build: 2, t: nan") NEW("t: 1"), ), "broken-baseline",
+         "pass 2 vs 1.1"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -131,7 +140,7 @@ static void nothing_passes_by_being_left_out(void **state) {
         {SPEEDUP(ON_G0 ON_W0, .hardware = TWO_GPUS, .workloads = "w0: {gate: no}"), "inconclusive",
          "pass 2 vs 1.1; not-measured; pass 2 vs 1.1"},
         {SPEEDUP(ON_G0 SLOW_ON_G1, .hardware = "g0: {device: G0}, g1: {device: G1, gate: off}"),
-         "ship", "pass 2 vs 1.1; fail 1 vs 1.1"},
+         "hidden-failure", "pass 2 vs 1.1; fail 1 vs 1.1"},
         {SPEEDUP(ON_G0, .hardware = "g0: {device: G0, gate: false}"), "inconclusive",
          "pass 2 vs 1.1"},
         {SPEEDUP(ON_W0 BASE("workload: w1, t: 9"), .workloads = LOADS), "inconclusive",
@@ -144,7 +153,7 @@ static void nothing_passes_by_being_left_out(void **state) {
         {{.speed = ON_G0 SLOW_ON_G1 BASE("t: 1") NEW("t: 1"),
           .hardware = TWO_GPUS,
           .rules = "{speedup: t, hardware: [g0]}"},
-         "ship",
+         "hidden-failure",
          "pass 2 vs 1.1"},
         {{.speed = ON_W0 BASE("t: 1") NEW("t: 1"),
           .workloads = LOADS,
@@ -161,7 +170,7 @@ static void nothing_passes_by_being_left_out(void **state) {
 static void one_cell_can_be_enough(void **state) {
     (void)state;
     const Case cases[] = {
-        {ANY_CELL(ON_G0 SLOW_ON_G1), "ship", "pass 2 vs 1.1; fail 1 vs 1.1"},
+        {ANY_CELL(ON_G0 SLOW_ON_G1), "hidden-failure", "pass 2 vs 1.1; fail 1 vs 1.1"},
         {ANY_CELL(SLOW_ON_G1), "inconclusive", "not-measured; fail 1 vs 1.1"},
         {ANY_CELL(SLOW_ON_G1 NEW("hardware: g0, t: 1x")), "no-ship",
          "fail 1 vs 1.1; fail 1 vs 1.1"},
@@ -179,25 +188,25 @@ static void quality_against_the_floor(void **state) {
         {QUALITY(BASE("q: 1.000") NEW("q: 0.9899"), "q"), "no-ship", "fail 0.9899 vs 0.99"},
         {QUALITY(BASE("q: 1") BASE("build: 2, q: 0.9") OK("q: 0.8") NEW("q: 0.75"),
                  "q, tolerance: 0.05"),
-         "ship", "pass 0.75 vs 0.75"},
-        {QUALITY(BASE("err: 2") OK("err: 1") NEW("err: 2.1"), "err, tolerance: 10%"), "ship",
+         "relaxed", "pass 0.75 vs 0.75"},
+        {QUALITY(BASE("err: 2") OK("err: 1") NEW("err: 2.1"), "err, tolerance: 10%"), "relaxed",
          "pass 2.1 vs 2.2"},
-        {QUALITY(BASE("db: −10") NEW("db: -10.5"), "db, tolerance: 10%"), "ship",
+        {QUALITY(BASE("db: −10") NEW("db: -10.5"), "db, tolerance: 10%"), "relaxed",
          "pass -10.5 vs -11"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.79"), "q, tolerance: 2x"), "no-ship", "fail 0.79 vs 0.8"},
-        {QUALITY(BASE("err: 0.1") NEW("err: 0.2"), "err, tolerance: 2x"), "ship",
+        {QUALITY(BASE("err: 0.1") NEW("err: 0.2"), "err, tolerance: 2x"), "relaxed",
          "pass 0.2 vs 0.2"},
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 2x"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 0"), "err, tolerance: 1%"), "ship", "pass 0 vs 0"},
         {QUALITY(BASE("err: 0") NEW("err: 1e-30"), "err"), "no-ship", "fail 1e-30 vs 0"},
         /* The rounding that is allowed grows with the floor, also where the bound is near zero. */
-        {QUALITY(BASE("db: 0.3") NEW("db: -1e-12"), "db, tolerance: 0.3"), "ship",
+        {QUALITY(BASE("db: 0.3") NEW("db: -1e-12"), "db, tolerance: 0.3"), "relaxed",
          "pass -1e-12 vs 0"},
         {QUALITY(BASE("db: 0.3") NEW("db: -1e-8"), "db, tolerance: 0.3"), "no-ship",
          "fail -1e-08 vs 0"},
         {QUALITY(BASE("q: 0.5") NEW("q: 0.5"), "q, tolerance: -1%"), "no-ship",
          "fail 0.5 vs 0.505"},
-        {QUALITY(BASE("q: 0.8..1") NEW("q: 0.8..0.9"), "q"), "ship", "pass 0.8 vs 0.792"},
+        {QUALITY(BASE("q: 0.8..1") NEW("q: 0.8..0.9"), "q"), "wide-floor", "pass 0.8 vs 0.792"},
         {QUALITY(BASE("err: 1") NEW("err: 0.5..1.5"), "err"), "no-ship", "fail 1.5 vs 1.01"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.9 +- 0.05"), "q"), "inconclusive",
          "straddles-bound 0.9 [0.85 0.95] vs 0.891"},
@@ -208,7 +217,8 @@ static void quality_against_the_floor(void **state) {
         {QUALITY(BASE("err: 1") NEW("err: 1") NEW("build: 2, err: 0.5"), "err"), "ship",
          "pass 1 [0.5 1] vs 1.01"},
         {QUALITY(BASE("q: nan") NEW("q: 0.9"), "q"), "inconclusive", "nothing-to-compare 0.9"},
-        {QUALITY(BASE("q: nan") OK("q: 0.9") NEW("q: 0.9"), "q"), "ship", "pass 0.9 vs 0.891"},
+        {QUALITY(BASE("q: nan") OK("q: 0.9") NEW("q: 0.9"), "q"), "broken-baseline",
+         "pass 0.9 vs 0.891"},
         {QUALITY(BASE("q: 0.9") NEW("q: 0.1") NEW("build: 2, q: nan"), "q"), "no-ship",
          "non-finite"},
         {QUALITY(BASE("q: 0.9"), "q"), "inconclusive", "not-measured"},
@@ -239,7 +249,7 @@ static void quality_against_a_limit(void **state) {
          "fail 20 vs 29"},
         {QUALITY(BASE("err: 3") NEW("err: 2"), "err, limit: 1, tolerance: 1"), "no-ship",
          "fail 2 vs 1"},
-        {QUALITY(BASE("db: 30") NEW("db: 20"), "db, limit: 19"), "ship", "pass 20 vs 19"},
+        {QUALITY(BASE("db: 30") NEW("db: 20"), "db, limit: 19"), "loose-limit", "pass 20 vs 19"},
     };
     run_cases(cases, G_N_ELEMENTS(cases));
 }
@@ -275,7 +285,7 @@ static void determinism_counts_builds(void **state) {
 static void determinism_finds_its_allowance(void **state) {
     (void)state;
     const Case cases[] = {
-        {DETERMINISM(BUILDS("q", "0.5", "0.6"), "q, tolerance: 0.1"), "ship", "pass 0.1 vs 0.1"},
+        {DETERMINISM(BUILDS("q", "0.5", "0.6"), "q, tolerance: 0.1"), "relaxed", "pass 0.1 vs 0.1"},
         {DETERMINISM(BUILDS("err", "1", "2"), "err"), "no-ship", "fail 1 vs 0.01"},
         {DETERMINISM(BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"), "no-ship",
          "fail 0.1 vs 0.008"},
@@ -321,7 +331,7 @@ static void thresholds_come_from_the_policy(void **state) {
         {{.quality = BASE("q: 0.9") NEW("q: 0.6"),
           .rules = "{quality: q, limit: 0.5}",
           .policy = policy},
-         "ship",
+         "loose-limit",
          "pass 0.6 vs 0.5"},
         {{.quality = BASE("err: 1") NEW("err: 3"),
           .rules = "{quality: err, limit: 9}",

@@ -1,4 +1,3 @@
-#include "stats/difference.h"
 #include "stats/rank.h"
 #include "stats/stats.h"
 #include "support.h"
@@ -96,8 +95,8 @@ static void equal_samples_give_a_point(void **state) {
 }
 
 static void assert_interval(Difference difference, double low, double high, double within) {
-    assert_near(difference_estimate(difference).low, low, within);
-    assert_near(difference_estimate(difference).high, high, within);
+    assert_near(difference_estimate(difference, (Caution){true, USUAL_TAIL}).low, low, within);
+    assert_near(difference_estimate(difference, (Caution){true, USUAL_TAIL}).high, high, within);
 }
 
 static void differences_have_their_published_intervals(void **state) {
@@ -122,13 +121,61 @@ static void paired_scores_use_students_t(void **state) {
         for (int k = 0; k < n; k++)
             difference_add_pair(&difference, k < even ? k % 2 * 2 - 1 : 0, 0);
         double reach = quantiles[i][1] * sqrt((double)even / (n - 1) / n);
-        assert_interval(difference, -reach, reach, 1e-5);
+        assert_near(difference_estimate(difference, (Caution){true, USUAL_TAIL}).high, reach, 1e-5);
+        assert_near(difference_estimate(difference, (Caution){false, USUAL_TAIL}).low, -reach,
+                    1e-5);
     }
     /* Mean -1, standard error 1, skew -2 / sqrt(3), and t = 3.182446. */
     Difference skewed = {.paired = true};
     for (int k = 0; k < 4; k++)
         difference_add_pair(&skewed, k ? 0 : -4, 0);
-    assert_interval(skewed, -4.182446 - 2.045357, 2.182446, 1e-4);
+    assert_near(difference_estimate(skewed, (Caution){false, USUAL_TAIL}).low, -4.182446 - 2.045357,
+                1e-4);
+}
+
+/* Three equal scores of 1 and the phantom: mean -0.25, standard error 0.25, skew -2 / sqrt(3). */
+static void graded_scores_reckon_with_one_ruined_example(void **state) {
+    (void)state;
+    Difference same = {.paired = true};
+    for (int k = 0; k < 3; k++)
+        difference_add_pair(&same, 1, 1);
+    assert_interval(same, (-4.182446 - 2.045357) / 4, 0, 1e-4);
+    assert_near(difference_estimate(same, (Caution){false, USUAL_TAIL}).high,
+                (4.182446 + 2.045357) / 4, 1e-4);
+}
+
+/* Newcombe (1998), "Two-sided confidence intervals for the single proportion", method 4. */
+static void a_share_has_wilsons_interval(void **state) {
+    (void)state;
+    Estimate share = share_estimate(81 / 263.0, 263, (Caution){true, USUAL_TAIL});
+    assert_near(share.low, 0.2535, 5e-5);
+    assert_near(share.high, 0.3682, 5e-5);
+    Estimate wary = share_estimate(81 / 263.0, 263, (Caution){true, USUAL_TAIL / 10});
+    assert_true(wary.low < share.low - 0.01 && wary.high == share.high);
+}
+
+static void shifts_agree_with_sorting_all_differences(void **state) {
+    (void)state;
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int trial = 0; trial < 500; trial++) {
+        double own[20], other[20], all[400];
+        size_t n = (size_t)g_rand_int_range(random, 2, 21),
+               m = (size_t)g_rand_int_range(random, 2, 21);
+        for (size_t i = 0; i < 20; i++) {
+            own[i] = g_rand_int_range(random, -9, 10) * (trial % 2 ? 1 : g_rand_double(random)) -
+                     trial % 7;
+            other[i] = g_rand_int_range(random, -9, 10);
+        }
+        stats_sort(own, n);
+        stats_sort(other, m);
+        for (size_t i = 0; i < n * m; i++)
+            all[i] = own[i / m] - other[i % m];
+        stats_sort(all, n * m);
+        Estimate shift = stats_shift_estimate(own, n, other, m);
+        uint64_t rank = rank_for_ratio(n, m, USUAL_TAIL);
+        assert_near(shift.low, fmin(all[rank - 1], shift.centre), 0);
+        assert_near(shift.high, fmax(all[n * m - rank], shift.centre), 0);
+    }
 }
 
 int main(void) {
@@ -137,6 +184,9 @@ int main(void) {
         cmocka_unit_test(few_samples_span_their_range),
         cmocka_unit_test(differences_have_their_published_intervals),
         cmocka_unit_test(paired_scores_use_students_t),
+        cmocka_unit_test(graded_scores_reckon_with_one_ruined_example),
+        cmocka_unit_test(a_share_has_wilsons_interval),
+        cmocka_unit_test(shifts_agree_with_sorting_all_differences),
         cmocka_unit_test(exact_ratio_ranks_agree_with_the_recurrence),
         cmocka_unit_test(the_interval_is_that_of_all_the_ratios_sorted),
         cmocka_unit_test(equal_samples_give_a_point),

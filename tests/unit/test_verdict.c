@@ -1,6 +1,8 @@
 /* From rules to verdicts: failures, gaps, outcomes and exceptions. */
 #include "support_study.h"
 
+#include "report/wording/remarks.h"
+
 #define FAST "{variant: new, t: 2x},"
 #define RULE "{speedup: t}"
 #define WITH(more) "base: {role: baseline}, " more
@@ -16,10 +18,10 @@ static void expect(Example example, const char *wanted) {
                     verdict_name(judgement->outcome));
     EACH (candidate, judgement->candidates) {
         g_string_append_printf(found, " | %s", verdict_name(candidate->verdict));
-        EACH (failure, candidate->failures)
-            g_string_append_printf(found, " !%s", *failure);
-        EACH (gap, candidate->gaps)
-            g_string_append_printf(found, " ?%s", *gap);
+        EACH (remark, candidate->remarks)
+            if (remark->effect >= EFFECT_OPEN)
+                g_string_append_printf(found, " %c%s", remark->effect == EFFECT_FAILS ? '!' : '?',
+                                       remark_text(arena, judgement, remark));
     }
     if (*describe_codes(&findings))
         g_string_append_printf(found, " [%s]", describe_codes(&findings));
@@ -34,7 +36,7 @@ static void a_failed_run_stops_a_candidate(void **state) {
             "{variant: new, job: 2, failed: no kernel}, {variant: new, job: 3, failed: no kernel},"
             "{variant: new, job: 4, failed: no memory}, {variant: ok, failed: crashed}",
             .rules = RULE},
-        "no-ship/no-ship | no-ship !failed on G0: no kernel !failed on G0: no memory");
+        "no-ship/no-ship | no-ship !it failed on G0: no kernel !it failed on G0: no memory");
     expect((Example){.speed = FAST "{variant: new, job: 2, failed: crashed}",
                      .quality = "{variant: base, failed: crashed}",
                      .rules = RULE},
@@ -45,11 +47,12 @@ static void a_failed_run_stops_a_candidate(void **state) {
                                    "workload: w0, failed: crashed}",
                      .rules = RULE,
                      .workloads = "w0: {gate: false}"},
-           "no-ship/no-ship | no-ship !failed on G0: crashed [ungated]");
+           "no-ship/no-ship | no-ship !it failed on G0: crashed [ungated]");
     expect((Example){.speed = FAST "{variant: new, workload: w0, failed: crashed}",
                      .rules = RULE,
                      .workloads = "w0: {gate: false}"},
-           "ship/ship | ship [ungated]");
+           "inconclusive/inconclusive | inconclusive ?the decision leaves out that it failed on G0 "
+           "/ w0: crashed [ungated hidden-failure]");
 }
 
 static void a_non_finite_value_of_any_metric_stops_a_candidate(void **state) {
@@ -63,13 +66,15 @@ static void a_non_finite_value_of_any_metric_stops_a_candidate(void **state) {
                      .rules = RULE,
                      .workloads = "w0: {}, w1: {}",
                      .variants = WITH("new: {role: candidate, workloads: [w0]}")},
-           "ship/ship | ship [partial]");
+           "inconclusive/inconclusive | inconclusive ?the decision leaves out that db is not "
+           "finite on G0 / w1 [partial hidden-failure]");
 }
 
 static void a_gap_keeps_it_inconclusive(void **state) {
     (void)state;
     expect((Example){.speed = FAST, .rules = RULE, .waive = "quality: none"},
-           "inconclusive/inconclusive | inconclusive ?no determinism rule is written or waived");
+           "inconclusive/inconclusive | inconclusive ?agreement between builds was not checked: no "
+           "determinism rule is written or waived");
     expect((Example){.speed = FAST,
                      .rules = RULE,
                      .waive = "quality: none",
@@ -78,15 +83,16 @@ static void a_gap_keeps_it_inconclusive(void **state) {
     expect((Example){.speed = FAST}, "inconclusive/inconclusive | inconclusive ?every kind of rule "
                                      "is waived, so nothing is checked");
     expect((Example){.speed = FAST, .waive = "quality: a, determinism: b"},
-           "inconclusive/inconclusive | inconclusive ?no speedup rule is written or waived");
+           "inconclusive/inconclusive | inconclusive ?speed was not checked: no speedup rule is "
+           "written or waived");
     expect((Example){.speed = FAST, .rules = RULE, .workloads = "w0: {}"},
-           "inconclusive/inconclusive | inconclusive ?no rule has a value for the workload w0");
+           "inconclusive/inconclusive | inconclusive ?no rule has a value for w0");
     expect((Example){.speed = "{variant: new, hardware: g0, t: 2x}, {variant: new, hardware: g1, "
                               "workload: w0, t: 2x}",
                      .rules = RULE,
                      .hardware = "g0: {device: G0}, g1: {device: G1, gate: false}",
                      .workloads = "w0: {}"},
-           "inconclusive/inconclusive | inconclusive ?no rule has a value for the workload w0 "
+           "inconclusive/inconclusive | inconclusive ?no rule has a value for w0 "
            "[ungated]");
     expect((Example){.speed = FAST, .rules = RULE, .policy = "require: {devices: [g0, B300]}"},
            "inconclusive/inconclusive | inconclusive ?the policy requires B300, and no gated "
@@ -99,7 +105,7 @@ static void a_gap_keeps_it_inconclusive(void **state) {
            "hardware is one [ungated]");
 }
 
-static void a_candidate_follows_the_outcome_of_its_against(void **state) {
+static void a_candidate_follows_the_verdict_of_its_against(void **state) {
     (void)state;
     const char *rows =
         "{variant: top, t: 2x over mid}, {variant: mid, t: 2x over new}, {variant: new, t: 1x}";
@@ -109,22 +115,26 @@ static void a_candidate_follows_the_outcome_of_its_against(void **state) {
                   .variants = WITH(
                       "top: {role: candidate, against: mid}, mid: {role: candidate, against: new}, "
                       "new: {role: candidate}")},
-        "inconclusive/inconclusive | inconclusive ?it is compared with mid, which does not ship | "
-        "inconclusive ?it is compared with new, which does not ship | no-ship");
+        "inconclusive/inconclusive | inconclusive ?it is compared with mid, which does not pass "
+        "the rules | "
+        "inconclusive ?it is compared with new, which does not pass the rules | no-ship "
+        "[other-baseline other-baseline]");
     expect(
         (Example){.speed = rows,
                   .rules = RULE,
                   .variants = WITH(
                       "top: {role: candidate, against: mid}, mid: {role: candidate, against: new}, "
                       "new: {role: candidate, decision: ship, override: needed}")},
-        "ship/ship | ship | ship | no-ship [other-baseline overridden]");
+        "inconclusive/ship | inconclusive ?it is compared with mid, which does not pass the rules "
+        "| inconclusive ?it is compared with new, which does not pass the rules | no-ship "
+        "[other-baseline other-baseline overridden]");
     expect(
         (Example){.speed = "{variant: top, t: 2x}, {variant: new, t: 1x}",
                   .rules =
                       "{speedup: t, variants: [new]}, {speedup: t, variants: [top], against: new}",
                   .variants = WITH("new: {role: candidate}, top: {role: candidate}")},
         "inconclusive/inconclusive | no-ship | inconclusive ?it is compared with new, which does "
-        "not ship");
+        "not pass the rules [other-baseline]");
 }
 
 static void a_decision_must_agree_or_say_why(void **state) {
@@ -178,7 +188,7 @@ int main(void) {
         cmocka_unit_test(a_failed_run_stops_a_candidate),
         cmocka_unit_test(a_non_finite_value_of_any_metric_stops_a_candidate),
         cmocka_unit_test(a_gap_keeps_it_inconclusive),
-        cmocka_unit_test(a_candidate_follows_the_outcome_of_its_against),
+        cmocka_unit_test(a_candidate_follows_the_verdict_of_its_against),
         cmocka_unit_test(a_decision_must_agree_or_say_why),
         cmocka_unit_test(no_exception_is_silent),
     };

@@ -34,10 +34,9 @@ static Floor floor_of_member(const Trial *trial, const CellResult *member) {
                       metric_group(trial->rule->rule->metric, member->cell));
 }
 
-/* Of the worst build in each workload. Counts and examples are pooled; `like_floor` then weighs the
- * candidate's workloads as the floor's, whatever its own totals. */
+/* Of the worst build in each workload. Counts and examples are pooled. */
 static void judge_pooled(CellResult *mean, const CellResult *members, size_t count,
-                         const Trial *trial, bool like_floor) {
+                         const Trial *trial) {
     const Metric *metric = trial->rule->rule->metric;
     Difference pooled = {true, true, .count = 0};
     bool of_examples = true, same_scale = true, has_single = false, has_other_noise = false;
@@ -61,7 +60,7 @@ static void judge_pooled(CellResult *mean, const CellResult *members, size_t cou
         const Difference *part = &scores[i].difference;
         double floor_share =
             of_examples ? part->other_count / pooled.other_count : 1 / (double)count;
-        double share = of_examples && !like_floor ? part->count / pooled.count : floor_share;
+        double share = of_examples ? part->count / pooled.count : floor_share;
         add_share(&sum, &scores[i], &floor, share, floor_share);
     }
     sum.score.value.low -= sqrt(sum.squares_below);
@@ -69,8 +68,6 @@ static void judge_pooled(CellResult *mean, const CellResult *members, size_t cou
     /* Beside samples, or beside a single number that needs proof, examples get no leniency. */
     if (has_other_noise || (has_single && trial->rule->thresholds->needs_proof))
         sum.score.examples = 0;
-    if (like_floor && pooled.binary)
-        pooled.score = sum.score.value.centre / sum.score.full_score * pooled.count;
     if (of_examples && same_scale) {
         sum.score.difference = pooled;
         score_take_difference(&sum.score, sum.floor.worst, gate_caution(trial->gate, metric));
@@ -111,11 +108,7 @@ void judge_mean(CellResult *mean, const CellResult *members, size_t count, const
         worst = loss(member, better) > loss(worst, better) ? member : worst;
     }
     if (gravest.result == RESULT_PASS) {
-        /* Many examples of an easy workload must not hide a loss in each. */
-        CellResult reweighed = *mean;
-        judge_pooled(mean, members, count, trial, false);
-        judge_pooled(&reweighed, members, count, trial, true);
-        *mean = reweighed.result > mean->result ? reweighed : *mean;
+        judge_pooled(mean, members, count, trial);
         mean->own = worst->own;
         mean->other = worst->other;
         return;

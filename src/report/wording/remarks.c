@@ -84,9 +84,9 @@ static const char *const sentences[DETAIL_COUNT][2] = {
         {"it states no number format, so the policy's thresholds for formats cannot apply",
          "give its recipe \"weights: {format: ...}\""},
 
-    [DETAIL_NO_GAIN] = {"its best gain over {partner}, in any time, rate or size, is {gain}, and "
-                        "under 1.03x is none",
-                        "measure what it does gain, such as its size"},
+    [DETAIL_NO_GAIN] =
+        {"no time, rate or size surely gains 1.03x over {partner}: the best is sure of {gain}",
+         "measure what it does gain, such as its size"},
     [DETAIL_FASTER] = {"{partner} is faster everywhere, by {gain} or more",
                        "ship {partner} instead, or add a rule on the size that it saves"},
     [DETAIL_FASTER_SOMEWHERE] = {"{partner} is faster{places}, by {gain} or more"},
