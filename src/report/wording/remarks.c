@@ -106,7 +106,7 @@ static const char *const sentences[DETAIL_COUNT][2] = {
                              "{value}, which is over 3 times the tolerance away",
                              "{more_examples}"},
     [DETAIL_NO_SAMPLE_SIZE] =
-        {"{metric} has no sample size, so its figures are taken at their word"},
+        {"no sample size is stated for {metric}, so the figures are taken at their word"},
 
     [DETAIL_ODD_DIRECTION] = {"{metric} says that {better} is better, which is the unusual way "
                               "round and lets a worse candidate pass",
@@ -138,7 +138,7 @@ static const char *const sentences[DETAIL_COUNT][2] = {
     [DETAIL_METRIC_UNCHECKED] = {"{metric} was not checked{places}"},
     [DETAIL_POOLED] = {"one figure of {metric} stands for {pool}"},
     [DETAIL_LONE_FLOOR] = {"{metric} is compared with {partner} alone{places}"},
-    [DETAIL_NO_DEVICE_NAMED] = {"the record does not say on which device {metric} was measured"},
+    [DETAIL_NO_DEVICE_NAMED] = {"the record names no device for {metric}"},
     [DETAIL_OWN_SCOPE] = {"the decision leaves out {labels}"},
 
     [DETAIL_DECIDED] = {"it is decided {outcome}, but the rules say {verdict}",
@@ -149,9 +149,9 @@ static const char *const sentences[DETAIL_COUNT][2] = {
     [DETAIL_WAIVED] = {"the {kind} rule is waived"},
     [DETAIL_DEPARTURE] = {"{rule} sets {setting} in place of {usual}",
                           "remove it, or give the rule a \"reason\""},
-    [DETAIL_ANY_CELL] = {"{rule} passes if any one cell does"},
+    [DETAIL_ANY_CELL] = {"{rule} needs a pass on only one device and workload"},
     [DETAIL_NARROWED] = {"{rule} leaves out {labels}"},
-    [DETAIL_UNGATED] = {"{labels} is shown, but decides nothing"},
+    [DETAIL_UNGATED] = {"the figures for {labels} decide nothing"},
     [DETAIL_EARLIER_POLICY] = {"it is judged by the policy for records dated before {text}"},
     [DETAIL_NEEDLESS_WAIVER] =
         {"there is no doubt {text} to waive",
@@ -391,7 +391,7 @@ static const char *fill(Speech speech, const char *sentence) {
 const char *remark_text(Arena *arena, const Judgement *judgement, const Remark *remark) {
     const char *text = fill((Speech){arena, judgement, remark}, sentences[remark->detail][0]);
     if (remark->code == CODE_HIDDEN_FAILURE)
-        return arena_concat(arena, "the decision leaves out that ", text, NULL);
+        return arena_concat(arena, "outside the decision, ", text, NULL);
     return remark->code == CODE_POLICY_OVERRIDE
                ? arena_concat(arena, text, ", and gives no reason", NULL)
                : text;
