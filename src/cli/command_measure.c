@@ -44,7 +44,7 @@ typedef struct {
     bool on_terminal;
     bool drawn;          /* the live line is on the screen */
     bool line_is_shared; /* the command's stderr stopped in the middle of a line */
-    Progress progress;
+    JobProgress progress;
     gint64 since; /* the start of that run */
     guint ticker;
 } ProgressDisplay;
@@ -103,7 +103,7 @@ static gboolean draw(void *context) {
     return G_SOURCE_CONTINUE;
 }
 
-static void on_start(const Progress *progress, void *context) {
+static void on_start(const JobProgress *progress, void *context) {
     ProgressDisplay *display = context;
     Turn turn = progress->turn, last = display->progress.turn;
     display->progress = *progress;

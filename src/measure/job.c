@@ -223,7 +223,7 @@ static JobEnding run_together(Job *job, Results *results, size_t step, size_t fi
         if (*job->watcher->process.interrupt)
             return JOB_INTERRUPTED;
         if (!kept)
-            job->watcher->on_start(&(Progress){job->turn, seconds_left(results, step, position)},
+            job->watcher->on_start(&(JobProgress){job->turn, seconds_left(results, step, position)},
                                    job->watcher->process.context);
         ending = kept ? take_run(job, results, journal_read_run(arena, job->plan, job->turn))
                       : run_once(job, results);

@@ -124,11 +124,11 @@ typedef struct {
 typedef struct {
     Turn turn;
     double seconds_left; /* of the stage, from the start of this run; NAN until one has finished */
-} Progress;
+} JobProgress;
 
 typedef struct {
     Watcher process;
-    void (*on_start)(const Progress *progress, void *context);
+    void (*on_start)(const JobProgress *progress, void *context);
     void (*on_failure)(const Subject *subject, const char *cause, void *context);
     void (*on_log)(const char *path, void *context); /* of a run that the user must look at */
 } JobWatcher;

@@ -178,7 +178,10 @@ void state_rounds(Loader *loader) {
         if (strcmp(pair->key->text, "rounds") != 0 && strcmp(pair->key->text, "interleaved") != 0)
             *ARENA_PUSH(arena, method->pairs, method->count) = *pair;
     node_put_boolean(arena, method, "interleaved", true);
-    if (rounds_of(speed->rows))
-        node_put_number(arena, method, "rounds", (double)rounds_of(speed->rows));
+    Node *rounds = node_new_number(arena, (double)rounds_of(speed->rows));
+    rounds->text = arena_printf(arena, "%.0f", rounds->number);
+    rounds->count = (uint32_t)strlen(rounds->text);
+    if (rounds->number > 0)
+        node_put(arena, method, "rounds", rounds);
     speed->method = method;
 }
