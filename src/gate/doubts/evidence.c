@@ -62,12 +62,31 @@ static void check_setups(const Gate *gate, CandidateResult *candidate, const Rul
     }
 }
 
+/* Beside faster jobs a slow one is only unknown, so each job's rounds are also judged alone. */
+static const Remark *slow_job(const Gate *gate, const RuleResult *rule) {
+    if (!rule->rule->type->of_gains || rule->rule->any_cell || rule->rule->mean_cell ||
+        rule->against != rule->candidate->against)
+        return NULL;
+    EACH (cell, rule->cells) {
+        Series rows = group_series(metric_group(rule->rule->metric, cell->cell), rule->candidate);
+        EACH (own, rows) {
+            CellResult alone = gate_row_gain(gate->study->revived, *own);
+            alone.bound = cell->bound;
+            alone.result = RESULT_FAIL;
+            if (!cell_counts(cell) || !(*own)->row->paired || isnan(alone.high) ||
+                meets_bound(alone.high, alone.bound, BETTER_HIGHER, NAN))
+                continue;
+            Remark failed = with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, &alone);
+            return arena_copy(gate->arena, &failed, sizeof failed);
+        }
+    }
+    return NULL;
+}
+
 /* Measuring until it passes is no proof. */
 static void check_retired(const Gate *gate, CandidateResult *candidate) {
     const CandidateResult *revived =
         &gate->revived->candidates.items[candidate - gate->judgement->candidates.items];
-    if (revived->verdict != VERDICT_NO_SHIP)
-        return;
     Remark doubt = {CODE_RETIRED, .detail = DETAIL_RETIRED_FAILS, gate->study->retired.items->span};
     EACH (remark, revived->remarks)
         doubt.cause = remark->effect == EFFECT_FAILS ? remark : doubt.cause;
@@ -77,6 +96,9 @@ static void check_retired(const Gate *gate, CandidateResult *candidate) {
             Remark failed =
                 with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, rule->deciding);
             doubt.cause = arena_copy(gate->arena, &failed, sizeof failed);
+        } else if (!doubt.cause &&
+                   candidate->rules.items[rule - revived->rules.items].result == RESULT_PASS) {
+            doubt.cause = slow_job(gate, rule);
         }
     if (doubt.cause)
         add_doubt(gate, candidate, doubt);

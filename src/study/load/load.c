@@ -99,7 +99,7 @@ Study *study_load(const Source *source, const Schema *schema, RuleTypes rule_typ
                      .misshapen = findings_worst(findings) == LEVEL_INVALID};
     Loader fresh = loader;
     Study *study = load_parts(&loader, root, policy);
-    if (loader.can_revive && findings_worst(findings) != LEVEL_INVALID)
+    if (loader.can_revive && loader.has_stamps && findings_worst(findings) != LEVEL_INVALID)
         study->revived = load_revived(fresh, study);
     return study;
 }

@@ -29,6 +29,7 @@ typedef struct {
     size_t pairings;      /* of a rule with a candidate, so far */
     const char *outdated; /* the software of the last row that was reported as such */
     bool can_revive;      /* a retired row is from today's software and commands */
+    bool has_stamps;      /* without any, the files are from a release whose verdict stands */
     bool revives;         /* such rows count */
 } Loader;
 

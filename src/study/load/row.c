@@ -252,6 +252,7 @@ void read_row(const RowSource *reader, const Node *map) {
         loader->can_revive = true;
         row.retired = loader->revives ? NULL : row.retired;
     }
+    loader->has_stamps |= node_get(map, reader->stamp_key) != NULL;
     check_software(loader, &row, software);
     add_row_doubts(reader, &row);
     size_t faults = loader->findings->count;
