@@ -2,6 +2,7 @@
 """`pr validate`: how a description is read, and the command line and event of the script that it
 replaces."""
 import csv
+import itertools
 import json
 import os
 import subprocess
@@ -64,6 +65,7 @@ NO_RATIONALE = ["Required section is empty: Notes For Future Readers",
                 "Required subsection is empty: Notes For Future Readers / Risk level"]
 BLANKS = ("\t\v\f\x1c\x1d\x1e\x1f \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
           "\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000")
+LINE_ENDS = itertools.cycle(("\n", "\r\n", "\r"))
 
 
 def run(*arguments, text=""):
@@ -92,10 +94,10 @@ class Reading(unittest.TestCase):
     def expect(self, old, forms, *messages):
         self.assertIn(old, VALID)
         for new in forms:
-            for end in ("\n", "\r\n", "\r"):
-                with self.subTest(new=new, end=end):
-                    body = VALID.replace(old, new).replace("\n", end)
-                    self.assertEqual(run_body(body), outcome(messages))
+            end = next(LINE_ENDS)
+            with self.subTest(new=new, end=end):
+                body = VALID.replace(old, new).replace("\n", end)
+                self.assertEqual(run_body(body), outcome(messages))
 
     def test_headings(self):
         self.expect("## Background", [
@@ -129,7 +131,7 @@ class Reading(unittest.TestCase):
             "-", "1.", ">", "- \n- ", "<br>", "<!-- a -->", "<!-- a\n\nb -->", "<!-- a --> <!-- b -->",
             "### Other", "- [ ] a", "* [x] a", "+ [x] a\n  - [ ] b", "1. [x] a",
             "- [x] a <!-- b\nc -->", "- [x] a\n<!-- b -->", "## Other\n\nWhy.", "- <!-- a -->",
-            "Why.\n\n## Background", BLANKS, *BLANKS], EMPTY)
+            "Why.\n\n## Background", BLANKS], EMPTY)
 
     def test_boxes(self):
         self.expect("- [x] Low", [

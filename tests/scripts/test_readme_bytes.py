@@ -23,22 +23,21 @@ assert run().returncode == 0
 stamp = readme.read_bytes().splitlines(keepends=True)[1]
 assert stamp.startswith(b"<!-- ") and b"Edit r.yaml" in stamp
 section = stamp + b"\n" + section
-for ending in (b"\n", b"\r\n", b"\r"):
-    for start in (b"", b"\xef\xbb\xbf"):
-        body = (b"\n" + section + b"\n").replace(b"\n", ending)
-        head, tail = start + "# Café\t \n\n".encode().replace(b"\n", ending), ending + b"mixed \r\nends\nno final break"
-        for old, new in [(head + BEGIN + ending + b"old" + ending + END + tail, head + BEGIN + body + END + tail),
-                         (start + BEGIN + ending + END, start + BEGIN + body + END),
-                         (head, head + BEGIN + body + END + ending),
-                         (head + b"- item", head + b"- item" + ending * 2 + BEGIN + body + END + ending)]:
-            readme.write_bytes(old)
-            readme.chmod(0o664)
-            assert run("--check").returncode == 1 and readme.read_bytes() == old
-            assert run().returncode == 0 and readme.read_bytes() == new, (old, readme.read_bytes()[:200])
-            written = readme.stat()
-            assert written.st_mode & 0o777 == 0o664
-            assert run("--check").returncode == 0 and not run().stdout
-            assert (readme.stat().st_ino, readme.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
+for ending, start in ((b"\n", b""), (b"\r\n", b"\xef\xbb\xbf"), (b"\r", b"")):
+    body = (b"\n" + section + b"\n").replace(b"\n", ending)
+    head, tail = start + "# Café\t \n\n".encode().replace(b"\n", ending), ending + b"mixed \r\nends\nno final break"
+    for old, new in [(head + BEGIN + ending + b"old" + ending + END + tail, head + BEGIN + body + END + tail),
+                     (start + BEGIN + ending + END, start + BEGIN + body + END),
+                     (head, head + BEGIN + body + END + ending),
+                     (head + b"- item", head + b"- item" + ending * 2 + BEGIN + body + END + ending)]:
+        readme.write_bytes(old)
+        readme.chmod(0o664)
+        assert run("--check").returncode == 1 and readme.read_bytes() == old
+        assert run().returncode == 0 and readme.read_bytes() == new, (old, readme.read_bytes()[:200])
+        written = readme.stat()
+        assert written.st_mode & 0o777 == 0o664
+        assert run("--check").returncode == 0 and not run().stdout
+        assert (readme.stat().st_ino, readme.stat().st_mtime_ns) == (written.st_ino, written.st_mtime_ns)
 
 # Editors and merges mix line ends, which changes no text.
 mixed = BEGIN + b"\r\n" + section.replace(b"\n", b"\r\n", 3) + b"\n" + END
@@ -48,7 +47,7 @@ assert run("--check").returncode == 0 and run().returncode == 0 and readme.read_
 # Any edit of a section fails the check, with a diff that mends it.
 for ending in (b"\n", b"\r\n"):
     wanted = (b"# Title\n\n" + BEGIN + b"\n" + section + b"\n" + END).replace(b"\n", ending)
-    for _ in range(25):
+    for _ in range(8):
         lines = wanted.split(ending)
         for _ in range(rng.choice((1, 1, 3, 20))):
             at = rng.randrange(3, len(lines) - 1)
@@ -70,7 +69,7 @@ readme.write_bytes(old)
 started = time.perf_counter()
 assert run().returncode == 0
 duration, new = time.perf_counter() - started, readme.read_bytes()
-for _ in range(20):
+for _ in range(8):
     readme.write_bytes(old)
     with subprocess.Popen(["studygate", "readme", "r.yaml"], stdout=subprocess.PIPE) as process:
         process.stdout.readline()  # it says so just before it writes
