@@ -6,8 +6,6 @@ import tempfile
 import unittest
 from pathlib import Path
 
-os.environ["LSAN_OPTIONS"] = f"suppressions='{Path(__file__).resolve().with_name('libgit2.lsan')}':print_suppressions=0"
-
 needs_recent_libgit2 = unittest.skipIf(subprocess.run(["pkg-config", "--atleast-version=1.5", "libgit2"]).returncode,
                                        "libgit2 is older than 1.5")
 
