@@ -116,13 +116,17 @@ def printable(rule, keys):
     return figures + [whole(figure * 400) for figure in figures for whole in (round, math.ceil) if rule["metric"] == "q"]
 
 
-def check_remarks(study, terminal, opening):
+def check_remarks(study, terminal, opening, section):
     for owner in study, *study["candidates"]:
-        for text in (text for key in ("gaps", "failures", "exceptions", "notes") for text in owner.get(key, ())):
-            assert text in terminal and text in opening, f"a remark is lost: {text}"
-        for doubt in owner.get("doubts", ()):
-            assert doubt["message"] in owner["gaps" if doubt["accepted"] is None else "exceptions"], doubt
-            assert (doubt["accepted"] or f"{doubt['key']}: ") in terminal, doubt
+        doubts = owner.get("doubts", ())
+        texts = [text for key in ("gaps", "failures", "exceptions", "notes") for text in owner.get(key, ())]
+        for text in (*texts, *(doubt["message"] for doubt in doubts)):
+            assert text in terminal and text in section, f"a remark is lost: {text}"
+        for text in owner.get("failures", ()):
+            assert text in opening.split("\n|")[0], f"a failure is not among the reasons: {text}"
+        for doubt in doubts:
+            assert (doubt["accepted"] or f"{doubt['key']}: ") in terminal and (doubt["accepted"] or "") in opening, doubt
+            assert doubt["message"] in opening, doubt
             count["doubts"] += 1
 
 
@@ -134,7 +138,8 @@ def check_rules(candidate, terminal, opening):
         assert mark == rule["result"].replace("unknown", "?"), line
         needs = re.search(r"(?:needs|may by) ([\d.]+(?:e-?\d+)?)", line)
         if needs:
-            assert is_rounded(needs[1], printable(rule, ["bound"])), line
+            # JSON has the stricter of a limit and a tolerance, and the line the one that decides.
+            assert is_rounded(needs[1], printable(rule, ["bound"]) + [0.03] * ("the limit" in line)), line
             assert rule["rule"] == "determinism" or is_among(needs[1], opening), f"the section lacks the bound of: {line}"
             count["bounds"] += 1
     rows = "".join(re.findall(rf"^\| (?:\*\*)?{candidate['variant']}\b.*\n(?:\| \|.*\n)*", opening, re.M))
@@ -171,8 +176,8 @@ def check_agreement(folder, study):
     terminal, short, section, svg = (run(folder, *command, path) for command in (
         ["check"], ["check", "--format", "markdown"], ["render"], ["plot"]))
     assert short.startswith("**") and short in section, "the short form is not the section's opening"
-    opening = re.sub(r"\\(.)", r"\1", short)
-    check_remarks(study, terminal, opening)
+    opening, section = (re.sub(r"\\(.)", r"\1", text) for text in (short, section))
+    check_remarks(study, terminal, opening, section)
     for candidate in study["candidates"]:
         check_rules(candidate, terminal, opening)
     check_plot(study, svg, section)

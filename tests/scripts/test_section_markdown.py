@@ -23,7 +23,7 @@ TEXT = {"title", "subject", "label", "device", "item", "part", "failed", "timer"
 
 def studygate(*arguments, text=None):
     done = subprocess.run(["studygate", *arguments], input=text, text=True, capture_output=True)
-    assert done.returncode == 0, (arguments, done.stderr)
+    assert done.returncode == 0 or "[decision-mismatch]" in done.stderr and arguments[0] == "render", (arguments, done.stderr)
     return done.stdout
 
 

@@ -111,6 +111,10 @@ class Wording(unittest.TestCase):
         self.says(opening(SPEED, "base t: 10; new t: 9.9", variants=variants),
                   "**Ship new, by exception:** A customer asked.\n\n- **Too small a gain:** t improves 1.01x")
 
+    def test_a_threshold_is_told_once(self):
+        text = opening("{quality: q, tolerance: 5%, reason: Agreed}", quality="base q: 0.90; new q: 0.87")
+        self.assertEqual((text.count("5%"), text.count("Agreed")), (1, 1), text)
+
     def test_advice_is_given_only_where_it_can_help(self):
         close, level = "base t: [11, 11, 11, 11, 11, 11]; new t: [8, 9, 9.2, 9.4, 10.1, 11]", "[8, 9, 9.99, 10.03, 11, 12]"
         opening(f"{SPEED}, {QUALITY}", close, "base q: 0.9; new q: 0.9")

@@ -171,7 +171,8 @@ void bullets_add_left_out(const View *view, Bullets *bullets) {
             EACH (cell, result->cells) {
                 const char *value = rule->cells[cell - result->cells.items].value;
                 if (!cell_is_gated(cell->cell) && value && cell_is_judged(cell) &&
-                    cell->result != result->result)
+                    cell->result != result->result &&
+                    !(cell->result == RESULT_FAIL && candidate->result->is_examined))
                     words_add(&found,
                               arena_concat(arena, value, place_phrase(view, cell->cell), NULL));
             }

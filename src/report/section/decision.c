@@ -20,6 +20,7 @@ typedef enum {
 
 typedef struct {
     const View *view;
+    GHashTable *reasons;      /* of the accepted doubts that are told */
     Words blocks;             /* of the decision's Markdown */
     Bullets notes;            /* for under the table */
     Bullets exceptions, open; /* told with a headline, and listed again for templates */
@@ -35,56 +36,109 @@ static Fate fate_of(const CandidateView *candidate) {
                : fates[candidate->result->outcome][candidate->is_overridden];
 }
 
-static Bullet bullet_of(Arena *arena, const RemarkView *remark, const Variant *variant) {
-    Bullet bullet = {{GRAVITY_NOTE, "Note", remark->text}, {.arena = arena}, remark->reason, NULL};
-    if (remark->effect == EFFECT_FAILS)
-        bullet.point = (Point){GRAVITY_BROKEN, "Fails", remark->text};
-    else if (remark->effect == EFFECT_OPEN)
-        bullet.point = (Point){GRAVITY_OPEN, "Open", remark->text};
-    else if (remark->code == CODE_WAIVED || (remark->code == CODE_PARTIAL && !remark->key))
-        bullet.point = (Point){GRAVITY_EXCEPTION, "Not checked", remark->text};
-    else if (remark->effect == EFFECT_EXCEPTION)
-        bullet.point = (Point){GRAVITY_EXCEPTION, "Exception", remark->text};
-    else if (remark->code == CODE_UNJUDGED || remark->code == CODE_FASTER_ALTERNATIVE)
-        bullet.point.gravity = GRAVITY_EXCEPTION;
+/* A remark's gravity and lead, by its code where that says more than its effect. */
+static Point classify(const RemarkView *remark) {
+    static const struct {
+        Code code;
+        Effect effect;
+        Point point;
+    } kinds[] = {{CODE_RUN_FAILED, EFFECT_FAILS, {GRAVITY_BROKEN, "Does not run", NULL}},
+                 {CODE_BEYOND_LIMIT, EFFECT_FAILS, {GRAVITY_WORSE, "Beyond a limit", NULL}},
+                 {CODE_COUNT, EFFECT_FAILS, {GRAVITY_BROKEN, "Broken", NULL}},
+                 {CODE_COUNT, EFFECT_OPEN, {GRAVITY_OPEN, "Open", NULL}},
+                 {CODE_WAIVED, EFFECT_EXCEPTION, {GRAVITY_UNCHECKED, "Not checked", NULL}},
+                 {CODE_UNGATED, EFFECT_EXCEPTION, {GRAVITY_UNCHECKED, "Left out", NULL}},
+                 {CODE_NARROWED, EFFECT_EXCEPTION, {GRAVITY_UNCHECKED, "Left out", NULL}},
+                 {CODE_COUNT, EFFECT_EXCEPTION, {GRAVITY_ACCEPTED, "Accepted", NULL}},
+                 {CODE_PARTIAL, EFFECT_NOTE, {GRAVITY_UNCHECKED, "Not checked", NULL}},
+                 {CODE_UNJUDGED, EFFECT_NOTE, {GRAVITY_UNCHECKED, "Not judged", NULL}},
+                 {CODE_FASTER_ALTERNATIVE, EFFECT_NOTE, {GRAVITY_UNCHECKED, "Note", NULL}}};
+    if (remark->detail == DETAIL_DEPARTURE)
+        return (Point){GRAVITY_NOTE, "The authors' threshold", NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (kinds[i].effect == remark->effect &&
+            (kinds[i].code == remark->code || kinds[i].code == CODE_COUNT))
+            return kinds[i].point;
+    return (Point){GRAVITY_NOTE, "Note", NULL};
+}
+
+static bool has_rule_of(const View *view, const Variant *variant, const RuleType *type) {
+    EACH (rule, view->study->rules)
+        if (rule->type == type && (!variant || rule_judges(rule, variant)))
+            return true;
+    return false;
+}
+
+static Bullet bullet_of(const View *view, const RemarkView *remark, const Variant *variant) {
+    Arena *arena = view->arena;
+    Bullet bullet = {classify(remark), {.arena = arena}, remark->reason, NULL};
+    bullet.point.text = remark->text;
+    if (remark->code == CODE_WAIVED && has_rule_of(view, variant, remark->type))
+        bullet.point.lead = "Accepted";
+    else if (remark->code == CODE_WAIVED)
+        bullet.point.text = arena_printf(arena, "%s (%s)", remark->type->subject, remark->text);
+    if (variant && view->by_variant[variant->name.index]->result->outcome == VERDICT_INCONCLUSIVE)
+        bullet.cure = remark->help;
     if (variant)
         words_add(&bullet.names, name_in_sentence(arena, variant));
     return bullet;
 }
 
+/* What one reason accepts stands together. */
 static int compare_bullets(const void *left, const void *right, void *unused) {
     (void)unused;
-    return COMPARE(((const Bullet *)left)->point.gravity, ((const Bullet *)right)->point.gravity);
+    const Bullet *a = left, *b = right;
+    int order = COMPARE(a->point.gravity, b->point.gravity);
+    return order || a->point.gravity != GRAVITY_ACCEPTED ? order : g_strcmp0(a->reason, b->reason);
 }
 
-/* Markdown, the gravest first and each once. Names are left out where all `everyone` are meant. */
-static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
+/* The gravest first, and each once with all the names that it is true of. */
+static Bullets merge_bullets(Arena *arena, Bullets bullets) {
     g_qsort_with_data(bullets.items, (int)bullets.count, sizeof(Bullet), compare_bullets, NULL);
     Sayings sayings = {0};
+    Bullets merged = {0};
     EACH (bullet, bullets) {
+        const char *key =
+            arena_concat(arena, bullet->point.text, "\n", bullet->cure ? bullet->cure : "", "\n",
+                         bullet->reason, NULL);
+        for (size_t i = 0; i < MAX(bullet->names.count, 1); i++)
+            sayings_add(arena, &sayings, key, bullet->names.count ? bullet->names.items[i] : "");
+        if (sayings.count > merged.count)
+            *LIST_PUSH(arena, merged) = *bullet;
+    }
+    for (size_t i = 0; i < merged.count; i++)
+        if (merged.items[i].names.count)
+            merged.items[i].names = sayings.items[i].names;
+    return merged;
+}
+
+/* Markdown. Names are left out where all `everyone` are meant. */
+static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
+    Words lines = {.arena = arena};
+    const char *above = NULL;
+    bullets = merge_bullets(arena, bullets);
+    EACH (bullet, bullets) {
+        const char *whom =
+            bullet->names.count && bullet->names.count < everyone
+                ? arena_printf(arena, "** (%s): ",
+                               markup_text(arena, reason_some(&bullet->names, MOST_NAMED)))
+                : ":** ";
         const char *ours =
             arena_concat(arena, bullet->point.text, bullet->cure ? ". To settle it, " : NULL,
                          bullet->cure, NULL);
-        const char *text = arena_concat(
-            arena, bullet->point.lead, ": ", markup_sentence(arena, markup_text(arena, ours)),
-            bullet->reason ? " Reason: " : NULL,
-            markup_sentence(arena, markup_in_item(arena, bullet->reason, 1)), NULL);
-        EACH (name, bullet->names)
-            sayings_add(arena, &sayings, text, *name);
-        if (!bullet->names.count)
-            sayings_add(arena, &sayings, text, "");
-    }
-    Words lines = {.arena = arena};
-    EACH (said, sayings) {
-        const char *colon = strchr(said->text, ':');
-        bool is_of_all = said->names.count >= everyone || !*said->names.items[0];
-        const char *whom =
-            is_of_all
-                ? ":**"
-                : arena_printf(
-                      arena, "** (%s):", markup_text(arena, reason_some(&said->names, MOST_NAMED)));
-        words_add(&lines, arena_printf(arena, "**%.*s%s%s", (int)(colon - said->text), said->text,
-                                       whom, colon + 1));
+        bool repeats =
+            bullet->point.gravity == GRAVITY_ACCEPTED && g_strcmp0(bullet->reason, above) == 0;
+        words_add(
+            &lines,
+            arena_concat(arena, "**", bullet->point.lead, whom,
+                         markup_sentence(arena, markup_text(arena, ours)),
+                         !bullet->reason ? NULL
+                         : repeats       ? " Same reason."
+                                         : " Reason: ",
+                         repeats ? NULL
+                                 : markup_sentence(arena, markup_in_item(arena, bullet->reason, 1)),
+                         NULL));
+        above = bullet->reason;
     }
     return lines;
 }
@@ -99,7 +153,7 @@ static void add_block(Decision *decision, const char *headline, Bullets bullets,
     EACH (bullet, bullets) {
         if (bullet->point.gravity == GRAVITY_OPEN)
             *LIST_PUSH(arena, decision->open) = *bullet;
-        if (bullet->point.gravity == GRAVITY_EXCEPTION)
+        else if (bullet->point.gravity > GRAVITY_PASS)
             *LIST_PUSH(arena, decision->exceptions) = *bullet;
     }
 }
@@ -139,9 +193,15 @@ static void add_remarks(Decision *decision, Bullets *bullets, RemarkViews remark
                         const Variant *variant, Gravity lightest) {
     Arena *arena = decision->view->arena;
     EACH (remark, remarks) {
-        Bullet bullet = bullet_of(arena, remark, variant);
+        Bullet bullet = bullet_of(decision->view, remark, variant);
+        /* A doubt that a choice of the record accepts has given its reason. */
+        bool is_told = !variant && remark->code != CODE_WAIVED && remark->reason &&
+                       g_hash_table_contains(decision->reasons, remark->reason);
+        bullet.reason = is_told ? NULL : bullet.reason;
+        if (remark->key && remark->reason)
+            g_hash_table_add(decision->reasons, (char *)remark->reason);
         Bullets *home = bullet.point.gravity <= lightest ? bullets : &decision->notes;
-        if (remark->code != CODE_OVERRIDDEN)
+        if (remark->code != CODE_OVERRIDDEN && !remark->is_repeat)
             *LIST_PUSH(arena, *home) = bullet;
     }
 }
@@ -149,8 +209,8 @@ static void add_remarks(Decision *decision, Bullets *bullets, RemarkViews remark
 static void add_group(Decision *decision, Candidates group, Fate fate, bool has_all_ships) {
     const View *view = decision->view;
     bool ships = fate <= FATE_SHIPS_BY_EXCEPTION;
-    Gravity lightest = ships                  ? GRAVITY_EXCEPTION
-                       : fate == FATE_REFUSED ? GRAVITY_BROKEN
+    Gravity lightest = ships                  ? GRAVITY_UNCHECKED
+                       : fate == FATE_REFUSED ? GRAVITY_UNSTEADY
                                               : GRAVITY_OPEN;
     Bullets bullets = {0};
     EACH (candidate, group)
@@ -192,7 +252,8 @@ static void put_bullets(const View *view, Node *variables, const char *key, Bull
 
 void section_put_decision(const View *view, Node *variables) {
     Arena *arena = view->arena;
-    Decision decision = {view, .blocks.arena = arena};
+    g_autoptr(GHashTable) reasons = g_hash_table_new(g_str_hash, g_str_equal);
+    Decision decision = {view, reasons, .blocks.arena = arena};
     Groups by_fate[FATES] = {{0}};
     gather_groups(view, by_fate);
     size_t ship_groups = by_fate[FATE_SHIPS].count + by_fate[FATE_SHIPS_BY_EXCEPTION].count;
@@ -204,7 +265,7 @@ void section_put_decision(const View *view, Node *variables) {
             continue;
         Bullets shared = {0};
         add_remarks(&decision, ship_groups ? &shared : &decision.notes, view->remarks, NULL,
-                    GRAVITY_EXCEPTION);
+                    GRAVITY_UNCHECKED);
         if (shared.count)
             add_block(&decision, "For all that ship:", shared, 0);
     }
@@ -214,7 +275,7 @@ void section_put_decision(const View *view, Node *variables) {
     put_bullets(view, variables, "decision_notes", decision.notes, decision.exceptions);
     put_bullets(view, variables, "open", decision.open, (Bullets){0});
     EACH (note, decision.notes)
-        if (note->point.gravity <= GRAVITY_EXCEPTION)
+        if (note->point.gravity <= GRAVITY_UNCHECKED)
             *LIST_PUSH(arena, decision.exceptions) = *note;
     put_bullets(view, variables, "unchecked", decision.open, decision.exceptions);
 }

@@ -226,6 +226,12 @@ static Words list_rules(const View *view) {
                 : arena_printf(arena, "For %s: %s", reason_all(&said->names), said->text);
         words_add(&lines, markup_sentence(arena, markup_text(arena, line)));
     }
+    EACH (remark, view->remarks)
+        if (remark->is_repeat)
+            words_add(&lines,
+                      markup_sentence(
+                          arena, markup_text(arena, arena_concat(arena, "By the authors' choice, ",
+                                                                 remark->text, NULL))));
     return lines;
 }
 

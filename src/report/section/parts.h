@@ -30,7 +30,8 @@ void bullets_add_rules(const View *view, Bullets *bullets, Candidates candidates
 /* Adds how much smaller they are, where no rule says so. */
 void bullets_add_size(const View *view, Bullets *bullets, Candidates candidates);
 
-/* Adds what the rules would find on hardware and workloads that do not count. */
+/* Adds what the rules would find on hardware and workloads that do not count, unless a doubt has.
+ */
 void bullets_add_left_out(const View *view, Bullets *bullets);
 
 /* The first size that is measured where it counts; NULL if a rule reads a size, or there is none.

@@ -20,6 +20,11 @@ static RuleView word_rule(const View *view, const CandidateResult *candidate,
         worded.unknown = wording_unknown(view->arena, view->study, rule);
     if (candidate->verdict == VERDICT_NO_SHIP || rule->excused)
         worded.unknown.cure = NULL;
+    if (rule->result == RESULT_FAIL && rule->rule->metric->is_distance &&
+        !rule->rule->type->across_builds && rule->deciding->reason == REASON_BEYOND_BOUND &&
+        !rule->deciding->by_limit && rule->thresholds->tolerance.origin == FROM_DEFAULT)
+        worded.unknown.cure =
+            "give the rule a limit: by this metric, any variant is many times worse than a rebuild";
     if (depth == VIEW_WITH_CELLS) {
         worded.cells = word_cells(view->arena, rule, rule->cells);
         worded.left_out = word_cells(view->arena, rule, rule->left_out);
@@ -27,20 +32,55 @@ static RuleView word_rule(const View *view, const CandidateResult *candidate,
     return worded;
 }
 
+static bool names_only_a_metric(const Remark *remark) {
+    return remark->detail == DETAIL_NO_SAMPLE_SIZE || remark->detail == DETAIL_NO_DEVICE_NAMED;
+}
+
+/* Such notes on several metrics are one: the first names them all, and the others get NULL. */
+static const char *joint_text(const View *view, Remarks remarks, const Remark *first) {
+    Words labels = {.arena = view->arena};
+    EACH (other, remarks) {
+        if (other->detail != first->detail)
+            continue;
+        if (other < first)
+            return NULL;
+        words_add(&labels, other->metric->name.label);
+    }
+    Remark joint = *first;
+    joint.metric = &(Metric){.name.label = reason_all(&labels)};
+    return remark_text(view->arena, view->judgement, &joint);
+}
+
+static bool is_told_by_doubt(const Judgement *judgement, const Remark *remark) {
+    for (size_t i = 0; remark->detail == DETAIL_DEPARTURE && i < judgement->candidates.count; i++)
+        EACH (doubt, judgement->candidates.items[i].remarks)
+            if (doubt->key && doubt->departure == remark->departure)
+                return true;
+    return false;
+}
+
 static RemarkViews word_remarks(const View *view, Remarks remarks) {
+    Arena *arena = view->arena;
     RemarkViews all = {0};
     for (Effect effect = EFFECT_FAILS; effect > EFFECT_NONE; effect--)
-        EACH (remark, remarks)
-            if (remark->effect == effect)
-                *LIST_PUSH(view->arena, all) =
+        EACH (remark, remarks) {
+            const char *text = remark->effect != effect ? NULL
+                               : names_only_a_metric(remark)
+                                   ? joint_text(view, remarks, remark)
+                                   : remark_text(arena, view->judgement, remark);
+            if (text)
+                *LIST_PUSH(arena, all) =
                     (RemarkView){remark->code,
                                  effect,
                                  remark->detail,
-                                 remark_text(view->arena, view->judgement, remark),
+                                 remark->type,
+                                 text,
                                  remark->key,
-                                 remark_waiver_key(view->arena, view->judgement, remark),
-                                 remark_help(view->arena, view->judgement, remark),
-                                 remark->reason};
+                                 remark_waiver_key(arena, view->judgement, remark),
+                                 remark_help(arena, view->judgement, remark),
+                                 remark->reason,
+                                 is_told_by_doubt(view->judgement, remark)};
+        }
     return all;
 }
 

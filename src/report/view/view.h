@@ -7,7 +7,7 @@
 typedef struct {
     const RuleResult *result;
     RuleLine line;
-    Unsettled unknown; /* if it is. A candidate that is refused anyway gets no cure */
+    Unsettled unknown; /* The cure is only there where it can change the verdict */
     /* Indexed as the result's lists. Only in a view with cells. */
     const CellFigures *cells, *left_out;
 } RuleView;
@@ -16,11 +16,13 @@ typedef struct {
     Code code;
     Effect effect;
     Detail detail;
+    const RuleType *type; /* that is waived or has no rule; else NULL */
     const char *text;
     const char *key;    /* of a doubt: what waives it. Else NULL */
     const char *waiver; /* that key to paste, if the doubt is open and may be accepted */
     const char *help;   /* for what is open; or NULL */
     const char *reason; /* for an exception; or NULL */
+    bool is_repeat;     /* a threshold of the record that a doubt tells of, with its figures */
 } RemarkView;
 
 typedef LIST_OF(RemarkView) RemarkViews;

@@ -125,7 +125,7 @@ static Unsettled explain(Case open, Reason reason) {
         return plainly(open, "counts its loss from the baseline, which has no value",
                        "measure the baseline too");
     case REASON_NO_ROOM:
-        return plainly(open, "has a floor that leaves the tolerance no room",
+        return plainly(open, "is compared with a figure that leaves the tolerance no room",
                        "give the rule a limit");
     default:
         return plainly(open, "is not settled", NULL);
