@@ -10,13 +10,13 @@ allowed() {
     markdown) echo document cmark.h ;;
     study) echo document stats ;;
     evidence | gate) echo study "$(allowed study)" ;;
-    review) echo gate study markdown stats ;;
+    review) echo report "$(allowed report)" ;;
     history) echo git2.h ;;
     project) echo gate study evidence history document ;;
     report) echo gate study markdown document stats ;;
     pr) echo report "$(allowed report)" ;;
-    upkeep) echo project history review git2.h "$(allowed pr)" ;;
-    measure | scan) echo project "$(allowed project)" ;;
+    upkeep) echo project history review "$(allowed pr)" ;;
+    measure | scan | compare) echo project "$(allowed project)" ;;
     cli) basename -a src/* | xargs ;;
     esac
 }
@@ -37,6 +37,7 @@ faults=$(find src -name '*.[ch]' | sort | while read -r file; do
         grep -HnE '(^|[^_[:alnum:]])(printf|puts|exit|signal|sigaction)\(|[(,] ?std(out|err)[,)]' "$file" |
         sed 's|$|  <- only cli/ touches streams, signals and exit|'
 done
+grep -rnE '\bNode\b|\bnode_|NODE_EACH|printf|->label|\.label' src/gate | sed 's|$|  <- gate/ sees no YAML node and builds no sentence|'
 find src -type f | sed 's|/[^/]*$||' | sort | uniq -c | awk '$1 > 35 { print $2 ": more than 35 files" }')
 [ -z "$faults" ] || {
     echo "$faults" >&2

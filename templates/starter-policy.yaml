@@ -33,5 +33,8 @@ thresholds:
 # Devices that every candidate must be judged on.
 # require: {devices: [B200, B300]}
 
-# Make a warning or a note fail the check. `studygate explain CODE` says what each means.
-# severity: {overridden: error, partial: warning}
+# Make a doubt, a warning or a note fail the check. `studygate explain CODE` says what each means.
+# severity: {overridden: error}
+
+# When you raise the bar, older records can keep theirs.
+# earlier: [{before: 2026-10-01, thresholds: {min: 1.05x}}]

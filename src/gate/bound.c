@@ -1,5 +1,5 @@
 /* A value against a bound: the one comparison that every rule is made of. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* No exception is silent: each choice of the authors is listed, and so is each fault in one. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

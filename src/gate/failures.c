@@ -1,6 +1,6 @@
 /* What stops a candidate whatever its rules say: a failed run or check, a value that is not finite,
  * and one beyond a limit of the policy. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The floor: the worst that an accepted build reaches, and how far below it a tolerance goes. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Gains: rows are paired within a job, and the cell spans all the pairs. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Questions that no rule has asked. Each keeps a candidate from shipping. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

@@ -1,5 +1,5 @@
 /* Adding a remark, and accepting a doubt. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

@@ -1,5 +1,5 @@
 /* What all rules share: which cells they look at, and how the cells add up. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

@@ -1,5 +1,5 @@
 /* From rules and remarks to each candidate's verdict, and to the study's. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 /* A candidate's place in the walk that decides each after those that it is compared with. */
 typedef struct {

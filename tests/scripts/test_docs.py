@@ -65,11 +65,25 @@ def broken_links(page):
 
 
 def unexplained_codes():
+    """The table of codes, the code that finds them, and the manual agree."""
     source = "".join(path.read_text() for path in root.glob("src/**/*.c"))
-    used = set(re.findall(r'(?:LEVEL_[A-Z]+|LOADER_ERROR\(\w+),\s*"([a-z-]+)"', source))
-    explained = set(re.findall(r"^### (.*)", (root / "docs/findings.md").read_text(), re.M))
-    yield from (f"findings.md lacks {code}" for code in used - explained)
-    yield from (f"nothing reports {code}" for code in explained if f'"{code}"' not in source)
+    rows = re.findall(r'ROW\((\w+), "([a-z-]+)", (\w+), (\w+)\)', (root / "src/base/codes.h").read_text())
+    parts = {}
+    for part in (root / "docs/findings.md").read_text().split("\n## "):
+        parts.update({code: part.split("\n")[0] for code in re.findall(r"^### (.*)", part, re.M)})
+    homes = {"INVALID": "Bad input", "ERROR": "The answer is no", "DOUBT": "Doubts", "FAILS": "Failures"}
+    for constant, code, level, effect in rows:
+        part, home = parts.pop(code, None), homes.get(level, homes.get(effect))
+        if not part or (part != home if home else part in homes.values()):
+            yield f"findings.md has {code} under {part}, and it is {level}, {effect}"
+        if not re.search(rf"\bCODE_{constant}\b", source):
+            yield f"nothing reports {code}"
+    yield from (f"{code} is not in the table of codes" for code in parts)
+    settable = ", ".join(f"{code}: error" for _, code, level, _ in rows if level in ("WARNING", "NOTE"))
+    Path("severity.yaml").write_text(f"format: 1\nseverity: {{{settable}}}")
+    if subprocess.run(["studygate", "check", "--policy", "severity.yaml", root / "tests/data/small.yaml"],
+                      capture_output=True).returncode not in (0, 1):
+        yield "a policy cannot set the severity of every warning and note"
 
 
 def help_of(*words):

@@ -1,7 +1,7 @@
 /* The three rules, cell by cell. Every expected figure was worked out from docs/rules.md. */
 #include "support_study.h"
 
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 #include <string.h>

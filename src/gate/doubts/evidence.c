@@ -1,5 +1,5 @@
 /* What reading the files and the rows has found, where a ship rests on them. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 static void raise_all(const Gate *gate, CandidateResult *candidate, ValueDoubts doubts,
                       const Row *row, const Measurement *own) {

@@ -1,5 +1,5 @@
 /* A floor that proves little: `broken-baseline`, `wide-floor`, `partial` and `no-origin`. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Is there anything to gain? `no-gain`, `faster-alternative` and `unsynchronized`. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

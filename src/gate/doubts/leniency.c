@@ -1,6 +1,6 @@
 /* What passes only because the record asks less than it might: `relaxed`, `loose-limit`,
  * `hidden-failure`, `averaged` and `no-format`. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

@@ -1,5 +1,5 @@
 /* A pass that may be luck: `thin-margin`, `few-samples`, `stalls` and `within-noise`. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* `other-baseline`: matching a variant proves only as much as is known of that variant. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 static Remark about(const Variant *partner, Detail detail) {
     return (Remark){CODE_OTHER_BASELINE, .detail = detail, .partner = partner};

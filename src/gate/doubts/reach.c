@@ -1,5 +1,5 @@
 /* The note `partial`: a ship that rests on less than it seems to. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include "study/policy.h"
 

@@ -1,5 +1,5 @@
 /* `implausible`: figures that are more likely a slip than a result. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 enum { LARGEST_LIKELY_GAIN = 50 };
 

@@ -1,5 +1,5 @@
 /* `unjudged`: losses that no rule sees. A gross one is a doubt, and any other a note. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The determinism rule: how far the candidate's builds lie apart. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 #include <string.h>

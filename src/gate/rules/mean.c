@@ -1,5 +1,5 @@
 /* `cells: mean`: the quality rule on one hardware's mean over its workloads. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

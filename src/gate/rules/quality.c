@@ -1,5 +1,5 @@
 /* The quality rule: every row of the candidate against the floor's allowance and the limit. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

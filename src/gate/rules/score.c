@@ -1,5 +1,5 @@
 /* One quality value against a floor: its interval, and whether the tolerance holds. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The speedup rule: the whole interval of the gain must reach `min`. */
-#include "gate/rules.h"
+#include "gate/private.h"
 
 #include <math.h>
 
