@@ -1,11 +1,7 @@
 /* Small objects are cut from blocks, and large ones have their own. */
 #include "base/arena.h"
 
-#include "base/finding.h"
-
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #ifndef __has_feature
 #define __has_feature(feature) 0
@@ -30,20 +26,6 @@ struct Arena {
     size_t room;
     GArray *owned;
 };
-
-static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
-                          void *data) {
-    if (strstr(message, "failed to allocate")) {
-        fputs("studygate: error: memory ran out; raise its limit, or make the input smaller\n",
-              stderr);
-        _exit(EXIT_NO_ANSWER);
-    }
-    g_log_default_handler(domain, level, message, data);
-}
-
-void exit_when_memory_runs_out(void) {
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
-}
 
 Arena *arena_new(void) {
     Arena *arena = g_new0(Arena, 1);

@@ -12,10 +12,6 @@ Arena *arena_new(void);
 void arena_free(Arena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
-/* From now on, memory that runs out ends the program with a message and exit 2, and not with a
- * signal. */
-void exit_when_memory_runs_out(void);
-
 /* Zeroed and never NULL. */
 void *arena_alloc(Arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))

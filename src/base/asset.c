@@ -1,3 +1,4 @@
+/* Finds a built-in file by its path. */
 #include "base/asset.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Reads and prints decimal numbers. */
 #include "base/number.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Threads take items by index, and finished ones wait in a ring for their turn. */
 #include "base/ordered.h"
 
 #include <glib.h>
@@ -24,7 +25,8 @@ static void hand_over(Queue *queue) {
     for (void **slot; *(slot = &queue->waiting[queue->taken % queue->window]);) {
         void *made = g_steal_pointer(slot);
         pthread_mutex_unlock(&queue->lock);
-        queue->work->take(made, queue->work->context);
+        if (queue->work->take)
+            queue->work->take(made, queue->work->context);
         pthread_mutex_lock(&queue->lock);
         queue->taken++;
         pthread_cond_broadcast(&queue->advanced);

@@ -6,7 +6,7 @@
 typedef struct {
     size_t count;
     void *(*make)(size_t index, void *context); /* side by side; never returns NULL */
-    void (*take)(void *made, void *context);    /* one at a time, in order */
+    void (*take)(void *made, void *context);    /* one at a time, in order; or NULL */
     void *context;
 } OrderedWork;
 

@@ -1,3 +1,4 @@
+/* Lines and columns of a text. */
 #include "base/source.h"
 
 #include <string.h>

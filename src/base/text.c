@@ -1,3 +1,4 @@
+/* Text made safe to print, lists of words, and the nearest of them to a slip. */
 #include "base/text.h"
 
 #include <string.h>

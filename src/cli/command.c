@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 ExitCode command_usage_error(const Command *command, const char *format, ...) {
     va_list arguments;
@@ -45,9 +46,20 @@ static void print_help(const Command *command, const GOptionEntry *const *tables
     output_result(help);
 }
 
+/* Memory that runs out is exit 2 with a message, and not death by a signal. */
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *message,
+                          void *data) {
+    if (strstr(message, "failed to allocate")) {
+        fputs("studygate: error: memory ran out; raise its limit, or make the input smaller\n",
+              stderr);
+        _exit(EXIT_NO_ANSWER);
+    }
+    g_log_default_handler(domain, level, message, data);
+}
+
 bool command_parse(const Command *command, int argc, char **argv, const GOptionEntry *flags,
                    const GOptionEntry *more_flags, Operands *operands) {
-    exit_when_memory_runs_out();
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
     /* GLib's own help is not ASCII, and goes through the locale. */
     gboolean help = FALSE;
     const GOptionEntry help_flag[] = {

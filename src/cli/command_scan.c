@@ -1,10 +1,8 @@
+/* `scan`: its flags and its progress. */
 #include "base/number.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"
-#include "scan/checkpoint.h"
-#include "scan/keep.h"
-#include "scan/report.h"
 #include "scan/scan.h"
 
 #include <math.h>
@@ -18,17 +16,17 @@ extern const Command scan_command;
 typedef struct {
     char *to, *scaling, *group, *scale_rounding, *format, *max_error, *outlier, *vectors;
     int jobs;
-} Flags;
+} ScanFlags;
 
-static void flags_clear(Flags *flags) {
+static void flags_clear(ScanFlags *flags) {
     char *texts[] = {flags->to,     flags->scaling,   flags->group,   flags->scale_rounding,
                      flags->format, flags->max_error, flags->outlier, flags->vectors};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScanFlags, flags_clear)
 
-static bool parse_flags(int argc, char **argv, Flags *flags, Operands *operands) {
+static bool parse_flags(int argc, char **argv, ScanFlags *flags, Operands *operands) {
     const GOptionEntry entries[] = {
         {"to", 0, 0, G_OPTION_ARG_FILENAME, &flags->to,
          "fp16, bf16, fp8-e4m3, fp8-e5m2, mxfp8-e4m3, mxfp8-e5m2, nvfp4, int8 or int4", "FORMAT"},
@@ -57,7 +55,7 @@ static int choose(const char *flag, const char *word, Words *choices) {
     return command_choice(&scan_command, flag, word, choices->items);
 }
 
-static bool choose_scaling(const Flags *flags, Format *format) {
+static bool choose_scaling(const ScanFlags *flags, Format *format) {
     bool is_integer = format_is_integer(format);
     if (!flags->scaling) {
         format->scaling = flags->group && is_integer ? SCALING_GROUP : format->scaling;
@@ -100,7 +98,7 @@ static bool choose_scale_rounding(const char *way, Format *format) {
     return index >= 0;
 }
 
-static bool choose_format(Arena *arena, const Flags *flags, Format *format) {
+static bool choose_format(Arena *arena, const ScanFlags *flags, Format *format) {
     Words names = {.arena = arena};
     for (const Format *known = scan_formats; known->name; known++)
         words_add(&names, known->name);
@@ -139,14 +137,14 @@ static bool read_bound(const char *flag, const char *text, double *bound) {
 typedef struct {
     gint64 due; /* a scan that ends before the first is due shows nothing */
     bool shown;
-} Progress;
+} ScanProgress;
 
 static void show_progress(uint64_t done, uint64_t total, void *context) {
-    Progress *progress = context;
+    ScanProgress *progress = context;
     gint64 now = g_get_monotonic_time();
     if (now < progress->due)
         return;
-    *progress = (Progress){now + PROGRESS_MICROSECONDS, true};
+    *progress = (ScanProgress){now + PROGRESS_MICROSECONDS, true};
     fprintf(stderr, "\rscanning %.1f GiB: %3.0f%%", (double)total / 0x1p30,
             100 * (double)done / (double)total);
 }
@@ -161,7 +159,7 @@ static void stop_at_lost_page(int number) {
 }
 
 static void measure(Tensors tensors, ScanOptions options) {
-    Progress progress = {g_get_monotonic_time() + PROGRESS_MICROSECONDS, false};
+    ScanProgress progress = {g_get_monotonic_time() + PROGRESS_MICROSECONDS, false};
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     options.context = &progress;
     scan_measure(tensors, &options);
@@ -174,7 +172,7 @@ static ExitCode run(int argc, char **argv) {
     static void (*const reports[])(const ScanReport *) = {scan_report_text, scan_report_json,
                                                           scan_report_recipe};
     g_autoptr(Arena) arena = arena_new();
-    g_auto(Flags) flags = {.jobs = (int)g_get_num_processors()};
+    g_auto(ScanFlags) flags = {.jobs = (int)g_get_num_processors()};
     Operands files;
     ScanOptions options = {.is_mapped = true};
     KeepBounds bounds = default_keep_bounds;

@@ -1,6 +1,5 @@
-#include "scan/checkpoint.h"
-
-#include "scan/safetensors.h"
+/* The tensors of some safetensors files, named one by one or by their index. */
+#include "scan/private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,7 +18,7 @@ typedef struct {
     Opener *opener;
     const char *folder;
     GHashTable *shards; /* from a name in the index to the Source, or to NULL after a finding */
-} Index;
+} ShardIndex;
 
 static guint hash_name(const void *tensor) {
     return g_str_hash(((const Tensor *)tensor)->name);
@@ -35,7 +34,8 @@ static bool cannot_read(const Source *file, const char *cause, Findings *finding
     return false;
 }
 
-static bool map_descriptor(int descriptor, const Source *file, Slice *bytes, Findings *findings) {
+static bool map_descriptor(int descriptor, const Source *file, MappedBytes *bytes,
+                           Findings *findings) {
     struct stat status;
     if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) {
         cannot_read(file, "it is not a regular file", findings);
@@ -53,7 +53,7 @@ static bool map_descriptor(int descriptor, const Source *file, Slice *bytes, Fin
     return true;
 }
 
-static bool map_file(const Source *file, Slice *bytes, Findings *findings) {
+static bool map_file(const Source *file, MappedBytes *bytes, Findings *findings) {
     /* Opening a named pipe would wait for a writer. */
     int descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
@@ -91,7 +91,7 @@ static const Source *open_shard(const Opener *opener, const char *path) {
         return g_hash_table_lookup(opener->files, identity);
     Source *file = source_new(arena, path, NULL, 0);
     size_t first = opener->tensors->len;
-    Slice bytes;
+    MappedBytes bytes;
     if (!map_file(file, &bytes, opener->findings) ||
         !safetensors_read(bytes, file, opener->tensors, opener->findings) ||
         !add_names(opener, file, first))
@@ -106,7 +106,7 @@ static bool stays_in_folder(const char *name) {
     return *name && !g_path_is_absolute(name) && !g_strv_contains((const char *const *)parts, "..");
 }
 
-static const Source *find_shard(const Index *index, const char *name) {
+static const Source *find_shard(const ShardIndex *index, const char *name) {
     if (!g_hash_table_contains(index->shards, name)) {
         Arena *arena = index->opener->findings->arena;
         const Source *shard =
@@ -117,7 +117,7 @@ static const Source *find_shard(const Index *index, const char *name) {
 }
 
 static bool read_weight(const Member *member, void *context) {
-    const Index *index = context;
+    const ShardIndex *index = context;
     Span span = {.source = member->file};
     const Node *name = member_parse(member);
     if (!name)
@@ -147,7 +147,7 @@ static bool read_index_member(const Member *member, void *index) {
 static void open_index(Opener *opener, const char *path) {
     Findings *findings = opener->findings;
     const Source *file = source_new(findings->arena, path, NULL, 0);
-    Slice bytes;
+    MappedBytes bytes;
     if (!map_file(file, &bytes, findings))
         return;
     size_t size = (size_t)(bytes.end - bytes.start);
@@ -160,7 +160,7 @@ static void open_index(Opener *opener, const char *path) {
     const char *slash = strrchr(path, '/');
     g_autofree char *folder = g_strndup(path, slash ? (size_t)(slash + 1 - path) : 0);
     g_autoptr(GHashTable) shards = g_hash_table_new(g_str_hash, g_str_equal);
-    Index index = {opener, folder, shards};
+    ShardIndex index = {opener, folder, shards};
     if (members_visit(bytes, "the index", file, findings, read_index_member, &index) &&
         g_hash_table_size(shards) == 0)
         findings_add(findings, CODE_BAD_CHECKPOINT, (Span){.source = file},

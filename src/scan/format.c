@@ -1,4 +1,5 @@
-#include "scan/format.h"
+/* The number formats that a tensor can be taken to. */
+#include "scan/scan.h"
 
 static const FloatType float_fp16 = {16, 10, 0x1p-14F, 65504, 0x1p-24F};
 static const FloatType float_bf16 = {16, 7, 0x1p-126F, 0x1.FEp127F, 0x1p-133F};

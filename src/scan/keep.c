@@ -1,4 +1,5 @@
-#include "scan/keep.h"
+/* Which tensors to leave in higher precision. */
+#include "scan/scan.h"
 
 #include "base/number.h"
 

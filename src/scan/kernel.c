@@ -1,6 +1,6 @@
 /* The kernel that runs on any processor, in the compiler's own vectors; and the choice of kernel.
  */
-#include "scan/kernel.h"
+#include "scan/scan.h"
 
 #include <string.h>
 

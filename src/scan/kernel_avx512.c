@@ -1,4 +1,5 @@
-#include "scan/kernel.h"
+/* The kernel for AVX-512. */
+#include "scan/scan.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "scan/kernel.h"
+#include "scan/scan.h"
 
 #include <float.h>
 #include <math.h>

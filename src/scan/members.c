@@ -1,4 +1,6 @@
-#include "scan/members.h"
+/* A JSON object, cut into its members so that each can be parsed alone. As one tree, the header or
+ * the index of a model with 100,000 tensors would take over 100 MB. */
+#include "scan/private.h"
 
 #include "base/text.h"
 #include "document/json/json.h"
@@ -29,7 +31,7 @@ static const char *find_separator(const char *at, const char *end) {
 }
 
 /* `faults` is in a scratch arena. */
-static const Node *parse(Slice slice, Findings *faults) {
+static const Node *parse(MappedBytes slice, Findings *faults) {
     size_t length = (size_t)(slice.end - slice.start);
     if (length > LIMIT_MEMBER_BYTES) {
         findings_add(faults, CODE_LIMIT, (Span){0}, "it is longer than the limit of 64 KiB");
@@ -53,29 +55,29 @@ bool member_skip(const Member *member) {
 }
 
 typedef struct {
-    Slice object;
+    MappedBytes object;
     const char *what;
     const Source *file;
     Findings *findings;
-} Walk;
+} MemberWalk;
 
-static bool refuse(const Walk *walk, Code code, const char *at, const char *cause) {
+static bool refuse(const MemberWalk *walk, Code code, const char *at, const char *cause) {
     findings_add(walk->findings, code, (Span){.source = walk->file}, "at byte %td of %s: %s",
                  at - walk->object.start, walk->what, cause);
     return false;
 }
 
 /* Reads the member that starts at `at`, up to the comma or the brace after it. */
-static bool read_member(const Walk *walk, const char *at, Member *member) {
+static bool read_member(const MemberWalk *walk, const char *at, Member *member) {
     const char *end = walk->object.end, *colon = find_separator(at, end);
     if (colon == end || *colon != ':' || *at != '"')
         return refuse(walk, CODE_SYNTAX, at, "JSON needs a name in quotes and a colon here");
     Findings faults = {.arena = member->scratch};
-    member->key = node_text(parse((Slice){at, colon}, &faults));
+    member->key = node_text(parse((MappedBytes){at, colon}, &faults));
     if (!member->key)
         return refuse(walk, faults.items->code, at, faults.items->message);
     const char *after = find_separator(colon + 1, end);
-    member->value = (Slice){skip_space(colon + 1, after), after};
+    member->value = (MappedBytes){skip_space(colon + 1, after), after};
     if (after < end && (*after == ',' || *after == '}'))
         return true;
     return refuse(walk, CODE_SYNTAX, after,
@@ -83,9 +85,9 @@ static bool read_member(const Walk *walk, const char *at, Member *member) {
                                after == end ? "ends too early," : "is not valid", member->key));
 }
 
-bool members_visit(Slice object, const char *what, const Source *file, Findings *findings,
+bool members_visit(MappedBytes object, const char *what, const Source *file, Findings *findings,
                    bool (*visit)(const Member *member, void *context), void *context) {
-    Walk walk = {object, what, file, findings};
+    MemberWalk walk = {object, what, file, findings};
     const char *at = skip_space(object.start, object.end);
     if (at == object.end || *at != '{')
         return refuse(&walk, CODE_SYNTAX, at, "a JSON object must start here");

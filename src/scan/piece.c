@@ -1,4 +1,5 @@
-#include "scan/piece.h"
+/* Loads a piece of a tensor tile by tile, and adds up what the kernel measures. */
+#include "scan/private.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,7 +12,7 @@ typedef struct {
     const Kernel *kernel;
     bool unscaled;
     uint64_t non_finite;
-} Loader;
+} TileLoader;
 
 void totals_add(Totals *totals, const Totals *more) {
     totals->squares += more->squares;
@@ -42,7 +43,7 @@ static float odd_neighbour(float nearest, double exact) {
     return nearest;
 }
 
-static float narrow(Loader *loader, const uint8_t *data, size_t count) {
+static float narrow(TileLoader *loader, const uint8_t *data, size_t count) {
     float *magnitudes = loader->tile.magnitudes + loader->tile.count, amax = 0;
     double *exact = loader->exact + loader->tile.count;
     memcpy(exact, data, count * sizeof *exact);
@@ -57,7 +58,7 @@ static float narrow(Loader *loader, const uint8_t *data, size_t count) {
     return amax;
 }
 
-static float widen(Loader *loader, const uint8_t *data, size_t count) {
+static float widen(TileLoader *loader, const uint8_t *data, size_t count) {
     float *magnitudes = loader->tile.magnitudes + loader->tile.count;
     float amax = loader->kernel->widen(magnitudes, data, count, loader->tensor->type->stored);
     if (isfinite(amax))
@@ -73,7 +74,7 @@ static float widen(Loader *loader, const uint8_t *data, size_t count) {
 }
 
 /* Adds values to the tile, then zeros up to a multiple of `block`, a power of two. */
-static void append(Loader *loader, uint64_t first, size_t count, size_t block) {
+static void append(TileLoader *loader, uint64_t first, size_t count, size_t block) {
     Tile *tile = &loader->tile;
     const uint8_t *data = tensor_value(loader->tensor, first);
     bool is_f64 = loader->tensor->type->stored == STORED_F64;
@@ -89,7 +90,7 @@ static void append(Loader *loader, uint64_t first, size_t count, size_t block) {
 
 /* Rows as short as a convolution's would cost a call each, so many are widened at once and then
  * moved apart. Each row's copy and zeros overshoot, and the next row writes over that. */
-static size_t append_short_rows(Loader *loader, uint64_t first, uint64_t end, size_t row,
+static size_t append_short_rows(TileLoader *loader, uint64_t first, uint64_t end, size_t row,
                                 size_t block) {
     Tile *tile = &loader->tile;
     size_t rows = MIN((end - first) / row, TILE_VALUES / block);
@@ -108,7 +109,7 @@ static size_t append_short_rows(Loader *loader, uint64_t first, uint64_t end, si
 }
 
 /* Fills the tile from `first`, with each row in blocks of its own. Returns where it stopped. */
-static uint64_t load(Loader *loader, uint64_t first, uint64_t end, uint64_t row, size_t block) {
+static uint64_t load(TileLoader *loader, uint64_t first, uint64_t end, uint64_t row, size_t block) {
     Tile *tile = &loader->tile;
     tile->count = 0;
     tile->amax = 0;
@@ -126,7 +127,7 @@ static uint64_t load(Loader *loader, uint64_t first, uint64_t end, uint64_t row,
 }
 
 /* The buffers are large, and are written before they are read, so they are left as they are. */
-static void loader_start(Loader *loader, const Tensor *tensor, const Kernel *kernel,
+static void loader_start(TileLoader *loader, const Tensor *tensor, const Kernel *kernel,
                          bool unscaled) {
     loader->tensor = tensor;
     loader->kernel = kernel;
@@ -152,7 +153,7 @@ static float skim_amax(const Tensor *tensor, uint64_t *first, uint64_t end, cons
 
 static float find_amax(const Tensor *tensor, uint64_t first, uint64_t end, const Kernel *kernel) {
     float amax = skim_amax(tensor, &first, end, kernel);
-    Loader loader;
+    TileLoader loader;
     loader_start(&loader, tensor, kernel, false);
     while (first < end) {
         first = load(&loader, first, end, end, STRIDE);
@@ -161,11 +162,11 @@ static float find_amax(const Tensor *tensor, uint64_t first, uint64_t end, const
     return amax;
 }
 
-float piece_find_amax(const Piece *piece, const Kernel *kernel) {
+float piece_find_amax(const TensorPiece *piece, const Kernel *kernel) {
     return find_amax(piece->tensor, piece->first, piece->first + piece->count, kernel);
 }
 
-static Totals measure_tile(const Loader *loader, const Format *format, float amax) {
+static Totals measure_tile(const TileLoader *loader, const Format *format, float amax) {
     TileErrors errors = loader->kernel->round_trip(&loader->tile, format, amax, NULL);
     return (Totals){errors.squares,
                     errors.error_squares,
@@ -177,7 +178,7 @@ static Totals measure_tile(const Loader *loader, const Format *format, float ama
 }
 
 /* The kernel rounds, and the results are held against the values as they are in the file. */
-static Totals measure_f64_tile(const Loader *loader, const Format *format, float amax) {
+static Totals measure_f64_tile(const TileLoader *loader, const Format *format, float amax) {
     float restored[TILE_VALUES];
     TileErrors errors = loader->kernel->round_trip(&loader->tile, format, amax, restored);
     /* Values beyond float's range are brought to where their squares fit a double. */
@@ -199,8 +200,8 @@ static Totals measure_f64_tile(const Loader *loader, const Format *format, float
 }
 
 /* Measures values that take their scales from one amax. */
-static void measure_run(Piece *piece, Loader *loader, const Format *format, uint64_t first,
-                        uint64_t end) {
+static void measure_run(TensorPiece *piece, TileLoader *loader, const Format *format,
+                        uint64_t first, uint64_t end) {
     bool needs_amax = format->scaling == SCALING_TENSOR || format->scaling == SCALING_CHANNEL ||
                       format->scaling == SCALING_TWO_LEVEL;
     float amax = piece->amax;
@@ -218,8 +219,8 @@ static void measure_run(Piece *piece, Loader *loader, const Format *format, uint
     }
 }
 
-void piece_measure(Piece *piece, const Format *format, const Kernel *kernel) {
-    Loader loader;
+void piece_measure(TensorPiece *piece, const Format *format, const Kernel *kernel) {
+    TileLoader loader;
     loader_start(&loader, piece->tensor, kernel, format->scaling == SCALING_NONE);
     uint64_t run =
         format->scaling == SCALING_CHANNEL ? MIN(piece->row, piece->count) : piece->count;

@@ -1,9 +1,9 @@
-#include "scan/report.h"
+/* A scan as a table, as JSON, and as lines of a recipe. */
+#include "scan/scan.h"
 
 #include "base/number.h"
 #include "base/text.h"
 #include "document/json/json.h"
-#include "scan/keep.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -42,21 +42,21 @@ typedef enum {
     COLUMN_NON_FINITE,
     COLUMN_SAVED,
     COLUMNS
-} Column;
+} ScanColumn;
 
 /* The tensor's name, which can be of any length, follows these. */
 typedef struct {
     NumberText cells[COLUMNS];
-} Line;
+} ScanLine;
 
-static const Line heading = {{{"keep"},
-                              {"relative error"},
-                              {"max error"},
-                              {"amax"},
-                              {"out of range"},
-                              {"underflow"},
-                              {"non-finite"},
-                              {"saved"}}};
+static const ScanLine heading = {{{"keep"},
+                                  {"relative error"},
+                                  {"max error"},
+                                  {"amax"},
+                                  {"out of range"},
+                                  {"underflow"},
+                                  {"non-finite"},
+                                  {"saved"}}};
 
 static double stored_bytes(const Tensor *tensor) {
     return (double)tensor->count * tensor->type->bits / 8;
@@ -97,16 +97,17 @@ static NumberText size_text(double bytes) {
     return cell("%s %s", number_fixed(bytes, unit > 0).text, units[unit]);
 }
 
-static Line line_for(const Tensor *tensor, const Format *format) {
-    return (Line){{cell("%s", tensor->keep ? keep_name(tensor->keep) : "-"),
-                   cell("%s%%", figure_text(100 * tensor->relative_error).text),
-                   figure_text(tensor->max_error), figure_text(tensor->amax),
-                   cell("%" PRIu64, tensor->out_of_range), cell("%" PRIu64, tensor->underflow),
-                   cell("%" PRIu64, tensor->non_finite), size_text(saved_bytes(tensor, format))}};
+static ScanLine line_for(const Tensor *tensor, const Format *format) {
+    return (ScanLine){{cell("%s", tensor->keep ? keep_name(tensor->keep) : "-"),
+                       cell("%s%%", figure_text(100 * tensor->relative_error).text),
+                       figure_text(tensor->max_error), figure_text(tensor->amax),
+                       cell("%" PRIu64, tensor->out_of_range), cell("%" PRIu64, tensor->underflow),
+                       cell("%" PRIu64, tensor->non_finite),
+                       size_text(saved_bytes(tensor, format))}};
 }
 
-static void append_line(GString *out, const Line *line, const int *widths) {
-    for (Column column = 0; column < COLUMNS; column++)
+static void append_line(GString *out, const ScanLine *line, const int *widths) {
+    for (ScanColumn column = 0; column < COLUMNS; column++)
         if (widths[column] > 0)
             g_string_append_printf(out, "%*s  ",
                                    column == COLUMN_KEEP ? -widths[column] : widths[column],
@@ -130,13 +131,13 @@ static int compare_worst_first(const void *left, const void *right) {
 
 static void write_table(const ScanReport *report, GString *out, Tensors tensors) {
     int widths[COLUMNS];
-    for (Column column = 0; column < COLUMNS; column++)
+    for (ScanColumn column = 0; column < COLUMNS; column++)
         widths[column] = (int)strlen(heading.cells[column].text);
     bool has_underflow = false;
     EACH (tensor, tensors) {
         has_underflow |= (*tensor)->underflow > 0;
-        Line line = line_for(*tensor, report->format);
-        for (Column column = 0; column < COLUMNS; column++)
+        ScanLine line = line_for(*tensor, report->format);
+        for (ScanColumn column = 0; column < COLUMNS; column++)
             widths[column] = MAX(widths[column], (int)strlen(line.cells[column].text));
     }
     if (!has_underflow)
@@ -144,7 +145,7 @@ static void write_table(const ScanReport *report, GString *out, Tensors tensors)
     append_line(out, &heading, widths);
     g_string_append(out, "tensor\n");
     EACH (tensor, tensors) {
-        Line line = line_for(*tensor, report->format);
+        ScanLine line = line_for(*tensor, report->format);
         append_line(out, &line, widths);
         append_tensor(out, *tensor);
         flush(report, out);
@@ -193,53 +194,54 @@ void scan_report_text(const ScanReport *report) {
     flush(report, out);
 }
 
-static const Node *describe(Arena *arena, const Tensor *tensor) {
-    Node *map = node_new(arena, NODE_MAP);
-    node_put_text(arena, map, "name", tensor->name);
-    node_put_text(arena, map, "dtype", tensor->type->name);
-    Node *shape = node_put_new(arena, map, "shape", NODE_LIST);
+static void put_tensor(JsonWriter *json, const Tensor *tensor) {
+    json_begin(json, NULL, '{');
+    json_put_text(json, "name", tensor->name);
+    json_put_text(json, "dtype", tensor->type->name);
+    json_begin(json, "shape", '[');
     for (uint32_t axis = 0; axis < tensor->rank; axis++)
-        node_append(arena, shape, node_new_number(arena, (double)tensor->shape[axis]));
-    if (!tensor_is_scanned(tensor))
-        return map;
-    node_put_number(arena, map, "amax", tensor->amax);
-    node_put_number(arena, map, "max_error", tensor->max_error);
-    node_put_number(arena, map, "relative_error", tensor->relative_error);
-    node_put_number(arena, map, "out_of_range", (double)tensor->out_of_range);
-    node_put_number(arena, map, "underflow", (double)tensor->underflow);
-    node_put_number(arena, map, "non_finite", (double)tensor->non_finite);
-    node_put_text(arena, map, "keep", keep_name(tensor->keep));
-    return map;
+        json_put_number(json, NULL, (double)tensor->shape[axis]);
+    json_end(json, ']');
+    if (tensor_is_scanned(tensor)) {
+        json_put_number(json, "amax", tensor->amax);
+        json_put_number(json, "max_error", tensor->max_error);
+        json_put_number(json, "relative_error", tensor->relative_error);
+        json_put_number(json, "out_of_range", (double)tensor->out_of_range);
+        json_put_number(json, "underflow", (double)tensor->underflow);
+        json_put_number(json, "non_finite", (double)tensor->non_finite);
+        json_put_text(json, "keep", keep_name(tensor->keep));
+    }
+    json_end(json, '}');
 }
 
-static void append_list(const ScanReport *report, GString *out, const char *key, bool scanned) {
-    const char *separator = "";
-    g_string_append_printf(out, ",\n\"%s\":[", key);
-    EACH (tensor, report->tensors) {
-        if (tensor_is_scanned(*tensor) != scanned)
-            continue;
-        g_autoptr(Arena) arena = arena_new();
-        g_string_append_c(g_string_append(out, separator), '\n');
-        json_write(out, describe(arena, *tensor));
-        flush(report, out);
-        separator = ",";
-    }
-    g_string_append_c(out, ']');
+static void put_list(const ScanReport *report, JsonWriter *json, const char *key, bool scanned) {
+    json->breaks_line = true;
+    json_begin(json, key, '[');
+    EACH (tensor, report->tensors)
+        if (tensor_is_scanned(*tensor) == scanned) {
+            json->breaks_line = true;
+            put_tensor(json, *tensor);
+            flush(report, json->out);
+        }
+    json_end(json, ']');
 }
 
 void scan_report_json(const ScanReport *report) {
-    g_autoptr(Arena) arena = arena_new();
-    GString *out = arena_string(arena);
-    g_string_printf(out, "{\"format\":1,\"to\":\"%s\",\"scaling\":", report->format->name);
-    json_write(out, node_new_text(arena, scaling_name(report->format->scaling)));
-    if (report->format->block)
-        g_string_append_printf(out, ",\"block\":%zu", report->format->block);
-    if (report->format->scaling == SCALING_POWER_OF_TWO)
-        g_string_append_printf(out, ",\"scale_rounding\":\"%s\"",
-                               report->format->scale_rounds_up ? "up" : "down");
-    append_list(report, out, "tensors", true);
-    append_list(report, out, "skipped", false);
-    flush(report, g_string_append(out, "}\n"));
+    const Format *format = report->format;
+    g_autoptr(GString) out = g_string_new(NULL);
+    JsonWriter json = {.out = out};
+    json_begin(&json, NULL, '{');
+    json_put_number(&json, "format", 1);
+    json_put_text(&json, "to", format->name);
+    json_put_text(&json, "scaling", scaling_name(format->scaling));
+    if (format->block)
+        json_put_number(&json, "block", (double)format->block);
+    if (format->scaling == SCALING_POWER_OF_TWO)
+        json_put_text(&json, "scale_rounding", format->scale_rounds_up ? "up" : "down");
+    put_list(report, &json, "tensors", true);
+    put_list(report, &json, "skipped", false);
+    json_end(&json, '}');
+    flush(report, g_string_append_c(out, '\n'));
 }
 
 /* The name as one line that can stand in YAML, which has no room for U+FFFE and U+FFFF. */

@@ -1,4 +1,5 @@
-#include "scan/safetensors.h"
+/* The safetensors format: 8 bytes of length, a JSON header, then the data. */
+#include "scan/private.h"
 
 #include "base/number.h"
 
@@ -22,12 +23,12 @@ static const DataType data_types[] = {
 typedef struct {
     uint64_t begin, end;
     const char *name;
-} Extent;
+} TensorExtent;
 
 typedef struct {
     const Source *file;
     Findings *findings;
-    Slice data;
+    MappedBytes data;
     GPtrArray *tensors;
     GArray *extents; /* of the tensors that are not empty */
 } HeaderParse;
@@ -86,7 +87,7 @@ static bool read_offsets(const HeaderParse *reader, const Node *list, Tensor *te
     uint64_t offsets[2] = {0};
     if (node_item_count(list) != 2 || !read_sizes(list, offsets) || offsets[0] > offsets[1])
         return refuse(reader, tensor->name, "needs data_offsets: two whole numbers, in order");
-    Extent extent = {offsets[0], offsets[1], tensor->name};
+    TensorExtent extent = {offsets[0], offsets[1], tensor->name};
     uint64_t bytes = extent.end - extent.begin, bits = product(tensor->count, tensor->type->bits);
     if (bits == UINT64_MAX)
         return refuse(reader, tensor->name, "has a shape that no file could hold");
@@ -130,14 +131,14 @@ static bool read_entry(const Member *member, void *context) {
 }
 
 static int compare_extents(const void *left, const void *right) {
-    const Extent *a = left, *b = right;
+    const TensorExtent *a = left, *b = right;
     return COMPARE(a->begin, b->begin);
 }
 
 /* The format allows no overlap, and no byte outside a tensor. */
 static bool check_coverage(const HeaderParse *reader) {
     g_array_sort(reader->extents, compare_extents);
-    const Extent *extents = (const Extent *)reader->extents->data;
+    const TensorExtent *extents = (const TensorExtent *)reader->extents->data;
     uint64_t size = (uint64_t)(reader->data.end - reader->data.start), covered = 0;
     for (size_t i = 0; i < reader->extents->len; i++) {
         if (i > 0 && extents[i].begin < extents[i - 1].end)
@@ -156,7 +157,7 @@ static bool check_coverage(const HeaderParse *reader) {
 }
 
 /* What people mistake for a safetensors file, or NULL. Each starts with an impossible length. */
-static const char *other_kind_of_file(Slice bytes) {
+static const char *other_kind_of_file(MappedBytes bytes) {
     static const char *const kinds[][2] = {
         {"version https://git-lfs", "a Git LFS pointer; run git lfs pull"},
         {"PK\3\4", "a zip archive, as torch.save writes; save it as safetensors"},
@@ -169,7 +170,8 @@ static const char *other_kind_of_file(Slice bytes) {
     return NULL;
 }
 
-static bool find_header(Slice bytes, const Source *file, Slice *header, Findings *findings) {
+static bool find_header(MappedBytes bytes, const Source *file, MappedBytes *header,
+                        Findings *findings) {
     Span span = {.source = file};
     uint64_t size = (uint64_t)(bytes.end - bytes.start), length = 0;
     if (size >= LENGTH_BYTES)
@@ -188,15 +190,16 @@ static bool find_header(Slice bytes, const Source *file, Slice *header, Findings
                      size, LENGTH_BYTES + length);
         return false;
     }
-    *header = (Slice){bytes.start + LENGTH_BYTES, bytes.start + LENGTH_BYTES + length};
+    *header = (MappedBytes){bytes.start + LENGTH_BYTES, bytes.start + LENGTH_BYTES + length};
     return true;
 }
 
-bool safetensors_read(Slice bytes, const Source *file, GPtrArray *tensors, Findings *findings) {
-    Slice header;
+bool safetensors_read(MappedBytes bytes, const Source *file, GPtrArray *tensors,
+                      Findings *findings) {
+    MappedBytes header;
     if (!find_header(bytes, file, &header, findings))
         return false;
-    g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(Extent));
+    g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(TensorExtent));
     HeaderParse reader = {file, findings, {header.end, bytes.end}, tensors, extents};
     return members_visit(header, "the header", file, findings, read_entry, &reader) &&
            check_coverage(&reader);

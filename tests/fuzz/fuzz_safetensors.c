@@ -1,9 +1,6 @@
 /* A safetensors file through the header's reader, a scan and the three reports. Input that starts
  * with a brace is taken as a header alone, so that a mutation need not mend the length as well. */
-#include "scan/keep.h"
-#include "scan/report.h"
-#include "scan/safetensors.h"
-#include "scan/scan.h"
+#include "scan/private.h"
 
 #include <math.h>
 #include <string.h>
@@ -34,21 +31,22 @@ static void scan(Tensors tensors, size_t choice) {
 }
 
 /* The header serves as the data too, with its bytes spread over all values. */
-static Slice wrap_header(Arena *arena, const uint8_t *header, uint64_t size) {
+static MappedBytes wrap_header(Arena *arena, const uint8_t *header, uint64_t size) {
     char *file = arena_alloc(arena, sizeof size + 2 * size, 1);
     memcpy(file, &size, sizeof size);
     memcpy(file + sizeof size, header, size);
     for (size_t i = 0; i < size; i++)
         file[sizeof size + size + i] = (char)((size_t)header[i] * 37 + i);
-    return (Slice){file, file + sizeof size + 2 * size};
+    return (MappedBytes){file, file + sizeof size + 2 * size};
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Arena) arena = arena_new();
     g_autoptr(GPtrArray) tensors = g_ptr_array_new();
     Findings findings = {.arena = arena};
-    Slice bytes = size > 0 && *data == '{' ? wrap_header(arena, data, size)
-                                           : (Slice){(const char *)data, (const char *)data + size};
+    MappedBytes bytes = size > 0 && *data == '{'
+                            ? wrap_header(arena, data, size)
+                            : (MappedBytes){(const char *)data, (const char *)data + size};
     bool read = safetensors_read(bytes, source_new(arena, "fuzz", NULL, 0), tensors, &findings);
     g_assert(read == (findings.count == 0));
     if (read)

@@ -1,7 +1,7 @@
 /* Rounds the raw values on standard input as one kernel does, and writes the magnitudes as float32.
  * A scan's figures cannot show which way a tie went; this can.
  * usage: round KERNEL FORMAT F32|F16|BF16 */
-#include "scan/kernel.h"
+#include "scan/scan.h"
 
 #include <stdio.h>
 #include <string.h>

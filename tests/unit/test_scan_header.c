@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "scan/safetensors.h"
+#include "scan/private.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@ static GPtrArray *read_header(const char *header, size_t cut, Findings *findings
     const char *bytes = arena_copy(arena, whole, size);
     GPtrArray *tensors = arena_adopt(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
     size_t faults = findings->count;
-    bool read =
-        safetensors_read((Slice){bytes, bytes + size}, test_source(arena, ""), tensors, findings);
+    bool read = safetensors_read((MappedBytes){bytes, bytes + size}, test_source(arena, ""),
+                                 tensors, findings);
     assert_int_equal(findings->count - faults, !read);
     return read ? tensors : NULL;
 }

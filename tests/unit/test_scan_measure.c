@@ -1,7 +1,6 @@
 /* Tensors' figures and the keep rules, on every path and with several threads. */
 #include "support.h"
 
-#include "scan/keep.h"
 #include "scan/scan.h"
 
 #include <float.h>

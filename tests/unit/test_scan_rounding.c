@@ -1,7 +1,7 @@
 /* Every path's rounding, against a search of the values that each type holds. */
 #include "support.h"
 
-#include "scan/kernel.h"
+#include "scan/scan.h"
 
 #include <math.h>
 #include <string.h>

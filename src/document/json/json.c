@@ -2,7 +2,7 @@
 #include "document/json/json.h"
 
 #include "base/text.h"
-#include "document/json/text.h"
+#include "document/json/private.h"
 
 #include <cJSON.h>
 #include <errno.h>
@@ -15,7 +15,7 @@ typedef struct {
     Node node;
     const Node *last_map; /* that has this key, */
     Pair *last_pair;      /* and where */
-} Key;
+} SharedKey;
 
 typedef struct {
     const Source *source;
@@ -25,13 +25,13 @@ typedef struct {
     const JsonPlace *place; /* of the next key or value; NULL if nodes get none */
 } JsonParse;
 
-static Key *find_key(const JsonParse *reader, const char *text) {
+static SharedKey *find_key(const JsonParse *reader, const char *text) {
     Arena *arena = reader->findings->arena;
-    Key *key = g_hash_table_lookup(reader->keys, text);
+    SharedKey *key = g_hash_table_lookup(reader->keys, text);
     if (key)
         return key;
     char *copy = arena_strdup(arena, text);
-    key = ARENA_NEW(arena, Key, 1);
+    key = ARENA_NEW(arena, SharedKey, 1);
     key->node = *node_new_text(arena, copy);
     key->node.span.source = reader->source;
     g_hash_table_insert(reader->keys, copy, key);
@@ -57,7 +57,7 @@ static bool settle_keys(const JsonParse *reader, Node *map) {
     size_t count = map->count;
     map->count = 0;
     for (size_t i = 0; i < count; i++) {
-        Key *key = (Key *)map->pairs[i].key;
+        SharedKey *key = (SharedKey *)map->pairs[i].key;
         const Node *value = map->pairs[i].value;
         if (is_stand_in(key->node.text)) {
             findings_add(findings, CODE_SYNTAX, map->span, "a key has no quotes");
@@ -135,9 +135,9 @@ static const char *syntax_fault(const char *text, const char *stop) {
 
 typedef struct {
     size_t start, end;
-} Range;
+} JsonRange;
 
-static const Node *read_range(JsonParse *reader, char *copy, Range range) {
+static const Node *read_range(JsonParse *reader, char *copy, JsonRange range) {
     /* cJSON keeps its last error in a global. */
     static pthread_mutex_t parsing = PTHREAD_MUTEX_INITIALIZER;
     const char *text = copy + range.start, *stop = text;
@@ -166,7 +166,7 @@ const Node *json_read(const Source *source, unsigned options, Findings *findings
         return NULL;
     g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
     return read_range(&(JsonParse){source, options, findings, keys, NULL}, copy,
-                      (Range){0, source->length});
+                      (JsonRange){0, source->length});
 }
 
 /* Moves to the first map of the line, as in `:::MLLOG {"key": 1}`. */
@@ -178,7 +178,7 @@ static bool skip_prefix(JsonText *text) {
     return *at == '{';
 }
 
-typedef enum { AT_LINE_START, AFTER_PREFIX, WHOLE_TEXT } Layout;
+typedef enum { AT_LINE_START, AFTER_PREFIX, WHOLE_TEXT } JsonLayout;
 
 static void note_passed_over(const JsonText *text, JsonLog *log, Arena *arena) {
     const char *line = text->source->text + text->line_start;
@@ -191,14 +191,14 @@ static void note_passed_over(const JsonText *text, JsonLog *log, Arena *arena) {
 }
 
 /* Prepares every value before any is parsed, so that a limit is met at once. */
-static bool find_values(JsonText *text, Layout layout, GArray *ranges, JsonLog *log,
+static bool find_values(JsonText *text, JsonLayout layout, GArray *ranges, JsonLog *log,
                         Findings *findings) {
     const Source *source = text->source;
     text->at = text->line_start = source_bom_length(source);
     text->line = 1;
     log->passed_over.count = 0;
     if (layout == WHOLE_TEXT) {
-        g_array_append_vals(ranges, &(Range){0, source->length}, 1);
+        g_array_append_vals(ranges, &(JsonRange){0, source->length}, 1);
         return json_text_prepare_value(text, findings);
     }
     for (bool is_first = true; text->at < source->length; json_text_next_line(text)) {
@@ -210,7 +210,7 @@ static bool find_values(JsonText *text, Layout layout, GArray *ranges, JsonLog *
             note_passed_over(text, log, findings->arena);
             continue;
         }
-        Range range = {text->at, 0};
+        JsonRange range = {text->at, 0};
         if (!json_text_prepare_value(text, findings))
             return false;
         range.end = layout == AFTER_PREFIX ? text->at : source_line_end(source, text->at);
@@ -234,14 +234,14 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
         return NULL;
     g_autofree char *copy = g_strndup(source->text, source->length);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(JsonPlace));
-    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(JsonRange));
     JsonText text = {.source = source,
                      .copy = copy,
                      .is_python = options & JSON_PYTHON,
                      .places = places,
                      .log = log};
-    Layout last = log->is_part ? AT_LINE_START : WHOLE_TEXT;
-    for (Layout layout = AT_LINE_START; ranges->len == 0 && layout <= last; layout++)
+    JsonLayout last = log->is_part ? AT_LINE_START : WHOLE_TEXT;
+    for (JsonLayout layout = AT_LINE_START; ranges->len == 0 && layout <= last; layout++)
         if (!(layout == AFTER_PREFIX && is_one_list(source)) &&
             !find_values(&text, layout, ranges, log, findings))
             return NULL;
@@ -249,7 +249,7 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log,
     JsonParse reader = {source, options, findings, keys, (const JsonPlace *)places->data};
     Node *values = node_new(findings->arena, NODE_LIST);
     for (guint i = 0; i < ranges->len; i++) {
-        const Node *value = read_range(&reader, copy, g_array_index(ranges, Range, i));
+        const Node *value = read_range(&reader, copy, g_array_index(ranges, JsonRange, i));
         if (!value)
             return NULL;
         node_append(findings->arena, values, value);

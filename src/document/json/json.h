@@ -39,11 +39,12 @@ const Node *json_read_all(const Source *source, unsigned options, JsonLog *log, 
 /* Whether a JSON Pointer's keys, which end with a NULL, lead to or into bulk. "*" is any key. */
 bool json_leads_to_bulk(const Node *node, char *const *keys);
 
-/* Writes one value on one line, piece by piece. Numbers read back exactly, and non-finite ones are
+/* Writes one value, piece by piece. Numbers read back exactly, and non-finite ones are
  * null. No string can steer a terminal or a CI log. Starts as {.out = text}. */
 typedef struct {
     GString *out;
     FILE *stream; /* or NULL. `out` is emptied into it as lists and maps end, so it stays small */
+    bool breaks_line; /* set it, and the next value starts a line */
     int depth;
     bool follows_value;
 } JsonWriter;

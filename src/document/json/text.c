@@ -1,5 +1,5 @@
 /* One pass over JSON text: escapes, bare words, places, limits, and what need not be built. */
-#include "document/json/text.h"
+#include "document/json/private.h"
 
 #include "base/limits.h"
 

@@ -35,6 +35,9 @@ static void append_string(GString *out, const char *bytes) {
 static GString *start_value(JsonWriter *json, const char *key) {
     if (json->depth > 0 && json->follows_value)
         g_string_append_c(json->out, ',');
+    if (json->breaks_line)
+        g_string_append_c(json->out, '\n');
+    json->breaks_line = false;
     json->follows_value = true;
     if (key) {
         append_string(json->out, key);

@@ -1,3 +1,4 @@
+/* Turns a schema's JSON into structs, and refuses keywords that are not supported. */
 #include "document/schema/private.h"
 
 #include "base/asset.h"

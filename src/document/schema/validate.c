@@ -1,3 +1,4 @@
+/* Holds a tree to a compiled schema, and words each fault. */
 #include "document/schema/private.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Builds the tree from libyaml's events: scalars, anchors and the limits. */
 #include "document/yaml/yaml.h"
 
 #include "base/limits.h"
