@@ -4,6 +4,7 @@
 #include "document/csv/csv.h"
 #include "project/evidence_store.h"
 #include "project/path.h"
+#include "study/load/stamps.h"
 
 #include <string.h>
 
@@ -62,10 +63,13 @@ static bool is_file(const EvidenceFiles *reader, const Node *name, const StoredF
 
 static bool is_awaiting_measure(const EvidenceFiles *reader, const Study *study,
                                 const StoredFile *file) {
-    const Node *measure = node_get(study->root, "measure");
-    return file->size == 0 &&
-           (is_file(reader, node_get(measure, "output"), file) ||
-            is_file(reader, node_get(node_get(measure, "quality"), "output"), file));
+    if (file->size > 0)
+        return false;
+    MeasureSteps steps = measure_steps(reader->findings->arena, study->root);
+    EACH (step, steps)
+        if (is_file(reader, node_get(step->keys, "output"), file))
+            return true;
+    return false;
 }
 
 static bool append_rows(EvidenceFiles *reader, Node *rows, StoredFile *file, CsvShape shape,
