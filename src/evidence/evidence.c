@@ -5,25 +5,26 @@
 #include <math.h>
 #include <string.h>
 
-Evidence *evidence_new(Arena *arena, const Source *source) {
+Evidence *evidence_new_stored(Arena *arena, const Source *source, const FileAccess *access,
+                              void *file) {
     Evidence *evidence = ARENA_NEW(arena, Evidence, 1);
-    *evidence = (Evidence){.arena = arena, .source = source};
+    *evidence = (Evidence){.arena = arena, .source = source, .access = access, .file = file};
     return evidence;
 }
 
-Evidence *evidence_new_in_parts(Arena *arena, const char *path, NextPart *next, void *file) {
-    Evidence *evidence = evidence_new(arena, source_new(arena, path, NULL, 0));
-    evidence->next_part = next;
-    evidence->file = file;
-    return evidence;
+Evidence *evidence_new(Arena *arena, const Source *source) {
+    return evidence_new_stored(arena, source, NULL, NULL);
+}
+
+static const char *with_place(Arena *arena, const Finding *fault) {
+    Span at = fault->span;
+    const char *position = at.line ? arena_printf(arena, ":%u:%u", at.line, at.column) : "";
+    return arena_printf(arena, "%s%s: %s", at.source->path, position, fault->message);
 }
 
 void evidence_report(const Finding *fault, Span span, Findings *findings) {
-    Span at = fault->span;
-    const char *position =
-        at.line ? arena_printf(findings->arena, ":%u:%u", at.line, at.column) : "";
-    findings_add(findings, fault->code, span, "%s%s: %s", at.source->path, position, fault->message)
-        ->level = fault->level;
+    findings_add(findings, fault->code, span, "%s", with_place(findings->arena, fault))->level =
+        fault->level;
     if (fault->help)
         findings_help(findings, "%s", fault->help);
 }
@@ -43,31 +44,19 @@ bool evidence_is_lfs_pointer(const Source *source, Findings *findings) {
     return true;
 }
 
-/* Tells trtexec's list of queries from its log, whose lines open with "[date]" or "&&&&". */
-static bool is_list_of_maps(const Source *source) {
-    if (!source->text)
-        return false;
-    const char *at = source->text + source_bom_length(source);
-    at += strspn(at, " \t\r\n");
-    return *at == '[' && strchr("{]", at[1 + strspn(at + 1, " \t\r\n")]);
-}
-
 static bool select_values(Reading *reading) {
     const Selector *selector = reading->selector;
-    const Tool *tool = selector->tool;
     const Source *source = reading->evidence->source;
     if (source->text && source->length == 0)
-        return reading_fail(reading, CODE_NO_VALUE, "it is empty");
-    if (tool && tool->entries && (!tool->log || is_list_of_maps(source)))
-        return tool_read_entries(reading, tool->entries);
-    if (tool && tool->log)
-        return tool_read_log(reading, tool->log);
-    if (!reading_set_unit(reading, NULL, (Span){0}))
-        return false;
-    return tool                ? tool->read_examples(reading)
-           : selector->pointer ? pointer_read(reading)
-           : selector->column  ? column_read(reading)
-                               : match_read(reading);
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it is empty");
+    reading_check_conflict(reading, source);
+    return reading_start_units(reading) &&
+           (selector->pointer               ? pointer_read(reading)
+            : selector->column              ? column_read(reading)
+            : selector->match               ? match_read(reading)
+            : selector->tool->read_examples ? selector->tool->read_examples(reading)
+                                            : tool_read(reading)) &&
+           where_has_kept(reading);
 }
 
 /* A value that is not finite is never hidden. */
@@ -80,6 +69,8 @@ static double reduce(Taking as, const double *values, size_t count) {
         least = fmin(least, values[i]);
         most = fmax(most, values[i]);
     }
+    if (as == AS_LAST)
+        return values[count - 1];
     if (as == AS_MIN || as == AS_MAX)
         return as == AS_MIN ? least : most;
     return as == AS_SUM ? sum : CLAMP(sum / (double)count, least, most);
@@ -108,10 +99,10 @@ static bool take_file(Reading *reading) {
     size_t first = reading->file.first, count = reading->values->len - first;
     if (as == AS_EXAMPLES && reading->selector->name)
         return true; /* the file may be another task's */
-    if (count == 0 && !reading->set_aside)
-        return reading_fail(reading, CODE_NO_VALUE, "what is selected holds no samples");
+    if (count == 0 && !reading->result->set_aside)
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "what is selected holds no samples");
     if (as == AS_ONE && count > 1) {
-        reading_fail(reading, CODE_AMBIGUOUS_NAME,
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0},
                      "it gives %zu values, and \"as: one\" asks for one", count);
         findings_help(&reading->faults, "narrow the selector, or pick a row with \"where\"");
         return false;
@@ -119,6 +110,11 @@ static bool take_file(Reading *reading) {
     /* Named parts, such as layers, may well be fewer in one variant. Nameless ones are work. */
     if (as == AS_SUM && !reading->file.has_labels)
         reading_work_amount(reading, "number of values in the sum", (double)count);
+    if (as == AS_MEAN && reading->selector->metric->is_speed)
+        reading_work_amount(reading, "number of values in the mean", (double)count);
+    else if (as == AS_MEAN)
+        reading_work(reading, "number of values in the mean",
+                     arena_printf(reading->arena, "%zu", count));
     if (as != AS_SAMPLES && as != AS_EXAMPLES && count > 0) {
         *values_from(reading, first) = reduce(as, values_from(reading, first), count);
         g_array_set_size(reading->values, (guint)first + 1);
@@ -128,18 +124,40 @@ static bool take_file(Reading *reading) {
     return true;
 }
 
+/* What the file is says more than what a reader made of it. */
+static void name_the_cause(Reading *reading) {
+    const Tool *named = reading->selector->tool;
+    const Tool *writer = named ? tool_of_file(reading->evidence) : NULL;
+    Findings cause = {.arena = reading->arena};
+    if (!evidence_is_lfs_pointer(reading->evidence->source, &cause) && writer &&
+        (writer->figures != named->figures || writer->read_examples != named->read_examples)) {
+        findings_add(&cause, CODE_BAD_SELECTOR, (Span){.source = reading->evidence->source},
+                     "it was written by %s, and not by %s", writer->name, named->name);
+        findings_help(&cause, "write tool: %s, or leave \"tool\" out", writer->name);
+    }
+    reading->faults = cause.count > 0 ? cause : reading->faults;
+}
+
 static bool read_file(Reading *reading, Evidence *evidence) {
     reading->evidence = evidence;
     reading->file = (FileState){.first = reading->values->len, .batch.first = reading->values->len};
-    bool is_read = select_values(reading) && where_has_kept(reading) && take_file(reading);
-    if (!starts_as_lfs_pointer(evidence->source))
-        return is_read;
-    if (is_read) {
-        reading_set_aside(reading, (Span){0}, LFS_CAUSE, LFS_CURE);
+    bool is_read = select_values(reading);
+    pool_end_file(reading);
+    /* A run that failed may well lack its figures. */
+    if (!is_read && reading->file.has_failed && reading->faults.items->code != CODE_LIMIT) {
+        reading->faults = (Findings){.arena = reading->arena};
         return true;
     }
-    reading->faults.count = 0;
-    return !evidence_is_lfs_pointer(evidence->source, &reading->faults);
+    if (!is_read || !take_file(reading)) {
+        name_the_cause(reading);
+        return false;
+    }
+    if (starts_as_lfs_pointer(evidence->source))
+        reading_set_aside(reading, (Span){0}, LFS_CURE, LFS_CAUSE);
+    if (evidence->access)
+        *LIST_PUSH(reading->arena, reading->result->files) =
+            (FileDigest){evidence->access->sha256, evidence->file};
+    return true;
 }
 
 /* Right and wrong answers are a share. Any other score between 0 and 1 could be either. */
@@ -157,72 +175,55 @@ static bool scale_examples(Reading *reading) {
         scores[i] *= 100;
     if (are_answers || !are_fractions || selector->unit)
         return true;
-    reading_fail(reading, CODE_BAD_UNIT, "its scores look like fractions, and the metric is in %%");
+    reading_fail(reading, CODE_BAD_UNIT, (Span){0},
+                 "its scores look like fractions, and the metric is in %%");
     findings_help(&reading->faults, "add unit: fraction; or unit: \"%%\" if they are percentages");
     return false;
 }
 
 static bool take_examples(Reading *reading, FileValues *values) {
     const Selector *selector = reading->selector;
-    if (reading->values->len == 0 && !reading->set_aside)
-        return reading_fail(reading, CODE_NO_VALUE, "no file holds samples of the task \"%s\"",
+    if (reading->values->len == 0 && !reading->result->set_aside)
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0},
+                            "no file holds samples of the task \"%s\"",
                             text_excerpt(reading->arena, selector->name));
     reading_work(reading, "number of examples",
                  arena_printf(reading->arena, "%u", reading->values->len));
+    if (reading->prompts)
+        reading_setting(reading, "prompt_hash",
+                        arena_printf(reading->arena, "%" G_GINT64_MODIFIER "x", reading->prompts));
     values->are_examples = true;
     values->is_single = false;
-    values->full_score = g_strcmp0(selector->metric->unit, "%") == 0 ? 100 : 1;
     values->ids = reading->ids.count == reading->values->len ? reading->ids.items : NULL;
     values->hashes = reading->hashes.count == reading->values->len ? reading->hashes.items : NULL;
     return scale_examples(reading);
 }
 
-static void take_work(Reading *reading, FileValues *values) {
-    EACH (seen, reading->work) {
-        double amount = seen->sum / (double)seen->count;
-        const char *text = amount > 0 ? arena_printf(reading->arena, "%.0f", amount)
-                                      : words_join(&seen->texts, ", ", " and ");
-        *LIST_PUSH(reading->arena, values->work) = (WorkFact){seen->name, text, amount};
-        if (seen->texts.count > 1 && reading->selector->as == AS_SAMPLES)
-            reading_warn(reading, CODE_MIXED_ROWS, (Span){0},
-                         arena_printf(reading->arena, "the samples differ in their %s: %s",
-                                      seen->name, text),
-                         "select runs of one kind, with \"where\" or a narrower pattern");
-    }
-}
-
-/* Values that the loader would refuse, or take for others, and that a plainer reading of the file
- * would not have given. */
-static void check_range(Reading *reading, FileValues *values) {
+/* A value that the metric cannot have is an error, which the loader or the caller reports. But the
+ * author may not have seen one that only a closer reading of the file gives: that is set aside. */
+static bool check_range(Reading *reading, const FileValues *values, bool is_in_record) {
     const Metric *metric = reading->selector->metric;
     double least = reduce(AS_MIN, values->values, values->count);
     double most = reduce(AS_MAX, values->values, values->count);
     if (!isfinite(least))
-        return;
+        return true;
     if (metric->better == BETTER_HIGHER && !metric->unit && most <= 2 &&
         g_strcmp0(reading->unconverted, "%") == 0)
-        reading_set_aside(reading, (Span){0},
-                          "its percentage is so small that it would pass for a fraction",
-                          "give the metric unit: \"%\", or unit: fraction");
+        reading_set_aside(reading, (Span){0}, "give the metric unit: \"%\", or unit: fraction",
+                          "its percentage is so small that it would pass for a fraction");
     double excess = metric->better == BETTER_HIGHER ? most - metric->ideal : metric->ideal - least;
-    if (reading->is_reinterpreted && metric->better != BETTER_NONE &&
+    if (reading->is_mended && metric->better != BETTER_NONE &&
         excess > ROUNDING_SLACK * fabs(metric->ideal))
-        reading_set_aside(reading, (Span){0}, "a value is beyond the metric's ideal",
-                          "check the units in the file, and the metric's \"unit\" and \"ideal\"");
-    if (reading->is_reinterpreted && metric->is_speed && least <= 0)
-        reading_set_aside(reading, (Span){0}, "a sample is zero or less", FAILED_RUN_CURE);
-    values->set_aside = reading->set_aside;
-}
-
-/* The loader would refuse it too, but without its place. */
-static bool check_above_zero(Reading *reading, const FileValues *values) {
-    if (!reading->first_zero.source || values->set_aside ||
-        !(reduce(AS_MIN, values->values, values->count) <= 0) ||
-        !isfinite(reduce(AS_MEAN, values->values, values->count)))
+        reading_set_aside(reading, (Span){0},
+                          "check the units in the file, and the metric's \"unit\" and \"ideal\"",
+                          "a value is beyond the metric's ideal");
+    if (reading->is_mended && metric->is_speed && least <= 0)
+        reading_set_aside(reading, (Span){0}, FAILED_RUN_CURE, "a sample is zero or less");
+    if (!is_in_record || !reading->first_zero.source || values->set_aside || least > 0)
         return true;
     findings_add(&reading->faults, CODE_BAD_VALUE, reading->first_zero,
                  "this sample is zero or less, and a value of \"%s\" must be above zero",
-                 reading->selector->metric->name.id);
+                 metric->name.id);
     findings_help(&reading->faults, "if the timer is too coarse, time more work in each run; if "
                                     "the run failed, write failed: REASON in its row");
     return false;
@@ -242,13 +243,19 @@ static bool read_files(Reading *reading, FileValues *values, Evidence *const *fi
             centres[centre_count++] = centre_of(values_from(reading, first), count);
     }
     values->is_single = reading->file.is_single && !gives_centres;
+    values->full_score = g_strcmp0(selector->metric->unit, "%") == 0 ? 100 : 1;
+    const Tool *tool = reading->file.tool;
+    values->is_one_process = tool && !tool->times_commands && !gives_centres &&
+                             !values->is_single && selector->as == AS_SAMPLES &&
+                             (tool->repeats || reading->file.entry_count == 1);
+    if (reading->values->len != 1 || reading->file.entry_count != 1 ||
+        !(*values_from(reading, 0) >= 0 && *values_from(reading, 0) <= values->full_score))
+        values->total = 0;
     if (selector->as == AS_EXAMPLES && !take_examples(reading, values))
         return false;
-    if (reading->pattern_pool)
-        pool_finish(reading->pattern_pool);
-    take_work(reading, values);
-    values->set_aside = reading->set_aside;
-    values->text = reading->text;
+    pool_finish(reading);
+    reading_take_facts(reading);
+    values->places = reading->places;
     values->origin = arena_printf(reading->arena, "%" G_GINT64_MODIFIER "x", reading->origin);
     if (selector->as != AS_ONE && !(selector->as == AS_SAMPLES && values->is_single))
         values->taken_as = taking_names[selector->as];
@@ -262,19 +269,55 @@ static bool read_files(Reading *reading, FileValues *values, Evidence *const *fi
         values->values = centres;
         values->count = centre_count;
     }
-    check_range(reading, values);
     return true;
+}
+
+/* With the tool that wrote the file, if the selector has left that out. */
+static const Selector *completed(const Selector *selector, Evidence *evidence, Findings *findings) {
+    if (selector->pointer || selector->column || selector->match)
+        return selector;
+    const Tool *named = selector->tool, *writer = tool_of_file(evidence);
+    /* One tool's name has always read the files of its twin too, as vllm's does sglang's. */
+    if (writer && (!named || (writer->figures == named->figures && writer != named &&
+                              !writer->read_examples && !named->read_examples)))
+        return selector_with_tool(selector, writer, findings);
+    Findings faults = {.arena = findings->arena};
+    if (!named && !evidence_is_lfs_pointer(evidence->source, &faults)) {
+        findings_add(&faults, CODE_BAD_SELECTOR, (Span){.source = evidence->source},
+                     "no known tool wrote it, and this does not say where its numbers are");
+        findings_help(&faults, "give one of tool, pointer, column and match");
+    }
+    EACH (fault, faults)
+        evidence_report(fault, selector->map->span, findings);
+    return named ? selector : NULL;
+}
+
+static void report_doubts(const Reading *reading, bool is_in_record, Findings *findings) {
+    FileValues *values = reading->result;
+    Span span = reading->selector->map->span;
+    EACH (doubt, reading->doubts) {
+        if (values->set_aside ? doubt->code == CODE_SET_ASIDE : !is_in_record)
+            evidence_report(doubt, span, findings);
+        if (!values->set_aside)
+            *LIST_PUSH(reading->arena, values->doubts) =
+                (ValueDoubt){doubt->code, span, with_place(reading->arena, doubt), doubt->help};
+    }
 }
 
 static bool read_and_report(FileValues *values, Evidence *const *files, size_t count,
                             bool is_in_record, const Selector *selector, size_t *samples_left,
                             Findings *findings) {
     Arena *arena = files[0]->arena;
+    *values = (FileValues){0};
+    if (!(selector = completed(selector, files[0], findings)))
+        return false;
     g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(double));
     g_autoptr(GHashTable) id_places = g_hash_table_new(g_str_hash, g_str_equal);
     Reading reading = {.arena = arena,
                        .selector = selector,
                        .file_count = count,
+                       .rows = (FileRow[MOST_ROWS]){{.count = 0}},
+                       .result = values,
                        .values = numbers,
                        .most_values = *samples_left,
                        .ids.arena = arena,
@@ -282,17 +325,16 @@ static bool read_and_report(FileValues *values, Evidence *const *files, size_t c
                        .id_places = id_places,
                        .faults.arena = arena,
                        .doubts.arena = arena};
-    *values = (FileValues){0};
-    bool is_read = read_files(&reading, values, files) &&
-                   (!is_in_record || check_above_zero(&reading, values));
-    EACH (finding, *(is_read ? &reading.doubts : &reading.faults))
-        if (!is_read || !reading.set_aside || finding->code == CODE_SET_ASIDE)
-            evidence_report(finding, selector->span, findings);
-    if (is_read)
+    if (read_files(&reading, values, files) &&
+        (values->count == 0 || check_range(&reading, values, is_in_record))) {
+        report_doubts(&reading, is_in_record, findings);
         *samples_left = reading.most_values - MAX(values->count, values->every_count);
-    else
-        *values = (FileValues){0};
-    return is_read;
+        return true;
+    }
+    EACH (fault, reading.faults)
+        evidence_report(fault, selector->map->span, findings);
+    *values = (FileValues){0};
+    return false;
 }
 
 bool evidence_read(FileValues *values, Evidence *evidence, const Selector *selector,

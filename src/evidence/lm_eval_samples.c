@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "evidence/reading.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -11,6 +12,8 @@ typedef struct {
     const char *filter; /* that `field` names after a comma, or NULL */
     Words filters;      /* that the lines have */
     GString *id;
+    guint64 prompts;    /* a digest of their hashes, in any order */
+    size_t passed_over; /* examples of another length */
 } SampleFile;
 
 /* The name is samples_TASK_2026-07-13T18-52-24.163524.jsonl. In a file that has been renamed, the
@@ -36,7 +39,7 @@ static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) 
         file->metric = listed.items[0];
         return true;
     }
-    reading_fail_at(reading, CODE_AMBIGUOUS_NAME, line->span, "choose a metric with \"field\"");
+    reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span, "choose a metric with \"field\"");
     if (listed.count > 0)
         findings_help(&reading->faults, "%s", words_suggest(&listed, ""));
     else
@@ -45,40 +48,47 @@ static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) 
 }
 
 static bool add_score(Reading *reading, const SampleFile *file, const Node *line) {
-    const char *metric = text_excerpt(reading->arena, file->metric);
+    const char *metric = file->metric;
     const Pair *pair = node_find(line, file->metric);
     if (!pair) {
-        reading_fail_at(reading, CODE_NO_VALUE, line->span, "this example has no \"%s\"", metric);
+        reading_fail(reading, CODE_NO_VALUE, line->span, "this example has no \"%s\"", metric);
         reading_suggest_key(reading, line, file->metric);
         return false;
     }
     /* For these a line holds the parts of a figure, such as a log-likelihood. */
     if (pair->value->kind == NODE_LIST || strstr(file->metric, "perplexity")) {
-        reading_fail_at(reading, CODE_BAD_VALUE, pair->value->span,
-                        "\"%s\" is not the mean of a score for each example", metric);
+        reading_fail(reading, CODE_BAD_VALUE, pair->value->span,
+                     "\"%s\" is not the mean of a score for each example", metric);
         findings_help(&reading->faults, "read it from the results file, with tool: lm-eval");
         return false;
     }
-    return reading_add_node(reading, pair->value, false, metric);
+    return reading_add_node(reading, pair->value, metric);
 }
 
-static bool add_names(Reading *reading, const SampleFile *file, const Node *line) {
+static bool add_names(Reading *reading, SampleFile *file, const Node *line) {
     const Node *id = node_get(line, "doc_id");
     const char *number = scalar_text(reading->arena, id), *hash = node_get_text(line, "doc_hash");
     if (!number)
-        return reading_fail_at(reading, CODE_NO_VALUE, line->span,
-                               "this example has no \"doc_id\"");
+        return reading_fail(reading, CODE_NO_VALUE, line->span, "this example has no \"doc_id\"");
     g_string_assign(file->id, file->task ? file->task : "");
     g_string_append(g_string_append(file->id, file->task ? "/" : ""), number);
     if (hash)
         words_add(&reading->hashes, arena_strdup(reading->arena, hash));
-    return reading_add_id(reading, file->id->str, id->span);
+    const char *prompt = node_get_text(line, "prompt_hash");
+    file->prompts += prompt ? g_str_hash(prompt) : 0;
+    if (reading_add_id(reading, file->id->str, id->span))
+        return true;
+    if (!node_get(line, "filter") && reading->file_count == 1)
+        findings_help(&reading->faults, "the lines may be those of several filters, which early "
+                                        "versions do not name: keep the lines of one filter");
+    return false;
 }
 
 static bool read_line(Reading *reading, const Node *line, void *context) {
     SampleFile *file = context;
     const char *filter = node_get_text(line, "filter");
-    if (!where_keeps(reading, &line, 1, true))
+    rows_enter(reading, 0, (ToolEntry){line, line, NULL}, true);
+    if (!where_keeps(reading, true))
         return true;
     if (filter)
         words_note(&file->filters, filter);
@@ -86,14 +96,21 @@ static bool read_line(Reading *reading, const Node *line, void *context) {
         return true;
     if (!file->filter && file->filters.count > 1) {
         const char *first = text_excerpt(reading->arena, file->filters.items[0]);
-        reading_fail_at(reading, CODE_AMBIGUOUS_NAME, line->span,
-                        "the filter here is \"%s\", and that of the lines before is \"%s\"",
-                        text_excerpt(reading->arena, file->filters.items[1]), first);
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span,
+                     "the filter here is \"%s\", and that of the lines before is \"%s\"",
+                     text_excerpt(reading->arena, file->filters.items[1]), first);
         findings_help(&reading->faults, "pick one, as in where: {filter: %s}", first);
         return false;
     }
-    return (file->metric || choose_metric(reading, file, line)) && add_score(reading, file, line) &&
-           add_names(reading, file, line);
+    if (!file->metric && !choose_metric(reading, file, line))
+        return false;
+    /* RULER names a metric by a length, and gives -1 or nothing to the examples of another. */
+    if (g_ascii_isdigit(*file->metric) &&
+        (!node_find(line, file->metric) || number_at(line, file->metric) == -1)) {
+        file->passed_over++;
+        return true;
+    }
+    return add_score(reading, file, line) && add_names(reading, file, line);
 }
 
 /* Early versions wrote one list in place of lines. */
@@ -122,17 +139,48 @@ bool read_lm_eval_samples(Reading *reading) {
                            &file) ||
         !where_has_kept(reading))
         return false;
+    if (reading->values->len == reading->file.first && file.passed_over > 0) {
+        reading_set_aside(reading, (Span){0}, "select a length that was run",
+                          "no example has a score for \"%s\"", file.metric);
+        return true;
+    }
     if (reading->values->len == reading->file.first && file.filters.count > 0) {
-        reading_fail(reading, CODE_NO_VALUE, "no line has the filter \"%s\"",
+        reading_fail(reading, CODE_NO_VALUE, (Span){0}, "no line has the filter \"%s\"",
                      text_excerpt(reading->arena, file.filter));
         findings_help(&reading->faults, "%s", words_suggest(&file.filters, file.filter));
         return false;
     }
     if (reading->values->len == reading->file.first)
-        return reading_fail(reading, CODE_NO_VALUE, "it holds no examples");
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no examples");
     if (file.filters.count > 0)
         reading_work(reading, "filter", file.filter ? file.filter : file.filters.items[0]);
+    reading_work(reading, "metric", file.metric);
+    reading->prompts += file.prompts;
     if (g_str_has_prefix(file.metric, "acc") || g_str_equal(file.metric, "exact_match"))
         reading_check_direction(reading, BETTER_HIGHER);
     return true;
+}
+
+/* For the catalogue: one entry with the scores of the file's first line. */
+const Node *parse_first_lm_eval_sample(Reading *reading, const Tool *tool) {
+    Arena *arena = reading->arena;
+    const Source *whole = reading->evidence->source;
+    size_t length =
+        whole->text[source_bom_length(whole)] == '{' ? source_next_line(whole, 0) : whole->length;
+    Reading first = {.arena = arena, .faults.arena = arena};
+    first.evidence = evidence_new(
+        arena, source_new(arena, whole->path, arena_strndup(arena, whole->text, length), length));
+    const Node *line = node_items(reading_json(&first, PARSE_WHOLE))[0];
+    findings_append(&reading->faults, &first.faults);
+    line = node_is(line, NODE_LIST) ? node_items(line)[0] : line;
+    Node *entries = node_new(arena, NODE_LIST), *entry = node_append_new(arena, entries, NODE_MAP);
+    const char *filter = node_get_text(line, "filter"), *task = task_of(reading);
+    node_put_text(arena, entry, *tool->name_keys, task ? task : "");
+    NODE_EACH_PAIR (pair, line)
+        if (!isnan(scalar_number(pair->value)) && pair->value->kind != NODE_STRING &&
+            !key_fits("doc_id|target|.*perplexity.*", pair->key->text))
+            node_put_number(arena, entry,
+                            arena_concat(arena, pair->key->text, filter ? "," : NULL, filter, NULL),
+                            scalar_number(pair->value));
+    return line ? entries : NULL;
 }

@@ -3,9 +3,8 @@
  * PCRE2 bounds the work at each starting position, but not the sum over a file, and GRegex cannot
  * be interrupted. So the expression is wrapped in one that gives control back every few dozen
  * positions, by matching with no group, and the time is checked in between. */
-#include "evidence/match_numbers.h"
+#include "evidence/reading.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <time.h>
 
@@ -75,14 +74,16 @@ static bool starts_late(const char *text, int start) {
 }
 
 static Hit hit_of(const char *text, const GMatchInfo *match) {
-    Hit hit = {-1, -1, false};
+    Hit hit = {0};
     int start = 0, end = 0;
     if (!g_match_info_fetch_pos(match, 1, &hit.start, &hit.end) || hit.start < 0)
-        return (Hit){-1, -1, false};
+        return (Hit){.start = -1};
     g_match_info_fetch_pos(match, 0, &start, &end);
     bool is_cell = hit.start > start && text[hit.start - 1] == ',' && text[hit.end] == ',';
-    hit.is_part = (hit.end == end && !is_cell && is_cut_short(text + hit.end)) ||
-                  (hit.start == start && starts_late(text, hit.start));
+    hit.opens = hit.start == start;
+    hit.closes = hit.end == end;
+    hit.is_part = (hit.closes && !is_cell && is_cut_short(text + hit.end)) ||
+                  (hit.opens && starts_late(text, hit.start));
     return hit;
 }
 
@@ -96,7 +97,7 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     for (; more && !runs_away(&started, offset); more = g_match_info_next(match, &error)) {
         Hit hit = hit_of(log->text, match);
         if (hit.start >= 0 && hits->len == reading->most_values)
-            return reading_fail(reading, CODE_LIMIT,
+            return reading_fail(reading, CODE_LIMIT, (Span){0},
                                 "more than the limit of 10,000,000 samples for a record");
         if (hit.start >= 0)
             g_array_append_val(hits, hit);
@@ -104,8 +105,8 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
     }
     if (!more && !error)
         return true;
-    reading_fail_at(reading, CODE_LIMIT, source_span_at(log, (size_t)offset),
-                    "the expression passes the limit on backtracking near here");
+    reading_fail(reading, CODE_LIMIT, source_span_at(log, (size_t)offset),
+                 "the expression passes the limit on backtracking near here");
     findings_help(&reading->faults, "start it with fixed text, and do not nest + or *");
     return false;
 }
@@ -114,13 +115,6 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
 #define NON_FINITE "(?<!\\w)[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"
 #define NEGATIVE "(?<![\\w.,-])-\\d+(?:\\.\\d+)?(?:[eE][-+]\\d+)?(?![-.,]?\\d)"
 #define NOT_PLAIN "(?<![\\w.,])(?:" THOUSANDS "|\\d+(?:\\.\\d+)?[eE][-+]\\d+)(?![.,]?\\d)"
-
-static GRegex *odd_number;
-
-static void compile_odd_number(void) {
-    odd_number =
-        g_regex_new(NON_FINITE "|" NOT_PLAIN "|" NEGATIVE, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-}
 
 /* Whether only blanks part it from the line's start, or from another number. */
 static bool is_among_numbers(const char *text, Hit number) {
@@ -135,8 +129,7 @@ static bool is_among_numbers(const char *text, Hit number) {
  * expression that `is_bare` goes by the look of a number alone, and expects none in "lr 1e-05". */
 static const Source *respell(Arena *arena, const Source *log, const char *plain, bool is_bare,
                              GArray *odd) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compile_odd_number);
+    const GRegex *odd_number = expression(NON_FINITE "|" NOT_PLAIN "|" NEGATIVE);
     GString *copy = arena_string(arena);
     g_autoptr(GMatchInfo) match = NULL;
     int copied = 0;
@@ -228,13 +221,14 @@ static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
         keep_expected(odd, again, (int)strlen(*plain));
         guint before = hits->len;
         merge(log->text, hits, odd);
-        reading->is_reinterpreted |= hits->len > before;
+        reading->is_mended |= hits->len > before;
     }
     return true;
 }
 
 bool match_read(Reading *reading) {
-    const Source *log = reading_log(reading, false), *coloured = reading_log(reading, true);
+    const Source *log = evidence_log(reading->evidence, false),
+                 *coloured = evidence_log(reading->evidence, true);
     g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(Hit));
     if (!find_hits(reading, log, hits))
         return false;
@@ -246,24 +240,21 @@ bool match_read(Reading *reading) {
     }
     if (!reading_wants_text(reading) && !add_odd_numbers(reading, log, hits))
         return false;
-    if (hits->len == 0)
-        return reading_fail(reading, CODE_NO_VALUE, "the expression matches nothing%s",
-                            reading_encoding_remark(reading));
-    tool_recognise_failed_log(reading, log);
+    if (hits->len == 0) {
+        tool_check_text(reading, (Span){0}, (Span){0});
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "the expression matches nothing%s",
+                            evidence_encoding_remark(reading->evidence));
+    }
     reading->file.is_single = hits->len == 1;
-    const Hit *first = &g_array_index(hits, Hit, 0);
-    if (reading->selector->as == AS_SAMPLES && first->start < first[hits->len - 1].start)
-        tool_recognise_joined_logs(reading, log, (size_t)first->start,
-                                   (size_t)first[hits->len - 1].start);
-    reading->is_reinterpreted |= log != coloured;
-    if (match_read_hits(reading, log, first, hits->len))
+    reading->is_mended |= log != coloured;
+    if (match_take_hits(reading, log, hit_at(hits, 0), hits->len))
         return true;
     /* Colour codes may have hidden that line from whoever wrote the expression. */
     const Finding *fault = reading->faults.items;
     if (log == coloured || fault->code != CODE_BAD_VALUE)
         return false;
-    reading_set_aside(reading, fault->span, fault->message,
-                      "narrow the expression, or remove that line");
+    reading_set_aside(reading, fault->span, "narrow the expression, or remove that line", "%s",
+                      fault->message);
     reading->faults.count = 0;
     return true;
 }

@@ -1,79 +1,100 @@
-#include "evidence/match_numbers.h"
+/* The numbers that an expression took of a log, with what stands around them. */
+#include "evidence/reading.h"
 
 #include "base/number.h"
 
-#include <pthread.h>
 #include <string.h>
 
 /* Numbers that show what a log's marks mean. Three digits after one mark show nothing. */
 #define DECIMAL_POINT "(?<![\\w.,])(?:[0-9,]+\\.(?:\\d\\d?|\\d{4,})|\\d+(?:,\\d{3}){2,})(?![0-9.])"
 #define DECIMAL_COMMA "(?<![\\w.,])(?:0,\\d+|\\d+,(?:\\d\\d?|\\d{4,}))(?![0-9,.])"
 
-static GRegex *thousands, *decimal_point, *decimal_comma;
-
-static void compile_expressions(void) {
-    thousands = g_regex_new("^-?" THOUSANDS "(?![0-9.,])", G_REGEX_RAW, 0, NULL);
-    decimal_point = g_regex_new(DECIMAL_POINT, G_REGEX_RAW, 0, NULL);
-    decimal_comma = g_regex_new(DECIMAL_COMMA, G_REGEX_RAW, 0, NULL);
-}
-
-static bool has_match(GRegex *const *regex, const char *text) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compile_expressions);
-    return g_regex_match(*regex, text, 0, NULL);
-}
-
 typedef struct {
     Reading *reading;
     const Source *log;
     GString *buffer;
-    int offset;
-    Span place;     /* of `offset` */
-    int has_points; /* whether the log has decimal points and no decimal commas; -1 until asked */
+    TextCursor cursor;
+    int has_points;   /* whether the log has decimal points and no decimal commas; -1 until asked */
+    char around[48];  /* the last text that was searched for a unit, */
+    const char *unit; /* and what it gave */
 } HitReader;
 
-static Span place_of(HitReader *reader, int offset) {
+static bool has_match(const char *literal, const char *text) {
+    return g_regex_match(expression(literal), text, 0, NULL);
+}
+
+/* The unit in a label such as "time_ms=" or "Latency (ms): " that ends before `end`. */
+static const char *unit_in_label(HitReader *reader, int end) {
     const char *text = reader->log->text;
-    if (offset < reader->offset) /* a group in a look-behind */
-        return source_span_at(reader->log, (size_t)offset);
-    for (; reader->offset < offset; reader->offset++) {
-        const char *at = text + reader->offset;
-        bool ends_line = *at == '\n' || (*at == '\r' && at[1] != '\n');
-        reader->place.line += ends_line;
-        reader->place.column = ends_line ? 1 : reader->place.column + ((*at & 0xC0) != 0x80);
-    }
-    return reader->place;
-}
-
-/* The unit after the number, or else in a label such as "time_ms=" or "Latency (ms): ". */
-static const char *unit_of(const char *text, Hit hit) {
-    enum { LONGEST_LABEL = 40 };
-    const char *unit = unit_after_number(text + hit.end);
-    int end = hit.start, start = 0;
     while (end > 0 && strchr(" \t\"", text[end - 1]))
         end--;
-    if (unit || end == 0 || !strchr(":=", text[--end]))
-        return unit;
+    if (end == 0 || !strchr(":=", text[--end]))
+        return NULL;
     while (end > 0 && strchr(" \t\"", text[end - 1]))
         end--;
-    for (start = end;
-         start > 0 && end - start < LONGEST_LABEL && !strchr(" \t\r\n,\"", text[start - 1]);)
+    int start = end;
+    while (start > 0 && end - start < (int)sizeof reader->around - 1 &&
+           !strchr(" \t\r\n,\"", text[start - 1]))
         start--;
-    char label[LONGEST_LABEL + 1] = "";
-    memcpy(label, text + start, (size_t)(end - start));
-    return strpbrk(label, "_([") ? unit_in_name(label) : NULL;
+    size_t length = (size_t)(end - start);
+    if (memcmp(reader->around, text + start, length) != 0 || reader->around[length]) {
+        *(char *)mempcpy(reader->around, text + start, length) = '\0';
+        reader->unit = strpbrk(reader->around, "_([")
+                           ? reading_unit_in_name(reader->reading, reader->around)
+                           : NULL;
+    }
+    return reader->unit;
 }
 
-/* Either half of 1m3.5s, which is how a shell prints a time. */
-static bool is_beside_minutes(const char *text, Hit hit) {
-    int before = hit.start - 1;
-    if (text[hit.end] == 'm' && g_ascii_isdigit(text[hit.end + 1]))
-        return true;
-    if (text[hit.end] != 's' || before < 1 || text[before] != 'm')
-        return false;
-    while (before > 0 && text[before - 1] == '0')
-        before--;
-    return before > 0 && g_ascii_isdigit(text[before - 1]);
+/* The rest of 1m3.5s, 2min 1s, 2:01 and 2 010 ms; and their start, which ends at the group. */
+#define LARGE_TIME "(?:d|days?|h|hrs?|hours?|m|mins?|minutes?)"
+#define TIME_GOES_ON                                                                               \
+    "\\A(?: ?" LARGE_TIME "(?:\\d|,? \\d[\\d.]* ?(?:s|secs?|seconds?|" LARGE_TIME ")\\b)|"         \
+    " ?s \\d+ ?ms\\b|:[0-5]\\d(?!\\d))"
+#define TIME_BEGAN                                                                                 \
+    "(?<![\\w.])0*[1-9]\\d*(?: ?" LARGE_TIME ",? ?(?:0+ ?" LARGE_TIME " ?)?|:(?:00:)?)\\z"
+#define SEPARATOR "(?:\u00A0|\u2009|\u202F|\u2019|['_])"
+#define DIGITS_GO_ON                                                                               \
+    "\\A(?:" SEPARATOR "\\d{3}(?!\\d)| 0\\d\\d(?!\\d)|(?: \\d{3})+(?:[.,]\\d+)? "                  \
+                       "?[mun\u00B5]*s\\b)"
+#define DIGITS_BEGAN "(?<![\\w.])\\d{1,3}" SEPARATOR "\\z|[:=] *\\d{1,3}(?: \\d{3})* \\z"
+
+static bool fits_near(const char *literal, const Source *log, int from, int to) {
+    from = MAX(from, 0);
+    return g_regex_match_full(expression(literal), log->text + from,
+                              MIN(to, (int)log->length) - from, 0, 0, NULL, NULL);
+}
+
+static bool has_digit(const char *from, const char *to, int step) {
+    for (; from != to && *from && *from != '\n'; from += step)
+        if (g_ascii_isdigit(*from))
+            return true;
+    return false;
+}
+
+/* Why the group has only one piece of a figure that is written in several, or NULL. */
+static const char *piece_left_out(const HitReader *reader, Hit hit) {
+    enum { NEAR = 10, SEARCHED = 32 };
+    const Source *log = reader->log;
+    const char *start = log->text + hit.start, *end = log->text + hit.end;
+    bool goes_on = has_digit(end, end + MIN(NEAR, log->length - (size_t)hit.end), 1);
+    bool began = hit.start > 1 && has_digit(start - 1, start - MIN(NEAR, hit.start), -1);
+    const Metric *metric = reader->reading->selector->metric;
+    if (!goes_on && !began)
+        return NULL;
+    int digits = (int)strspn(start, "0123456789"), past = hit.start + digits;
+    if ((metric->is_speed || unit_is_time(metric->unit)) &&
+        ((goes_on && fits_near(TIME_GOES_ON, log, past, past + SEARCHED)) ||
+         (began && (start[-1] != ':' || digits == 2) &&
+          (start[-1] == ':' || unit_is_time(unit_after_number(end)) || *end == 's') &&
+          fits_near(TIME_BEGAN, log, hit.start - SEARCHED, hit.start))))
+        return "a time is in minutes and seconds, or the like, and the group takes only one piece";
+    if ((goes_on && hit.closes && digits <= 3 && past == hit.end &&
+         fits_near(DIGITS_GO_ON, log, past, past + SEARCHED)) ||
+        (began && hit.opens && digits == 3 &&
+         fits_near(DIGITS_BEGAN, log, hit.start - SEARCHED, hit.start)))
+        return "the thousands of a number are set apart, and the group takes only one piece";
+    return NULL;
 }
 
 /* The dash of "2-5" and "fp-8" is no sign, and neither is one that the expression names. */
@@ -88,56 +109,53 @@ static bool drops_minus(const char *text, Hit hit, const char *pattern) {
 
 /* 1,234 is 1234 where it cannot have a fraction, or where the log shows that commas group. */
 static bool has_clear_thousands(HitReader *reader, const char *number, const char *unit) {
-
     if (strpbrk(strchr(number, ',') + 1, ",.") || g_strcmp0(unit, "ns") == 0 ||
         g_strcmp0(unit, "B") == 0)
         return true;
     if (reader->has_points < 0)
-        reader->has_points = has_match(&decimal_point, reader->log->text) &&
-                             !has_match(&decimal_comma, reader->log->text);
+        reader->has_points = has_match(DECIMAL_POINT, reader->log->text) &&
+                             !has_match(DECIMAL_COMMA, reader->log->text);
     return reader->has_points;
 }
 
 static bool read_hit(HitReader *reader, Hit hit) {
-
     Reading *reading = reader->reading;
     GString *buffer = g_string_truncate(reader->buffer, 0);
     const char *text = g_strstrip(
         g_string_append_len(buffer, reader->log->text + hit.start, hit.end - hit.start)->str);
-    Span place = place_of(reader, hit.start);
+    Span place = cursor_move(&reader->cursor, (size_t)hit.start);
+    Node value = {place, NODE_STRING, .text = text};
     if (reading_wants_text(reading))
-        return reading_add_text(reading, text, place);
+        return rows_take(reading, &value, NULL, "");
     /* A sentence may end with the number. */
     g_string_truncate(buffer, strlen(text));
     bool ends_sentence = buffer->len > 1 && text[buffer->len - 1] == '.';
     g_string_truncate(buffer, buffer->len - ends_sentence);
-    const char *unit = ends_sentence ? NULL : unit_of(reader->log->text, hit);
-    bool has_thousands = strchr(text, ',') && has_match(&thousands, text);
+    const char *unit = ends_sentence ? NULL : unit_after_number(reader->log->text + hit.end);
+    unit = unit || ends_sentence ? unit : unit_in_label(reader, hit.start);
+    bool has_thousands = strchr(text, ',') && has_match("^-?" THOUSANDS "(?![0-9.,])", text);
     bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
     if (hit.is_part && !is_clear) {
-        reading_fail_at(reading, CODE_BAD_VALUE, place,
-                        "the group takes only a part of the number here");
+        reading_fail(reading, CODE_BAD_VALUE, place,
+                     "the group takes only a part of the number here");
         findings_help(&reading->faults, "widen the group, or match what stands beside it too");
         return false;
     }
     if (has_thousands && !is_clear)
-        reading_set_aside(reading, place, "a comma may be a decimal mark or a thousands separator",
-                          "print the numbers without separators, or with a decimal point too");
-    if (is_beside_minutes(reader->log->text, hit) && reading->selector->metric->is_speed)
         reading_set_aside(reading, place,
-                          "a time is in minutes and seconds, and the group takes only one of them",
-                          "print the time as one number, as time -p does");
+                          "print the numbers without separators, or with a decimal point too",
+                          "a comma may be a decimal mark or a thousands separator");
+    const char *cause = piece_left_out(reader, hit);
+    if (cause)
+        reading_set_aside(reading, place, "print it as one plain number", "%s", cause);
     if (drops_minus(reader->log->text, hit, reading->selector->pattern))
-        reading_set_aside(reading, place, "the group leaves out a minus sign",
-                          "let the group take it, as (-?[0-9.]+) does");
+        reading_set_aside(reading, place, "let the group take it, as (-?[0-9.]+) does",
+                          "the group leaves out a minus sign");
     if (has_thousands)
         g_string_replace(buffer, ",", "", 0);
-    bool has_own_unit = !number_parse(NULL, buffer->str);
-    reading_see_unit(reading, has_own_unit ? NULL : unit, place);
-    return reading_add_text(reading, buffer->str, place) ||
-           (reading->faults.count == 0 &&
-            reading_fail_at(reading, CODE_BAD_VALUE, place,
-                            "what the group takes here is not a number"));
+    value.text = buffer->str;
+    bool has_own_unit = !number_parse(NULL, value.text);
+    return rows_take(reading, &value, has_own_unit ? NULL : unit, "what the group takes here");
 }
 
 /* Where `line` goes on after a label that differs from this one only in its digits; or NULL. */
@@ -187,22 +205,41 @@ static void check_other_units(Reading *reading, const Source *log, const Hit *hi
             next++;
         const char *other = unit_after_number(start + number.length);
         if ((next == hits + count || text + next->start > start) && other &&
-            !g_str_equal(other, unit) && units_convert(&number.value, other, unit)) {
+            !g_str_equal(other, unit) && unit_convert(&number.value, other, unit)) {
             reading_set_aside(reading, source_span_at(log, (size_t)(start - text)),
-                              "the expression passes over a line that has another unit",
-                              "leave the unit out of the expression: it is read from each line");
+                              "leave the unit out of the expression: it is read from each line",
+                              "the expression passes over a line that has another unit");
             return;
         }
     }
 }
 
-bool match_read_hits(Reading *reading, const Source *log, const Hit *hits, size_t count) {
+/* The "Epoch 3" in the line of a hit, or NULL. The caller frees it. */
+static char *counter_of(const Source *log, Hit hit) {
+    int start = hit.start;
+    while (start > 0 && !strchr("\r\n", log->text[start - 1]))
+        start--;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match_full(expression("(?i)\\b(?:epoch|(?:global_)?step|checkpoint)\\W{0,3}\\d+"),
+                       log->text + start, hit.start - start, 0, 0, &match, NULL);
+    return g_match_info_matches(match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
+bool match_take_hits(Reading *reading, const Source *log, const Hit *hits, size_t count) {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    HitReader reader = {reading, log, buffer, (int)source_bom_length(log), {log, 1, 1, 1}, -1};
+    HitReader reader = {reading, log, buffer, .cursor.span.source = log, .has_points = -1};
+    if (tool_of_file(reading->evidence))
+        tool_check_text(reading, source_span_at(log, (size_t)hits[0].start),
+                        source_span_at(log, (size_t)hits[count - 1].start));
     for (size_t i = 0; i < count; i++)
         if (!read_hit(&reader, hits[i]))
             return false;
-    if (!reading_wants_text(reading))
-        check_other_units(reading, log, hits, count);
+    if (reading_wants_text(reading))
+        return true;
+    check_other_units(reading, log, hits, count);
+    g_autofree char *first = counter_of(log, hits[0]), *last = counter_of(log, hits[count - 1]);
+    if (first && last && !g_str_equal(first, last) && reading->selector->as == AS_SAMPLES &&
+        !reading->selector->metric->is_speed)
+        pool_doubt_series(reading, "epoch or step");
     return true;
 }

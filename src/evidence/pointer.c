@@ -1,132 +1,71 @@
 /* `pointer`: a JSON Pointer (RFC 6901), in which "*" takes every item of a list or a map. */
-#include "base/limits.h"
 #include "evidence/reading.h"
+#include "study/name.h"
 
 #include <string.h>
 
-/* The root may be the list of a file's lines, and step 0 is the text before the first slash. */
-enum { MOST_LEVELS = LIMIT_NESTING + 3 };
-
-/* A node on the way to a value. */
-typedef struct {
-    const Node *node;
-    const char *key;  /* that a * took it by from a map, else NULL */
-    size_t index;     /* that a * took it by */
-    Pool *pool;       /* for a level that a * takes */
-    bool is_examined; /* it is, once a value inside it has been kept */
-    const char *unit; /* that it states for the value */
-} PathLevel;
-
+/* Step 0 is the text before the first slash. Each step leads to the reading's row of that depth. */
 typedef struct {
     Reading *reading;
-    char **steps; /* as written */
-    char **keys;  /* the same without their escapes */
-    PathLevel levels[MOST_LEVELS];
-    const Node *rows[MOST_LEVELS]; /* the nodes that each * has taken */
-    size_t row_count, last_star;
-    const char *field;      /* the last key */
+    char **steps;              /* as written */
+    char **keys;               /* the same without their escapes */
+    size_t indexes[MOST_ROWS]; /* that each * has taken */
+    size_t last_star;
     const char *named_unit; /* that the keys state */
     const Node *run;        /* the file's JSON value that is being walked */
     bool has_lines;         /* the root is the list of those */
-    size_t line_count;
-} Walk;
+} PointerWalk;
 
-static bool is_star(const Walk *walk, size_t depth) {
-    return g_str_equal(walk->steps[depth], "*");
+static bool is_star(const PointerWalk *walk, size_t depth) {
+    return walk->steps[depth][0] == '*' && !walk->steps[depth][1];
 }
 
 /* The caller frees it. */
-static char *path_to(const Walk *walk, size_t depth) {
-    Arena *arena = walk->reading->arena;
+static char *path_to(const PointerWalk *walk, size_t depth) {
     GString *path = g_string_new(NULL);
     for (size_t i = 1; i <= depth; i++) {
-        const PathLevel *level = &walk->levels[i];
-        if (level->key || !is_star(walk, i))
-            g_string_append_printf(path, "/%s",
-                                   text_excerpt(arena, level->key ? level->key : walk->steps[i]));
+        const char *key = is_star(walk, i) ? walk->reading->rows[i].entry.key : walk->steps[i];
+        if (key)
+            g_string_append_printf(path, "/%s", text_excerpt(walk->reading->arena, key));
         else
-            g_string_append_printf(path, "/%zu", level->index);
+            g_string_append_printf(path, "/%zu", walk->indexes[i]);
     }
     return g_string_free(path, FALSE);
 }
 
-static const char *key_of(const Walk *walk, size_t depth) {
-    return walk->levels[depth].key ? walk->levels[depth].key : walk->keys[depth];
-}
-
-static void examine(Walk *walk, size_t depth, size_t leaf) {
+static bool take(PointerWalk *walk, const Node *node, size_t depth) {
     Reading *reading = walk->reading;
-    PathLevel *level = &walk->levels[depth];
-    level->is_examined = true;
-    if (depth > 0 && is_star(walk, depth)) {
-        level->pool = level->pool ? level->pool : pool_new(reading, walk->field);
-        pool_add(level->pool, level->node, level->key);
-    }
-    level->unit = NULL;
-    if (depth == leaf || !node_is(level->node, NODE_MAP))
-        return;
-    level->unit =
-        tool_recognise(reading, (Entry){level->node, walk->run, key_of(walk, depth)},
-                       key_of(walk, depth + 1), depth + 1 < leaf ? key_of(walk, depth + 2) : NULL);
-    if (!level->unit)
-        level->unit = unit_in_row(reading, level->node, walk->field);
-}
-
-static bool add_id(Walk *walk, const Node *leaf) {
-    Reading *reading = walk->reading;
-    const Node *id = NULL;
-    for (size_t i = walk->row_count; !id && i-- > 0;)
-        id = row_field(walk->rows[i], reading->selector->id);
-    const char *text = scalar_text(reading->arena, id);
-    if (id && text)
-        return reading_add_id(reading, text, id->span);
-    g_autofree char *path = path_to(walk, walk->last_star);
-    return reading_fail_at(reading, CODE_NO_VALUE, leaf->span, "the example at %s has no \"%s\"",
-                           path, text_excerpt(reading->arena, reading->selector->id));
-}
-
-static bool take(Walk *walk, const Node *node, size_t depth) {
-    Reading *reading = walk->reading;
-    for (size_t i = depth; i-- > 0 && reading->values->len == reading->file.first;)
-        pool_add_for_pattern(reading, walk->levels[i].node, walk->field);
-    const char *unit = NULL;
-    for (size_t i = 0; i <= depth; i++) {
-        if (!walk->levels[i].is_examined)
-            examine(walk, i, depth);
-        unit = walk->levels[i].unit ? walk->levels[i].unit : unit;
-    }
-    const char *key = walk->levels[depth].key;
-    const char *named = key && !name_is_statistic(key) ? unit_in_name(key) : NULL;
-    named = named ? named : walk->named_unit;
-    reading_see_unit(reading, named ? named : unit, node->span);
+    const char *key = is_star(walk, depth) ? reading->rows[depth].entry.key : NULL;
+    const char *unit = key && !name_is_statistic(key) ? reading_unit_in_name(reading, key) : NULL;
     /* The path takes longer to write than a plain number to read, and only a fault needs it. */
     bool is_plain = node->kind == NODE_NUMBER ||
                     (node->kind == NODE_BOOLEAN && reading->selector->as == AS_EXAMPLES);
     g_autofree char *path = is_plain ? NULL : path_to(walk, depth);
-    if (!reading_add_node(reading, node, false, path))
-        return false;
-    return !reading->selector->id || add_id(walk, node);
+    return rows_take(reading, node, unit ? unit : walk->named_unit, path);
 }
 
-static bool follow(Walk *walk, const Node *node, size_t depth);
+static bool follow(PointerWalk *walk, const Node *node, size_t depth);
 
-static bool follow_item(Walk *walk, const Node *item, const char *key, size_t index, size_t depth) {
-    walk->levels[depth].key = key;
-    walk->levels[depth].index = index;
-    walk->rows[walk->row_count++] = item;
-    bool is_read =
-        !where_keeps(walk->reading, walk->rows, walk->row_count, depth == walk->last_star) ||
-        follow(walk, item, depth);
-    walk->row_count--;
-    return is_read;
+/* Takes one step, by `key` if it is out of a map. */
+static bool enter(PointerWalk *walk, const Node *node, const char *key, size_t depth) {
+    Reading *reading = walk->reading;
+    walk->run = depth == walk->has_lines ? node : walk->run;
+    rows_enter(reading, depth, (ToolEntry){node, walk->run, key}, is_star(walk, depth))->field =
+        NULL;
+    reading->rows[depth].inner = NULL;
+    if (depth > 0)
+        reading->rows[depth - 1].field = key;
+    if (depth > 1)
+        reading->rows[depth - 2].inner = key;
+    return (is_star(walk, depth) && !where_keeps(reading, depth == walk->last_star)) ||
+           follow(walk, node, depth);
 }
 
-static bool follow_all(Walk *walk, const Node *node, size_t depth) {
-    walk->reading->file.is_single = false;
+static bool follow_all(PointerWalk *walk, const Node *node, size_t depth) {
     for (size_t i = 0; i < node->count; i++) {
         const Pair *pair = node->kind == NODE_MAP ? &node->pairs[i] : NULL;
-        if (!follow_item(walk, pair ? pair->value : node->items[i], pair ? pair->key->text : NULL,
-                         i, depth))
+        walk->indexes[depth] = i;
+        if (!enter(walk, pair ? pair->value : node->items[i], pair ? pair->key->text : NULL, depth))
             return false;
     }
     return true;
@@ -142,24 +81,23 @@ static const Node *find_child(const Node *node, const char *key) {
 }
 
 /* `node` is where the steps up to `depth` have led. */
-static bool follow(Walk *walk, const Node *node, size_t depth) {
+static bool follow(PointerWalk *walk, const Node *node, size_t depth) {
     Reading *reading = walk->reading;
-    walk->levels[depth].node = node;
-    walk->levels[depth].is_examined = false;
-    if (depth == walk->has_lines)
-        walk->run = node;
     size_t next = depth + 1;
     if (!walk->steps[next])
         return take(walk, node, depth);
-    if (is_star(walk, next) && (node_is(node, NODE_LIST) || node_is(node, NODE_MAP)))
+    if (is_star(walk, next) && node->kind >= NODE_LIST)
         return follow_all(walk, node, next);
     const Node *child = find_child(node, walk->keys[next]);
     if (child)
-        return follow(walk, child, next);
+        return enter(walk, child, node->kind == NODE_MAP ? walk->keys[next] : NULL, next);
+    /* A run that failed may well lack its figures. */
+    reading->rows[depth].field = walk->keys[next];
+    rows_examine(reading);
     g_autofree char *path = path_to(walk, depth);
-    reading_fail_at(reading, CODE_NO_VALUE, depth > 0 ? node->span : (Span){0},
-                    "there is nothing at %s/%s", path,
-                    text_excerpt(reading->arena, walk->steps[next]));
+    reading_fail(reading, CODE_NO_VALUE, depth > 0 ? node->span : (Span){0},
+                 "there is nothing at %s/%s", path,
+                 text_excerpt(reading->arena, walk->steps[next]));
     if (node->kind == NODE_LIST)
         findings_help(&reading->faults, "that is in a list of %u: give a number from 0, or *",
                       node->count);
@@ -168,16 +106,17 @@ static bool follow(Walk *walk, const Node *node, size_t depth) {
 }
 
 static bool follow_line(Reading *reading, const Node *line, void *context) {
-    Walk *walk = context;
+    PointerWalk *walk = context;
     size_t before = reading->values->len;
-    bool is_read = follow_item(walk, line, NULL, walk->line_count++, 1);
+    bool is_read = enter(walk, line, NULL, 1);
+    walk->indexes[1]++;
     if (reading->values->len > before)
-        reading_end_batch(reading);
+        pool_end_batch(reading);
     return is_read;
 }
 
 /* JSON Lines with one line look like any other JSON. Only the pointer tells what was expected. */
-static bool is_only_line(const Walk *walk, const Node *value) {
+static bool is_only_line(const PointerWalk *walk, const Node *value) {
     const char *key = walk->keys[2];
     if (value->kind != NODE_MAP || !key)
         return false;
@@ -202,47 +141,53 @@ static char **unescape(char **steps) {
 }
 
 /* In /latency_ms/p50 the unit is one key further out. */
-static void read_steps(Walk *walk) {
+static void read_steps(PointerWalk *walk) {
     bool is_named = false;
-    walk->field = "";
     for (size_t i = g_strv_length(walk->steps); --i > 0;) {
         const char *key = walk->keys[i];
         if (is_star(walk, i)) {
             walk->last_star = MAX(walk->last_star, i);
         } else if (!is_named && key[strspn(key, "0123456789")]) {
-            walk->field = *walk->field ? walk->field : key;
-            walk->named_unit = unit_in_name(key);
+            walk->named_unit = reading_unit_in_name(walk->reading, key);
             is_named = !name_is_statistic(key);
         }
     }
 }
 
-static bool follow_file(Walk *walk) {
+/* Long lists that the pointer does not lead to are never built. */
+static const Node *parse_what_is_read(const PointerWalk *walk) {
+    const Node *values = reading_json(walk->reading, PARSE_WITHOUT_BULK);
+    if (values && (json_leads_to_bulk(values, walk->keys + 1) ||
+                   json_leads_to_bulk(values->items[0], walk->keys + 1)))
+        return reading_json(walk->reading, PARSE_WHOLE);
+    return values;
+}
+
+static bool follow_file(PointerWalk *walk) {
+    static const Node lines = {.kind = NODE_LIST};
     Reading *reading = walk->reading;
-    const Node *values = reading->evidence->next_part ? NULL : reading_json(reading, false);
+    const Node *values = reading->evidence->source->text ? parse_what_is_read(walk) : NULL;
     if (reading->faults.count > 0)
         return false;
     walk->has_lines = !values || values->count > 1 || is_only_line(walk, values->items[0]);
     reading->file.is_single = !walk->last_star;
-    if (walk->has_lines && is_star(walk, 1))
-        return reading_each_json(reading, walk->keys[2] ? walk->keys[2] : "*", NULL, follow_line,
-                                 walk);
-    return values && follow(walk, walk->has_lines ? values : values->items[0], 0);
+    if (values && !(walk->has_lines && is_star(walk, 1)))
+        return enter(walk, walk->has_lines ? values : values->items[0], NULL, 0);
+    rows_enter(reading, 0, (ToolEntry){&lines, NULL, NULL}, false);
+    return reading_each_json(reading, walk->keys[2] ? walk->keys[2] : "*", NULL, follow_line, walk);
 }
 
 bool pointer_read(Reading *reading) {
     g_auto(GStrv) steps = g_strsplit(reading->selector->pointer, "/", -1);
     g_auto(GStrv) keys = unescape(steps);
-    Walk walk = {.reading = reading, .steps = steps, .keys = keys};
+    PointerWalk walk = {.reading = reading, .steps = steps, .keys = keys};
+    const Source *source = reading->evidence->source;
     read_steps(&walk);
+    /* MLPerf's detailed log has its verdict in a line of its own. */
+    if (source->text && g_str_has_prefix(source->text, ":::MLLOG"))
+        tool_check_text(reading, (Span){0}, (Span){0});
     if (!follow_file(&walk))
         return false;
-    const Source *source = reading->evidence->source;
-    if (source->text && g_str_has_prefix(source->text, ":::MLLOG"))
-        tool_recognise_failed_log(reading, source);
-    for (size_t i = 0; i < MOST_LEVELS; i++)
-        if (walk.levels[i].pool)
-            pool_finish(walk.levels[i].pool);
     if (reading->selector->where && reading->values->len == reading->file.first + 1)
         reading->file.is_single = true;
     return true;

@@ -1,8 +1,8 @@
-/* What a reading gathers (values, ids, facts, faults and doubts), and its file's text. */
+/* What a reading gathers: values, ids, facts, faults and doubts. */
 #include "evidence/reading.h"
 
 #include "base/number.h"
-#include "document/json/json.h"
+#include "study/figure.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,65 +14,55 @@ static Span place_in_file(const Reading *reading, Span span) {
     return span;
 }
 
-static bool add_fault(Reading *reading, Code code, Span span, const char *format,
-                      va_list arguments) {
+bool reading_fail(Reading *reading, Code code, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
     findings_add(&reading->faults, code, place_in_file(reading, span), "%s",
                  arena_vprintf(reading->arena, format, arguments));
-    return false;
-}
-
-bool reading_fail(Reading *reading, Code code, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_fault(reading, code, (Span){0}, format, arguments);
     va_end(arguments);
     return false;
 }
 
-bool reading_fail_at(Reading *reading, Code code, Span span, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add_fault(reading, code, span, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-void reading_warn(Reading *reading, Code code, Span span, const char *cause, const char *cure) {
+void reading_doubt(Reading *reading, Code code, Span span, const char *cause, const char *cure) {
     EACH (doubt, reading->doubts)
-        if (g_str_equal(doubt->code, code))
+        if (doubt->code == code)
             return;
     findings_add(&reading->doubts, code, place_in_file(reading, span), "%s", cause);
     findings_help(&reading->doubts, "%s", cure);
 }
 
-void reading_set_aside(Reading *reading, Span span, const char *cause, const char *cure) {
-    if (reading->set_aside)
+void reading_set_aside(Reading *reading, Span span, const char *cure, const char *format, ...) {
+    if (reading->result->set_aside)
         return;
-    reading->set_aside = cause;
-    reading_warn(reading, CODE_SET_ASIDE, span,
-                 arena_printf(reading->arena, "%s, so the value is set aside", cause), cure);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = reading->result->set_aside =
+        arena_vprintf(reading->arena, format, arguments);
+    va_end(arguments);
+    reading->doubts = (Findings){.arena = reading->arena};
+    reading_doubt(reading, CODE_SET_ASIDE, span,
+                  arena_printf(reading->arena, "%s, so the value is set aside", cause), cure);
 }
 
 void reading_check_direction(Reading *reading, Better stated) {
-    const Metric *metric = reading->selector->metric;
-    if (stated == BETTER_NONE ||
-        metric->better != (stated == BETTER_LOWER ? BETTER_HIGHER : BETTER_LOWER))
-        return;
-    reading_warn(reading, CODE_WRONG_DIRECTION, (Span){0},
-                 stated == BETTER_LOWER
-                     ? "lower is better for this figure, and the metric says that higher is"
+    bool is_lower = stated == BETTER_LOWER;
+    reading->better = stated ? stated : reading->better;
+    if (stated && reading->selector->metric->better == (is_lower ? BETTER_HIGHER : BETTER_LOWER))
+        reading_doubt(
+            reading, CODE_WRONG_DIRECTION, (Span){0},
+            is_lower ? "lower is better for this figure, and the metric says that higher is"
                      : "higher is better for this figure, and the metric says that lower is",
-                 stated == BETTER_LOWER ? "give the metric better: lower"
-                                        : "give the metric better: higher");
+            is_lower ? "give the metric better: lower" : "give the metric better: higher");
 }
 
-static WorkSeen *count_work(Reading *reading, const char *name) {
-    WorkSeen *found = NULL;
-    EACH (seen, reading->work)
+static FactSeen *count_fact(Reading *reading, const char *name, bool is_setting) {
+    FactSeen *found = NULL;
+    EACH (seen, reading->facts)
         found = g_str_equal(seen->name, name) ? seen : found;
     if (!found) {
-        found = LIST_PUSH(reading->arena, reading->work);
-        *found = (WorkSeen){.name = name, .texts.arena = reading->arena};
+        found = LIST_PUSH(reading->arena, reading->facts);
+        *found = (FactSeen){arena_strdup(reading->arena, name), is_setting,
+                            .texts.arena = reading->arena};
     }
     found->count++;
     return found;
@@ -80,12 +70,37 @@ static WorkSeen *count_work(Reading *reading, const char *name) {
 
 void reading_work(Reading *reading, const char *name, const char *text) {
     if (text)
-        words_note(&count_work(reading, name)->texts, text);
+        words_note(&count_fact(reading, name, false)->texts, text);
 }
 
 void reading_work_amount(Reading *reading, const char *name, double amount) {
     if (amount > 0 && isfinite(amount))
-        count_work(reading, name)->sum += amount;
+        count_fact(reading, name, false)->sum += amount;
+}
+
+void reading_setting(Reading *reading, const char *name, const char *text) {
+    if (text && reading->facts.count < MOST_SUGGESTED)
+        words_note(&count_fact(reading, name, true)->texts, text);
+}
+
+void reading_take_facts(Reading *reading) {
+    Arena *arena = reading->arena;
+    EACH (seen, reading->facts) {
+        double amount = seen->sum / (double)seen->count;
+        const char *text = amount > 0
+                               ? number_fixed(amount, amount < 100 && fmod(amount, 1) > 0).text
+                               : words_join(&seen->texts, ", ", " and ");
+        WorkFact fact = {seen->name, arena_strdup(arena, text), amount};
+        if (seen->is_setting)
+            *LIST_PUSH(arena, reading->result->setup) = fact;
+        else
+            *LIST_PUSH(arena, reading->result->work) = fact;
+        if (seen->texts.count > 1 && reading->selector->as == AS_SAMPLES)
+            reading_doubt(
+                reading, CODE_MIXED_ROWS, (Span){0},
+                arena_printf(arena, "the samples differ in their %s: %s", fact.name, fact.text),
+                "select runs of one kind, with \"where\" or a narrower pattern");
+    }
 }
 
 void words_note(Words *words, const char *text) {
@@ -95,6 +110,13 @@ void words_note(Words *words, const char *text) {
         if (g_str_equal(words->items[i], text))
             return;
     words_add(words, words->count < MOST_SHOWN ? arena_strdup(words->arena, text) : "others");
+}
+
+const char *words_in_short(const Words *words) {
+    Words excerpts = {.arena = words->arena};
+    EACH (word, *words)
+        words_add(&excerpts, text_excerpt(words->arena, *word));
+    return words_join(&excerpts, ", ", " and ");
 }
 
 bool reading_wants_text(const Reading *reading) {
@@ -108,100 +130,99 @@ static guint64 scramble(guint64 bits) {
     return bits ^ bits >> 31;
 }
 
-static bool add_converted(Reading *reading, double value, Span span) {
+static bool add_number(Reading *reading, double value, UnitScale scale, Span span) {
     if (reading->values->len == reading->most_values)
-        return reading_fail(reading, CODE_LIMIT,
+        return reading_fail(reading, CODE_LIMIT, (Span){0},
                             "more than the limit of 10,000,000 samples for a record");
+    if (value == -1 && reading->file.marks_not_run)
+        reading_set_aside(reading, span, "select a figure that the run has computed",
+                          "-1 stands for a figure that was not computed");
     span = place_in_file(reading, span);
     if (reading->values->len == reading->file.first)
         for (const char *at = span.source->path; *at; at++)
             reading->file.identity = scramble(reading->file.identity + (unsigned char)*at);
-    reading->origin += scramble(reading->file.identity ^ ((guint64)span.line << 32 | span.column));
+    guint64 place = scramble((guint64)span.line << 32 | span.column);
+    reading->origin += scramble(reading->file.identity ^ place);
+    reading->places += place;
     if (value <= 0 && reading->selector->metric->is_speed && !reading->first_zero.source)
         reading->first_zero = span;
+    value = value * scale.times / scale.over;
     g_array_append_val(reading->values, value);
     return true;
 }
 
-static bool add_number(Reading *reading, double value, Span span) {
-    if (reading->unit)
-        units_convert(&value, reading->unit, reading->selector->metric->unit);
-    return add_converted(reading, value, span);
-}
-
 static bool keep_text(Reading *reading, const char *text, Span span) {
+    const char **kept = &reading->result->text;
     if (!*text)
-        return reading_fail_at(reading, CODE_NO_VALUE, span, "the text here is empty");
-    if (reading->text && !g_str_equal(reading->text, text)) {
-        reading_fail_at(reading, CODE_AMBIGUOUS_NAME, span, "a second, different text is here");
+        return reading_fail(reading, CODE_NO_VALUE, span, "the text here is empty");
+    if (*kept && !g_str_equal(*kept, text)) {
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, span, "a second, different text is here");
         findings_help(&reading->faults, "select one text, and give each build a row of its own");
         return false;
     }
-    reading->text = reading->text ? reading->text : arena_strdup(reading->arena, text);
-    return add_converted(reading, 1, span);
+    *kept = *kept ? *kept : arena_strdup(reading->arena, text);
+    return add_number(reading, 1, (UnitScale){1, 1}, span);
 }
 
-static bool parse_non_finite(double *value, const char *text) {
-    const char *word = text + (*text == '-' || *text == '+');
-    word += *word == '.';
-    bool is_nan = g_ascii_strcasecmp(word, "nan") == 0 || g_ascii_strcasecmp(word, "nan(ind)") == 0;
-    *value = is_nan ? NAN : *text == '-' ? -INFINITY : INFINITY;
-    return is_nan || g_ascii_strcasecmp(word, "inf") == 0 ||
-           g_ascii_strcasecmp(word, "infinity") == 0;
-}
-
-bool reading_add_text(Reading *reading, const char *text, Span span) {
+/* Adds "0.433", "433 us", "180 ± 0.4" or "nan". False with no fault if the text is none of those.
+ * What follows a ± is not read, since nothing says what it is. */
+static bool add_text(Reading *reading, const char *text, Span span) {
     if (reading_wants_text(reading))
         return keep_text(reading, text, span);
     Number number = {0};
     if (number_scan(&number, text)) {
-        const char *unit = text + number.length + strspn(text + number.length, " ");
-        if (!*unit)
-            return add_number(reading, number.value, span);
-        return units_convert(&number.value, unit, reading->selector->metric->unit) &&
-               add_converted(reading, number.value, span);
+        const char *rest = text + number.length;
+        const char *unit = *rest ? unit_past_margin(rest + strspn(rest, " ")) : rest;
+        bool is_stated = !*unit || (reading->selector->tool &&
+                                    unit_after_number(unit) == reading->file.stated_unit &&
+                                    reading->file.stated_unit);
+        UnitScale scale =
+            is_stated ? reading->scale : unit_scale(unit, reading->selector->metric->unit);
+        return scale.times > 0 && add_number(reading, number.value, scale, span);
     }
     bool is_true = g_ascii_strcasecmp(text, "true") == 0;
     if (reading->selector->as == AS_EXAMPLES && (is_true || g_ascii_strcasecmp(text, "false") == 0))
-        return add_number(reading, is_true, span);
-    return parse_non_finite(&number.value, text) && add_converted(reading, number.value, span);
-}
-
-static const char *kind_in_words(const Node *node) {
-    static const char *const words[] = {
-        [NODE_NULL] = "null",   [NODE_BOOLEAN] = "a boolean", [NODE_NUMBER] = "a number",
-        [NODE_STRING] = "text", [NODE_LIST] = "a list",       [NODE_MAP] = "a map"};
-    return words[node->kind];
+        return add_number(reading, is_true, reading->scale, span);
+    return figure_read_non_finite(&number.value, text) &&
+           add_number(reading, number.value, reading->scale, span);
 }
 
 /* `item` counts from 1 in the list that `what` names, and is 0 for `what` itself. */
 static bool add_scalar(Reading *reading, const Node *node, size_t item, const char *what) {
+    static const char *const kinds[] = {
+        [NODE_NULL] = "null",   [NODE_BOOLEAN] = "a boolean", [NODE_NUMBER] = "a number",
+        [NODE_STRING] = "text", [NODE_LIST] = "a list",       [NODE_MAP] = "a map"};
     if (node->kind == NODE_NUMBER && !reading_wants_text(reading))
-        return add_number(reading, node_number(node), node->span);
+        return add_number(reading, node_number(node), reading->scale, node->span);
     if (node->kind == NODE_NUMBER && !node->text && !(fabs(node->number) < 0x1p53))
-        return reading_fail_at(reading, CODE_BAD_VALUE, node->span,
-                               "a number so long loses its last digits: write it in quotes");
+        return reading_fail(reading, CODE_BAD_VALUE, node->span,
+                            "a number so long loses its last digits: write it in quotes");
     const char *text = scalar_text(reading->arena, node);
-    if (text && reading_add_text(reading, text, node->span))
+    if (text && add_text(reading, text, node->span))
         return true;
     if (reading->faults.count > 0)
         return false;
-    reading_fail_at(reading, CODE_BAD_VALUE, node->span, "%s%s is %s, not %s",
-                    item ? arena_printf(reading->arena, "item %zu of ", item) : "", what,
-                    kind_in_words(node), reading_wants_text(reading) ? "text" : "a number");
+    bool has_unit = text && number_scan(&(Number){0}, text);
+    reading_fail(reading, CODE_BAD_VALUE, node->span, "%s%s is %s, not %s",
+                 item ? arena_printf(reading->arena, "item %zu of ", item) : "", what,
+                 kinds[node->kind],
+                 reading_wants_text(reading) ? "text"
+                 : has_unit                  ? "a number in a unit that converts to the metric's"
+                                             : "a number");
     if (node->kind == NODE_BOOLEAN)
         findings_help(&reading->faults, "for right and wrong answers, add as: examples");
     return false;
 }
 
-bool reading_add_node(Reading *reading, const Node *node, bool nested, const char *what) {
+bool reading_add_node(Reading *reading, const Node *node, const char *what) {
     if (node->kind != NODE_LIST)
         return add_scalar(reading, node, 0, what);
     reading->file.is_single = false;
     for (size_t i = 0; i < node->count; i++) {
         const Node *item = node->items[i];
-        if (nested && item->kind == NODE_LIST ? !reading_add_node(reading, item, true, what)
-                                              : !add_scalar(reading, item, i + 1, what))
+        if (reading->selector->tool && item->kind == NODE_LIST
+                ? !reading_add_node(reading, item, what)
+                : !add_scalar(reading, item, i + 1, what))
             return false;
     }
     return true;
@@ -209,11 +230,11 @@ bool reading_add_node(Reading *reading, const Node *node, bool nested, const cha
 
 bool reading_add_id(Reading *reading, const char *id, Span span) {
     if (reading->ids.count + 1 != reading->values->len)
-        return reading_fail_at(reading, CODE_BAD_VALUE, span, "this example has no single score");
+        return reading_fail(reading, CODE_BAD_VALUE, span, "this example has no single score");
     const Span *first = g_hash_table_lookup(reading->id_places, id);
     if (first) {
-        reading_fail_at(reading, CODE_REPEATED_ID, span, "the id \"%s\" is also at %s:%u",
-                        text_excerpt(reading->arena, id), first->source->path, first->line);
+        reading_fail(reading, CODE_REPEATED_ID, span, "the id \"%s\" is also at %s:%u",
+                     text_excerpt(reading->arena, id), first->source->path, first->line);
         findings_help(&reading->faults, "keep one run, with \"where\" or a narrower pattern");
         return false;
     }
@@ -224,117 +245,11 @@ bool reading_add_id(Reading *reading, const char *id, Span span) {
     return true;
 }
 
-/* Takes out a terminal's codes, such as ESC[1m. */
-static const Source *without_colours(Arena *arena, const Source *source) {
-    if (!memchr(source->text, '\x1B', source->length))
-        return source;
-    char *plain = ARENA_NEW(arena, char, source->length + 1), *to = plain;
-    for (const char *at = source->text; at < source->text + source->length;) {
-        size_t length = at[0] == '\x1B' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;:?") : 0;
-        if (length && g_ascii_isalpha(at[length]))
-            at += length + 1;
-        else
-            *to++ = *at++;
-    }
-    return source_new(arena, source->path, plain, (size_t)(to - plain));
-}
-
-static const Node *parse_json(const Source *source, bool repeated_keys, JsonLog *log,
-                              Findings *faults) {
-    unsigned options = JSON_PYTHON | (repeated_keys ? JSON_LAST_KEY_WINS : JSON_STRICT);
-    const Node *values = json_read_all(source, options, log, faults);
-    const Source *plain = values ? source : without_colours(faults->arena, source);
-    if (plain == source)
-        return values;
-    faults->count = 0;
-    return json_read_all(plain, options, log, faults);
-}
-
-static void copy_faults(Reading *reading, const Findings *faults) {
-    EACH (fault, *faults) {
-        reading_fail_at(reading, fault->code, fault->span, "%s", fault->message);
-        if (fault->help)
-            findings_help(&reading->faults, "%s", fault->help);
-    }
-}
-
-const Node *reading_json(Reading *reading, bool repeated_keys) {
-    ParsedJson *json = &reading->evidence->json[repeated_keys];
-    if (!json->faults.arena) {
-        json->faults.arena = reading->arena;
-        json->values =
-            parse_json(reading->evidence->source, repeated_keys, &json->log, &json->faults);
-    }
-    copy_faults(reading, &json->faults);
-    return json->values;
-}
-
-static bool visit_all(Reading *reading, const Node *values, VisitValue *visit, void *context) {
-    NODE_EACH_ITEM (value, values)
-        if (!visit(reading, value, context))
-            return false;
-    return values;
-}
-
-static void check_passed_over(Reading *reading, const JsonLog *log, const char *key) {
-    g_autofree char *quoted = g_strconcat("\"", key, "\":", NULL);
-    EACH (line, log->passed_over)
-        if (g_str_equal(key, "*") || strstr((*line)->text, quoted))
-            reading_set_aside(reading, (*line)->span,
-                              "a line has other text before its JSON, and the rest have none",
-                              "remove that text, or the whole line if it holds no result");
-}
-
-bool reading_each_json(Reading *reading, const char *key, const char *const *unwanted,
-                       VisitValue *visit, void *context) {
-    const Evidence *evidence = reading->evidence;
-    if (!evidence->next_part) {
-        const Node *values = reading_json(reading, false);
-        check_passed_over(reading, &evidence->json[false].log, key);
-        return visit_all(reading, values, visit, context);
-    }
-    for (size_t offset = 0;;) {
-        g_autoptr(Arena) scratch = arena_new();
-        Findings faults = {.arena = scratch};
-        const Source *part = evidence->next_part(evidence->file, &offset, &faults);
-        JsonLog log = {.unwanted = unwanted, .is_part = true};
-        const Node *values = part ? parse_json(part, false, &log, &faults) : NULL;
-        check_passed_over(reading, &log, key);
-        copy_faults(reading, &faults);
-        if (!values || !visit_all(reading, values, visit, context))
-            return reading->faults.count == 0;
-        for (const char *at = part->text; (at = strchr(at, '\n')); at++)
-            reading->file.lines_before++;
-    }
-}
-
-/* A log is whatever many programs wrote to it, so a stray byte does not spoil it. */
-static const Source *as_utf8(Arena *arena, const Source *source) {
-    if (g_utf8_validate_len(source->text, source->length, NULL))
-        return source;
-    char *text =
-        arena_adopt(arena, g_utf8_make_valid(source->text, (gssize)source->length), g_free);
-    return source_new(arena, source->path, text, strlen(text));
-}
-
-const Source *reading_log(Reading *reading, bool keeps_colours) {
-    Evidence *evidence = reading->evidence;
-    if (!evidence->log) {
-        evidence->coloured_log = as_utf8(reading->arena, evidence->source);
-        evidence->log = without_colours(reading->arena, evidence->coloured_log);
-    }
-    return keeps_colours ? evidence->coloured_log : evidence->log;
-}
-
-const char *reading_encoding_remark(Reading *reading) {
-    return reading_log(reading, true) == reading->evidence->source ? ""
-                                                                   : ", and the text is not UTF-8";
-}
-
 void reading_suggest_key(Reading *reading, const Node *map, const char *wrong) {
     Words keys = {.arena = reading->arena};
     NODE_EACH_PAIR (pair, map)
-        if ((pair->value->kind != NODE_STRING || reading_wants_text(reading)) &&
+        if ((pair->value->kind != NODE_STRING || reading_wants_text(reading) ||
+             g_ascii_isdigit(*pair->value->text)) &&
             keys.count < MOST_SUGGESTED)
             words_add(&keys, pair->key->text);
     if (keys.count > 0)

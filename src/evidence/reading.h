@@ -1,20 +1,114 @@
-/* One selector at work on its files: what the mechanisms and the tools share. */
+/* One selector at work on its files: all that the files of this folder share.
+ *
+ * pointer.c, column.c, match.c and tool_entries.c find values. Each hands them to rows.c, with the
+ * rows that hold them. evidence.c makes one value of what has been gathered. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "document/json/json.h"
 #include "evidence/evidence.h"
-#include "evidence/name.h"
-#include "evidence/tool.h"
+#include "study/unit.h"
 
 enum { MOST_SUGGESTED = 1000, MOST_SHOWN = 12 };
 
-typedef enum { AS_SAMPLES, AS_ONE, AS_SUM, AS_MEAN, AS_MIN, AS_MAX, AS_EXAMPLES } Taking;
+#define FAILED_RUN_CURE "run it again, or write failed: REASON in its row"
+#define ONE_RUN_CURE "keep each run in a file of its own, and name them all with a *"
+
+typedef struct Reading Reading;
+typedef struct Tool Tool;
+
+/* What is known of a tool. A new one is one description in tools.c. */
+
+/* One thing that a tool measured. */
+typedef struct {
+    const Node *node;
+    const Node *run; /* the file's value that holds it */
+    const char *key; /* the node's in a map, or NULL */
+} ToolEntry;
+
+/* Lists end with zeros. A text that is called a pattern is a regular expression for whole keys. */
+typedef const char *const *Keys;
+
+typedef struct {
+    const char *pattern;
+    const char *unit; /* NULL: the key or the entry may state it */
+    bool is_hint;     /* a metric need not have a unit that this one converts to */
+    Better better;    /* BETTER_NONE: the unit says it, or nothing does */
+} ToolFigure;
+
+typedef struct {
+    const char *key, *name;
+    bool is_amount; /* see WorkFact */
+} ToolWork;
+
+typedef struct {
+    const char *first, *second;
+} TextPair;
+
+typedef enum { ENTRY_RUN, ENTRY_SUMMARY /* stands in for runs */, ENTRY_IGNORED } EntryRole;
+
+struct Tool {
+    const char *name;
+
+    /* Its JSON. */
+    Keys marks; /* an entry, or the run of `tables`, has all the keys in one of these */
+    const char *entries_key; /* of the list or map of entries; else the file's values are they */
+    const char *tables;      /* pattern: the run's maps that have an item for each entry's key */
+    const char *figures_key; /* of the map in an entry that holds the figures */
+    bool repeated_keys;      /* it can write a key twice */
+    const Node *(*reshape)(Arena *arena, const Node *entry); /* that of another version */
+
+    /* What it prints. */
+    const char *sign;      /* an expression that finds it */
+    const TextPair *lines; /* a key, in which \1 is a group; an expression that ends with a value */
+    const char *once;      /* pattern: a key that starts another run when it comes again */
+    const TextPair *labels; /* a label as it is printed, and its key */
+    const TextPair *causes; /* text in a log without figures, and the help; "" always fits */
+    const Node *(*parse)(Reading *reading,
+                         const Tool *tool); /* in place of `lines`; NULL after a fault */
+    bool (*read_examples)(Reading *reading);
+
+    /* Its entries. */
+    Keys name_keys; /* an entry answers to each of these */
+    const char *(*name_of)(Arena *arena, ToolEntry entry);
+    EntryRole (*role_of)(const Node *entry);
+    bool repeats;             /* entries of one name are samples of one measurement, */
+    const char *identity_key; /* if they agree on this */
+    Keys order_keys;          /* the first that it has never falls within one run */
+    const char *start_key;    /* the time in milliseconds that `warmup` applies to */
+    bool is_one_run;          /* a file with several has been joined by mistake */
+    bool times_commands;      /* each sample is a process, and each entry a variant */
+
+    /* Its figures. */
+    const ToolFigure *figures; /* the first that fits applies */
+    Keys headlines;            /* patterns: the first that fits is the default */
+    const char *others;        /* pattern: the rest that are worth a look */
+    bool needs_field;
+    const char *not_run; /* pattern: figures for which -1 means that there is none */
+    Keys failures;       /* a run has failed if one of these is not 0, false or empty */
+    bool (*has_failed)(const Node *entry);
+    void (*check)(Reading *reading, ToolEntry entry, const char *key);
+
+    /* How it was run. These keys are paths, such as "config.limit". */
+    const ToolWork *work;
+    const char *opened;       /* pattern: the maps whose keys count one by one */
+    const char *settings;     /* pattern: what is compared, unless it is a figure or work, */
+    const char *ignored;      /* or is what a study varies, or cannot matter */
+    const TextPair *defaults; /* settings that it leaves out unless they are changed, */
+    const char *defaults_key; /* where it writes this key */
+    Keys model, device, software;
+};
+
+/* In the order in which they are tried, with lm-eval-samples first. */
+extern const Tool *const benchmark_tools[];
+
+typedef enum { AS_SAMPLES, AS_ONE, AS_SUM, AS_MEAN, AS_MIN, AS_MAX, AS_LAST, AS_EXAMPLES } Taking;
 
 extern const char *const taking_names[];
 
 struct Selector {
-    Span span;
+    const Node *map;
     const Metric *metric;
     const Tool *tool;
     const char *name, *field, *pointer, *column, *pattern, *unit, *id;
@@ -30,23 +124,78 @@ typedef struct {
     Findings faults;
 } ParsedJson;
 
+typedef enum { PARSE_WHOLE, PARSE_REPEATED_KEYS, PARSE_WITHOUT_BULK, PARSE_KINDS } JsonParse;
+
+/* The entries of one name, which is empty where the tool has none. */
+typedef struct {
+    const char *name;
+    LIST_OF(ToolEntry) runs, summaries;
+} NamedEntries;
+
+typedef struct {
+    const Tool *tool;
+    GHashTable *by_name;
+    Words names; /* in the file's order */
+} EntryIndex;
+
+typedef struct {
+    OtherResult result;
+    const char *group;
+} TaskResult;
+
+/* A file, and what has been made of it so far. */
 struct Evidence {
     Arena *arena;
     const Source *source; /* has no text if it comes in parts */
-    NextPart *next_part;
+    const FileAccess *access;
     void *file;
-    ParsedJson json[2]; /* with repeated keys refused, and allowed */
+    ParsedJson json[PARSE_KINDS];
     const Source *log, *coloured_log;
-    const EntryLayout *indexed;
-    const EntryIndex *entries; /* by that layout */
+    bool is_recognised;
+    const Tool *tool;
+    const EntryIndex *entries;
+    const Node *tasks_run;
+    LIST_OF(TaskResult) tasks; /* of that run */
 };
+
+/* A field that says what was run, and the values that it has had. */
+typedef struct WatchedField WatchedField;
+
+/* The outermost row may be the list of a file's lines. */
+enum { MOST_WATCHED = 16, MOST_ROWS = LIMIT_NESTING + 3 };
+
+/* What the keys of a row say. Most rows have those of the one before, so it is kept. */
+typedef struct {
+    guint64 digest;
+    const Tool *tool;
+    const ToolFigure *figure;
+    uint32_t unit_at, labels_at[MOST_WATCHED], watched_at[MOST_WATCHED]; /* 1 + a pair's index */
+    WatchedField *watched[MOST_WATCHED];
+} RowKeys;
+
+/* A map, a CSV line or a tool's entry that holds the value at hand, at one depth. */
+typedef struct {
+    ToolEntry entry;
+    const char *field, *inner; /* the keys by which the way to the value goes on; may be NULL */
+    bool is_listed;            /* it is one of many, which `where` picks from */
+    bool is_examined;          /* it is, once a value inside it has been taken */
+    const char *unit;          /* that it states for the value */
+    bool is_sure_of_unit;
+    RowKeys keys;
+    LIST_OF(WatchedField *) fields;
+    char label[64];     /* of the last row of the file */
+    size_t count;       /* of the file's rows */
+    size_t answers;     /* those of its first rows that are just right or wrong */
+    bool ends_in_doubt; /* the last row is an aggregate, unless another row follows */
+} FileRow;
 
 typedef struct {
     const char *name;
+    bool is_setting;
     Words texts; /* the distinct ones */
     double sum;  /* of amounts */
     size_t count;
-} WorkSeen;
+} FactSeen;
 
 /* Samples that came together, such as those under one header. */
 typedef struct {
@@ -65,14 +214,15 @@ typedef struct {
     Words fields;   /* of the first of those rows */
     bool has_kept;
     bool has_labels; /* its rows have names */
+    const char *stated_unit;
 
-    const char *last_unit; /* that it stated */
-    double order;          /* of the last entry, */
-    guint order_name;      /* and the hash of its name */
+    const Tool *tool; /* whose entries have given values */
+    size_t entry_count;
+    bool has_failed, marks_not_run;
+    double order;     /* of the last entry, */
+    guint order_name; /* and the hash of its name */
     Batch batch;
 } FileState;
-
-typedef struct Pool Pool;
 
 struct Reading {
     Arena *arena;
@@ -80,146 +230,235 @@ struct Reading {
     Evidence *evidence;
     size_t file_count;
     FileState file;
-    const char *unit;        /* of the numbers that come next; NULL for the metric's own */
-    const char *unconverted; /* a unit that the file states, and that the metric lacks */
+    FileRow *rows; /* outermost first */
+    size_t row_count;
+    UnitScale scale, written_scale; /* of the numbers that come next; of the selector's unit */
+    const char *unconverted;        /* a unit that the file states, and that the metric lacks */
+    const char *picked_unit;        /* in the label that `where` picks */
 
+    FileValues *result;
     GArray *values;
     size_t most_values;
-    const char *text;
-    bool is_reinterpreted; /* a value has been converted, or found where the expression missed it */
-    Pool *pattern_pool;    /* of a row of each file */
-    Span first_zero;       /* of a speed metric */
-    guint64 origin;        /* a digest of the values' places */
+    bool is_mended;  /* a value has been converted, or found where the expression missed it */
+    Span first_zero; /* of a speed metric */
+    guint64 origin, places;
+    guint64 prompts; /* a digest of those of the examples, or 0 */
     Words ids, hashes;
     GHashTable *id_places;
-    LIST_OF(WorkSeen) work;
+    LIST_OF(FactSeen) facts;
+    Better better; /* as the file states it */
 
     Findings faults; /* placed in the files */
-    Findings doubts; /* warnings, one of each code */
-    const char *set_aside;
+    Findings doubts; /* one of each code */
 };
 
-/* reading.c. Whatever returns a bool or a pointer gives false or NULL after a fault. */
+/* Whatever returns a bool or a pointer below gives false or NULL after a fault. */
 
-/* A fault of the file as a whole, or at `span`. */
-bool reading_fail(Reading *reading, Code code, const char *format, ...) G_GNUC_PRINTF(3, 4);
-bool reading_fail_at(Reading *reading, Code code, Span span, const char *format, ...)
+/* selector.c: the same selector, for a file of that tool. */
+const Selector *selector_with_tool(const Selector *selector, const Tool *tool, Findings *findings);
+
+/* reading.c */
+
+/* `span` is zeros for the file as a whole. */
+bool reading_fail(Reading *reading, Code code, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
-/* A warning, unless there is one of that code. `span` may be zeros. */
-void reading_warn(Reading *reading, Code code, Span span, const char *cause, const char *cure);
+/* A doubt, unless there is one of that code. */
+void reading_doubt(Reading *reading, Code code, Span span, const char *cause, const char *cure);
 
 /* The reading goes on, and its value is not used. */
-void reading_set_aside(Reading *reading, Span span, const char *cause, const char *cure);
+void reading_set_aside(Reading *reading, Span span, const char *cure, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 /* `stated` is the way in which the file or its tool says that these numbers get better. */
 void reading_check_direction(Reading *reading, Better stated);
 
-/* States a WorkFact. A NULL `text`, or an amount that is not above 0, states nothing. */
+/* These state a WorkFact. A NULL `text`, or an amount that is not above 0, states nothing. */
 void reading_work(Reading *reading, const char *name, const char *text);
 void reading_work_amount(Reading *reading, const char *name, double amount);
+void reading_setting(Reading *reading, const char *name, const char *text);
+
+/* Puts the facts that were stated into the result. */
+void reading_take_facts(Reading *reading);
 
 /* Adds a copy of `text` once, to a list that stays short enough for a message. */
 void words_note(Words *words, const char *text);
+const char *words_in_short(const Words *words);
 
 bool reading_wants_text(const Reading *reading);
 
-/* Adds "0.433", "433 us" or "nan". False with no fault if the text is none of those. */
-bool reading_add_text(Reading *reading, const char *text, Span span);
-
-/* Adds a scalar, or a list's items; lists inside it too if `nested`. `what` is for messages. */
-bool reading_add_node(Reading *reading, const Node *node, bool nested, const char *what);
+/* Adds a scalar, or a list's items; for a tool, lists inside it too. `what` is for messages. */
+bool reading_add_node(Reading *reading, const Node *node, const char *what);
 
 /* Names the example that was added last. */
 bool reading_add_id(Reading *reading, const char *id, Span span);
 
+/* A help line for a key that `map` lacks. */
+void reading_suggest_key(Reading *reading, const Node *map, const char *wrong);
+
+/* text.c */
+
 /* The list of the file's JSON values. */
-const Node *reading_json(Reading *reading, bool repeated_keys);
+const Node *reading_json(Reading *reading, JsonParse kind);
 
 /* Visits the same values in turn. Each may be gone after its visit. `key` is one that they have, or
  * "*": another line that has it too must not be lost. For `unwanted` see JsonLog. */
 typedef bool VisitValue(Reading *reading, const Node *value, void *context);
-bool reading_each_json(Reading *reading, const char *key, const char *const *unwanted,
-                       VisitValue *visit, void *context);
+bool reading_each_json(Reading *reading, const char *key, Keys unwanted, VisitValue *visit,
+                       void *context);
 
 /* The text as valid UTF-8, and the end of a message that says so if it was not. */
-const Source *reading_log(Reading *reading, bool keeps_colours);
-const char *reading_encoding_remark(Reading *reading);
+const Source *evidence_log(Evidence *evidence, bool keeps_colours);
+const char *evidence_encoding_remark(Evidence *evidence);
 
-/* A help line for a key that `map` lacks. */
-void reading_suggest_key(Reading *reading, const Node *map, const char *wrong);
+void reading_check_conflict(Reading *reading, const Source *text);
+
+/* Moves on to an offset in a text, at a cost in proportion to the way. Starts as {.span = {text}}.
+ */
+typedef struct {
+    Span span;
+    size_t offset;
+} TextCursor;
+Span cursor_move(TextCursor *cursor, size_t offset);
+
+/* One of our own expressions, compiled once: to search a text, and for a whole key. */
+const GRegex *expression(const char *literal);
+bool key_fits(const char *literal, const char *key);
 
 /* units.c */
 
-/* Takes the unit that a tool states, or NULL. The metric must have one that it converts to. */
-bool reading_set_unit(Reading *reading, const char *stated, Span span);
+/* Checks the selector's `unit`. */
+bool reading_start_units(Reading *reading);
 
-/* Takes the unit that the file seems to state, or NULL, and never fails. */
-void reading_see_unit(Reading *reading, const char *stated, Span span);
+/* The numbers that come next are in the unit `stated`, which may be NULL. If a tool `is_sure` of
+ * it, the metric must have one that it converts to. */
+bool reading_use_unit(Reading *reading, const char *stated, bool is_sure, Span span);
 
-bool units_convert(double *value, const char *from, const char *to);
+/* The unit in the name of a column or a key, and in a row's "unit" field. Each may be NULL. */
+const char *reading_unit_in_name(const Reading *reading, const char *name);
+const char *reading_unit_in_field(const Reading *reading, const Node *field);
 
-/* The unit that stands at `text`, just after a number; the one in a name such as "Med (ns)" or
- * "ttft_ms"; and the one that a row gives for its `field`. Each may be NULL. */
-const char *unit_after_number(const char *text);
-const char *unit_in_name(const char *text);
-const char *unit_in_row(const Reading *reading, const Node *row, const char *field);
-
-/* Whether a name only picks a figure of what holds it, as "p50" does. */
-bool name_is_statistic(const char *text);
-
-/* rows.c. A row is a map: a CSV's row, a JSON item or a tool's entry. */
+/* where.c */
 
 /* The text of a scalar, also of a number that has none; NULL for anything else. */
 const char *scalar_text(Arena *arena, const Node *node);
 
 /* The number of a scalar, also in quotes or as true or false; else NAN. */
 double scalar_number(const Node *node);
+double number_at(const Node *map, const char *key);
 
 /* Also finds "a.b", and a parameter of a benchmark. */
 const Node *row_field(const Node *row, const char *name);
 
-/* `rows` lie within each other, the innermost last. Unless `is_last`, one further in may still have
- * a field that these lack. */
-bool where_keeps(Reading *reading, const Node *const *rows, size_t count, bool is_last);
+/* The field of the innermost listed row that has it. */
+const Node *rows_field(const Reading *reading, const char *name);
+
+/* Whether it keeps the rows at hand. Unless `is_last`, one further in may have a field that these
+ * lack. */
+bool where_keeps(Reading *reading, bool is_last);
 
 /* After a file: fails if `where` kept nothing. */
 bool where_has_kept(Reading *reading);
 
-/* The rows that gave one value's samples, watched for those that do not belong together. */
+/* A map of the fields that tell that entry from the others; it is empty if none does. */
+const Node *where_apart(Arena *arena, const Tool *tool, const ToolEntry *entries, size_t count,
+                        size_t index);
 
-Pool *pool_new(Reading *reading, const char *selected_field);
-void pool_add(Pool *pool, const Node *row, const char *key);
-void pool_finish(const Pool *pool);
+/* "where: {batch: 1}" */
+const char *where_in_yaml(Arena *arena, const Node *where);
 
-/* The same among the files of a pattern, for the maps around each file's first value. */
-void pool_add_for_pattern(Reading *reading, const Node *row, const char *selected_field);
+/* rows.c */
 
-/* "where: {batch: 1}" for a field that tells the two rows apart, or NULL. */
-const char *where_between(Arena *arena, const Node *first, const Node *second);
+/* Makes that the innermost row, at `depth`. */
+FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed);
 
-/* Ends a batch of samples, and starts the next. */
-void reading_end_batch(Reading *reading);
+/* Makes the checks of the rows at hand, once for each. */
+void rows_examine(Reading *reading);
 
-void reading_set_joined_aside(Reading *reading, Span span);
+/* Takes a value of theirs. `unit` is the one that stands beside it or in its name, or NULL. */
+bool rows_take(Reading *reading, const Node *value, const char *unit, const char *what);
 
-/* The mechanisms. */
+/* pool.c: whether the rows that gave a value's samples belong together. */
+
+bool field_says_what_was_run(const char *name);
+void pool_learn_keys(Reading *reading, FileRow *row);
+void pool_add(Reading *reading, FileRow *row);
+void pool_end_batch(Reading *reading);
+void pool_end_file(Reading *reading);
+void pool_finish(Reading *reading);
+void pool_doubt_series(Reading *reading, const char *counter);
+void pool_set_joined_aside(Reading *reading, Span span);
+
+/* The four that find values. */
 bool pointer_read(Reading *reading);
 bool column_read(Reading *reading);
 bool match_read(Reading *reading);
-bool tool_read_entries(Reading *reading, const EntryLayout *layout);
-bool tool_read_log(Reading *reading, const LogLayout *layout);
+bool tool_read(Reading *reading);
 
-#define FAILED_RUN_CURE "run it again, or write failed: REASON in its row"
-
-/* For a map on the way to a value that was selected without `tool`. If it is some tool's entry,
- * makes that tool's checks, and gives the value's unit or NULL. The way goes on by the keys `field`
- * and `inner`, which may be NULL. */
-const char *tool_recognise(Reading *reading, Entry entry, const char *field, const char *inner);
-void tool_recognise_failed_log(Reading *reading, const Source *log);
-
-/* The same for matches from one offset of a log to another. */
-void tool_recognise_joined_logs(Reading *reading, const Source *log, size_t first, size_t last);
-
-/* NULL after a finding. It lives in the findings' arena. */
+/* match.c: NULL after a finding. It lives in the findings' arena. */
 const GRegex *match_compile(const Node *pattern, Findings *findings);
+
+#define THOUSANDS "[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\\.[0-9]+)?"
+
+/* What a group took of a log. */
+typedef struct {
+    int start, end;
+    bool is_part;       /* of a longer number */
+    bool opens, closes; /* the expression names nothing before it, or after it */
+} Hit;
+
+/* match_numbers.c: `hits` are in the log's order. */
+bool match_take_hits(Reading *reading, const Source *log, const Hit *hits, size_t count);
+
+/* tool_entries.c */
+
+/* Those of the entries that `where` keeps. */
+const EntryIndex *tool_index(Reading *reading, const Tool *tool);
+bool tool_is_one_measurement(const Tool *tool, const NamedEntries *named);
+const Node *tool_figures_of(const Tool *tool, const Node *entry);
+
+/* The key of an entry's headline figure, or NULL. */
+const char *tool_headline(const Tool *tool, const Node *entry);
+
+/* For a text that was read without `tool`: makes the checks of the tool that wrote it, on the
+ * entries from one place to another. */
+void tool_check_text(Reading *reading, Span first, Span last);
+
+/* tool_facts.c */
+
+/* The tool that wrote a file, and the one that has such an entry. Each may be NULL. */
+const Tool *tool_of_file(Evidence *evidence);
+const Tool *tool_of_entry(ToolEntry entry);
+bool tool_wrote_json(const Tool *tool, const Source *source);
+
+/* The key for a printed label, or the label itself. */
+const char *tool_key(const Tool *tool, const char *label);
+const ToolFigure *tool_figure(const Tool *tool, const char *key);
+const char *tool_unit(Reading *reading, const ToolFigure *figure, const Node *figures,
+                      const char *key);
+bool tool_is_setting(const Tool *tool, const char *path, const Node *value);
+
+/* All that an entry and its run state, as one map by path. */
+const Node *tool_flatten(Arena *arena, const Tool *tool, ToolEntry entry);
+
+/* Sets the value aside if the entry is of a failed run, unless `key` counts its failures. */
+void tool_check_failure(Reading *reading, const Tool *tool, const Node *entry, const char *key);
+
+/* That, and all else that an entry says of its figure `key`, whichever selector has read it. */
+void tool_examine(Reading *reading, const Tool *tool, ToolEntry entry, const char *key,
+                  const ToolFigure *figure);
+
+/* tool_text.c: each gives a list of entries. */
+const Node *parse_log(Reading *reading, const Tool *tool);
+const Node *parse_llama_bench(Reading *reading, const Tool *tool);
+const Node *parse_aiperf(Reading *reading, const Tool *tool);
+
+/* tasks.c: what lm-eval and lighteval say of their tasks. */
+const Node *task_item(const Node *run, const Node *table, const char *task);
+const char *task_group(Arena *arena, const Node *run, const char *task);
+bool task_is_total(const Node *run, const char *task); /* the mean of all the others */
+void task_check(Reading *reading, ToolEntry entry, const char *key);
+
+/* lm_eval_samples.c */
+bool read_lm_eval_samples(Reading *reading);
+const Node *parse_first_lm_eval_sample(Reading *reading, const Tool *tool);

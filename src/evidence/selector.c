@@ -1,3 +1,4 @@
+/* A selector as it is written, checked for options that cannot go together. */
 #include "base/number.h"
 #include "evidence/reading.h"
 
@@ -5,36 +6,31 @@
 
 static const double TRTEXEC_DEFAULT_WARMUP = 200;
 
-const char *const taking_names[] = {"samples", "one", "sum",      "mean",
-                                    "min",     "max", "examples", NULL};
+const char *const taking_names[] = {"samples", "one",  "sum",      "mean", "min",
+                                    "max",     "last", "examples", NULL};
 
-static void check_one_mechanism(const Node *map, Findings *findings) {
+static size_t count_mechanisms(const Node *map, Words *given) {
     static const char *const mechanisms[] = {"tool", "pointer", "column", "match"};
-    Words given = {.arena = findings->arena};
     for (size_t i = 0; i < G_N_ELEMENTS(mechanisms); i++)
         if (node_get(map, mechanisms[i]))
-            words_add(&given, mechanisms[i]);
-    if (given.count == 0)
-        findings_add(findings, CODE_BAD_SELECTOR, map->span,
-                     "this does not say where the numbers are");
-    else if (given.count > 1)
-        findings_add(findings, CODE_BAD_SELECTOR, map->span, "%s cannot go together",
-                     words_join(&given, ", ", " and "));
-    if (given.count != 1)
-        findings_help(findings, "give one of tool, pointer, column and match");
+            words_add(given, mechanisms[i]);
+    return given->count;
 }
 
-static const Tool *find_tool(const Node *name, Findings *findings) {
+static const Tool *tool_named(const char *name) {
+    const Tool *const *tool = benchmark_tools;
+    while (*tool && g_ascii_strcasecmp((*tool)->name, name) != 0)
+        tool++;
+    return *tool;
+}
+
+static void refuse_tool(const Node *name, Findings *findings) {
     Words known = {.arena = findings->arena};
-    for (const Tool *tool = benchmark_tools; tool->name; tool++) {
-        if (g_ascii_strcasecmp(tool->name, name->text) == 0)
-            return tool;
-        words_add(&known, tool->name);
-    }
+    for (const Tool *const *tool = benchmark_tools; *tool; tool++)
+        words_add(&known, (*tool)->name);
     findings_add(findings, CODE_BAD_SELECTOR, name->span, "unknown tool \"%s\"",
                  text_excerpt(findings->arena, name->text));
     findings_help(findings, "%s", words_suggest(&known, name->text));
-    return NULL;
 }
 
 static void refuse_key(const Node *map, const char *key, const char *reason, Findings *findings) {
@@ -50,27 +46,25 @@ static bool has_star(const char *pointer) {
 /* An option that did nothing would let the author believe in a selection that is not made. */
 static void check_options(const Node *map, const Selector *selector, Findings *findings) {
     const Tool *tool = selector->tool;
-    const EntryLayout *entries = tool ? tool->entries : NULL;
-    bool has_lines = tool && tool->read_examples;
     bool has_rows = selector->column || has_star(selector->pointer);
     const char *for_tool =
         tool ? arena_printf(findings->arena, "for %s", tool->name) : "without a tool";
     const char *for_rows = tool                ? for_tool
                            : selector->pointer ? "for a pointer without a *"
                                                : "for match";
-    if (!has_lines && !(entries && entries->name_of))
+    if (!tool || !(tool->name_keys || tool->name_of || tool->tables))
         refuse_key(map, "name", for_tool, findings);
     if (!tool)
         refuse_key(map, "field", for_tool, findings);
-    if (!(entries && entries->start_key))
+    if (!tool || !tool->start_key)
         refuse_key(map, "warmup", for_tool, findings);
-    if (!has_rows && !entries && !has_lines)
+    if (!has_rows && !tool)
         refuse_key(map, "where", for_rows, findings);
     if (!has_rows || selector->as != AS_EXAMPLES)
         refuse_key(map, "id", has_rows ? "without as: examples" : for_rows, findings);
     if (selector->metric->better == BETTER_SAME)
         refuse_key(map, "unit", "for a text", findings);
-    if (entries && !entries->default_field && !selector->field)
+    if (tool && tool->needs_field && !selector->field)
         findings_add(findings, CODE_BAD_SELECTOR, map->span,
                      "%s needs a \"field\": it reports many figures", tool->name);
 }
@@ -102,7 +96,7 @@ static void check_taking(const Selector *selector, Findings *findings) {
     else if (tool && selector->as == AS_EXAMPLES && !tool->read_examples)
         fault = "this tool writes no results per example; lm-eval-samples reads those of lm-eval";
     if (fault)
-        findings_add(findings, CODE_BAD_SELECTOR, selector->span, "%s", fault);
+        findings_add(findings, CODE_BAD_SELECTOR, selector->map->span, "%s", fault);
 }
 
 static void check_where(const Node *where, Findings *findings) {
@@ -129,20 +123,32 @@ static double read_warmup(const Node *node, Findings *findings) {
     const char *unit =
         node->text && number_scan(&number, node->text) ? node->text + number.length : "";
     unit += strspn(unit, " ");
-    if (!(number.value >= 0) || (*unit && !units_convert(&number.value, unit, "ms")))
+    if (!(number.value >= 0) || (*unit && !unit_convert(&number.value, unit, "ms")))
         findings_add(findings, CODE_BAD_SELECTOR, node->span,
                      "\"warmup\" is a time, such as 200 (milliseconds) or 5 s");
     return number.value;
 }
 
+const Selector *selector_with_tool(const Selector *written, const Tool *tool, Findings *findings) {
+    size_t before = findings->count;
+    Selector *selector = arena_copy(findings->arena, written, sizeof *written);
+    selector->tool = tool;
+    selector->as = read_taking(node_get(selector->map, "as"), tool, findings);
+    if (findings->count == before) {
+        check_options(selector->map, selector, findings);
+        check_taking(selector, findings);
+    }
+    return findings->count == before ? selector : NULL;
+}
+
 const Selector *selector_new(const Node *map, const Metric *metric, Findings *findings) {
     size_t before = findings->count;
-    const Node *tool = node_get(map, "tool"), *warmup = node_get(map, "warmup");
+    const Node *name = node_get(map, "tool"), *warmup = node_get(map, "warmup");
+    const Tool *tool = name ? tool_named(name->text) : NULL;
     Selector *selector = ARENA_NEW(findings->arena, Selector, 1);
     *selector =
-        (Selector){.span = map->span,
+        (Selector){.map = map,
                    .metric = metric,
-                   .tool = tool ? find_tool(tool, findings) : NULL,
                    .name = node_get_text(map, "name"),
                    .field = node_get_text(map, "field"),
                    .pointer = node_get_text(map, "pointer"),
@@ -152,11 +158,13 @@ const Selector *selector_new(const Node *map, const Metric *metric, Findings *fi
                    .id = node_get_text(map, "id"),
                    .where = node_get(map, "where"),
                    .warmup = warmup ? read_warmup(warmup, findings) : TRTEXEC_DEFAULT_WARMUP};
-    selector->as = read_taking(node_get(map, "as"), selector->tool, findings);
-    check_one_mechanism(map, findings);
-    if (findings->count == before) {
-        check_options(map, selector, findings);
-        check_taking(selector, findings);
+    Words given = {.arena = findings->arena};
+    if (name && !tool)
+        refuse_tool(name, findings);
+    if (count_mechanisms(map, &given) > 1) {
+        findings_add(findings, CODE_BAD_SELECTOR, map->span, "%s cannot go together",
+                     words_join(&given, ", ", " and "));
+        findings_help(findings, "give one of tool, pointer, column and match");
     }
     if (selector->where)
         check_where(selector->where, findings);
@@ -164,13 +172,15 @@ const Selector *selector_new(const Node *map, const Metric *metric, Findings *fi
         check_pointer(node_get(map, "pointer"), findings);
     if (node_get(map, "match"))
         selector->match = match_compile(node_get(map, "match"), findings);
-    return findings->count == before ? selector : NULL;
+    if (findings->count > before)
+        return NULL;
+    return given.count > 0 ? selector_with_tool(selector, tool, findings) : selector;
 }
 
-bool selector_takes_lines(const Node *map) {
+bool selector_takes_lines(const Node *map, const Source *start) {
     const char *pointer = node_get_text(map, "pointer"), *name = node_get_text(map, "tool");
-    for (const Tool *tool = benchmark_tools; name && tool->name; tool++)
-        if (g_ascii_strcasecmp(tool->name, name) == 0)
-            return tool->read_examples;
-    return pointer && g_str_has_prefix(pointer, "/*/");
+    if (pointer || node_get(map, "column") || node_get(map, "match"))
+        return pointer && g_str_has_prefix(pointer, "/*/");
+    const Tool *tool = tool_named(name ? name : "lm-eval-samples");
+    return tool && tool->read_examples && (name || !start || tool_wrote_json(tool, start));
 }

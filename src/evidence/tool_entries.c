@@ -5,17 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct {
-    const char *name; /* empty where the tool has no names */
-    LIST_OF(Entry) runs, summaries;
-} NamedEntries;
-
-struct EntryIndex {
-    GHashTable *by_name;
-    Words names; /* in the file's order */
-};
-
-static void add_under(Arena *arena, EntryIndex *index, const char *name, Entry entry,
+static void add_under(Arena *arena, EntryIndex *index, const char *name, ToolEntry entry,
                       EntryRole role) {
     NamedEntries *named = g_hash_table_lookup(index->by_name, name);
     if (!named) {
@@ -29,16 +19,21 @@ static void add_under(Arena *arena, EntryIndex *index, const char *name, Entry e
         *LIST_PUSH(arena, named->summaries) = entry;
 }
 
-static void add_entry(Reading *reading, EntryIndex *index, const EntryLayout *layout, Entry entry) {
-    Arena *arena = index->names.arena;
-    if (!node_is(entry.node, NODE_MAP) ||
-        !where_keeps(reading, (const Node *[]){entry.run, entry.node}, 2, true))
+static void add_entry(Reading *reading, EntryIndex *index, ToolEntry entry) {
+    Arena *arena = reading->arena;
+    const Tool *tool = index->tool;
+    rows_enter(reading, 0, (ToolEntry){.node = entry.run}, true);
+    rows_enter(reading, 1, entry, true);
+    if (!node_is(entry.node, NODE_MAP) || (reading->selector->tool && !where_keeps(reading, true)))
         return;
-    entry.node = layout->reshape ? layout->reshape(arena, entry.node) : entry.node;
-    EntryRole role = layout->role_of ? layout->role_of(entry.node) : ENTRY_RUN;
-    const char *name = layout->name_of ? layout->name_of(arena, entry) : "";
-    const char *other =
-        layout->other_name_key ? node_get_text(entry.node, layout->other_name_key) : NULL;
+    entry.node = tool->reshape ? tool->reshape(arena, entry.node) : entry.node;
+    EntryRole role = tool->role_of ? tool->role_of(entry.node) : ENTRY_RUN;
+    Keys keys = tool->name_keys;
+    const char *other = keys && keys[1] ? node_get_text(entry.node, keys[1]) : NULL;
+    const char *name = tool->tables    ? entry.key
+                       : tool->name_of ? tool->name_of(arena, entry)
+                       : keys          ? node_get_text(entry.node, keys[0])
+                                       : "";
     name = name ? name : other;
     if (role == ENTRY_IGNORED || !name)
         return;
@@ -49,37 +44,39 @@ static void add_entry(Reading *reading, EntryIndex *index, const EntryLayout *la
         add_under(arena, index, other, entry, role);
 }
 
-/* Of the entries that `where` keeps. */
-static const EntryIndex *index_entries(Reading *reading, const EntryLayout *layout) {
-    Arena *arena = reading->arena;
-    const Node *values =
-        layout->parse ? layout->parse(reading) : reading_json(reading, layout->repeated_keys);
-    if (!values)
-        return NULL;
-    EntryIndex *index = ARENA_NEW(arena, EntryIndex, 1);
-    index->names.arena = arena;
-    index->by_name = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                 (GDestroyNotify)g_hash_table_unref);
-    NODE_EACH_ITEM (run, values) {
-        const Node *entries = layout->entries_key ? node_get(run, layout->entries_key) : run;
-        NODE_EACH_ITEM (entry, entries)
-            add_entry(reading, index, layout, (Entry){entry, run, NULL});
-        NODE_EACH_PAIR (pair, layout->entries_key ? entries : NULL)
-            add_entry(reading, index, layout, (Entry){pair->value, run, pair->key->text});
-        if (!layout->entries_key)
-            add_entry(reading, index, layout, (Entry){run, NULL, NULL});
-    }
-    return index;
+static const Node *parse_runs(Reading *reading, const Tool *tool) {
+    const Source *source = reading->evidence->source;
+    bool is_printed = tool->lines || tool->parse;
+    if (is_printed && tool->marks && !tool->read_examples)
+        is_printed = tool_of_file(reading->evidence) == tool ? !tool_wrote_json(tool, source)
+                                                             : !strstr(source->text, "\":");
+    if (is_printed)
+        return tool->parse ? tool->parse(reading, tool) : parse_log(reading, tool);
+    return reading_json(reading, tool->repeated_keys ? PARSE_REPEATED_KEYS : PARSE_WHOLE);
 }
 
-static const EntryIndex *find_index(Reading *reading, const EntryLayout *layout) {
+const EntryIndex *tool_index(Reading *reading, const Tool *tool) {
     Evidence *evidence = reading->evidence;
-    if (reading->selector->where)
-        return index_entries(reading, layout);
-    if (evidence->indexed != layout || !evidence->entries)
-        evidence->entries = index_entries(reading, layout);
-    evidence->indexed = layout;
-    return evidence->entries;
+    bool is_whole = !reading->selector->where || !reading->selector->tool;
+    if (is_whole && evidence->entries && evidence->entries->tool == tool)
+        return evidence->entries;
+    const Node *runs = parse_runs(reading, tool);
+    if (!runs)
+        return NULL;
+    EntryIndex *index = ARENA_NEW(reading->arena, EntryIndex, 1);
+    *index = (EntryIndex){tool, arena_table(reading->arena), .names.arena = reading->arena};
+    NODE_EACH_ITEM (run, runs) {
+        const Node *entries = tool->entries_key ? node_get(run, tool->entries_key) : run;
+        NODE_EACH_ITEM (entry, entries)
+            add_entry(reading, index, (ToolEntry){entry, run, NULL});
+        NODE_EACH_PAIR (pair, tool->entries_key ? entries : NULL)
+            add_entry(reading, index, (ToolEntry){pair->value, run, pair->key->text});
+        if (!tool->entries_key)
+            add_entry(reading, index, (ToolEntry){run, NULL, NULL});
+    }
+    reading->row_count = 0;
+    evidence->entries = is_whole ? index : evidence->entries;
+    return index;
 }
 
 static const NamedEntries *find_by_name(Reading *reading, const EntryIndex *index) {
@@ -87,302 +84,221 @@ static const NamedEntries *find_by_name(Reading *reading, const EntryIndex *inde
     const NamedEntries *named = NULL;
     if (name || index->names.count == 1)
         named = g_hash_table_lookup(index->by_name, name ? name : index->names.items[0]);
-    if (named)
+    /* llama-bench's table has "tg128 @ d4096". */
+    g_autoptr(GString) joined = g_string_new(name);
+    g_string_replace(joined, " ", "", 0);
+    if (named || (name && (named = g_hash_table_lookup(index->by_name, joined->str))))
         return named;
     if (name)
-        reading_fail(reading, CODE_NO_VALUE, "no entry%s is named \"%s\"",
+        reading_fail(reading, CODE_NO_VALUE, (Span){0}, "no entry%s is named \"%s\"",
                      reading->selector->where ? " that \"where\" keeps" : "",
                      text_excerpt(reading->arena, name));
     else
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, "it has %zu entries: choose one with \"name\"",
-                     index->names.count);
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0},
+                     "it has %zu entries: choose one with \"name\"", index->names.count);
     findings_help(&reading->faults, "%s", words_suggest(&index->names, name ? name : ""));
     return NULL;
 }
 
-static bool is_one_measurement(const NamedEntries *named, const EntryLayout *layout) {
-    if (!layout->repeats || named->summaries.count > 1)
+bool tool_is_one_measurement(const Tool *tool, const NamedEntries *named) {
+    if (!tool->repeats || named->summaries.count > 1)
         return named->runs.count + named->summaries.count == 1;
-    for (size_t i = 1; layout->identity_key && i < named->runs.count; i++) {
-        double own = scalar_number(node_get(named->runs.items[i].node, layout->identity_key));
-        double first = scalar_number(node_get(named->runs.items[0].node, layout->identity_key));
+    for (size_t i = 1; tool->identity_key && i < named->runs.count; i++) {
+        double own = number_at(named->runs.items[i].node, tool->identity_key);
+        double first = number_at(named->runs.items[0].node, tool->identity_key);
         if (own < first || own > first)
             return false;
     }
     return true;
 }
 
-static void report_several(Reading *reading, const EntryIndex *index, const NamedEntries *named) {
+static bool refuse_several(Reading *reading, const NamedEntries *named) {
+    Arena *arena = reading->arena;
     if (*named->name)
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, "several entries are named \"%s\"",
-                     text_excerpt(reading->arena, named->name));
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0}, "several entries are named \"%s\"",
+                     text_excerpt(arena, named->name));
     else
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, "it holds %zu runs", named->runs.count);
-    const Entry *runs = named->runs.items;
-    const char *where =
-        named->runs.count > 1 ? where_between(reading->arena, runs[0].node, runs[1].node) : NULL;
-    const char *advice = where
-                             ? arena_printf(reading->arena, "pick one, as in %s", where)
-                             : "give each a name or a file of its own, or pick one with \"where\"";
-    if (index->names.count > 1 && !where)
-        findings_help(&reading->faults, "%s; %s", advice, words_suggest(&index->names, ""));
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0}, "it holds %zu runs",
+                     named->runs.count);
+    const Node *where = where_apart(arena, reading->selector->tool, named->runs.items,
+                                    MIN(named->runs.count, MOST_SUGGESTED), 0);
+    if (where->count > 0)
+        findings_help(&reading->faults, "pick one, as in %s", where_in_yaml(arena, where));
     else
-        findings_help(&reading->faults, "%s", advice);
+        findings_help(&reading->faults,
+                      "give each a name or a file of its own, or pick one with \"where\"");
+    return false;
 }
 
-/* Those of one measurement. */
-static const NamedEntries *find_entries(Reading *reading, const EntryLayout *layout) {
-    const EntryIndex *index = find_index(reading, layout);
-    if (!index || !where_has_kept(reading))
-        return NULL;
-    if (index->names.count == 0) {
-        reading_fail(reading, CODE_NO_VALUE, "it holds no results of %s",
-                     reading->selector->tool->name);
-        return NULL;
-    }
-    const NamedEntries *named = find_by_name(reading, index);
-    if (!named || is_one_measurement(named, layout))
-        return named;
-    report_several(reading, index, named);
+const Node *tool_figures_of(const Tool *tool, const Node *entry) {
+    return tool->figures_key ? node_get(entry, tool->figures_key) : entry;
+}
+
+const char *tool_headline(const Tool *tool, const Node *entry) {
+    for (Keys pattern = tool->headlines; *pattern; pattern++)
+        NODE_EACH_PAIR (pair, tool_figures_of(tool, entry))
+            if (key_fits(*pattern, pair->key->text) &&
+                !(scalar_number(pair->value) == -1 && tool->tables) &&
+                (!tool->tables || !isnan(scalar_number(pair->value)) ||
+                 pair->value->kind == NODE_NUMBER))
+                return pair->key->text;
     return NULL;
 }
 
-static const ToolField *find_listed(const EntryLayout *layout, const char *key) {
-    const ToolField *listed = layout->fields;
-    while (listed->name && !g_pattern_match_simple(listed->name, key))
-        listed++;
-    return listed->name ? listed : NULL;
-}
-
-/* "p99" for p99_ttft_ms and for "99.00 percentile latency"; NULL if the key names no statistic. */
-static const char *statistic_of(const char *key, char text[static 32]) {
-    static const char *const words[][2] = {{" mean avg ", "mean"},
-                                           {" median ", "p50"},
-                                           {" min minimum ", "min"},
-                                           {" max maximum ", "max"},
-                                           {" std stddev ", "stddev"}};
-    size_t length = strcspn(key, " _");
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (word_is_among(key, length, words[i][0]))
-            return words[i][1];
-    Number number = {0};
-    if (!number_scan(&number, key + (*key == 'p')))
-        return NULL;
-    g_snprintf(text, 32, "p%s", number_exact(number.value).text);
-    return text;
-}
-
-/* What holds for an entry, however it was selected. */
-static void examine(Reading *reading, const EntryLayout *layout, Entry entry, const char *key,
-                    const ToolField *listed) {
-    FileState *file = &reading->file;
-    if (layout->describe)
-        layout->describe(reading, entry, key);
-    char text[32];
-    reading_work(reading, "statistic", statistic_of(key, text));
-    if (listed)
-        reading_check_direction(reading, listed->better);
-    double order = layout->order_of ? layout->order_of(entry.node) : NAN;
-    if (isnan(order))
-        return;
-    const char *name = node_get_text(entry.node, "name");
-    guint hash = g_str_hash(name ? name : "");
-    if (hash == file->order_name && order < file->order)
-        reading_set_joined_aside(reading, entry.node->span);
-    file->order = order;
-    file->order_name = hash;
-}
-
-const char *tool_recognise(Reading *reading, Entry entry, const char *field, const char *inner) {
-    const Tool *tool = benchmark_tools;
-    while (tool->name &&
-           !(tool->entries && tool->entries->recognises && tool->entries->recognises(entry)))
-        tool++;
-    /* Whoever selects the count of failures wants to judge it. */
-    if (!tool->name ||
-        word_is_among(field, strlen(field),
-                      " failed completed num_prompts errors exit_codes error_occurred "))
-        return NULL;
-    const EntryLayout *layout = tool->entries;
-    if (layout->has_failed && layout->has_failed(entry.node) && !reading->set_aside)
-        reading_set_aside(reading, entry.node->span,
-                          arena_printf(reading->arena,
-                                       "%s marks the run as failed, in whole or in part",
-                                       tool->name),
-                          FAILED_RUN_CURE);
-    const char *key = inner && g_strcmp0(field, layout->figures_key) == 0 ? inner : field;
-    const ToolField *listed = find_listed(layout, key);
-    examine(reading, layout, entry, key, listed);
-    bool is_figure =
-        listed && !word_is_among(key, strlen(key), " measurements summary parameters ");
-    const char *unit = is_figure ? listed->unit : NULL;
-    if (g_strcmp0(unit, "fraction") == 0)
-        return reading->selector->metric->unit &&
-                       fabs(scalar_number(node_get(entry.node, key))) <= 1
-                   ? unit
-                   : NULL;
-    return g_strcmp0(unit, UNIT_IN_ENTRY) != 0 ? unit : NULL;
-}
-
-typedef struct {
-    Reading *reading;
-    const EntryLayout *layout;
-    const char *subject; /* for messages: the entry's name in quotes, or "the run" */
-    const char *key;     /* of the field, as the file spells it */
-    const char *what;
-    const ToolField *listed; /* NULL for a text */
-} Field;
-
-static const Node *figures_of(const EntryLayout *layout, const Node *entry) {
-    return layout->figures_key ? node_get(entry, layout->figures_key) : entry;
-}
-
-/* "Mean    KLD" is also "mean_kld", and "Min latency (ns)" also "min latency". */
-static char *loose_label(const char *label) {
+/* "Mean KLD" is also "mean_kld", and "Min latency (ns)" also "min latency". */
+static char *loose_label(const char *label, bool keeps_unit) {
+    const char *unit = keeps_unit || !unit_in_name(label) ? NULL : strrchr(label, '(');
     GString *loose = g_string_new(NULL);
-    for (const char *at = label; *at && !g_str_equal(at, "(ns)"); at++)
-        if (!strchr(" _-", *at))
+    for (const char *at = label; *at && at != unit; at++)
+        if (!strchr(" _-()", *at))
             g_string_append_c(loose, g_ascii_tolower(*at));
     return g_string_free(loose, FALSE);
 }
 
-static const char *find_label(const Node *figures, const char *wanted) {
-    g_autofree char *loose = loose_label(wanted);
-    const char *of_mean = wanted;
-    NODE_EACH_PAIR (pair, figures) {
-        g_autofree char *label = loose_label(pair->key->text);
-        if (g_str_equal(label, loose))
-            return pair->key->text;
-        if (g_str_has_prefix(label, "mean") && g_str_equal(label + strlen("mean"), loose))
-            of_mean = pair->key->text;
-    }
+/* The file's key for what `field` says. "acc" is also "acc,none", and "KLD" is "Mean KLD". */
+static const char *find_key(const Tool *tool, const Node *figures, const char *field) {
+    const char *wanted = tool_key(tool, field), *of_mean = wanted;
+    if (node_find(figures, wanted))
+        return wanted;
+    g_autofree char *loose = loose_label(wanted, true);
+    if (g_str_has_suffix(loose, ",none"))
+        loose[strlen(loose) - strlen(",none")] = '\0';
+    for (int keeps_unit = 1; keeps_unit >= 0; keeps_unit--)
+        NODE_EACH_PAIR (pair, figures) {
+            g_autofree char *label = loose_label(pair->key->text, keeps_unit);
+            const char *rest = g_str_has_prefix(label, loose) ? label + strlen(loose) : "?";
+            if (!*rest || g_str_equal(rest, ",none"))
+                return pair->key->text;
+            if (g_str_has_suffix(label, loose) &&
+                word_is_among(label, strlen(label) - strlen(loose), " mean avg "))
+                of_mean = pair->key->text;
+        }
     return of_mean;
 }
 
-static const char *find_key(const Field *field, const Node *figures) {
-    const EntryLayout *layout = field->layout;
-    Arena *arena = field->reading->arena;
-    const char *wanted = field->reading->selector->field, *suffix = layout->optional_suffix;
-    const char *other = wanted ? NULL : layout->fallback_field;
-    if (layout->has_labels)
-        return wanted                   ? find_label(figures, wanted)
-               : *layout->default_field ? layout->default_field
-                                        : node_pairs(figures)->key->text;
-    if (wanted && suffix)
-        other = g_str_has_suffix(wanted, suffix)
-                    ? arena_strndup(arena, wanted, strlen(wanted) - strlen(suffix))
-                    : arena_printf(arena, "%s%s", wanted, suffix);
-    wanted = wanted ? wanted : layout->default_field;
-    return other && !node_find(figures, wanted) && node_find(figures, other) ? other : wanted;
-}
-
-static bool refuse_unlisted(const Field *field) {
-    Words known = {.arena = field->reading->arena};
-    for (const ToolField *listed = field->layout->fields; listed->name; listed++)
-        words_add(&known, listed->name);
-    reading_fail(field->reading, CODE_NO_VALUE, "%s is not a figure that can be read", field->what);
-    findings_help(&field->reading->faults, "%s", words_suggest(&known, field->key));
+static bool refuse_field(Reading *reading, const Node *figures, const char *key, const char *what) {
+    if (node_find(figures, key))
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0},
+                            "%s is not a figure that can be read", what);
+    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "there is no %s", what);
+    reading_suggest_key(reading, figures, key);
     return false;
 }
 
-/* An accuracy of 0.55 taken for 0.55 % would make a tolerance a hundred times too wide. */
-static bool refuse_fraction(const Field *field, const Node *value) {
-    Reading *reading = field->reading;
-    reading_fail_at(reading, CODE_BAD_UNIT, value->span,
-                    "%s looks like a fraction, and the metric is in %%", field->what);
-    findings_help(&reading->faults, "add unit: fraction; or unit: \"%%\" if it is a percentage");
-    return false;
-}
-
-static bool set_unit(const Field *field, const Node *entry, const Node *value) {
-    static const char *const times[] = {"ns", "us", "ms", "s", NULL};
-    Reading *reading = field->reading;
+/* A score of 0.55 taken for 0.55 % would make a tolerance a hundred times too wide. */
+static bool may_be_fraction(const Reading *reading, const FileRow *row, const Node *value) {
     const Selector *selector = reading->selector;
-    const char *unit = field->listed->unit;
-    if (g_strcmp0(unit, UNIT_IN_ENTRY) == 0) {
-        unit = node_get_text(entry, "time_unit");
-        if (!unit || !g_strv_contains(times, unit))
-            return reading_fail(reading, CODE_BAD_UNIT, "%s has no known time_unit",
-                                field->subject);
-    }
-    bool is_fraction = g_strcmp0(unit, "fraction") == 0, is_small = fabs(scalar_number(value)) <= 1;
-    if ((!unit || is_fraction) && is_small && !selector->unit &&
-        g_strcmp0(selector->metric->unit, "%") == 0)
-        return refuse_fraction(field, value);
-    if (unit && !field->listed->is_hint)
-        return reading_set_unit(reading, unit, value->span);
-    if (!reading_set_unit(reading, NULL, value->span))
+    return !row->unit && !selector->unit && g_strcmp0(selector->metric->unit, "%") == 0 &&
+           fabs(scalar_number(value)) <= 1;
+}
+
+static bool read_entry(Reading *reading, ToolEntry entry, const char *key, const char *what) {
+    const Tool *tool = reading->selector->tool;
+    const Node *figures = tool_figures_of(tool, entry.node);
+    FileRow *row = rows_enter(reading, 0, entry, true);
+    row->field = key;
+    rows_examine(reading);
+    const Pair *pair = node_find(figures, key);
+    if (!pair || !(row->keys.figure || reading_wants_text(reading)))
+        return refuse_field(reading, figures, key, what);
+    const Node *value = pair->value, *rounds = node_get(figures, "rounds");
+    if (may_be_fraction(reading, row, value)) {
+        reading_fail(reading, CODE_BAD_UNIT, value->span,
+                     "%s looks like a fraction, and the metric is in %%", what);
+        findings_help(&reading->faults,
+                      "add unit: fraction; or unit: \"%%\" if it is a percentage");
         return false;
-    /* A task of one's own may report a percentage under a name that is usually a fraction's. */
-    if (!is_fraction || (is_small && selector->unit))
-        reading_see_unit(reading, unit ? unit : unit_in_name(field->key), value->span);
+    }
+    if (row->keys.figure && !row->keys.figure->is_hint && !row->unit)
+        return reading_fail(reading, CODE_BAD_UNIT, value->span,
+                            "%s has no time_unit that converts to the metric's", what);
+    if (!rows_take(reading, value, NULL, what))
+        return false;
+    if (value->kind == NODE_LIST && rounds && scalar_number(rounds) != value->count)
+        return reading_fail(reading, CODE_BAD_VALUE, value->span,
+                            "%s does not have one sample for each of its rounds", what);
     return true;
 }
 
-static bool read_entry(const Field *field, Entry entry) {
-    Reading *reading = field->reading;
-    const char *count_key = field->layout->count_key;
-    const Node *figures = figures_of(field->layout, entry.node);
-    const Pair *pair = node_find(figures, field->key);
-    if (!pair) {
-        reading_fail(reading, CODE_NO_VALUE, "%s has no field \"%s\"", field->subject,
-                     text_excerpt(reading->arena, field->key));
-        reading_suggest_key(reading, figures, field->key);
-        return false;
-    }
-    if (!field->listed && !reading_wants_text(reading))
-        return refuse_unlisted(field);
-    examine(reading, field->layout, entry, field->key, field->listed);
-    if ((field->listed && !set_unit(field, entry.node, pair->value)) ||
-        !reading_add_node(reading, pair->value, true, field->what))
-        return false;
-    if (count_key && pair->value->kind == NODE_LIST && node_get(figures, count_key) &&
-        scalar_number(node_get(figures, count_key)) != pair->value->count)
-        return reading_fail(reading, CODE_BAD_VALUE,
-                            "%s does not have one sample for each of its %s", field->what,
-                            count_key);
-    return true;
-}
-
-static bool is_warm_up(const Field *field, const Node *entry) {
-    const char *key = field->layout->start_key;
-    return key && scalar_number(node_get(entry, key)) < field->reading->selector->warmup;
-}
-
-static bool read_entries(Field *field, const Entry *entries, size_t count) {
-    Reading *reading = field->reading;
-    const EntryLayout *layout = field->layout;
-    for (size_t i = 0; layout->has_failed && i < count; i++)
-        if (layout->has_failed(entries[i].node))
-            return reading_fail(reading, CODE_FAILED_RUN,
-                                "%s marks %s as failed, in whole or in part",
-                                reading->selector->tool->name, field->subject);
-    field->key = find_key(field, figures_of(layout, entries[0].node));
-    field->what = arena_printf(reading->arena, "\"%s\" of %s",
-                               text_excerpt(reading->arena, field->key), field->subject);
-    field->listed = reading_wants_text(reading) ? NULL : find_listed(layout, field->key);
+static bool read_entries(Reading *reading, const char *name, const ToolEntry *entries,
+                         size_t count) {
+    Arena *arena = reading->arena;
+    const Selector *selector = reading->selector;
+    const Tool *tool = selector->tool;
+    const char *key = selector->field
+                          ? find_key(tool, tool_figures_of(tool, entries->node), selector->field)
+                          : tool_headline(tool, entries->node);
+    key = key ? key : *tool->headlines;
+    const char *what =
+        arena_printf(arena, "\"%s\" of %s", text_excerpt(arena, key),
+                     *name ? arena_printf(arena, "\"%s\"", text_excerpt(arena, name)) : "the run");
     reading->file.is_single = count == 1;
-    pool_add_for_pattern(reading, entries[0].node, field->key);
-    for (size_t i = 0; i < count; i++) {
-        if (entries[i].run != entries[0].run)
-            reading_set_joined_aside(reading, entries[i].run ? entries[i].run->span : (Span){0});
-        if (!is_warm_up(field, entries[i].node) && !read_entry(field, entries[i]))
+    for (const ToolEntry *entry = entries; entry < entries + count; entry++) {
+        if (entry->run != entries->run || (tool->is_one_run && !entry->run && entry > entries &&
+                                           !node_find(entry->node, tool->start_key)))
+            pool_set_joined_aside(reading, entry->run ? entry->run->span : entry->node->span);
+        bool is_warm_up =
+            tool->start_key && number_at(entry->node, tool->start_key) < selector->warmup;
+        if (!is_warm_up && !read_entry(reading, *entry, key, what))
             return false;
     }
-    if (layout->start_key && reading->values->len == reading->file.first)
-        return reading_fail(reading, CODE_NO_VALUE, "every query starts before the warm-up ends");
-    return true;
+    return !tool->start_key || reading->values->len > reading->file.first ||
+           reading_fail(reading, CODE_NO_VALUE, (Span){0},
+                        "every query starts before the warm-up ends");
 }
 
-bool tool_read_entries(Reading *reading, const EntryLayout *layout) {
-    const NamedEntries *named = find_entries(reading, layout);
-    if (!named)
+bool tool_read(Reading *reading) {
+    const Tool *tool = reading->selector->tool;
+    const EntryIndex *index = tool_index(reading, tool);
+    if (!index || !where_has_kept(reading))
         return false;
-    Field field = {.reading = reading, .layout = layout, .subject = "the run"};
-    if (*named->name)
-        field.subject =
-            arena_printf(reading->arena, "\"%s\"", text_excerpt(reading->arena, named->name));
+    if (index->names.count == 0)
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s",
+                            tool->name);
+    const NamedEntries *named = find_by_name(reading, index);
+    if (!named || !(tool_is_one_measurement(tool, named) || refuse_several(reading, named)))
+        return false;
     if (named->runs.count > 0)
-        return read_entries(&field, named->runs.items, named->runs.count);
-    return read_entries(&field, named->summaries.items, named->summaries.count);
+        return read_entries(reading, named->name, named->runs.items, named->runs.count);
+    return read_entries(reading, named->name, named->summaries.items, named->summaries.count);
+}
+
+static bool is_after(Span a, Span b) {
+    return a.line > b.line || (a.line == b.line && a.column > b.column);
+}
+
+static int compare_places(const void *left, const void *right) {
+    Span a = ((const ToolEntry *)left)->node->span, b = ((const ToolEntry *)right)->node->span;
+    return is_after(a, b) - is_after(b, a);
+}
+
+void tool_check_text(Reading *reading, Span first, Span last) {
+    const Tool *tool = tool_of_file(reading->evidence);
+    const EntryIndex *index = tool && !tool->read_examples ? tool_index(reading, tool) : NULL;
+    reading->faults = (Findings){.arena = reading->arena}; /* the expression may still read it */
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ToolEntry));
+    for (size_t i = 0; index && i < index->names.count; i++) {
+        const NamedEntries *named = g_hash_table_lookup(index->by_name, index->names.items[i]);
+        g_array_append_vals(all, named->runs.items, (guint)named->runs.count);
+        g_array_append_vals(all, named->summaries.items, (guint)named->summaries.count);
+    }
+    g_array_sort(all, compare_places);
+    for (guint i = 0; i < all->len; i++) {
+        const ToolEntry *entry = &g_array_index(all, ToolEntry, i);
+        bool is_read = first.line && (i == 0 || !is_after(entry->node->span, last)) &&
+                       (i + 1 == all->len || is_after(entry[1].node->span, first));
+        const char *key = "";
+        NODE_EACH_PAIR (pair, entry->node)
+            if (!is_after(pair->value->span, first) && !is_after(first, pair->value->span) &&
+                key_fits("failed|completed", pair->key->text))
+                key = pair->key->text;
+        if (is_read && reading->file.entry_count > 0 && tool->is_one_run && !entry->run &&
+            reading->selector->as == AS_SAMPLES)
+            pool_set_joined_aside(reading, entry->node->span);
+        if (is_read)
+            tool_examine(reading, tool, *entry, key, NULL);
+        else if (!*index->names
+                       .items[0]) /* one of several nameless runs is a sample that is lost */
+            tool_check_failure(reading, tool, entry->node, key);
+    }
 }

@@ -1,153 +1,171 @@
-/* Tools that print "label : figure", turned into one map for each run. */
+/* What tools print, turned into the entries that they would have written as JSON. */
 #include "base/number.h"
+#include "document/csv/number.h"
+#include "document/csv/table.h"
 #include "evidence/reading.h"
 
 #include <string.h>
 
-enum { LONGEST_LINE = 400, MOST_LABELS = 200 };
+enum { MOST_LABELS = 400 };
 
 typedef struct {
-    Arena *arena;
-    const Source *log;
-    size_t next;
-    uint32_t number;
-    char text[LONGEST_LINE + 1]; /* the start of the line at hand */
-    Node *runs, *run, *figures;
-} Lines;
+    int offset;
+    const char *key, *text;
+} PrintedValue;
 
-static Lines lines_of(Reading *reading) {
-    const Source *log = reading_log(reading, false);
-    return (Lines){.arena = reading->arena,
-                   .log = log,
-                   .next = source_bom_length(log),
-                   .runs = node_new(reading->arena, NODE_LIST)};
-}
-
-static bool next_line(Lines *lines) {
-    size_t start = lines->next;
-    if (start >= lines->log->length)
-        return false;
-    size_t length = MIN(source_line_end(lines->log, start) - start, LONGEST_LINE);
-    memcpy(lines->text, lines->log->text + start, length);
-    lines->text[length] = '\0';
-    lines->next = source_next_line(lines->log, start);
-    lines->number++;
-    return true;
-}
-
-static void start_run(Lines *lines) {
-    lines->run = node_append_new(lines->arena, lines->runs, NODE_MAP);
-    lines->figures = node_put_new(lines->arena, lines->run, "figures", NODE_MAP);
-}
-
-/* `value` lies in the line, and ends at the first of `ends`. A label that comes twice keeps its
- * first value. */
-static void put(Lines *lines, Node *map, const char *label, const char *value, const char *ends) {
-    if (node_find(map, label) || map->count == MOST_LABELS)
-        return;
-    value += strspn(value, " \t");
-    char *text = g_strchomp(arena_strndup(lines->arena, value, strcspn(value, ends)));
-    Node *node = node_new_text(lines->arena, text);
+static Node *value_new(Arena *arena, const char *text, Span span) {
+    Node *node = node_new_text(arena, arena_strdup(arena, text));
     node->kind = number_parse(NULL, text) ? NODE_NUMBER : NODE_STRING;
-    node->span = (Span){lines->log, lines->number, (uint32_t)(value - lines->text) + 1, 1};
-    node_put(lines->arena, map, arena_strdup(lines->arena, label), node);
+    node->span = span;
+    return node;
 }
 
-/* Ends the line at its last colon, and gives what followed. The label's spaces become single. */
-static const char *split_label(Lines *lines) {
-    char *colon = strrchr(lines->text, ':'), *to = lines->text;
-    for (const char *at = lines->text; colon && at < colon; at++)
-        if (*at != ' ' || (to > lines->text && to[-1] != ' '))
+/* "Mean    KLD " becomes "Mean KLD". */
+static char *with_single_spaces(char *text) {
+    char *to = g_strstrip(text);
+    for (const char *at = text; *at; at++)
+        if (*at != ' ' || at[1] != ' ')
             *to++ = *at;
-    if (!colon)
-        return NULL;
     *to = '\0';
-    g_strchomp(lines->text);
-    return colon + 1;
+    return text;
 }
 
-static const char *after(const char *text, const char *label) {
-    const char *found = strstr(text, label);
-    return found ? found + strlen(label) : NULL;
+static void find_values(Arena *arena, const Source *log, const TextPair *line, GArray *found) {
+    const GRegex *regex = expression(line->second);
+    size_t start = source_bom_length(log);
+    int group = g_regex_get_capture_count(regex);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match_full(regex, log->text + start, (gssize)(log->length - start), 0, 0, &match,
+                            NULL);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        char *key = g_match_info_expand_references(match, line->first, NULL);
+        PrintedValue value = {
+            .key = with_single_spaces(arena_adopt(arena, key, g_free)),
+            .text = g_strchomp(arena_adopt(arena, g_match_info_fetch(match, group), g_free))};
+        g_match_info_fetch_pos(match, group, &value.offset, NULL);
+        value.offset += (int)start;
+        g_array_append_val(found, value);
+    }
 }
 
-static const Node *finished_runs(Reading *reading, const Lines *lines, const char *help) {
-    if (node_pair_count(lines->figures) > 0)
-        return lines->runs;
-    reading_fail(reading, CODE_NO_VALUE, "there is no summary of %s in it%s",
-                 reading->selector->tool->name, reading_encoding_remark(reading));
-    findings_help(&reading->faults, "%s", help);
+static int compare_offsets(const void *left, const void *right) {
+    return COMPARE(((const PrintedValue *)left)->offset, ((const PrintedValue *)right)->offset);
+}
+
+/* A label that comes twice keeps its first value; but a model with two inputs has two shapes. */
+static void put_printed(Arena *arena, Node *run, const char *key, Node *value) {
+    Pair *known = (Pair *)node_find(run, key);
+    if (!known && run->count < MOST_LABELS)
+        node_put(arena, run, key, value);
+    else if (known && g_str_equal(key, "shape") && known->value->count < MOST_LABELS &&
+             !strstr(known->value->text, value->text))
+        known->value = node_new_text(
+            arena, arena_concat(arena, known->value->text, " and ", value->text, NULL));
+}
+
+/* Leaves out a run that has neither a figure nor a failure, such as one that only built. */
+static const Node *finished_runs(Reading *reading, const Tool *tool, const Node *runs) {
+    Node *finished = node_new(reading->arena, NODE_LIST);
+    NODE_EACH_ITEM (run, runs) {
+        bool has_result = node_find(run, "failed");
+        NODE_EACH_PAIR (pair, run)
+            has_result = has_result || tool_figure(tool, pair->key->text);
+        if (has_result)
+            node_append(reading->arena, finished, run);
+    }
+    if (finished->count > 0)
+        return finished;
+    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "there is no summary of %s in it%s", tool->name,
+                 evidence_encoding_remark(reading->evidence));
+    const TextPair *cause = tool->causes;
+    while (cause && !strstr(evidence_log(reading->evidence, false)->text, cause->first))
+        cause++;
+    findings_help(&reading->faults, "%s",
+                  cause ? cause->second : "the log ends before the run does, or is another tool's");
     return NULL;
 }
 
-/* The "± 0.29" after a figure is one standard error, and is not read. */
-const Node *parse_llama_perplexity(Reading *reading) {
-    Lines lines = lines_of(reading);
-    bool in_statistics = false;
-    while (next_line(&lines)) {
-        const char *chunks =
-            strstr(lines.text, " chunks, n_ctx=") ? after(lines.text, " over ") : NULL;
-        const char *final = after(lines.text, "Final estimate: PPL = "), *value = NULL;
-        bool opens_statistics = strstr(lines.text, "====== Perplexity statistics");
-        if (chunks || ((final || opens_statistics) && (!lines.run || lines.figures->count > 0)))
-            start_run(&lines);
-        in_statistics = opens_statistics || (in_statistics && !chunks);
-        if (chunks) {
-            put(&lines, lines.run, "chunks", chunks, " ");
-            put(&lines, lines.run, "n_ctx", after(lines.text, "n_ctx="), ",");
-        } else if (final) {
-            put(&lines, lines.figures, "PPL", final, " ");
-        } else if (lines.run && strstr(lines.text, "Unexpected negative standard deviation")) {
-            node_put_boolean(lines.arena, lines.run, "failed", true);
-            put(&lines, lines.figures, "PPL", lines.text, " ");
-        } else if (in_statistics && (value = split_label(&lines)) &&
-                   (strstr(lines.text, "PPL") || strstr(lines.text, "KLD") ||
-                    strstr(lines.text, "\u0394p") || g_str_equal(lines.text, "Same top p"))) {
-            put(&lines, lines.figures, lines.text, value, " %");
-            if (g_str_equal(lines.text, "Mean PPL(Q)"))
-                put(&lines, lines.figures, "PPL", value, " ");
+const Node *parse_log(Reading *reading, const Tool *tool) {
+    Arena *arena = reading->arena;
+    TextCursor cursor = {.span.source = evidence_log(reading->evidence, false)};
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(PrintedValue));
+    for (const TextPair *line = tool->lines; line->first; line++)
+        find_values(arena, cursor.span.source, line, found);
+    g_array_sort(found, compare_offsets);
+    Node *runs = node_new(arena, NODE_LIST), *run = NULL;
+    for (guint i = 0; i < found->len; i++) {
+        const PrintedValue *value = &g_array_index(found, PrintedValue, i);
+        const char *key = tool_key(tool, value->key);
+        Span span = cursor_move(&cursor, (size_t)value->offset);
+        if (!run || (node_find(run, key) && key_fits(tool->once, key))) {
+            run = node_append_new(arena, runs, NODE_MAP);
+            run->span = (Span){span.source, span.line, 1, 1};
         }
+        put_printed(arena, run, key, value_new(arena, value->text, span));
     }
-    return finished_runs(
-        reading, &lines,
-        "the run was cut short, or only one of its two streams was kept (add 2>&1)");
+    return finished_runs(reading, tool, runs);
 }
 
-/* What follows "Test Parameters Used" are settings, and no results. */
-const Node *parse_mlperf(Reading *reading) {
-    Lines lines = lines_of(reading);
-    bool in_results = false;
-    while (next_line(&lines)) {
-        if (strstr(lines.text, "MLPerf Results Summary")) {
-            start_run(&lines);
-            in_results = true;
-        }
-        in_results &= !strstr(lines.text, "Test Parameters Used");
-        if (lines.run && strstr(lines.text, " ERROR") && strstr(lines.text, " encountered"))
-            put(&lines, lines.run, "errors", lines.text, " ");
-        const char *value = in_results ? split_label(&lines) : NULL;
-        const char *label = lines.text + strspn(lines.text, "* ");
-        if (value && (g_str_equal(label, "Scenario") || g_str_equal(label, "Mode") ||
-                      g_str_equal(label, "Result is") || g_str_equal(label, "SUT name")))
-            put(&lines, lines.run, label, value, "");
-        else if (value && g_ascii_isdigit(value[strspn(value, " ")]))
-            put(&lines, lines.figures, label, value, "");
-    }
-    return finished_runs(reading, &lines,
-                         "name mlperf_log_summary.txt of a performance run that finished");
-}
-
-/* "DIGEST  NAME", with a * before the name of a file that was read as binary. */
-const Node *parse_sha256sum(Reading *reading) {
-    Lines lines = lines_of(reading);
-    while (next_line(&lines)) {
-        size_t digits = strspn(lines.text, "0123456789abcdefABCDEF");
-        const char *name = lines.text + digits;
-        if (digits < 32 || *name != ' ')
+/* Its table, or its CSV. With both streams in one file, other lines lie among the rows. */
+const Node *parse_llama_bench(Reading *reading, const Tool *tool) {
+    Arena *arena = reading->arena;
+    const Source *log = evidence_log(reading->evidence, false);
+    Node *entries = node_new(arena, NODE_LIST);
+    bool is_csv = strstr(log->text, "n_prompt");
+    Words keys = {arena, (const char *[]){is_csv ? "avg_ts" : "t/s"}, 1};
+    CsvTable *table = csv_table_open(log, &keys, *keys.items, &reading->faults);
+    for (const CsvLine *line = NULL; table && (line = csv_table_next(table));) {
+        if (line->count == 1)
             continue;
-        start_run(&lines);
-        put(&lines, lines.run, "name", name + strspn(name, " *"), "");
-        put(&lines, lines.figures, "digest", lines.text, " ");
+        Node *entry = node_append_new(arena, entries, NODE_MAP);
+        entry->span = line->items->span;
+        for (size_t i = 0; i < MIN(line->count, table->columns.count); i++)
+            node_put(arena, entry, tool_key(tool, table->columns.items[i].name),
+                     value_new(arena, line->items[i].text, line->items[i].span));
+        if (line->count < table->columns.count)
+            reading_fail(reading, CODE_SYNTAX, entry->span, "this row is cut short");
     }
-    return finished_runs(reading, &lines, "each line needs a digest, a space and a name");
+    return reading->faults.count == 0 ? entries : NULL;
+}
+
+/* Two tables with a row for each metric: "Metric,avg,p99,..." and "Metric,Value". A figure's key is
+ * its column and its row, as in "p99 Request Latency (ms)". Tables about GPUs are passed over. */
+const Node *parse_aiperf(Reading *reading, const Tool *tool) {
+    Arena *arena = reading->arena;
+    const Source *log = evidence_log(reading->evidence, false);
+    const char *first = strstr(log->text, "avg");
+    g_autoptr(CsvLines) lines =
+        csv_lines_new(log, first && first > log->text && strchr(";\t", first[-1]) ? first[-1] : ',',
+                      &reading->faults);
+    g_autoptr(GString) number = g_string_new(NULL);
+    Node *runs = node_new(arena, NODE_LIST), *run = NULL;
+    Words header = {.arena = arena};
+    for (const CsvLine *line = NULL; (line = csv_lines_next(lines));) {
+        const char *metric = line->items->text;
+        if (key_fits("Metric|Endpoint", metric)) {
+            header = (Words){.arena = arena};
+            for (size_t i = 0; i < line->count && *line->items[i].text; i++)
+                words_add(&header, arena_strdup(arena, line->items[i].text));
+            header.count *= header.count > 1 && key_fits("avg|Value", header.items[1]);
+            if (header.count > 0 && (!run || *header.items[1] == 'a'))
+                (run = node_append_new(arena, runs, NODE_MAP))->span = line->items->span;
+        } else if (line->count < header.count ||
+                   (header.count > 0 && line->end == line->next &&
+                    !key_fits(".*\\.\\d\\d|", line->items[line->count - 1].text))) {
+            reading_fail(reading, CODE_SYNTAX, line->items->span, "this row is cut short");
+        } else {
+            for (size_t i = 1; i < header.count; i++) {
+                const CsvCell *cell = csv_table_cell(line, i);
+                const char *column = *header.items[i] == 'V' ? "" : header.items[i];
+                csv_number_normalise(g_string_truncate(number, 0), cell ? cell->text : "",
+                                     line->items[i].span, &(NumberHabits){0});
+                if (cell)
+                    put_printed(
+                        arena, run,
+                        tool_key(tool, g_strchug(arena_concat(arena, column, " ", metric, NULL))),
+                        value_new(arena, number->str, cell->span));
+            }
+        }
+    }
+    return reading->faults.count == 0 ? finished_runs(reading, tool, runs) : NULL;
 }

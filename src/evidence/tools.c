@@ -1,324 +1,457 @@
+/* What is known of each tool's output. See Tool in reading.h for what the parts mean. */
 #include "base/number.h"
 #include "evidence/reading.h"
 
 #include <math.h>
 #include <string.h>
 
-static double number_at(const Node *entry, const char *key) {
-    return scalar_number(node_get(entry, key));
-}
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PAIRS(...) ((const TextPair[]){__VA_ARGS__, {0}})
+#define FIGURES(...) ((const ToolFigure[]){__VA_ARGS__, {0}})
+#define WORK(...) ((const ToolWork[]){__VA_ARGS__, {0}})
 
-NODE_INLINE bool has(Entry entry, const char *key) {
-    return node_find(entry.node, key);
-}
+#define SURE(pattern, unit)                                                                        \
+    { pattern, unit, false, BETTER_NONE }
+#define HINT(pattern, unit, better)                                                                \
+    { pattern, unit, true, better }
+#define EXACT(key, name)                                                                           \
+    { key, name, false }
+#define AMOUNT(key, name)                                                                          \
+    { key, name, true }
 
-static void state_work(Reading *reading, const char *name, const Node *value) {
-    reading_work(reading, name, scalar_text(reading->arena, value));
-}
+/* A number that ends the file may be cut short, and is not taken. */
+#define NUMBER "[-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|inf|nan)"
+#define VALUE "\\h*(" NUMBER ")(?=[\\s%])"
+#define WITH_UNIT "\\h*(" NUMBER " (?:ms|us|\u00B5s|\u03BCs|qps|FPS))\\b"
 
-#define FIELD(pattern, in)                                                                         \
-    { .name = (pattern), .unit = (in) }
-#define HINT(pattern, in, way)                                                                     \
-    { .name = (pattern), .unit = (in), .is_hint = true, .better = (way) }
-
-/* trtexec: up to TensorRT 8.4, --exportTimes holds the warm-up queries, unmarked. */
-
-static bool is_trtexec_query(Entry entry) {
-    return has(entry, "computeMs") && has(entry, "startComputeMs");
-}
-
-/* With several streams, queries are sorted by the start of their input. */
-static double trtexec_order(const Node *entry) {
-    return number_at(entry, node_find(entry, "startH2dMs")  ? "startH2dMs"
-                            : node_find(entry, "startInMs") ? "startInMs"
-                                                            : "startComputeMs");
-}
-
-static const EntryLayout trtexec_times = {
-    .recognises = is_trtexec_query,
-    .order_of = trtexec_order,
+/* trtexec: up to TensorRT 8.4, --exportTimes holds the warm-up queries, unmarked. With several
+ * streams, queries are sorted by the start of their input. */
+static const Tool trtexec = {
+    .name = "trtexec",
+    .marks = KEYS("computeMs startComputeMs"),
+    .sign = "&&&& [A-Z]+ TensorRT.trtexec|\\[I\\] (?:GPU Compute Time|Latency): min = ",
+    .lines = PAIRS(
+        {"started", "&&&& (RUNNING)"}, {"failed", "(&&&& FAILED)"},
+        {"\\1", "\\[I\\] ((?:\\w+ |End-to-End Host )?Latency|Enqueue Time|GPU Compute Time): "
+                "min = .{0,200}median =" WITH_UNIT},
+        {"\\1", "\\[I\\] (Throughput):" WITH_UNIT},
+        {"shape",
+         "(?:Input inference shape ?: \\S+=|nput binding for \\S+ with dimensions )(\\w+)"},
+        {"\\1", "\\[I\\] (?:Inference )?(Streams|Selected Device|TensorRT version): (.+)"},
+        {"\\1", "(?:=== Inference Options ===|\\G(?!\\A))\\h*\\R.*?\\[I\\] ([^:=\r\n]+):\\h*(.*)"}),
+    .once = "started|Throughput|.*Latency|GPU Compute Time",
+    .causes = PAIRS(
+        {"--dumpProfile", "--dumpProfile leaves the summary out: add --separateProfileRun"},
+        {"--exportProfile", "--exportProfile leaves the summary out: add --separateProfileRun"},
+        {"=== Profile (", "--dumpProfile leaves the summary out: add --separateProfileRun"},
+        {"--skipInference", "--skipInference only builds the engine: run it with --loadEngine"},
+        {"--buildOnly", "--buildOnly only builds the engine: run it with --loadEngine"},
+        {"&&&& PASSED", "the summary is read from TensorRT 8.0 on; else use --exportTimes"},
+        {"", "the log ends before the run does, or is not that of trtexec"}),
     .repeats = true,
+    .order_keys = KEYS("startH2dMs", "startInMs", "startComputeMs"),
     .start_key = "startComputeMs",
-    .default_field = "computeMs",
-    .fields = (const ToolField[]){FIELD("*Ms", "ms"), {0}},
-};
-
-#define TRTEXEC_MEDIAN(label)                                                                      \
-    { label, "\\[I\\] " label ": min = .{0,200}median = " }
-
-static const LogLayout trtexec_log = {
-    .fields = (const LogField[]){TRTEXEC_MEDIAN("GPU Compute Time"),
-                                 TRTEXEC_MEDIAN("Latency"),
-                                 {"Throughput", "\\[I\\] Throughput: "},
-                                 TRTEXEC_MEDIAN("Enqueue Time"),
-                                 TRTEXEC_MEDIAN("H2D Latency"),
-                                 TRTEXEC_MEDIAN("D2H Latency"),
-                                 TRTEXEC_MEDIAN("End-to-End Host Latency"),
-                                 {0}},
-    .failure = "&&&& FAILED",
-    .causes =
-        (const LogCause[]){
-            {"=== Performance summary ===", "this version of trtexec does not print that field"},
-            {"--dumpProfile", "--dumpProfile leaves the summary out: add --separateProfileRun"},
-            {"--exportProfile", "--exportProfile, like --dumpProfile, leaves the summary out: add "
-                                "--separateProfileRun"},
-            {"=== Profile (", "--dumpProfile leaves the summary out: add --separateProfileRun"},
-            {"--skipInference", "--skipInference only builds the engine: run it with --loadEngine"},
-            {"--buildOnly", "--buildOnly only builds the engine: run it with --loadEngine"},
-            {"&&&& PASSED", "the summary is read from TensorRT 8.0 on; else use --exportTimes"},
-            {"", "the log ends before the run does, or is not that of trtexec"}},
+    .is_one_run = true,
+    .figures = FIGURES(SURE(".*Ms|.*Latency|(Enqueue|GPU Compute) Time", "ms"),
+                       SURE("Throughput", "req/s")),
+    .headlines = KEYS("computeMs", "GPU Compute Time"),
+    .others = "latencyMs|Latency|Throughput",
+    .failures = KEYS("failed"),
+    .work = WORK(EXACT("shape", "shape")),
+    .settings = ".*",
+    .ignored = "started|Inference Streams|Input.*|Iterations|Duration|(Debug|Dump|NVTX|Time) .*|"
+               "Separate profiling",
+    .device = KEYS("Selected Device"),
+    .software = KEYS("TensorRT version"),
 };
 
 /* benchmark_app: -pcseq repeats "Median:" for each shape, but not under "Latency:". */
-
-static const LogLayout openvino_log = {
-    .fields = (const LogField[]){{"Median", "Latency:\\h*\\R.{0,100}Median:\\h*"},
-                                 {"Throughput", "Throughput:\\h*"},
-                                 {0}},
-    .failure = "[ ERROR ]",
-    .causes =
-        (const LogCause[]){
-            {" percentile:",
-             "-latency_percentile takes the median's place: leave it out, or use \"match\""},
-            {"Throughput:", "with a MULTI device no latency is printed: use field: Throughput"},
-            {"", "the log ends before the run does, or is not that of benchmark_app"}},
+static const Tool openvino = {
+    .name = "openvino",
+    .sign = "\\[Step 1(?:/11\\] Parsing and validating|1/11\\] Dumping statistics)",
+    .lines = PAIRS(
+        {"started", "\\[Step (1)/11\\]"}, {"failed", "(\\[ ERROR \\])"},
+        {"Median", "Latency:\\h*\\R.{0,100}Median:" WITH_UNIT},
+        {"Throughput", "Throughput:" WITH_UNIT}, {"batch", "(?:Model|Network) batch size: (\\d+)"},
+        {"shape", "Model inputs:\\h*\\R.* / (\\[\\S+\\])"},
+        {"requests", "Start inference \\w+, (\\d+) inference requests"},
+        {"mode", "Start inference (\\w+)"}, {"Execution Devices", "Execution Devices:(.+)"},
+        {"OpenVINO", "(?:API version|Build) ?\\.{3,} ([0-9.]+)"},
+        {"\\1", "\\[ INFO \\]   ([A-Z_]+)(?::|  ,) (.*)"}),
+    .once = "started|Median|Throughput",
+    .figures = FIGURES(SURE("Median", "ms"), SURE("Throughput", "img/s")),
+    .headlines = KEYS("Median"),
+    .others = "Throughput",
+    .failures = KEYS("failed"),
+    .work = WORK(EXACT("batch", "batch size"), EXACT("shape", "shape")),
+    .settings = ".*",
+    .ignored = "started|OpenVINO|NETWORK_NAME|.*(CACHE|PROPERTIES).*",
+    .device = KEYS("FULL_DEVICE_NAME", "Execution Devices"),
+    .software = KEYS("OpenVINO"),
 };
 
-/* lm-evaluation-harness: since 0.4, a key is "metric,filter". */
+/* lm-evaluation-harness: since 0.4, a key is "metric,filter". RULER's metrics are lengths. */
+static const ToolFigure task_figures[] = {
+    HINT(".*_stderr.*", NULL, BETTER_NONE),
+    HINT(".*perplexity.*|bits_per_byte.*", NULL, BETTER_LOWER),
+    HINT("(.*_)?acc.*|exact_match.*|pass(@|_at_).*|[pq]*em|extractive_match", "fraction",
+         BETTER_HIGHER),
+    HINT(".*", NULL, BETTER_NONE),
+    {0}};
 
-static const char *task_name(Arena *arena, Entry entry) {
-    (void)arena;
-    return entry.key;
-}
+#define TASK_HEADLINES                                                                             \
+    KEYS("exact_match(,.*)?", "acc_norm(,.*)?", "acc(,.*)?", "(?!.*_stderr|sample_|samples).*")
 
-static bool is_lm_eval_task(Entry entry) {
-    const Node *run = entry.run;
-    return entry.key && node_is(node_get(run, "results"), NODE_MAP) &&
-           (node_get(run, "n-shot") || node_get(run, "n-samples") || node_get(run, "versions") ||
-            node_get(run, "higher_is_better")) &&
-           node_get(node_get(run, "results"), entry.key) == entry.node;
-}
-
-/* A group states nothing of its own. Its first task stands for it. */
-static const Node *of_task(const Node *run, const char *table, const char *task) {
-    const Node *value = NULL;
-    for (int depth = 0; task && !value && depth < 4; depth++) {
-        value = node_get(node_get(run, table), task);
-        task = node_text(node_items(node_get(node_get(run, "group_subtasks"), task))[0]);
-    }
-    return value;
-}
-
-/* Of a task, or of all the tasks of a group; NAN if unknown. `*budget` ends a circle of groups. */
-static double count_examples(const Node *run, const char *task, int *budget) {
-    double count = number_at(node_get(node_get(run, "n-samples"), task), "effective"), sum = 0;
-    const Node *members = node_get(node_get(run, "group_subtasks"), task);
-    if (!isnan(count) || node_item_count(members) == 0)
-        return count;
-    NODE_EACH_ITEM (member, members)
-        sum += node_text(member) && --*budget > 0 ? count_examples(run, member->text, budget) : NAN;
-    return sum;
-}
-
-static void describe_lm_eval(Reading *reading, Entry entry, const char *field) {
-    if (!entry.key)
-        return;
-    const Node *config = node_get(entry.run, "config");
-    int budget = 2000;
-    double examples = count_examples(entry.run, entry.key, &budget);
-    const Node *shots = of_task(entry.run, "n-shot", entry.key);
-    reading_work(reading, "task", entry.key);
-    reading_work(reading, "number of examples",
-                 isnan(examples) ? NULL : number_exact(examples).text);
-    state_work(reading, "number of shots", shots ? shots : node_get(config, "num_fewshot"));
-    if (isnan(examples) && node_find(config, "limit")) {
-        const char *limit = scalar_text(reading->arena, node_get(config, "limit"));
-        reading_work(reading, "limit on examples", limit ? limit : "none");
-    }
-    g_autofree char *metric = g_strndup(field, strcspn(field, ","));
-    const Node *higher = node_get(of_task(entry.run, "higher_is_better", entry.key), metric);
-    if (node_is(higher, NODE_BOOLEAN))
-        reading_check_direction(reading, node_is_true(higher) ? BETTER_HIGHER : BETTER_LOWER);
-}
-
-static const EntryLayout lm_eval = {
+static const Tool lm_eval = {
+    .name = "lm-eval",
+    .marks = KEYS("n-shot", "n-samples", "versions", "higher_is_better", "alias"),
     .entries_key = "results",
-    .recognises = is_lm_eval_task,
-    .name_of = task_name,
-    .describe = describe_lm_eval,
-    .optional_suffix = ",none",
-    .fields = (const ToolField[]){FIELD("*_stderr*", NULL),
-                                  HINT("*perplexity*", NULL, BETTER_LOWER),
-                                  HINT("bits_per_byte*", NULL, BETTER_LOWER),
-                                  HINT("acc*", "fraction", BETTER_NONE),
-                                  HINT("*_acc*", "fraction", BETTER_NONE),
-                                  HINT("exact_match*", "fraction", BETTER_NONE),
-                                  HINT("pass@*", "fraction", BETTER_NONE),
-                                  HINT("pass_at_*", "fraction", BETTER_NONE),
-                                  FIELD("*", NULL),
-                                  {0}},
+    .tables = "configs|versions|n-shot|n-samples|higher_is_better|task_hashes",
+    .figures = task_figures,
+    .headlines = TASK_HEADLINES,
+    .others = "(?!.*_stderr|sample_|samples).*",
+    .needs_field = true,
+    .not_run = "\\d+(,.*)?",
+    .check = task_check,
+    .work = WORK(EXACT("n-shot", "number of shots"), EXACT("config.num_fewshot", "number of shots"),
+                 EXACT("versions", "task version")),
+    .opened = "configs?|config.model_args",
+    .settings = ".*",
+    .ignored = "groups|group_subtasks|n-samples|higher_is_better|.*(git_hash|_env_info|_time).*|"
+               "tokenizer_.*|model_name.*|max_length|configs.(metadata|tag|group.*|task.*|"
+               "fewshot_config|num_fewshot|dataset_kwargs|unsafe_code)|"
+               "config.(model_(?!args).*|batch_sizes?|device|.*cache|bootstrap_iters|limit)|"
+               "config.model_args.(pretrained|peft|delta|subfolder|.*(gptq|awq|bnb_|load_|lora|"
+               "parallel|memory|device|batch|offload|swap|concurrent|retries|timeout).*|"
+               "trust_remote_code|enforce_eager|max_num_.*|.*_log_.*)",
+    .defaults = PAIRS({"config.model_args.add_bos_token", "false"}),
+    .defaults_key = "config.model",
+    .model = KEYS("model_name", "config.model_args.pretrained"),
+    .software = KEYS("lm_eval_version"),
 };
 
-/* vLLM: its summaries leave out the requests that failed, and are 0 if all did. */
+static const Tool lm_eval_samples = {
+    .name = "lm-eval-samples",
+    .marks = KEYS("doc_id doc_hash", "doc_id filtered_resps", "doc_id metrics filter"),
+    .parse = parse_first_lm_eval_sample,
+    .read_examples = read_lm_eval_samples,
+    .name_keys = KEYS("task"),
+    .figures = task_figures,
+    .headlines = KEYS("exact_match(,.*)?", "acc_norm(,.*)?", "acc(,.*)?", "(?!task$).*"),
+    .others = ".*",
+};
 
-static bool vllm_failed(const Node *entry) {
-    NODE_EACH_ITEM (error, node_get(entry, "errors"))
-        if (node_text(error) && *node_text(error))
-            return true;
-    return number_at(entry, "failed") > 0 || number_at(entry, "completed") == 0 ||
+/* lighteval: a task's key ends with its number of shots, and "all" is the mean of the rest. */
+static const Tool lighteval = {
+    .name = "lighteval",
+    .marks = KEYS("config_general"),
+    .entries_key = "results",
+    .tables = "versions|config_tasks|summary_tasks",
+    .figures = task_figures,
+    .headlines = TASK_HEADLINES,
+    .others = "(?!.*_stderr).*",
+    .needs_field = true,
+    .check = task_check,
+    .work = WORK(EXACT("versions", "task version"),
+                 EXACT("config_general.max_samples", "limit on examples"),
+                 EXACT("summary_tasks.hashes.hash_examples", "hash of the examples")),
+    .opened = "config_general(.model_config)?|config_tasks|summary_tasks(.hashes)?",
+    .settings = "config_.*|summary_tasks.hashes.hash_full_prompts",
+    .ignored = ".*(_sha|_time|batch_size|device|memory|parallel|trust_remote_code|_num_docs).*|"
+               "config_general.config",
+    .model = KEYS("config_general.model_name"),
+};
+
+/* vLLM and SGLang: their summaries leave out the requests that failed, and are 0 if all did. */
+
+static bool has_lost_requests(const Node *entry) {
+    return number_at(entry, "completed") == 0 ||
            number_at(entry, "completed") < number_at(entry, "num_prompts");
 }
 
-static bool is_vllm_run(Entry entry) {
-    static const char *const keys[] = {
-        "num_prompts",    "completed",    "total_output_tokens", "request_throughput",
-        "median_ttft_ms", "mean_ttft_ms", "median_e2el_ms",      "ttfts",
-        "itls",           "tokenizer_id"};
-    size_t found = 0;
-    NODE_EACH_PAIR (pair, entry.node)
-        found += node_is_among(pair->key, keys, G_N_ELEMENTS(keys));
-    return found > 1 ||
-           (has(entry, "num_prompts") && (has(entry, "failed") || has(entry, "errors"))) ||
-           (has(entry, "avg_latency") && has(entry, "latencies") && has(entry, "percentiles"));
+static void check_serving(Reading *reading, ToolEntry entry, const char *key) {
+    static const char *const subjects[] = {"ttft", "tpot", "itl", "e2e", "output_", "total_", NULL};
+    (void)entry;
+    for (Keys subject = subjects; *subject; subject++)
+        if (strstr(key, *subject) && !g_str_has_suffix(key, "_tokens"))
+            reading_work(reading, "metric", *subject);
 }
 
-static void describe_vllm(Reading *reading, Entry entry, const char *field) {
-    (void)field;
-    const Node *requests = node_get(entry.node, "num_prompts");
-    state_work(reading, "number of requests",
-               requests ? requests : node_get(entry.node, "completed"));
-    reading_work_amount(reading, "number of tokens read",
-                        number_at(entry.node, "total_input_tokens"));
-    reading_work_amount(reading, "number of tokens written",
-                        number_at(entry.node, "total_output_tokens"));
-}
+static const ToolFigure serving_figures[] = {
+    SURE(".*_ms", "ms"),
+    SURE("duration|ttfts|itls", "s"),
+    HINT("latencies|e2els|tpots|avg_latency|elapsed_time|percentiles", "s", BETTER_LOWER),
+    SURE("request_.*put.*", "req/s"),
+    SURE(".*_throughput|.*_tokens_per_s", "tok/s"),
+    HINT("requests_per_second", "req/s", BETTER_HIGHER),
+    HINT("tokens_per_second", "tok/s", BETTER_HIGHER),
+    HINT("(?!num_prompts$|request_rate$|max_concurrency$|burstiness$).*", NULL, BETTER_NONE),
+    {0}};
 
-static const EntryLayout vllm = {
-    .recognises = is_vllm_run,
-    .describe = describe_vllm,
-    .has_failed = vllm_failed,
-    .fields = (const ToolField[]){FIELD("*_ms", "ms"),
-                                  FIELD("duration", "s"),
-                                  FIELD("ttfts", "s"),
-                                  FIELD("itls", "s"),
-                                  HINT("latencies", "s", BETTER_LOWER),
-                                  HINT("e2els", "s", BETTER_LOWER),
-                                  HINT("tpots", "s", BETTER_LOWER),
-                                  HINT("avg_latency", "s", BETTER_LOWER),
-                                  HINT("elapsed_time", "s", BETTER_LOWER),
-                                  HINT("percentiles", "s", BETTER_LOWER),
-                                  FIELD("request_*put*", "req/s"),
-                                  FIELD("*_throughput", "tok/s"),
-                                  FIELD("*_tokens_per_s", "tok/s"),
-                                  FIELD("*", NULL),
-                                  {0}},
+#define SERVING                                                                                    \
+    .figures = serving_figures,                                                                    \
+    .headlines =                                                                                   \
+        KEYS("output_throughput", "tokens_per_second", "latencies", "request_throughput"),         \
+    .others = "(median|p99)_.*_ms|request_throughput|requests_per_second", .needs_field = true,    \
+    .failures = KEYS("failed", "errors"), .has_failed = has_lost_requests, .check = check_serving, \
+    .work =                                                                                        \
+        WORK(EXACT("num_prompts", "number of requests"), EXACT("completed", "number of requests"), \
+             EXACT("num_requests", "number of requests"),                                          \
+             AMOUNT("total_input_tokens", "number of tokens read"),                                \
+             AMOUNT("total_output_tokens", "number of tokens written"),                            \
+             AMOUNT("total_num_tokens", "number of tokens")),                                      \
+    .settings = ".*"
+
+#define SERVING_RESULTS                                                                            \
+    "total_.*|.*_lens|generated_texts|.*_times|rps_change_events|(max_)?concurrent_requests|"      \
+    "concurrency|rtfx|accept_length|spec_decode_.*|.* .*"
+
+static const Tool vllm = {
+    .name = "vllm",
+    .marks = KEYS("num_prompts completed", "num_prompts failed", "num_prompts errors",
+                  "num_prompts total_output_tokens", "num_prompts median_ttft_ms",
+                  "completed total_output_tokens", "completed median_ttft_ms",
+                  "completed request_throughput", "tokenizer_id model_id", "ttfts itls",
+                  "mean_ttft_ms median_ttft_ms", "avg_latency latencies percentiles",
+                  "elapsed_time num_requests total_num_tokens"),
+    .sign = "= Serving Benchmark Result =",
+    .lines =
+        PAIRS({"num_prompts", "Namespace\\(.*\\bnum_prompts=(\\d+)"},
+              {"\\L\\1_\\2_ms", "(Mean|Median|P[0-9.]+) (TTFT|TPOT|ITL|E2EL) \\(ms\\):" VALUE},
+              {"\\L\\1_e2e_latency_ms", "(Mean|Median|P[0-9.]+) E2E Latency \\(ms\\):" VALUE},
+              {"\\1", "\\b((?:Successful|Failed|Max|Traffic|Burstiness|Benchmark|Total|Request|"
+                      "Output) ?[\\w ]+(?:\\([a-z/]+\\))?):\\h*(" NUMBER "|None|not set)(?=\\s)"},
+              {"request_rate", "Request rate configured \\(RPS\\):" VALUE}),
+    .once = "num_prompts|completed",
+    .labels =
+        PAIRS({"Successful requests", "completed"}, {"Failed requests", "failed"},
+              {"Maximum request concurrency", "max_concurrency"},
+              {"Max request concurrency", "max_concurrency"},
+              {"Traffic request rate", "request_rate"}, {"Burstiness factor", "burstiness"},
+              {"Benchmark duration (s)", "duration"}, {"Total input tokens", "total_input_tokens"},
+              {"Total generated tokens", "total_output_tokens"},
+              {"Request throughput (req/s)", "request_throughput"},
+              {"Output token throughput (tok/s)", "output_throughput"},
+              {"Total token throughput (tok/s)", "total_token_throughput"}),
+    SERVING,
+    .ignored = SERVING_RESULTS,
+    .model = KEYS("model_id"),
 };
 
-/* llama-bench: its JSON has no names, so these are the ones of its own table. */
+/* The server sizes its batches and caches by the memory that the weights leave. */
+static const Tool sglang = {
+    .name = "sglang",
+    .marks = KEYS("total_output_tokens_retokenized", "server_info dataset_name"),
+    SERVING,
+    .opened = "server_info",
+    .ignored = SERVING_RESULTS "|server_info.(random_seed|status|internal_states|load_format|log.*|"
+                               "max_(total_num_tokens|req_input_len)|torchao_config|.*gpu_id.*|"
+                               ".*_time|.*endpoint)",
+    .model = KEYS("server_info.model_path"),
+    .software = KEYS("server_info.version"),
+};
 
-static const char *llama_test_name(Arena *arena, Entry test) {
-    const Node *entry = test.node;
-    double prompt = number_at(entry, "n_prompt"), generated = number_at(entry, "n_gen");
-    double depth = number_at(entry, "n_depth");
-    if (!(prompt > 0 || generated > 0))
-        return NULL;
-    const char *name = !(generated > 0) ? arena_printf(arena, "pp%.0f", prompt)
-                       : !(prompt > 0)  ? arena_printf(arena, "tg%.0f", generated)
-                                        : arena_printf(arena, "pp%.0f+tg%.0f", prompt, generated);
-    return depth > 0 ? arena_printf(arena, "%s@d%.0f", name, depth) : name;
+/* AIPerf and genai-perf. The first writes "(per sec)" no more, and the second counts no errors. */
+static const Tool aiperf = {
+    .name = "aiperf",
+    .sign = "^\"?Metric\"?[,;\\t]\"?avg\\b(?s:.*?)^\"?Request Latency \\(",
+    .parse = parse_aiperf,
+    .labels = PAIRS({"Output Token Throughput (per sec)", "Output Token Throughput (tokens/sec)"},
+                    {"Request Throughput (per sec)", "Request Throughput (requests/sec)"},
+                    {"Request Count (count)", "Request Count"},
+                    {"avg Input Sequence Length", "avg Input Sequence Length (tokens)"},
+                    {"avg Output Sequence Length", "avg Output Sequence Length (tokens)"}),
+    .figures = FIGURES(HINT(".*", NULL, BETTER_NONE)),
+    .headlines = KEYS("Output Token Throughput \\(.*", "Request Throughput .*"),
+    .others = "(p50|p99) (Request Latency|Time [tT]o First Token|Inter Token Latency) .*|"
+              "Request Throughput .*",
+    .failures = KEYS("Error Request Count", "Request Error Rate (%)"),
+    .work = WORK(EXACT("Request Count", "number of requests"),
+                 AMOUNT("avg Input Sequence Length (tokens)", "number of tokens in a prompt"),
+                 AMOUNT("avg Output Sequence Length (tokens)", "number of tokens in an answer")),
+};
+
+/* trtllm-bench: its issue rate and its number of concurrent requests are results. */
+static const Tool trtllm_bench = {
+    .name = "trtllm-bench",
+    .sign = "= PERFORMANCE OVERVIEW|= WORLD \\+ RUNTIME INFORMATION",
+    .lines =
+        PAIRS({"\\1", "^((?:Total|Token|Request|Per|Average|Number of req)[^:\r\n]{0,60}):" VALUE},
+              {"\\L\\2\\E \\1 (ms)", "^\\[(TTFT|TPOT|Latency)\\] (\\w+) *:" VALUE},
+              {"\\1", "^(Model|TensorRT.LLM Version|[TPE]P Size|Max Runtime [\\w ]+|"
+                      "Scheduling Policy|KV Memory Percentage):\\h*(.+)"}),
+    .once = "Model|Number of requests",
+    .labels = PAIRS({"Total Output Throughput (tokens/sec)", "Token Throughput (tokens/sec)"},
+                    {"Total Output Throughput", "Token Throughput (tokens/sec)"}),
+    .figures = FIGURES(SURE(".*\\(ms\\)", "ms"), SURE(".*\\(req/sec\\)", "req/s"),
+                       SURE(".*\\(tokens/sec.*", "tok/s")),
+    .headlines = KEYS("Token Throughput .*", "Request Throughput .*"),
+    .others = "Request Throughput .*|Average (request latency|time-).*|p99 .*",
+    .work = WORK(EXACT("Number of requests", "number of requests"),
+                 AMOUNT("Average Input Length (tokens)", "number of tokens in a prompt"),
+                 AMOUNT("Average Output Length (tokens)", "number of tokens in an answer")),
+    .settings = "[TPE]P Size|Max Runtime .*|Scheduling Policy|KV Memory Percentage",
+    .model = KEYS("Model"),
+    .software = KEYS("TensorRT-LLM Version", "TensorRT LLM Version"),
+};
+
+/* llama-bench: its JSON has no names, so these are those of its table, without their spaces. */
+
+static const char *llama_test_name(Arena *arena, ToolEntry test) {
+    double prompt = number_at(test.node, "n_prompt"), generated = number_at(test.node, "n_gen");
+    double depth = number_at(test.node, "n_depth");
+    GString *name = g_string_append(arena_string(arena), "");
+    if (node_get_text(test.node, "test") && isnan(prompt))
+        g_string_replace(g_string_append(name, node_get_text(test.node, "test")), " ", "", 0);
+    if (prompt > 0)
+        g_string_append_printf(name, "pp%.0f%s", prompt, generated > 0 ? "+" : "");
+    if (generated > 0)
+        g_string_append_printf(name, "tg%.0f", generated);
+    if (depth > 0)
+        g_string_append_printf(name, "@d%.0f", depth);
+    return name->len ? name->str : NULL;
 }
 
-static bool is_llama_test(Entry entry) {
-    return has(entry, "n_prompt") && has(entry, "n_gen");
+static void check_llama_test(Reading *reading, ToolEntry entry, const char *key) {
+    (void)key;
+    reading_work(reading, "test", llama_test_name(reading->arena, entry));
 }
 
-static void describe_llama_test(Reading *reading, Entry entry, const char *field) {
-    /* A model's size is the same in every test. */
-    if (!g_str_has_prefix(field, "model_") && !g_str_has_prefix(field, "build_"))
-        reading_work(reading, "test", llama_test_name(reading->arena, entry));
-}
-
-static const EntryLayout llama_bench = {
-    .recognises = is_llama_test,
-    .describe = describe_llama_test,
+static const Tool llama_bench = {
+    .name = "llama-bench",
+    .marks = KEYS("n_prompt n_gen", "model backend test t/s"),
+    .sign = "^\\| *model *\\|.*\\| *backend *\\|.*\\btest *\\| *t/s "
+            "*\\||\\bn_prompt\"?[,;\\t]\"?n_gen\\b",
+    .labels = PAIRS({"t/s", "avg_ts"}, {"model", "model_type"}, {"size", "model_size"},
+                    {"params", "model_n_params"}, {"backend", "backends"}, {"ngl", "n_gpu_layers"},
+                    {"threads", "n_threads"}, {"fa", "flash_attn"}, {"sm", "split_mode"},
+                    {"nkvo", "no_kv_offload"}, {"mmap", "use_mmap"}, {"dev", "devices"},
+                    {"ts", "tensor_split"}, {"ot", "tensor_buft_overrides"}),
+    .parse = parse_llama_bench,
     .name_of = llama_test_name,
-    .default_field = "samples_ts",
-    .fields =
-        (const ToolField[]){
-            FIELD("*_ts", "tok/s"), FIELD("*_ns", "ns"), FIELD("model_size", "B"), {0}},
+    .figures = FIGURES(SURE(".*_ts", "tok/s"), SURE(".*_ns", "ns"), SURE("model_size", "B")),
+    .headlines = KEYS("samples_ts", "avg_ts"),
+    .check = check_llama_test,
+    .settings = ".*",
+    .ignored = "test|n_(prompt|gen|depth)|(model|build)_.*|type_[kv]",
+    .defaults = PAIRS({"flash_attn", "0"}, {"n_batch", "2048"}, {"n_ubatch", "512"},
+                      {"no_kv_offload", "0"}, {"split_mode", "layer"}),
+    .defaults_key = "test",
+    .model = KEYS("model_filename", "model_type"),
+    .device = KEYS("gpu_info", "cpu_info"),
+    .software = KEYS("build_commit"),
 };
 
-/* llama-perplexity: with --kl-divergence it prints statistics in place of a final estimate. */
-
-static bool is_marked_failed(const Node *entry) {
-    return node_is_true(node_get(entry, "failed"));
-}
-
-static void describe_perplexity(Reading *reading, Entry entry, const char *field) {
-    (void)field;
-    state_work(reading, "number of chunks", node_get(entry.node, "chunks"));
-    state_work(reading, "context size", node_get(entry.node, "n_ctx"));
-}
-
-static const EntryLayout llama_perplexity = {
-    .parse = parse_llama_perplexity,
-    .has_failed = is_marked_failed,
-    .describe = describe_perplexity,
-    .figures_key = "figures",
-    .default_field = "PPL",
-    .has_labels = true,
-    .fields = (const ToolField[]){HINT("Same top p", "%", BETTER_HIGHER),
-                                  HINT("Cor(*", "%", BETTER_HIGHER),
-                                  HINT("RMS *", "%", BETTER_LOWER),
-                                  HINT("*\u0394p", "%", BETTER_NONE),
-                                  HINT("*", NULL, BETTER_LOWER),
-                                  {0}},
+/* llama-perplexity: with --kl-divergence it prints statistics in place of a final estimate, and
+ * older builds count their chunks only in a table. The "± 0.29" is one standard error. */
+static const Tool llama_perplexity = {
+    .name = "llama-perplexity",
+    .sign =
+        "Final estimate: PPL|= Perplexity statistics =|(?:perplexity|kl_divergence): [a-z ]* over ",
+    .lines = PAIRS({"chunks", " over (\\d+) chunks, n_ctx="},
+                   {"n_ctx", " chunks(?:,| for) n_ctx=(\\d+)"},
+                   {"counted", "Final estimate: PPL over (\\d+) chunks"},
+                   {"counted", "^ *(\\d+) .*%\\s*=+ Perplexity statistics"},
+                   {"PPL", "Final estimate: PPL(?: over .* n_ctx=\\d+)? =" VALUE},
+                   {"\\1", "((?:Cor\\(|(?:Mean|Median|M..imum|RMS|\\d+\\.\\d%) +"
+                           "(?=ln|PPL|KLD|\u0394p))[^:\r\n]{0,40}|Same top p) *:" VALUE},
+                   {"failed", "(Unexpected negative standard deviation)"}),
+    .once = "chunks|PPL",
+    .labels = PAIRS({"Mean PPL(Q)", "PPL"}, {"PPL(Q)", "PPL"}),
+    .causes =
+        PAIRS({"", "the run was cut short, or only one of its two streams was kept (add 2>&1)"}),
+    .figures =
+        FIGURES(HINT("Same top p|Cor\\(.*", "%", BETTER_HIGHER), HINT("RMS .*", "%", BETTER_LOWER),
+                HINT(".*\u0394p", "%", BETTER_NONE), HINT(".*(PPL|KLD).*", NULL, BETTER_LOWER)),
+    .headlines = KEYS("PPL"),
+    .others = "Mean KLD|Same top p",
+    .failures = KEYS("failed"),
+    .work = WORK(EXACT("chunks", "number of chunks"), EXACT("counted", "number of chunks"),
+                 EXACT("n_ctx", "context size")),
 };
 
 /* MLPerf's LoadGen: an invalid run prints all its figures. The first is the scenario's own. */
 
-static bool mlperf_failed(const Node *entry) {
-    return g_strcmp0(node_get_text(entry, "Result is"), "VALID") != 0 || node_get(entry, "errors");
+static bool is_not_valid(const Node *entry) {
+    return g_strcmp0(node_get_text(entry, "Result is"), "VALID") != 0;
 }
 
-static void describe_mlperf(Reading *reading, Entry entry, const char *field) {
-    (void)field;
-    const char *name = node_get_text(entry.node, "Scenario");
+static void check_mlperf(Reading *reading, ToolEntry entry, const char *key) {
+    const Node *run = entry.node;
+    const char *name = node_get_text(run, "Scenario");
     g_autoptr(GString) scenario = g_string_new(name);
+    (void)key;
     g_string_replace(scenario, " ", "", 0); /* once it was "Single Stream" */
     reading_work(reading, "scenario", name ? scenario->str : NULL);
+    reading_work_amount(
+        reading, "number of tokens for each sample",
+        fmax(number_at(run, "Tokens per second") / number_at(run, "Samples per second"),
+             number_at(run, "Completed tokens per second") /
+                 number_at(run, "Completed samples per second")));
+    /* In the other scenarios these only size the run, by the speed that is expected of it. */
+    const char *load = g_str_equal(scenario->str, "Server")        ? "target_qps"
+                       : g_str_equal(scenario->str, "MultiStream") ? "samples_per_query"
+                                                                   : "";
+    reading_setting(reading, load, node_get_text(run, load));
 }
 
-static const EntryLayout mlperf = {
-    .parse = parse_mlperf,
-    .has_failed = mlperf_failed,
-    .describe = describe_mlperf,
-    .figures_key = "figures",
-    .default_field = "",
-    .has_labels = true,
-    .fields = (const ToolField[]){FIELD("*(ns)", "ns"),
-                                  FIELD("*percentile estimate", "ns"),
-                                  FIELD("*amples per second", "samples/s"),
-                                  FIELD("QPS *", "samples/s"),
-                                  FIELD("*okens per second", "tok/s"),
-                                  FIELD("TPS *", "tok/s"),
-                                  {0}},
+static const Tool mlperf = {
+    .name = "mlperf",
+    .sign =
+        "MLPerf Results Summary|Result is : INVALID|\"result_validity\", \"value\": \"INVALID\"",
+    .lines = PAIRS({"started", "(MLPerf Results Summary)"},
+                   {"\\1", "^(SUT name|Scenario|Mode|Result is) *: *(.*)"},
+                   {"\\1", "^[ *]*([\\w.][^:\r\n]{0,80}): *([0-9][0-9.e+]*)(?=\\s)"},
+                   {"failed", "(\\d+ ERRORS? encountered)"},
+                   {"failed", "(?:Result is : |\"result_validity\", \"value\": \")(INVALID)"}),
+    .once = "started",
+    .causes = PAIRS({"", "name mlperf_log_summary.txt of a performance run that finished"}),
+    .is_one_run = true,
+    .figures = FIGURES(SURE("[A-Z0-9].*(\\(ns\\)|percentile estimate)", "ns"),
+                       SURE(".*amples per second|QPS .*", "samples/s"),
+                       SURE(".*okens per second.*|TPS .*", "tok/s")),
+    .headlines = KEYS("[A-Z0-9].*(\\(ns\\)|per second)"),
+    .others = "(Completed t|T)okens per second|(50|99).00 percentile latency.*",
+    .failures = KEYS("failed"),
+    .has_failed = is_not_valid,
+    .check = check_mlperf,
+    .settings = "Mode|[a-z]+_.*",
+    .ignored = "target_.*|samples_per_query|m.._(duration|query_count).*|.*_seed|accuracy_log_.*",
+};
+
+/* pycocotools prints -1 for what it could not compute. One log may have boxes and masks. */
+#define COCO_LINE(kind, iou, area)                                                                 \
+    "\\(" kind "\\) @\\[ IoU=" iou " *\\| area= *" area                                            \
+    " \\| maxDets= *(\\d+) \\] = *(-?\\d\\.\\d{3,})"
+
+static void check_coco(Reading *reading, ToolEntry entry, const char *key) {
+    (void)entry;
+    reading_work(reading, "metric", *key ? key : NULL);
+}
+
+static const Tool coco = {
+    .name = "coco",
+    .sign = "\\(A[PR]\\) @\\[ IoU=",
+    .lines = PAIRS(
+        {"type", "Evaluate annotation type \\*(\\w+)"}, {"AP", COCO_LINE("AP", "0.50:0.95", "all")},
+        {"AP50", COCO_LINE("AP", "0.50", "all")}, {"AP75", COCO_LINE("AP", "0.75", "all")},
+        {"AP\\1", COCO_LINE("AP", "0.50:0.95", "([sml])\\w+")},
+        {"AR\\1", COCO_LINE("AR", "0.50:0.95", "all")},
+        {"AR\\1", COCO_LINE("AR", "0.50:0.95", "([sml])\\w+")},
+        {"maxDets", "\\(AP\\) @\\[ IoU=0.50 .*maxDets= *(\\d+)"}),
+    .once = "type|AP",
+    .figures = FIGURES(HINT("A[PR].*", "fraction", BETTER_HIGHER)),
+    .headlines = KEYS("AP"),
+    .others = "AP.+|AR100",
+    .not_run = ".*",
+    .check = check_coco,
+    .work = WORK(EXACT("type", "task")),
+    .settings = "maxDets",
 };
 
 /* hyperfine: with -i, failed runs stay among the times. A code is null after a signal. */
 
 enum { MOST_HYPERFINE_METRICS = 32 };
-
-static const char *entry_name(Arena *arena, Entry entry) {
-    (void)arena;
-    return node_get_text(entry.node, "name");
-}
-
-static bool is_hyperfine_result(Entry entry) {
-    return has(entry, "command") &&
-           (has(entry, "exit_codes") || has(entry, "measurements") ||
-            (has(entry, "times") && has(entry, "user") && has(entry, "system")));
-}
 
 static bool hyperfine_failed(const Node *entry) {
     NODE_EACH_ITEM (code, node_get(entry, "exit_codes"))
@@ -328,6 +461,22 @@ static bool hyperfine_failed(const Node *entry) {
         if (node_find(run, "exit_code") && number_at(run, "exit_code") != 0)
             return true;
     return false;
+}
+
+/* In 1.20 a command's memory is the highest peak of all the commands so far. */
+static void check_hyperfine(Reading *reading, ToolEntry entry, const char *key) {
+    double peak = 0;
+    if (!g_str_equal(key, "memory_usage_byte") || node_get(entry.node, "measurements"))
+        return;
+    NODE_EACH_ITEM (command, node_get(entry.run, "results")) {
+        const Node *sizes = node_get(command, key);
+        if (command == entry.node && scalar_number(node_items(sizes)[0]) == peak && peak > 0)
+            reading_set_aside(reading, sizes->span,
+                              "give each command a run of hyperfine of its own",
+                              "its memory only repeats the peak of an earlier command");
+        NODE_EACH_ITEM (size, sizes)
+            peak = fmax(peak, scalar_number(size));
+    }
 }
 
 /* A quantity in any other unit than hyperfine's own stays a map, which is then no number. */
@@ -359,6 +508,7 @@ static const Node *reshape_hyperfine(Arena *arena, const Node *entry) {
     if (!first)
         return entry;
     Node *result = node_new(arena, NODE_MAP);
+    result->span = entry->span;
     NODE_EACH_PAIR (pair, entry)
         node_put(arena, result, pair->key->text, pair->value);
     put_measured(arena, result, runs, "times", "time_wall_clock");
@@ -375,21 +525,21 @@ static const Node *reshape_hyperfine(Arena *arena, const Node *entry) {
     return result;
 }
 
-static const EntryLayout hyperfine = {
+static const Tool hyperfine = {
+    .name = "hyperfine",
+    .marks = KEYS("command exit_codes", "command measurements", "command times user system"),
     .entries_key = "results",
     .reshape = reshape_hyperfine,
-    .recognises = is_hyperfine_result,
-    .name_of = entry_name,
-    .other_name_key = "command",
+    .name_keys = KEYS("name", "command"),
+    .times_commands = true,
+    .figures = FIGURES(SURE("memory_.*", "B"),
+                       HINT("cpu_cycles|instructions|cache_.*|branch_.*", NULL, BETTER_LOWER),
+                       SURE("(?!measurements$|summary$|parameters$).*", "s")),
+    .headlines = KEYS("times"),
+    .others = "memory_peak_resident",
+    .failures = KEYS("exit_codes"),
     .has_failed = hyperfine_failed,
-    .default_field = "times",
-    .fields = (const ToolField[]){FIELD("memory_*", "B"),
-                                  HINT("cpu_cycles", NULL, BETTER_LOWER),
-                                  HINT("instructions", NULL, BETTER_LOWER),
-                                  HINT("cache_*", NULL, BETTER_LOWER),
-                                  HINT("branch_*", NULL, BETTER_LOWER),
-                                  FIELD("*", "s"),
-                                  {0}},
+    .check = check_hyperfine,
 };
 
 /* Google Benchmark: in old files only the end of its name marks an aggregate. */
@@ -401,7 +551,7 @@ static const char *aggregate_suffix(const Node *entry) {
     return suffix && g_strv_contains(suffixes, suffix) ? suffix : NULL;
 }
 
-static const char *google_run_name(Arena *arena, Entry benchmark) {
+static const char *google_run_name(Arena *arena, ToolEntry benchmark) {
     const Node *entry = benchmark.node;
     const char *name = node_get_text(entry, "name"), *suffix = aggregate_suffix(entry);
     if (node_get_text(entry, "run_name"))
@@ -416,86 +566,60 @@ static EntryRole google_role(const Node *entry) {
     return name && g_str_has_suffix(name, "_median") ? ENTRY_SUMMARY : ENTRY_IGNORED;
 }
 
-static bool google_failed(const Node *entry) {
-    return node_is_true(node_get(entry, "error_occurred")) ||
-           node_is_true(node_get(entry, "skipped"));
+/* An aggregate's "iterations" are the repetitions that had no error. */
+static bool has_lost_repetitions(const Node *entry) {
+    return g_strcmp0(node_get_text(entry, "run_type"), "aggregate") == 0 &&
+           number_at(entry, "iterations") > 0 &&
+           number_at(entry, "iterations") < number_at(entry, "repetitions");
 }
 
-static bool is_google_benchmark(Entry entry) {
-    return has(entry, "real_time") && has(entry, "name");
-}
-
-static double google_order(const Node *entry) {
-    return number_at(entry, "repetition_index");
-}
-
-static const EntryLayout google_benchmark = {
-    .recognises = is_google_benchmark,
-    .order_of = google_order,
+static const Tool google_benchmark = {
+    .name = "google-benchmark",
+    .marks = KEYS("real_time name"),
     .entries_key = "benchmarks",
+    .repeated_keys = true, /* a counter can be called "threads" */
     .name_of = google_run_name,
     .role_of = google_role,
     .repeats = true,
     .identity_key = "family_index",
-    .repeated_keys = true, /* a counter can be called "threads" */
-    .has_failed = google_failed,
-    .default_field = "real_time",
-    .fields = (const ToolField[]){FIELD("real_time", UNIT_IN_ENTRY),
-                                  FIELD("cpu_time", UNIT_IN_ENTRY),
-                                  FIELD("*", NULL),
-                                  {0}},
+    .order_keys = KEYS("repetition_index"),
+    .figures = FIGURES(SURE("real_time|cpu_time", NULL), HINT(".*", NULL, BETTER_NONE)),
+    .headlines = KEYS("real_time"),
+    .others = "cpu_time",
+    .failures = KEYS("error_occurred", "skipped"),
+    .has_failed = has_lost_repetitions,
+    .opened = "context",
+    .settings = "threads|context.(num_cpus|cpu_scaling_enabled|library_build_type)",
 };
 
 /* pytest-benchmark: --benchmark-save leaves out the samples. */
-
-static const char *pytest_name(Arena *arena, Entry entry) {
-    (void)arena;
-    return node_get_text(entry.node, "fullname");
-}
-
-static bool is_pytest_benchmark(Entry entry) {
-    return has(entry, "fullname") && has(entry, "stats");
-}
-
-static const EntryLayout pytest_benchmark = {
+static const Tool pytest_benchmark = {
+    .name = "pytest-benchmark",
+    .marks = KEYS("fullname stats"),
     .entries_key = "benchmarks",
-    .recognises = is_pytest_benchmark,
-    .name_of = pytest_name,
-    .other_name_key = "name",
     .figures_key = "stats",
-    .default_field = "data",
-    .fallback_field = "median",
-    .count_key = "rounds",
-    .fields = (const ToolField[]){FIELD("data", "s"),
-                                  FIELD("median", "s"),
-                                  FIELD("mean", "s"),
-                                  FIELD("min", "s"),
-                                  FIELD("max", "s"),
-                                  {0}},
+    .name_keys = KEYS("fullname", "name"),
+    .figures = FIGURES(SURE("data|median|mean|min|max", "s")),
+    .headlines = KEYS("data", "median"),
+    .opened = "options|machine_info(.cpu)?",
+    .settings = "options.(?!min_|max_).*|machine_info.cpu.brand_raw",
+    .device = KEYS("machine_info.cpu.brand_raw"),
 };
 
-/* sha256sum, and the like for other digests. */
-
-static const EntryLayout checksums = {
-    .parse = parse_sha256sum,
-    .name_of = entry_name,
-    .figures_key = "figures",
-    .default_field = "digest",
-    .fields = (const ToolField[]){{0}},
+/* sha256sum, and the like: "DIGEST  NAME", with a * before a name that was read as binary. */
+static const Tool sha256sum = {
+    .name = "sha256sum",
+    .sign = "\\A[0-9a-f]{64} [ *]\\S",
+    .lines = PAIRS({"digest", "^([0-9a-fA-F]{32,}) "}, {"name", "^[0-9a-fA-F]{32,} [ *]*(.*)"}),
+    .once = "digest",
+    .causes = PAIRS({"", "each line needs a digest, a space and a name"}),
+    .name_keys = KEYS("name"),
+    .figures = FIGURES(HINT("digest", NULL, BETTER_NONE)),
+    .headlines = KEYS("digest"),
 };
 
-const Tool benchmark_tools[] = {
-    {.name = "trtexec", .entries = &trtexec_times, .log = &trtexec_log},
-    {.name = "openvino", .log = &openvino_log},
-    {.name = "lm-eval", .entries = &lm_eval},
-    {.name = "lm-eval-samples", .read_examples = read_lm_eval_samples},
-    {.name = "vllm", .entries = &vllm},
-    {.name = "llama-bench", .entries = &llama_bench},
-    {.name = "llama-perplexity", .entries = &llama_perplexity},
-    {.name = "mlperf", .entries = &mlperf},
-    {.name = "hyperfine", .entries = &hyperfine},
-    {.name = "google-benchmark", .entries = &google_benchmark},
-    {.name = "pytest-benchmark", .entries = &pytest_benchmark},
-    {.name = "sha256sum", .entries = &checksums},
-    {0},
-};
+const Tool *const benchmark_tools[] = {
+    &lm_eval_samples,  &lighteval, &lm_eval, &sglang,       &vllm,
+    &trtexec,          &openvino,  &aiperf,  &trtllm_bench, &llama_bench,
+    &llama_perplexity, &mlperf,    &coco,    &hyperfine,    &google_benchmark,
+    &pytest_benchmark, &sha256sum, NULL};

@@ -1,3 +1,4 @@
+/* Finds, confines and reads a record's evidence files. */
 #include "project/evidence_store.h"
 
 #include "base/limits.h"
@@ -10,8 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A record with no more evidence than this keeps it all, since many rows may share a file. */
-enum { SMALL_EVIDENCE_BYTES = 4 * MEBIBYTE, PART_BYTES = 64 * 1024 };
+enum { PART_BYTES = 64 * 1024 };
 
 struct EvidenceStore {
     Arena *arena;
@@ -131,7 +131,7 @@ const StoredFiles *evidence_store_find(EvidenceStore *store, const Node *referen
                                        Findings *findings) {
     const Node *name = node_get(reference, "file");
     const StoredFiles *files = find_files(store, name, findings);
-    if (files && !selector_takes_lines(reference))
+    if (files && !selector_takes_lines(reference, NULL))
         EACH (file, *files)
             if (!hold(*file, name->span, findings))
                 return NULL;
@@ -202,29 +202,15 @@ static const Source *next_part(void *context, size_t *offset, Findings *findings
 }
 
 /* Other faults are left to the reading of the whole file. */
-static bool has_parts(StoredFile *file) {
+static bool is_read_in_parts(StoredFile *file, const Node *reference) {
     enum { MOST_SEARCHED = 16 * MEBIBYTE };
     g_autoptr(GString) text = g_string_new(NULL);
     Findings ignored = {.arena = file->store->arena};
     for (gssize got = 0;
          text->len < MOST_SEARCHED && (got = read_more(file, text->len, text, &ignored)) > 0;)
         if (last_break(text, text->len - (size_t)got) > 0)
-            return true;
+            return selector_takes_lines(reference, &(Source){file->path, text->str, text->len});
     return false;
-}
-
-Evidence *evidence_store_open(StoredFile *file, const Node *reference, Findings *findings) {
-    Arena *arena = file->store->arena;
-    if (!file->whole && file->store->bytes > SMALL_EVIDENCE_BYTES &&
-        selector_takes_lines(reference)) {
-        if (!file->in_parts && has_parts(file))
-            file->in_parts = evidence_new_in_parts(arena, file->path, next_part, file);
-        if (file->in_parts)
-            return file->in_parts;
-    }
-    if (!file->whole && evidence_store_read(file, reference->span, findings))
-        file->whole = evidence_new(arena, file->source);
-    return file->whole;
 }
 
 static const char *sha256_of(void *context) {
@@ -241,6 +227,16 @@ static const char *sha256_of(void *context) {
                : sha256_of_file(arena, file_open(file->store->folder->snapshot, file->path,
                                                  &(Findings){.arena = arena}));
     return file->sha256 = hash ? hash : "unreadable";
+}
+
+Evidence *evidence_store_open(StoredFile *file, const Node *reference, Findings *findings) {
+    static const FileAccess access = {next_part, sha256_of};
+    Arena *arena = file->store->arena;
+    if (selector_takes_lines(reference, NULL) && is_read_in_parts(file, reference))
+        return evidence_new_stored(arena, source_new(arena, file->path, NULL, 0), &access, file);
+    if (!file->whole && evidence_store_read(file, reference->span, findings))
+        file->whole = evidence_new_stored(arena, file->source, &access, file);
+    return file->whole;
 }
 
 void evidence_store_list(StoredFile *file, Study *study) {

@@ -1,5 +1,5 @@
 /* A record's evidence files on the disk: confined, held to the limits, and each read once
- * unless it is JSON Lines that would take much memory. */
+ * unless it is JSON Lines, which come in parts. */
 #pragma once
 
 #include "evidence/evidence.h"
@@ -14,7 +14,7 @@ typedef struct {
     const char *name; /* from the record's folder */
     size_t size;      /* 0 if it is missing */
     const Source *source;
-    Evidence *whole, *in_parts;
+    Evidence *whole;
     const char *sha256;
     bool is_held;   /* it counts as one that is read whole */
     bool is_listed; /* in the study */

@@ -118,8 +118,8 @@ static bool convert(Parser *parser, Figure *figure, const Quantity *quantity, do
                 parser->unit ? arena_printf(parser->arena, "does not convert to the metric's %s",
                                             text_excerpt(parser->arena, parser->unit))
                              : "has a unit, and its metric has none",
-                "ns us ms s min convert, and so do B kB MB GB KiB MiB GiB; any other unit must be "
-                "the metric's own");
+                "times convert to times, sizes to sizes, and rates to rates of the same thing; any "
+                "other unit must be the metric's own");
         }
         unit_convert(&step, quantity->unit, parser->unit);
         decimals = step > 0 && isfinite(step) ? (int)ceil(-log10(step) - ROUNDING_SLACK) : decimals;
@@ -208,6 +208,14 @@ static bool read_change(Parser *parser, Figure *figure, int direction, Quantity 
     return true;
 }
 
+bool figure_read_non_finite(double *value, const char *text) {
+    const char *word = text + (*text == '-' || *text == '+');
+    word += *word == '.';
+    bool is_nan = word_is_among(word, strlen(word), " nan nan(ind) ");
+    *value = is_nan ? NAN : *text == '-' ? -INFINITY : INFINITY;
+    return is_nan || word_is_among(word, strlen(word), " inf infinity ");
+}
+
 static bool read_word(Value *value, const char *text) {
     bool passed = g_ascii_strcasecmp(text, "pass") == 0;
     if (passed || g_ascii_strcasecmp(text, "fail") == 0) {
@@ -217,12 +225,9 @@ static bool read_word(Value *value, const char *text) {
         value->centre = value->low = value->high = passed;
         return true;
     }
-    text += *text == '-' || *text == '+';
-    text += *text == '.';
     value->form = VALUE_NON_FINITE;
     value->centre = value->low = value->high = NAN;
-    return g_ascii_strcasecmp(text, "nan") == 0 || g_ascii_strcasecmp(text, "inf") == 0 ||
-           g_ascii_strcasecmp(text, "infinity") == 0;
+    return figure_read_non_finite(&(double){0}, text);
 }
 
 bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *unit,

@@ -19,6 +19,9 @@ typedef struct {
 bool figure_parse(Arena *arena, Figure *figure, const char *text, const char *unit,
                   FigureFault *fault);
 
+/* Whether all of the text is nan or inf, as YAML, C or Python spells them. */
+bool figure_read_non_finite(double *value, const char *text);
+
 /* Whether the text is "-", which stands for "not measured". */
 bool figure_is_dash(const char *text);
 

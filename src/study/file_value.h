@@ -31,12 +31,24 @@ typedef struct {
     double amount; /* above 0 for a count that sound runs only nearly share, such as of tokens */
 } WorkFact;
 
+/* Tools write a flag as true in one version and as 1 in the next. */
+static inline const char *fact_in_one_spelling(const char *text) {
+    bool is_off = strcmp(text, "false") == 0 || strcmp(text, "none") == 0;
+    return is_off ? "0" : strcmp(text, "true") == 0 ? "1" : text;
+}
+
 /* For two facts of one name. A model that stops by itself writes a few tokens more or less. */
 static inline bool work_facts_differ(const WorkFact *a, const WorkFact *b) {
     if (a->amount > 0 && b->amount > 0)
         return fabs(a->amount - b->amount) > 0.01 * fmax(a->amount, b->amount);
-    return strcmp(a->text, b->text) != 0;
+    return strcmp(fact_in_one_spelling(a->text), fact_in_one_spelling(b->text)) != 0;
 }
+
+/* A file that was read. Its digest is computed when it is first asked for. */
+typedef struct {
+    const char *(*sha256)(void *file);
+    void *file;
+} FileDigest;
 
 typedef struct {
     double *values; /* in the metric's unit and the file's order; may be non-finite */
@@ -48,6 +60,7 @@ typedef struct {
     size_t every_count;
 
     bool are_examples;         /* the values are the scores of examples */
+    size_t total;              /* of the answers, if the one value is the share that is right */
     double full_score;         /* what a right answer scores: 1, or 100 in % */
     const char *const *ids;    /* NULL, or a distinct one for each example */
     const char *const *hashes; /* NULL, or a digest of each example's question */
@@ -55,6 +68,8 @@ typedef struct {
     const char *text;      /* for a metric with `better: same`, in place of values */
     const char *set_aside; /* why it is not used, as a short clause, after a warning; or NULL */
     const char *origin;    /* equal for the same places in the same files, however selected */
+    guint64 places;        /* equal for the same places, in whichever files */
+    LIST_OF(FileDigest) files;
     const char *taken_as; /* "samples", "mean", ...; NULL for a plain figure, which goes with any */
     LIST_OF(WorkFact) work;  /* values that differ in these cannot be compared */
     LIST_OF(WorkFact) setup; /* its other settings: a difference is a doubt */

@@ -2,6 +2,7 @@
 #include "document/csv/table.h"
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "document/yaml/yaml.h"
 
 #include <string.h>
@@ -23,12 +24,9 @@ static char *loose_spelling(const char *name) {
 }
 
 static KeyIndex index_keys(Arena *arena, const Words *keys) {
-    KeyIndex index = {g_hash_table_new(g_str_hash, g_str_equal),
-                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    arena_adopt(arena, index.exact, (GDestroyNotify)g_hash_table_unref);
-    arena_adopt(arena, index.loose, (GDestroyNotify)g_hash_table_unref);
+    KeyIndex index = {arena_table(arena), arena_table(arena)};
     EACH (key, *keys) {
-        char *loose = loose_spelling(*key);
+        char *loose = arena_adopt(arena, loose_spelling(*key), g_free);
         bool shared = g_hash_table_contains(index.loose, loose);
         g_hash_table_add(index.exact, (char *)*key);
         g_hash_table_insert(index.loose, loose, shared ? NULL : (char *)*key);
@@ -40,6 +38,24 @@ static const char *find_key(const KeyIndex *index, const char *name) {
     const char *key = g_hash_table_lookup(index->exact, name);
     g_autofree char *loose = key ? NULL : loose_spelling(name);
     return key ? key : g_hash_table_lookup(index->loose, loose);
+}
+
+/* "t" for "t (ms)". */
+static const char *find_key_before_unit(const KeyIndex *index, const char *name) {
+    size_t length = strcspn(name, "([");
+    if (!name[length] || !strchr(")]", name[strlen(name) - 1]))
+        return NULL;
+    g_autofree char *bare = g_strchomp(g_strndup(name, length));
+    return find_key(index, bare);
+}
+
+/* A line that starts no cell with a number, as a header does. */
+static bool is_all_words(const CsvLine *line) {
+    EACH (cell, *line)
+        if (number_scan(&(Number){0}, cell->text) ||
+            word_is_among(cell->text, strlen(cell->text), " nan -nan inf -inf true false "))
+            return false;
+    return line->count > 1 && *line->items[line->count - 1].text;
 }
 
 /* Excel's first line may be "sep=;". With a header of one cell the first of the others wins, and a
@@ -57,7 +73,8 @@ static Candidate weigh_line(const CsvLine *line, char delimiter, const KeyIndex 
                             Words *seen) {
     Candidate candidate = {delimiter, line->start, 0, 0};
     EACH (cell, *line) {
-        candidate.matches += find_key(index, cell->text) != NULL;
+        candidate.matches +=
+            find_key(index, cell->text) ? 2 : !!find_key_before_unit(index, cell->text);
         candidate.filled += *cell->text != '\0';
         if (*cell->text)
             words_add(seen, arena_strdup(seen->arena, cell->text));
@@ -73,11 +90,17 @@ static Candidate find_header(const Source *source, const KeyIndex *index, Words 
          delimiter++) {
         g_autoptr(CsvLines) lines = csv_lines_new(&top, *delimiter, &ignored);
         const CsvLine *line = NULL;
+        bool has_rows = false; /* the best so far does, and so a later table is no better */
         for (int i = 0; i < LINES_SEARCHED && (line = csv_lines_next(lines)); i++) {
             Candidate candidate = weigh_line(line, *delimiter, index, seen);
-            if (candidate.matches > best.matches ||
-                (candidate.matches == best.matches && candidate.filled > best.filled))
+            if (candidate.matches > best.matches || (candidate.matches == best.matches &&
+                                                     candidate.filled > best.filled && !has_rows)) {
                 best = candidate;
+                has_rows = false;
+            } else if (best.delimiter == *delimiter && best.matches > 0) {
+                has_rows |=
+                    candidate.filled == best.filled && best.filled > 1 && !is_all_words(line);
+            }
         }
     }
     return best;
@@ -103,14 +126,24 @@ static bool read_header(CsvTable *table, const CsvLine *line, const KeyIndex *in
         const char *key = find_key(index, cell->text);
         if (key && strcmp(key, cell->text) != 0 && g_hash_table_contains(names, key))
             key = NULL;
-        if (key && !g_hash_table_add(taken, (char *)key)) {
-            findings_add(table->findings, CODE_DUPLICATE_KEY, cell->span,
-                         "the column \"%s\" is repeated", key);
-            return false;
-        }
+        if (key)
+            g_hash_table_add(taken, (char *)key);
         *LIST_PUSH(arena, table->columns) =
             (CsvColumn){arena_strdup(arena, cell->text), key, cell->span};
     }
+    EACH (column, table->columns) {
+        const char *key = column->key ? NULL : find_key_before_unit(index, column->name);
+        if (key && !g_hash_table_contains(taken, key))
+            column->key = key;
+    }
+    g_hash_table_remove_all(taken);
+    EACH (column, table->columns)
+        if (column->key && !g_hash_table_add(taken, (char *)column->key)) {
+            findings_add(table->findings, CODE_DUPLICATE_KEY, column->span,
+                         "the column \"%s\" is repeated", column->key);
+            return false;
+        }
+    table->last_next = line->next;
     table->header_end = line->end;
     table->header_next = line->next;
     return true;
@@ -202,10 +235,12 @@ CsvTable *csv_table_open(const Source *source, const Words *keys, const char *re
     const Sheet *chosen = choose_markdown(tables, &index, MAX(header.matches, 1), &seen);
     if (chosen)
         return open_markdown(tables, chosen, &index, findings);
-    if (header.matches > 0)
-        return open_csv(source, header, &index, findings);
-    report_no_header(source, required, &seen, findings);
-    return NULL;
+    CsvTable *table = header.matches > 0 ? open_csv(source, header, &index, findings) : NULL;
+    if (table)
+        table->required = required;
+    if (header.matches == 0)
+        report_no_header(source, required, &seen, findings);
+    return table;
 }
 
 /* Files that were joined with cat have one header each. */
@@ -243,12 +278,34 @@ static const CsvLine *next_line(CsvTable *table) {
     return table->rest.items++;
 }
 
+/* Another table's header comes after an empty line, or names the required column again. */
+static bool opens_other_table(CsvTable *table, const CsvLine *line) {
+    if (!table->may_have_others || !table->lines || !is_all_words(line))
+        return false;
+    bool has_required = false;
+    EACH (cell, *line)
+        has_required |= g_ascii_strcasecmp(cell->text, table->required) == 0;
+    if (!has_required && line->start == table->last_next)
+        return false;
+    table->other_width = line->count;
+    table->other_is_alike = has_required || line->count == table->columns.count;
+    return true;
+}
+
 const CsvLine *csv_table_next(CsvTable *table) {
     const CsvLine *row = next_line(table);
-    for (; row && repeats_header(table, row); table->repeated_headers++)
-        row = next_line(table);
-    if (!row)
-        return NULL;
+    for (; row; row = next_line(table)) {
+        bool repeats = repeats_header(table, row);
+        bool is_header = repeats || opens_other_table(table, row);
+        table->repeated_headers += repeats;
+        table->last_next = row->next;
+        if (repeats || row->count != table->other_width)
+            table->other_width = 0;
+        if (!is_header)
+            break;
+    }
+    if (!row || table->other_width)
+        return row;
     bool is_short = row->count < table->columns.count;
     table->is_cut_short = is_short && !table->has_short_row && row->end == row->next;
     table->has_short_row |= is_short;
@@ -273,6 +330,7 @@ static Candidate find_header_by_shape(const Source *source, Arena *scratch) {
         Candidate own = {0};
         size_t width = 0;
         const CsvLine *line = NULL;
+        bool has_rows = false; /* the best so far does, and so a later table is no better */
         for (int i = 0; i < LINES_SEARCHED && (line = csv_lines_next(lines)); i++) {
             size_t names = 0, figures = 0;
             EACH (cell, *line)

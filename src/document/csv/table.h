@@ -17,14 +17,20 @@ typedef struct {
     size_t repeated_headers;        /* that have been passed over */
     bool is_cut_short; /* the row at hand is the only short one, and the file ends inside it */
     bool has_short_row;
-    CsvLines *lines; /* NULL for Markdown, which has `rest` */
+    bool may_have_others; /* set by a caller who is ready for other tables below this one */
+    size_t other_width;   /* of the other table that the row at hand is in; else 0 */
+    bool other_is_alike;  /* that one is as wide as this, or has the required column too */
+    const char *required;
+    size_t last_next; /* the offset after the line before */
+    CsvLines *lines;  /* NULL for Markdown, which has `rest` */
     LIST_OF(CsvLine) rest;
     Findings *findings;
 } CsvTable;
 
 /* The header is the line near the top that names most of `keys`. A name may differ from its key in
- * letter case, and by a space for "_" or "-". NULL after a finding, which asks for `required` and
- * quotes nothing of a file that may not be a table at all. The table lives in the findings' arena.
+ * letter case, by a space for "_" or "-", and by a unit in brackets. NULL after a finding, which
+ * asks for `required` and quotes nothing of a file that may not be a table at all. The table lives
+ * in the findings' arena.
  */
 CsvTable *csv_table_open(const Source *source, const Words *keys, const char *required,
                          Findings *findings);

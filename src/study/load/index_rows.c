@@ -1,3 +1,4 @@
+/* Puts the rows in order and in groups, and finds those that repeat a run or its evidence. */
 #include "base/limits.h"
 #include "base/number.h"
 #include "study/load/loader.h"
@@ -91,6 +92,17 @@ static int compare_uses(const void *left, const void *right) {
     return order ? order : compare_rows(a->row, b->row);
 }
 
+static void set_aside_shared(Loader *loader, Measurement **uses, size_t count,
+                             const Measurement *twin, const char *cause) {
+    findings_add(loader->findings, CODE_SAME_EVIDENCE, twin->node->span,
+                 "%s is set aside here and at line %u: %s", twin->metric->name.label,
+                 uses[0]->node->span.line, cause);
+    findings_help(loader->findings, "point each row at its own run's file, or pick its part of the "
+                                    "file with \"name\" or \"where\"");
+    for (size_t i = 0; i < count; i++)
+        value_set_aside(&uses[i]->value, cause);
+}
+
 /* `uses` are of one file and selector in one cell. Nothing says which of them it really is. */
 static void set_aside_twins(Loader *loader, Measurement **uses, size_t count) {
     const Row *first = uses[0]->row;
@@ -105,13 +117,58 @@ static void set_aside_twins(Loader *loader, Measurement **uses, size_t count) {
         own == other
             ? arena_printf(loader->arena, "one file stands for two builds of %s", own)
             : arena_printf(loader->arena, "one file stands for both %s and %s", own, other);
-    findings_add(loader->findings, CODE_SAME_EVIDENCE, uses[twin]->node->span,
-                 "%s is set aside here and at line %u: %s", uses[0]->metric->name.label,
-                 uses[0]->node->span.line, cause);
-    findings_help(loader->findings, "point each row at its own run's file, or pick its part of the "
-                                    "file with \"name\" or \"where\"");
-    for (size_t i = 0; i < count; i++)
-        value_set_aside(&uses[i]->value, cause);
+    set_aside_shared(loader, uses, count, uses[twin], cause);
+}
+
+static bool has_digest(const FileValues *read, const FileDigest *wanted) {
+    EACH (own, read->files)
+        if (strcmp(own->sha256(own->file), wanted->sha256(wanted->file)) == 0)
+            return true;
+    return false;
+}
+
+/* Two models may well give the same answers, or the same digest of their output. */
+static bool is_copy(const Value *own, const Value *other) {
+    const FileValues *a = own->file, *b = other->file;
+    if (a->places != b->places || a->files.count != b->files.count ||
+        own->centre != other->centre || (own->form == VALUE_EXAMPLES && own->full_score > 0))
+        return false;
+    EACH (file, a->files)
+        if (!has_digest(b, file))
+            return false;
+    return a->files.count > 0;
+}
+
+static int compare_contents(const Measurement *a, const Measurement *b) {
+    int order = a->metric != b->metric ? COMPARE(a->metric, b->metric)
+                                       : cell_compare(a->row->cell, b->row->cell);
+    return order ? order : COMPARE(a->value.file->places, b->value.file->places);
+}
+
+/* The baseline's come first among their like. */
+static int compare_copies(const void *left, const void *right) {
+    const Measurement *a = *(Measurement *const *)left, *b = *(Measurement *const *)right;
+    int order = compare_contents(a, b);
+    order = order ? order
+                  : COMPARE(b->row->variant->role == ROLE_BASELINE,
+                            a->row->variant->role == ROLE_BASELINE);
+    return order ? order : compare_rows(a->row, b->row);
+}
+
+/* A candidate's file that is byte for byte the baseline's was not written by its own run. */
+static void find_copies(Loader *loader, Measurement **uses, size_t count) {
+    qsort(uses, count, sizeof(Measurement *), compare_copies);
+    for (size_t i = 0, first = 0; i < count; i++) {
+        first = compare_contents(uses[first], uses[i]) == 0 ? first : i;
+        const Variant *own = uses[i]->row->variant, *baseline = loader->study->baseline;
+        for (size_t j = first; own->role == ROLE_CANDIDATE && uses[j]->row->variant == baseline;
+             j++)
+            if (is_copy(&uses[i]->value, &uses[j]->value))
+                set_aside_shared(loader, (Measurement *[]){uses[j], uses[i]}, 2, uses[i],
+                                 arena_printf(loader->arena,
+                                              "the file of %s is a copy of that of %s",
+                                              own->name.label, baseline->name.label));
+    }
 }
 
 static void find_shared_evidence(Loader *loader, Rows rows) {
@@ -132,6 +189,7 @@ static void find_shared_evidence(Loader *loader, Rows rows) {
             use->value.is_shared = uses.items[end]->value.is_shared = true;
         set_aside_twins(loader, uses.items + first, end - first);
     }
+    find_copies(loader, uses.items, uses.count);
 }
 
 static void index_table(Loader *loader, Rows rows) {

@@ -203,6 +203,14 @@ void value_set_aside(Value *value, const char *cause) {
     *value = (Value){VALUE_SET_ASIDE, NAN, NAN, NAN, .file = value->file, .set_aside = cause};
 }
 
+/* The file's own figure stays the centre, though it may have been rounded. */
+static void keep_count(Value *value, const FileValues *read) {
+    value->form = VALUE_COUNT;
+    value->total = read->total;
+    value->full_score = read->full_score;
+    value->right = (size_t)round(value->centre / read->full_score * (double)read->total);
+}
+
 static bool load_from_file(Loader *loader, const Row *row, const Metric *metric, const Node *node,
                            Value *value) {
     FileValues *read = ARENA_NEW(loader->arena, FileValues, 1);
@@ -230,6 +238,8 @@ static bool load_from_file(Loader *loader, const Row *row, const Metric *metric,
         value->sample_count = 0;
         value->decimals = value->centre == floor(value->centre) ? 0 : value->decimals;
     }
+    if (read->is_single && read->total > 0)
+        keep_count(value, read);
     value->rounding = number_power_of_ten(-value->decimals) / 2;
     bool possible = check_extremes(loader, metric, node, value->least, value->most);
     if (read->every && !read->are_examples)

@@ -19,3 +19,9 @@ void name_split(Name *name, const char *text);
 
 /* `list` is as for word_is_among. */
 bool name_word_is(const Name *name, size_t index, const char *list);
+
+/* Whether that word only picks a figure of something else, as "mean" and "p50" do. */
+bool name_word_is_statistic(const Name *name, size_t index);
+
+/* Whether a name is one such word. */
+bool name_is_statistic(const char *text);

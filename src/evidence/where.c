@@ -1,0 +1,182 @@
+/* The fields of rows, and which rows are meant: `where`. */
+#include "base/number.h"
+#include "document/csv/number.h"
+#include "evidence/reading.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *scalar_text(Arena *arena, const Node *node) {
+    if (!node_is(node, NODE_NUMBER) || node->text)
+        return node_text(node);
+    return arena_strdup(arena, number_exact(node->number).text);
+}
+
+const Node *row_field(const Node *row, const char *name) {
+    static const char *const holders[] = {"parameters", "params", "extra_info", "doc"};
+    const Pair *pair = node_find(row, name);
+    if (pair)
+        return pair->value;
+    for (size_t i = 0; i < G_N_ELEMENTS(holders); i++)
+        if ((pair = node_find(node_get(row, holders[i]), name)))
+            return node_get(pair->value, "value") ? node_get(pair->value, "value") : pair->value;
+    const char *dot = strchr(name, '.');
+    NODE_EACH_PAIR (outer, dot ? row : NULL)
+        if (node_has_text(outer->key, name, (size_t)(dot - name)))
+            return row_field(outer->value, dot + 1);
+    return NULL;
+}
+
+/* Tools write a flag as true in one version and as 1 in the next. */
+double scalar_number(const Node *node) {
+    double value = NAN;
+    const char *text = node_text(node);
+    if (!text || number_parse(&value, text))
+        return text ? value : node_number(node);
+    if (word_is_among(text, strlen(text), " true false "))
+        return g_ascii_tolower(*text) == 't';
+    if (!strchr(text, ','))
+        return NAN;
+    /* A spreadsheet's 0,5; but 1,200 could be 1200. */
+    g_autoptr(GString) pointed = g_string_new(NULL);
+    NumberHabits habits = {0};
+    csv_number_normalise(pointed, text, node->span, &habits);
+    bool is_sure = habits.sure[MARK_COMMA] || habits.sure[MARK_POINT];
+    return is_sure && number_parse(&value, pointed->str) ? value : NAN;
+}
+
+double number_at(const Node *map, const char *key) {
+    return scalar_number(node_get(map, key));
+}
+
+static bool has_value(const Node *field, const Node *wanted) {
+    if (!field || field->kind == NODE_NULL || wanted->kind == NODE_NULL)
+        return (!field || field->kind == NODE_NULL) && wanted->kind == NODE_NULL;
+    if (field->text && wanted->text && g_str_equal(field->text, wanted->text))
+        return true;
+    /* A double cannot tell long ids apart, and "1.10" in quotes is not "1.1". */
+    if (field->text && wanted->kind == NODE_STRING && field->kind == NODE_STRING)
+        return false;
+    double value = scalar_number(field);
+    return value == scalar_number(wanted) && (fabs(value) < 0x1p53 || !field->text);
+}
+
+const Node *rows_field(const Reading *reading, const char *name) {
+    const Tool *tool = reading->selector->tool;
+    const Node *field = NULL;
+    for (size_t i = reading->row_count; !field && i-- > 0;)
+        if (reading->rows[i].is_listed)
+            field = row_field(reading->rows[i].entry.node, tool ? tool_key(tool, name) : name);
+    return field;
+}
+
+static void note_refused(Reading *reading) {
+    const Node *where = reading->selector->where;
+    FileState *file = &reading->file;
+    if (!file->offered) {
+        file->offered = ARENA_NEW(reading->arena, Words, where->count);
+        file->fields.arena = reading->arena;
+        NODE_EACH_PAIR (pair, reading->rows[reading->row_count - 1].entry.node)
+            words_add(&file->fields, arena_strdup(reading->arena, pair->key->text));
+    }
+    for (size_t i = 0; i < where->count; i++) {
+        const Node *field = rows_field(reading, where->pairs[i].key->text);
+        file->offered[i].arena = reading->arena;
+        if (node_text(field) || node_is(field, NODE_NUMBER))
+            words_note(&file->offered[i],
+                       field->text ? field->text : number_exact(field->number).text);
+    }
+}
+
+bool where_keeps(Reading *reading, bool is_last) {
+    NODE_EACH_PAIR (pair, reading->selector->where) {
+        const Node *field = rows_field(reading, pair->key->text);
+        if ((!field && !is_last) || has_value(field, pair->value))
+            continue;
+        if (!reading->file.has_kept)
+            note_refused(reading);
+        return false;
+    }
+    reading->file.has_kept |= is_last;
+    return true;
+}
+
+bool where_has_kept(Reading *reading) {
+    const FileState *file = &reading->file;
+    const Node *where = reading->selector->where;
+    if (!file->offered || file->has_kept)
+        return true;
+    Words clauses = {.arena = reading->arena};
+    const char *absent = NULL;
+    for (size_t i = 0; i < where->count; i++) {
+        const char *name = text_excerpt(reading->arena, where->pairs[i].key->text);
+        if (file->offered[i].count == 0)
+            absent = name;
+        else
+            words_add(&clauses, arena_printf(reading->arena, "for \"%s\" it has %s", name,
+                                             words_in_short(&file->offered[i])));
+    }
+    if (!absent)
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "\"where\" keeps nothing: %s",
+                            words_join(&clauses, "; ", "; "));
+    reading_fail(reading, CODE_NO_VALUE, (Span){0},
+                 "\"where\" keeps nothing: no row has a field \"%s\"", absent);
+    if (file->fields.count > 0)
+        findings_help(&reading->faults, "%s", words_suggest(&file->fields, absent));
+    return false;
+}
+
+static const char *in_yaml(Arena *arena, const char *text) {
+    GString *out = arena_string(arena);
+    bool is_plain = *text && !g_str_equal(text, "null");
+    for (const char *at = text; *at; at++)
+        is_plain &= g_ascii_isalnum(*at) || strchr("_./-", *at);
+    if (is_plain)
+        return text;
+    json_write(out, node_new_text(arena, text));
+    return out->str;
+}
+
+const char *where_in_yaml(Arena *arena, const Node *where) {
+    Words choices = {.arena = arena};
+    NODE_EACH_PAIR (pair, where) {
+        const char *text = scalar_text(arena, pair->value);
+        words_add(&choices, arena_printf(arena, "%s: %s", in_yaml(arena, pair->key->text),
+                                         text ? in_yaml(arena, text) : "null"));
+    }
+    return arena_printf(arena, "where: {%s}", words_join(&choices, ", ", ", "));
+}
+
+/* A field of `own` that `other` lacks: best one that says what was run, and at worst a figure. */
+static const Pair *field_between(const Tool *tool, const Node *own, const Node *other) {
+    const Pair *best = NULL;
+    int best_rank = 0;
+    NODE_EACH_PAIR (pair, own) {
+        const Node *value = pair->value;
+        if (value->kind >= NODE_LIST || has_value(row_field(other, pair->key->text), value))
+            continue;
+        int rank = field_says_what_was_run(pair->key->text)        ? 4
+                   : tool_is_setting(tool, pair->key->text, value) ? 3
+                   : value->kind == NODE_STRING                    ? 2
+                                                                   : 1;
+        best = rank > best_rank ? pair : best;
+        best_rank = MAX(rank, best_rank);
+    }
+    const Node *parameters = node_get(own, "parameters");
+    return best_rank < 2 && parameters ? field_between(tool, parameters, other) : best;
+}
+
+const Node *where_apart(Arena *arena, const Tool *tool, const ToolEntry *entries, size_t count,
+                        size_t index) {
+    Node *where = node_new(arena, NODE_MAP);
+    for (size_t i = 0; i < count; i++) {
+        bool is_kept = i != index;
+        NODE_EACH_PAIR (pair, where)
+            is_kept &= has_value(row_field(entries[i].node, pair->key->text), pair->value);
+        const Pair *pair =
+            is_kept ? field_between(tool, entries[index].node, entries[i].node) : NULL;
+        if (pair)
+            node_put(arena, where, pair->key->text, pair->value);
+    }
+    return where;
+}
