@@ -34,6 +34,9 @@ const char *test_describe_outcome(Arena *arena, Outcome outcome) {
         g_string_append_printf(text, "%s: %s (%s)", code_name(finding->code), finding->message,
                                finding->help ? finding->help : "");
     const FileValues *read = &outcome.samples;
+    EACH (doubt, read->doubts)
+        g_string_append_printf(text, "%s: %s (%s)", code_name(doubt->code), doubt->detail,
+                               doubt->help);
     g_string_append(text, read->text ? read->text : "");
     for (size_t i = 0; i < read->count; i++)
         g_string_append_printf(text, "%s%s%s%s", i ? " " : "", read->ids ? read->ids[i] : "",

@@ -330,7 +330,6 @@ static Candidate find_header_by_shape(const Source *source, Arena *scratch) {
         Candidate own = {0};
         size_t width = 0;
         const CsvLine *line = NULL;
-        bool has_rows = false; /* the best so far does, and so a later table is no better */
         for (int i = 0; i < LINES_SEARCHED && (line = csv_lines_next(lines)); i++) {
             size_t names = 0, figures = 0;
             EACH (cell, *line)
