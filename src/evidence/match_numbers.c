@@ -56,7 +56,7 @@ static const char *unit_in_label(HitReader *reader, int end) {
 #define SEPARATOR "(?:\u00A0|\u2009|\u202F|\u2019|['_])"
 #define DIGITS_GO_ON                                                                               \
     "\\A(?:" SEPARATOR "\\d{3}(?!\\d)| 0\\d\\d(?!\\d)|(?: \\d{3})+(?:[.,]\\d+)? "                  \
-                       "?[mun\u00B5]*s\\b)"
+    "?[mun\u00B5]*s\\b)"
 #define DIGITS_BEGAN "(?<![\\w.])\\d{1,3}" SEPARATOR "\\z|[:=] *\\d{1,3}(?: \\d{3})* \\z"
 
 static bool fits_near(const char *literal, const Source *log, int from, int to) {

@@ -176,12 +176,20 @@ static const char *find_key(const Tool *tool, const Node *figures, const char *f
     return of_mean;
 }
 
-static bool refuse_field(Reading *reading, const Node *figures, const char *key, const char *what) {
-    if (node_find(figures, key))
+/* How a figure is named in messages. */
+typedef struct {
+    const char *key;   /* as the file spells it */
+    const char *entry; /* the entry's name in quotes, or "the run" */
+    const char *both;
+} FigureName;
+
+static bool refuse_field(Reading *reading, const Node *figures, FigureName name) {
+    if (node_find(figures, name.key))
         return reading_fail(reading, CODE_NO_VALUE, (Span){0},
-                            "%s is not a figure that can be read", what);
-    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "there is no %s", what);
-    reading_suggest_key(reading, figures, key);
+                            "%s is not a figure that can be read", name.both);
+    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "%s has no field \"%s\"", name.entry,
+                 text_excerpt(reading->arena, name.key));
+    reading_suggest_key(reading, figures, name.key);
     return false;
 }
 
@@ -192,7 +200,8 @@ static bool may_be_fraction(const Reading *reading, const FileRow *row, const No
            fabs(scalar_number(value)) <= 1;
 }
 
-static bool read_entry(Reading *reading, ToolEntry entry, const char *key, const char *what) {
+static bool read_entry(Reading *reading, ToolEntry entry, FigureName name) {
+    const char *key = name.key, *what = name.both;
     const Tool *tool = reading->selector->tool;
     const Node *figures = tool_figures_of(tool, entry.node);
     FileRow *row = rows_enter(reading, 0, entry, true);
@@ -200,7 +209,7 @@ static bool read_entry(Reading *reading, ToolEntry entry, const char *key, const
     rows_examine(reading);
     const Pair *pair = node_find(figures, key);
     if (!pair || !(row->keys.figure || reading_wants_text(reading)))
-        return refuse_field(reading, figures, key, what);
+        return refuse_field(reading, figures, name);
     const Node *value = pair->value, *rounds = node_get(figures, "rounds");
     if (may_be_fraction(reading, row, value)) {
         reading_fail(reading, CODE_BAD_UNIT, value->span,
@@ -228,10 +237,11 @@ static bool read_entries(Reading *reading, const char *name, const ToolEntry *en
     const char *key = selector->field
                           ? find_key(tool, tool_figures_of(tool, entries->node), selector->field)
                           : tool_headline(tool, entries->node);
-    key = key ? key : *tool->headlines;
-    const char *what =
-        arena_printf(arena, "\"%s\" of %s", text_excerpt(arena, key),
-                     *name ? arena_printf(arena, "\"%s\"", text_excerpt(arena, name)) : "the run");
+    FigureName figure = {key ? key : *tool->headlines, "the run", NULL};
+    if (*name)
+        figure.entry = arena_printf(arena, "\"%s\"", text_excerpt(arena, name));
+    figure.both =
+        arena_printf(arena, "\"%s\" of %s", text_excerpt(arena, figure.key), figure.entry);
     reading->file.is_single = count == 1;
     for (const ToolEntry *entry = entries; entry < entries + count; entry++) {
         if (entry->run != entries->run || (tool->is_one_run && !entry->run && entry > entries &&
@@ -239,7 +249,7 @@ static bool read_entries(Reading *reading, const char *name, const ToolEntry *en
             pool_set_joined_aside(reading, entry->run ? entry->run->span : entry->node->span);
         bool is_warm_up =
             tool->start_key && number_at(entry->node, tool->start_key) < selector->warmup;
-        if (!is_warm_up && !read_entry(reading, *entry, key, what))
+        if (!is_warm_up && !read_entry(reading, *entry, figure))
             return false;
     }
     return !tool->start_key || reading->values->len > reading->file.first ||

@@ -104,7 +104,8 @@ bool reading_use_unit(Reading *reading, const char *stated, bool is_sure, Span s
         reading_check_direction(reading, BETTER_HIGHER);
     if (!stated || (!is_sure && is_near_size(stated, expected)) ||
         (is_sure && written && unit_period(stated) && !is_of_speed(written)) ||
-        (!written && needs_no_unit(reading, stated) && (is_sure || !unit_period(stated))))
+        (!written && needs_no_unit(reading, stated) &&
+         (reading->file.tool || !unit_period(stated))))
         return true;
     UnitScale scale = scale_of(reading, stated);
     const char *named = g_str_equal(stated, "fraction") ? "fractions"

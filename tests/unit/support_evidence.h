@@ -12,6 +12,9 @@
 #define LOSS METRIC(.better = BETTER_LOWER)
 #define TEXT METRIC(.better = BETTER_SAME)
 
+/* A part of what any selector gives for a run that failed. */
+#define FAILED ", so the value is set aside (run it again, or write failed:"
+
 typedef struct {
     FileValues samples; /* none after a finding */
     Findings findings;

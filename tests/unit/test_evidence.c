@@ -9,7 +9,7 @@
 
 static void selectors_are_checked(void **state) {
     (void)state;
-    CHECK("1", "", NULL, "bad-selector: this does not say");
+    CHECK("1", "", NULL, ": no known tool wrote it");
     CHECK("1", "'pointer': '/a', 'column': 'a'", NULL, ": pointer and column cannot go together");
     CHECK("1", "'tool': 'trtexe'", NULL, ": unknown tool 'trtexe' (did you mean 'trtexec'");
     CHECK("1", "'tool': 'vllm'", NULL, ": vllm needs a 'field'");
@@ -133,7 +133,7 @@ static void trtexec(void **state) {
     CHECK(times, "'tool': 'trtexec', 'field': 'Latency'", "ms", ": the run has no field");
     CHECK(times, "'tool': 'trtexec', 'unit': 's'", "ms", ": its numbers are in ms, not in s");
     CHECK(times, "'tool': 'trtexec'", NULL, ": its numbers are in ms, and the metric has no unit");
-    CHECK("[]", "'tool': 'trtexec'", "ms", ": it holds no results of trtexec");
+    CHECK("{'a': []}", "'tool': 'hyperfine'", "ms", ": it holds no results of hyperfine");
 #define SUMMARY                                                                                    \
     "[d] [I] Throughput: 1.5e+06 qps\n"                                                            \
     "[d] [I] H2D Latency: min = 1 ms, median = 2 ms\n"                                             \
@@ -147,9 +147,10 @@ static void trtexec(void **state) {
           "1500000");
     CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput'", "tok/s", "bad-unit: ");
     CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'Throughput', 'unit': 'ms'", "ms", "set-aside: ");
-    CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'computeMs'", "ms", ": a log of trtexec has no");
-    CHECK(SUMMARY "&&&& FAILED SECRET", "'tool': 'trtexec'", "ms", "failed-run: test:6:1:");
-    CHECK(SUMMARY SUMMARY, "'tool': 'trtexec'", "ms", "ambiguous-name: test:9:5:");
+    CHECK(SUMMARY, "'tool': 'trtexec', 'field': 'computeMs'", "ms", ": the run has no field");
+    CHECK(SUMMARY "&&&& FAILED SECRET", "'tool': 'trtexec'", "ms",
+          "set-aside: test:6:1: trtexec marks");
+    CHECK(SUMMARY SUMMARY, "'tool': 'trtexec'", "ms", "test:6:1: it joins several runs");
     CHECK("&&&& PASSED", "'tool': 'trtexec'", "ms", ": there is no summary");
 }
 
@@ -162,7 +163,7 @@ static void openvino(void **state) {
     CHECK(log, "'tool': 'openvino', 'field': 'Throughput'", NULL, "20.5");
     CHECK("Latency:\n 90 percentile: 1.00 ms", "'tool': 'openvino'", "ms", "no-value: ");
     CHECK("Latency:\n Median: 1.2.3 ms", "'tool': 'openvino'", "ms", "bad-value: ");
-    CHECK("[ ERROR ] SECRET", "'tool': 'openvino'", "ms", "failed-run: ");
+    CHECK("[ ERROR ] SECRET", "'tool': 'openvino'", "ms", FAILED);
 }
 
 static void lm_eval(void **state) {
@@ -173,7 +174,8 @@ static void lm_eval(void **state) {
     CHECK(both, LM_EVAL("new", "acc"), NULL, "0.5");
     CHECK(both, LM_EVAL("old", "acc,none"), NULL, "0.75");
     CHECK(both, LM_EVAL("old", "f1"), "%", "19.5");
-    CHECK(both, LM_EVAL("old", "acc"), "%", ": 'acc' of 'old' looks like a fraction");
+    CHECK(both, LM_EVAL("old", "acc"), "%", "75");
+    CHECK(both, LM_EVAL("new", "f1,strict"), "%", ": 'f1,strict' of 'new' looks like a fraction");
     CHECK(both, LM_EVAL("new", "f1"), NULL, ": 'new' has no field 'f1' (allowed: acc,none, f1,");
     CHECK(both, LM_EVAL("new", "se"), NULL, ": 'se,none' of 'new' is text");
     CHECK(both, LM_EVAL("other", "acc"), NULL, "'other' (allowed: new, old)");
@@ -188,9 +190,9 @@ static void vllm(void **state) {
     CHECK(run, ttft, "s", "0.5");
     CHECK(run, "'tool': 'vllm', 'field': 'itls'", "ms", "[1000 2000 3000]");
     CHECK(run, "'tool': 'vllm', 'field': 'output_throughput'", "tokens/s", "7");
-    CHECK("{'completed': 1, 'num_prompts': 2}", ttft, "s", "failed-run: ");
-    CHECK("{'failed': 1}", ttft, "s", "failed-run: ");
-    CHECK("{'errors': ['', 'SECRET']}", ttft, "s", "failed-run: ");
+    CHECK("{'completed': 1, 'num_prompts': 2}", ttft, "s", FAILED);
+    CHECK("{'failed': 1}", ttft, "s", FAILED);
+    CHECK("{'errors': ['', 'SECRET']}", ttft, "s", FAILED);
     CHECK("{'a': 1}\n{'a': 2}", ttft, "s", "ambiguous-name: test: it holds 2 runs");
 }
 
@@ -212,7 +214,7 @@ static void hyperfine(void **state) {
     const char *results = "{'results': [{'command': 'a', 'times': [1, 2], 'exit_codes': [0, 0]},"
                           " {'command': 'b', 'times': [1, 2], 'exit_codes': [0, null]}]}";
     CHECK(results, "'tool': 'hyperfine', 'name': 'a'", "ms", "[1000 2000]");
-    CHECK(results, "'tool': 'hyperfine', 'name': 'b'", "ms", "failed-run: ");
+    CHECK(results, "'tool': 'hyperfine', 'name': 'b'", "ms", FAILED);
 }
 
 static void google_benchmark(void **state) {
@@ -229,7 +231,7 @@ static void google_benchmark(void **state) {
 #define GOOGLE(name) "'tool': 'google-benchmark', 'name': '" name "'"
     CHECK(file, GOOGLE("a"), "us", "[1 3000]");
     CHECK(file, GOOGLE("b"), "us", "5");
-    CHECK(file, GOOGLE("c"), "us", "failed-run: ");
+    CHECK(file, GOOGLE("c"), "us", FAILED);
     CHECK(file, GOOGLE("d"), "us", "ambiguous-name: ");
     CHECK(file, GOOGLE("e_mean"), "us", "bad-unit: ");
 }

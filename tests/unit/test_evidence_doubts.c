@@ -147,7 +147,7 @@ static void a_match_loses_no_run(void **state) {
     CHECK(TIME_IN("ns"), "1,234 ns/iter", "'match': '([0-9,]+) ns'", "1234");
     CHECK(MS, "load 0.25\nt 1,234 ms", "'match': 't ([0-9,]+)'", "1234");
     CHECK(MS, "t 1,234 ms", "'match': 't ([0-9,]+)'", "set-aside: test:1:3: a comma may be");
-    CHECK(MS, "t 2\nResult is : INVALID", "'match': 't ([0-9]+)'", "set-aside: test:2:1:");
+    CHECK(MS, "t 2\nResult is : INVALID", "'match': 't ([0-9]+)'", FAILED);
 }
 
 static void a_pointer_keeps_the_tool_s_check(void **state) {
@@ -159,7 +159,7 @@ static void a_pointer_keeps_the_tool_s_check(void **state) {
     CHECK(MS,
           ":::MLLOG {'key': 'result_validity', 'value': 'INVALID'}\n:::MLLOG {'key': 't', 'value': "
           "1}",
-          "'pointer': '/1/value'", "set-aside: test:1:18: the log marks its run as failed");
+          "'pointer': '/1/value'", FAILED);
     CHECK(MS, "{'num_prompts': '5', 'completed': '4', 't': '1'}", "'pointer': '/t'", failed);
     CHECK(LOSS, vllm, "'pointer': '/failed'", "1");
     CHECK(MS, "num_prompts,completed,t\n5,5,1\n5,4,1", "'column': 't'", failed);
@@ -177,7 +177,7 @@ static void ordinary_files_open(void **state) {
     (void)state;
     CHECK(MS, "{'t': ['2.5', '500 us', 'NaN']}", "'pointer': '/t'", "[2.5 0.5 nan]");
     CHECK(SCORE_IN("%"), "{'results': {'a': {'acc': '0.5'}}}", "'tool': 'lm-eval', 'field': 'acc'",
-          ": 'acc' of 'a' looks like a fraction");
+          "50");
     CHECK(LOSS, "{'t': [nan, -nan, inf, -inf, Inf, -nan(ind)]}", "'pointer': '/t'",
           "[nan nan inf -inf inf nan]");
     CHECK(MS, "t: \x1B[1;32m2.5\x1B[0m s", "'match': 't: ([0-9.]+)'", "2500");
@@ -202,7 +202,7 @@ static void what_cannot_be_read_is_named(void **state) {
     CHECK(MS, "# trtexec --skipInference\n&&&& PASSED", "'tool': 'trtexec'",
           "(--skipInference only builds the engine:");
     CHECK(MS, "&&&& RUNNING", "'tool': 'trtexec'",
-          ": there is no summary of trtexec with 'GPU Compute Time' in it (the log ends");
+          ": there is no summary of trtexec in it (the log ends");
     CHECK(MS, "t\n1\n0\n", "'column': 't'", "test:3:1: this sample is zero");
     CHECK(MS, "{'t': [\n1,\n  0]}", "'pointer': '/t'", "test:3:3: this sample is zero");
     CHECK(MS, "t 1\r\n\u00E9 t 0", "'match': 't (.)'", "test:2:5: this sample is zero");
@@ -238,8 +238,7 @@ static void a_rate_is_no_time(void **state) {
           ": its numbers are in s, which does not convert to it/s");
     CHECK(RATE_IN("tok/s"), "rate (tok/min)\n120", "'column': 'rate (tok/min)'", "2");
     CHECK(RATE_IN("tok/s"), "latency (ms)\n9", "'column': 'latency (ms)'", "set-aside: ");
-    CHECK(MS, "Throughput (qps)\n9", "'column': 'Throughput (qps)'",
-          ": its numbers are a rate per second");
+    CHECK(MS, "Throughput (qps)\n9", "'column': 'Throughput (qps)'", ": its numbers are in req/s");
     CHECK(MS, "{'tokens_per_sec': 9}", "'pointer': '/tokens_per_sec'", "set-aside: ");
     CHECK(RATE_IN("tok/s"), "{'mean_tok_s': 9}", "'pointer': '/mean_tok_s'", "9");
     CHECK(RATE_IN("tok/s"), "{'unit': 'ms', 'rate': 9}", "'pointer': '/rate'", "9");
@@ -266,9 +265,9 @@ static void runs_are_told_from_pages_and_inputs(void **state) {
     CHECK(MS, "t\n8\n8\n8\n8\nt\n20\n20", "'column': 't'", ": it joins several runs");
     CHECK(MS, "n,t\n1,8\n2,9\n3,8\nn,t\n1,9", "'column': 't'", "test:6:1: it joins several runs");
     CHECK(MS, "n,t\n1,8\n2,9\n3,8\nn,t\n4,9", "'column': 't'", "[8 9 8 9]");
-#define RUNNING "&&&& RUNNING TensorRT.trtexec\n"
+#define RUNNING "&&&& RUNNING TensorRT.trtexec\n[I] Throughput: 5 qps\n"
     CHECK(MS, RUNNING "t 1\n" RUNNING "t 1", "'match': 't ([0-9])'",
-          "test:3:1: it joins several runs");
+          "test:4:1: it joins several runs");
     CHECK(MS, RUNNING RUNNING "t 1\nt 2", "'match': 't ([0-9])'", "[1 2]");
     CHECK(MS, "model,t\na,1\fmodel,t\nb,1", "'column': 't'", "mixed-rows: ");
     CHECK(MS, "{'batch_size': 1, 'r': {'t': 1}}\f{'batch_size': 8, 'r': {'t': 1}}",

@@ -54,7 +54,6 @@ static void options_that_would_do_nothing_are_refused(void **state) {
     CHECK(MS, "1", "'match': '(1)', 'where': {'a': 1}", ": 'where' has no meaning for match");
     CHECK(MS, "1", "'pointer': '/a', 'where': {'a': 1}",
           ": 'where' has no meaning for a pointer without");
-    CHECK(MS, "log", "'tool': 'trtexec', 'where': {'a': 1}", ": 'where' has no meaning for a log");
     CHECK(MS, "1", "'column': 'a', 'where': {'a': [1]}", ": 'where' gives one value");
     CHECK(SCORE, "1", "'column': 'a', 'id': 'b'", ": 'id' has no meaning without as: examples");
     CHECK(MS, "1", "'column': 'a', 'as': 'examples'", ": only a quality metric");
@@ -96,7 +95,7 @@ static void examples_keep_their_ids(void **state) {
           "repeated-id: test:2:7: the id '1' is also at test:1");
     CHECK(SCORE, "@a\n{'n': 1, 'ok': 1}\f@b\n{'n': 1, 'ok': 1}", by_id,
           "b:1:7: the id '1' is also at a:1");
-    CHECK(SCORE, "{'n': 1, 'ok': 1}\n{'ok': 1}", by_id, "test:2:8: the example at /1 has no 'n'");
+    CHECK(SCORE, "{'n': 1, 'ok': 1}\n{'ok': 1}", by_id, "test:2:8: this example has no 'n'");
     CHECK(SCORE, "{'n': 1, 'ok': [1, 0]}", by_id, ": this example has no single score");
     CHECK(SCORE, "{'n': 1, 'ok': 1}\n{'n': 2, 'o", by_id, "test:2:11: the JSON ends too early");
     CHECK(SCORE, "{'n': 1, 'ok': null}", by_id, ": /0/ok is null");
@@ -106,7 +105,7 @@ static void examples_keep_their_ids(void **state) {
     CHECK(SCORE, "word,ok\nsum,TRUE\nmean,False\nx,0.5", column, "[sum=1 mean=0 x=0.5]");
     CHECK(SCORE, "word,ok\na,1\nb,0\nmean,0.5", column, "set-aside: test:4:1:");
     CHECK(SCORE, "word,ok\na,1\nb", column, "test:3:1: this example has no score");
-    CHECK(SCORE, "word,ok\na,1\n,1", column, "test:3:1: this example has no id");
+    CHECK(SCORE, "word,ok\na,1\n,1", column, "test:3:2: this example has no 'word'");
     CHECK(SCORE, "w,ok\na,1", column, ": the header has no column 'word'");
     CHECK(SCORE, "model,ok\na,1\nb,0", "'column': 'ok', 'as': 'examples'", "mixed-rows: ");
 }

@@ -84,7 +84,9 @@ static void check_row(const char *folder, const Expected *row, bool refused) {
     json_write(selector, map);
     const char *unit = strcmp(row->unit, "-") != 0 ? row->unit : "ms";
     Outcome outcome = test_read_evidence(arena, source, selector->str, unit);
-    double centre = outcome.samples.count && !outcome.samples.set_aside ? samples_centre(&outcome.samples) : NAN;
+    double centre = outcome.samples.count && !outcome.samples.set_aside
+                        ? samples_centre(&outcome.samples)
+                        : NAN;
     double value = g_ascii_strtod(row->value, NULL);
     if (refused ? isfinite(centre)
                 : outcome.findings.count > 0 || !(fabs(centre - value) <= 1e-12 * fabs(value)) ||

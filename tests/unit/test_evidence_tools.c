@@ -65,7 +65,7 @@ static void llama_perplexity(void **state) {
     CHECK(LOSS, START, tool,
           ": there is no summary of llama-perplexity in it (the run was cut short");
     CHECK(LOSS, START FINAL START FINAL, tool, ": it holds 2 runs");
-    CHECK(LOSS, START "Unexpected negative standard deviation of log(prob)", tool, "failed-run: ");
+    CHECK(LOSS, START "Unexpected negative standard deviation of log(prob)", tool, FAILED);
     const char *statistics = "====== Perplexity statistics ======\r\nMean PPL(Q)     :   6.5 "
                              "\u00B1   0.2\r\nMean PPL(base)  :   6.25 \u00B1 0.2\r\n"
                              "Mean    KLD:   0.125 \u00B1   0.01\r\n99.9%   KLD:   0.75\r\nMaximum "
@@ -78,7 +78,7 @@ static void llama_perplexity(void **state) {
     CHECK(LOSS, statistics, PERPLEXITY("Maximum \u0394p"), "4.5");
     CHECK(SCORE_IN("%"), statistics, PERPLEXITY("same_top_p"), "98.5");
     CHECK(LOSS, START FINAL, PERPLEXITY("Mean KLD"),
-          ": the run has no field 'Mean KLD' (allowed: PPL)");
+          ": the run has no field 'Mean KLD' (allowed: chunks, n_ctx, PPL)");
 }
 
 static void mlperf(void **state) {
@@ -93,14 +93,13 @@ static void mlperf(void **state) {
     CHECK(MS, STREAM, "'tool': 'mlperf'", "2.5");
     CHECK(MS, OFFLINE, "'tool': 'mlperf'", "bad-unit: ");
     CHECK(MS, OFFLINE, "'tool': 'mlperf', 'field': 'mean latency'", "5000");
-    CHECK(MS, OFFLINE, "'tool': 'mlperf', 'field': 'target_latency (ns)'",
-          ": the run has no field");
+    CHECK(MS, OFFLINE, "'tool': 'mlperf', 'field': 'target_latency (ns)'", "no-value: ");
     CHECK(MS, OFFLINE STREAM, "'tool': 'mlperf'", "where: {Scenario: Offline}");
     CHECK(MS, OFFLINE STREAM, "'tool': 'mlperf', 'where': {'Scenario': 'SingleStream'}", "2.5");
     CHECK(RATE_IN(NULL), SUMMARY("Offline", "Samples per second: 1", "INVALID"), "'tool': 'mlperf'",
-          "failed-run: ");
+          FAILED);
     CHECK(RATE_IN(NULL), OFFLINE "2 ERRORS encountered. See detailed log.", "'tool': 'mlperf'",
-          "failed-run: ");
+          FAILED);
 }
 
 static void hyperfine_2(void **state) {
@@ -123,7 +122,7 @@ static void hyperfine_2(void **state) {
     CHECK(MS, file, HYPERFINE("a") ", 'field': 'median'", "1500");
     CHECK(TIME_IN("KiB"), file, HYPERFINE("a") ", 'field': 'memory_peak_resident'", "[2 2]");
     CHECK(TIME_IN(NULL), file, HYPERFINE("a") ", 'field': 'instructions'", "[7 7]");
-    CHECK(MS, file, HYPERFINE("b"), "failed-run: ");
+    CHECK(MS, file, HYPERFINE("b"), FAILED);
     CHECK(MS, file, HYPERFINE("c"), "bad-value: ");
     CHECK(MS, file, "'pointer': '/results/0/summary/time_wall_clock/median'", "1500");
 }
@@ -135,18 +134,19 @@ static void files_state_their_work(void **state) {
                           " 'n-samples': {'a': {'effective': 10}, 'b': {'effective': 5}},"
                           " 'higher_is_better': {'a': {'acc': true}}}";
     assert_work(SCORE, results, "'tool': 'lm-eval', 'name': 'a', 'field': 'acc'",
-                "task=a; number of examples=10; number of shots=5; ");
+                "task=a; number of examples=10; metric=acc; filter=none; number of shots=5; ");
     assert_work(SCORE, "[1, 0]", "'pointer': '/*', 'as': 'examples'", "number of examples=2; ");
     assert_work(MS, "[1, 2]", "'pointer': '/*', 'as': 'sum'", "number of values in the sum=2; ");
     assert_work(MS, "layer,t\na,1\nb,2", "'column': 't', 'as': 'sum'", "");
     assert_work(MS, "{'p99.9_a_ms': 1}", "'tool': 'vllm', 'field': 'p99.9_a_ms'",
                 "statistic=p99.9; ");
     assert_work(SCORE, results, "'pointer': '/results/all/acc,none'",
-                "task=all; number of examples=15; number of shots=5; ");
+                "task=all; number of examples=15; metric=acc; filter=none; number of shots=5; ");
     CHECK(LOSS, results, "'pointer': '/results/a/acc,none'", "wrong-direction: ");
-    assert_work(
-        SCORE, "{'results': {'a': {'acc': 0.5}}, 'config': {'num_fewshot': 0, 'limit': null}}",
-        "'tool': 'lm-eval', 'field': 'acc'", "task=a; number of shots=0; limit on examples=none; ");
+    assert_work(SCORE,
+                "{'results': {'a': {'acc': 0.5}}, 'config': {'num_fewshot': 0, 'limit': null}}",
+                "'tool': 'lm-eval', 'field': 'acc'",
+                "task=a; limit on examples=none; metric=acc; filter=none; number of shots=0; ");
     assert_work(MS,
                 "{'num_prompts': 5, 'total_output_tokens': 100, 'a_ms': 1}\f{'num_prompts': 5, "
                 "'total_output_tokens': 102, 'a_ms': 1}",

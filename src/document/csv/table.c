@@ -129,12 +129,15 @@ static bool read_header(CsvTable *table, const CsvLine *line, const KeyIndex *in
         if (key)
             g_hash_table_add(taken, (char *)key);
         *LIST_PUSH(arena, table->columns) =
-            (CsvColumn){arena_strdup(arena, cell->text), key, cell->span};
+            (CsvColumn){arena_strdup(arena, cell->text), key, cell->span, NULL};
     }
     EACH (column, table->columns) {
         const char *key = column->key ? NULL : find_key_before_unit(index, column->name);
-        if (key && !g_hash_table_contains(taken, key))
-            column->key = key;
+        if (!key || g_hash_table_contains(taken, key))
+            continue;
+        const char *inside = strpbrk(column->name, "([") + 1;
+        column->key = key;
+        column->unit = g_strstrip(arena_strndup(arena, inside, strlen(inside) - 1));
     }
     g_hash_table_remove_all(taken);
     EACH (column, table->columns)

@@ -8,6 +8,7 @@ typedef struct {
     const char *name; /* as in the file; may be empty */
     const char *key;  /* the one that it stands for, or NULL */
     Span span;
+    const char *unit; /* what the name has in brackets after its key, or NULL */
 } CsvColumn;
 
 typedef struct {
