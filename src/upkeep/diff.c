@@ -36,20 +36,28 @@ static Finding fault_at_base(const Record *old) {
                                                                : &old->findings);
 }
 
+/* Whether what this clone lacks could hide `loosened` or `not-remeasured`. `now` may be NULL. */
+static bool lacks_too_much(const Since *since, const Record *old, const Study *now) {
+    const Node *root = since_old_root(since, old->arena, old->path);
+    return !root || !old->folder->project->policy ||
+           (now && diff_may_have_new_setup(root, now->root));
+}
+
 /* `is_needed` says that a check has no answer without the old verdicts. */
 static void note_unknown_base(const Since *since, StudyDiff *diff, const Record *old,
-                              bool is_needed) {
+                              const Study *now, bool is_needed) {
     Finding fault = fault_at_base(old);
+    bool is_missing = fault.code == CODE_UNREADABLE;
     diff->is_unknown = true;
     Finding *note =
         findings_add(&diff->notes, CODE_UNREADABLE_BASE, file_span(old->arena, diff->path),
                      "its verdicts at the base are unknown: %s", fault.message);
-    if (is_needed || since_lacks_file(since, old->path))
+    if (is_needed || (is_missing && lacks_too_much(since, old, now)))
         note->level = LEVEL_INVALID;
-    if (fault.code == CODE_UNREADABLE && fault.help)
+    if (is_missing && fault.help)
         findings_help(&diff->notes, "%s", fault.help);
-    else if (is_needed)
-        findings_help(&diff->notes, HELP_POLICY_APART);
+    else if (note->level == LEVEL_INVALID)
+        findings_help(&diff->notes, "mend the record first, in a pull request of its own");
 }
 
 const CandidateResult *diff_find_candidate(const Judgement *judgement, const Variant *variant) {
@@ -210,7 +218,7 @@ static void judge_edit(const Since *since, StudyDiff *diff, Side before, Side no
     if (now.judgement && now.record->study->policy->before && is_touched)
         by_latest = hold_to_latest_policy(since, diff, before, now);
     if (before.record && !before.judgement) {
-        note_unknown_base(since, diff, before.record, by_old || by_latest);
+        note_unknown_base(since, diff, before.record, now.record->study, by_old || by_latest);
     } else if (by_old) {
         findings_add(&diff->notes, CODE_LOOSENED, file_span(now.record->arena, diff->path),
                      "it needs the new policy; under the old one, %s", by_old);
@@ -274,7 +282,7 @@ StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path)
     pair_candidates(arena, &diff, before.judgement, NULL);
     bool is_dropped = is_dropped_with_edits(arena, since, path, before);
     if (before.record && !before.judgement) {
-        note_unknown_base(since, &diff, before.record, is_dropped);
+        note_unknown_base(since, &diff, before.record, NULL, is_dropped);
     } else if (is_dropped) {
         diff.status = is_new ? STUDY_ADDED : STUDY_REMOVED;
         findings_add(

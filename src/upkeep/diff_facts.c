@@ -4,7 +4,6 @@
 #include "study/number_format.h"
 #include "study/policy.h"
 #include "study/threshold.h"
-#include "study/unit.h"
 #include "upkeep/diff_private.h"
 
 #include <math.h>
@@ -26,48 +25,6 @@ typedef struct {
     GHashTable *by_key;
 } FactSheet;
 
-/* The last step of SplitMix64. */
-static Digest mix(Digest digest, guint64 more) {
-    digest = (digest ^ more) + 0x9E3779B97F4A7C15;
-    digest = (digest ^ digest >> 30) * 0xBF58476D1CE4E5B9;
-    digest = (digest ^ digest >> 27) * 0x94D049BB133111EB;
-    return digest ^ digest >> 31;
-}
-
-Digest digest_text(Digest digest, const char *text) {
-    for (; text && *text; text++)
-        digest = mix(digest, (guchar)*text);
-    return mix(digest, 0);
-}
-
-static Digest mix_id(Digest digest, const Named *named) {
-    return digest_text(digest, named ? named->id : NULL);
-}
-
-/* It rounds to 32 bits, since a change of unit disturbs the last few. */
-static Digest mix_number(Digest digest, double number) {
-    if (!isfinite(number))
-        return digest_text(digest, isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
-    int exponent;
-    double fraction = frexp(number, &exponent);
-    double rounded = fraction == 0 ? 0 : ldexp(round(ldexp(fraction, 32)), exponent - 32);
-    guint64 bits;
-    memcpy(&bits, &rounded, sizeof bits);
-    return mix(digest, bits);
-}
-
-/* An amount in the metric's unit; or with no metric, a gain or a count. */
-static Digest mix_amount(Digest digest, double amount, const Metric *metric) {
-    const char *unit = metric ? metric->unit : NULL;
-    const char *common = unit_is_time(unit) ? "s" : unit_is_size(unit) ? "B" : unit;
-    unit_convert(&amount, unit, common);
-    return mix_number(digest_text(digest, common), amount);
-}
-
-static Digest mix_interval(double centre, double low, double high, const Metric *metric) {
-    return mix_amount(mix_amount(mix_amount(0, centre, metric), low, metric), high, metric);
-}
-
 static FactSheet new_sheet(Arena *arena) {
     return (FactSheet){arena, .by_key = arena_table_by(arena, g_int64_hash, g_int64_equal)};
 }
@@ -78,11 +35,12 @@ static KeyedFact *find(const FactSheet *sheet, Digest key) {
 
 /* `name` tells the fact from others of its kind, variant, metric and cell. */
 static KeyedFact *add(FactSheet *sheet, Fact fact, Digest name, Digest value) {
-    Digest key = mix_id(mix_id(mix(name, fact.kind), NAMED(fact.variant)), NAMED(fact.metric));
-    key = mix_id(mix_id(key, NAMED(fact.cell.hardware)), NAMED(fact.cell.workload));
+    Digest key =
+        digest_id(digest_id(digest_mix(name, fact.kind), NAMED(fact.variant)), NAMED(fact.metric));
+    key = digest_id(digest_id(key, NAMED(fact.cell.hardware)), NAMED(fact.cell.workload));
     /* Two rules may be alike. They pair up in written order. */
     while (find(sheet, key))
-        key = mix(key, 1);
+        key = digest_mix(key, 1);
     fact.number = NAN;
     KeyedFact *entry = *LIST_PUSH(sheet->arena, sheet->entries) =
         ARENA_NEW(sheet->arena, KeyedFact, 1);
@@ -168,15 +126,6 @@ static const Threshold *threshold_at(const Thresholds *set, ThresholdKey key) {
     return by_key[key] && by_key[key]->origin != FROM_NOWHERE ? by_key[key] : NULL;
 }
 
-/* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. `rule` is NULL for a count.
- */
-static Digest mix_threshold(Digest digest, const Threshold *threshold, const Rule *rule) {
-    if (!rule || rule->type->of_gains)
-        return mix_number(digest, threshold->amount);
-    return mix_amount(mix(digest, threshold->kind), threshold->amount,
-                      threshold->kind == AMOUNT_PLAIN ? rule->metric : NULL);
-}
-
 static void add_scope(Words *terms, const char *preposition, Selection selection) {
     Words ids = {.arena = terms->arena};
     EACH (named, selection)
@@ -211,20 +160,20 @@ static void add_rule(FactSheet *sheet, const RuleResult *result) {
     for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
         const Threshold *threshold = threshold_at(result->thresholds, key);
         if (threshold)
-            value = mix_threshold(mix(value, key), threshold,
-                                  key == THRESHOLD_BUILDS ? NULL : result->rule);
+            value = digest_threshold(digest_mix(value, key), threshold,
+                                     key == THRESHOLD_BUILDS ? NULL : result->rule);
     }
     Fact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
     add(sheet, fact, name, value)->rule = result;
     fact.kind = FACT_FIGURE;
-    name = mix_id(name, &result->against->name);
+    name = digest_id(name, &result->against->name);
     EACH (cell, result->cells) {
         if (isnan(cell->value))
             continue;
         fact.cell = cell->cell;
-        KeyedFact *entry =
-            add(sheet, fact, name,
-                mix(mix_interval(cell->value, cell->low, cell->high, scale), cell->result));
+        KeyedFact *entry = add(
+            sheet, fact, name,
+            digest_mix(digest_interval(cell->value, cell->low, cell->high, scale), cell->result));
         entry->rule = result;
         entry->cell = cell;
     }
@@ -257,20 +206,6 @@ static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
     fact->text = figures.interval ? arena_printf(arena, "%s (%s)", text, figures.interval) : text;
     fact->number = cell->value;
     fact->result = result_name(cell->result);
-}
-
-Digest digest_value(const Measurement *measurement) {
-    const Value *value = &measurement->value;
-    if (value->form == VALUE_TEXT)
-        return digest_text(0, value->text);
-    const Metric *scale = value->over ? NULL : measurement->metric;
-    Digest digest = mix_interval(value->centre, value->low, value->high, scale);
-    for (size_t i = 0; i < value->sample_count; i++)
-        digest = mix_amount(digest, value->samples[i], scale);
-    for (size_t i = 0; value->examples && i < value->total; i++)
-        digest = mix_amount(digest, value->examples[i].score, scale);
-    digest = mix(mix(digest, value->total), value->form == VALUE_BOUND ? 1U + value->is_below : 0);
-    return mix_id(digest, NAMED(value->over));
 }
 
 static void add_measurements(FactSheet *sheet, const Group *group) {
@@ -329,15 +264,16 @@ static void add_remarks(FactSheet *sheet, const Judgement *judgement, Remarks re
     EACH (remark, remarks) {
         if (remark->effect == EFFECT_NOTE)
             continue;
-        Digest name = mix_id(mix(mix(remark->code, 0), remark->detail), NAMED(remark->partner));
+        Digest name = digest_id(digest_mix(digest_mix(remark->code, 0), remark->detail),
+                                NAMED(remark->partner));
         name = digest_text(digest_text(name, remark->reason), remark->text);
         name = digest_text(name, remark->type ? remark->type->name : NULL);
-        Digest value = mix(0, remark->count);
+        Digest value = digest_mix(0, remark->count);
         EACH (place, remark->places)
-            value += mix_id(mix_id(0, NAMED(place->hardware)), NAMED(place->workload));
+            value += digest_id(digest_id(0, NAMED(place->hardware)), NAMED(place->workload));
         /* A threshold that is loosened further needs its reason anew. */
         if (remark->departure)
-            value = mix_threshold(value, &remark->departure->own, remark->rule);
+            value = digest_threshold(value, &remark->departure->own, remark->rule);
         Fact fact = {remark->effect == EFFECT_EXCEPTION ? FACT_EXCEPTION : FACT_OBSTACLE,
                      .variant = remark->candidate, .metric = remark->metric,
                      .reason = remark->reason, .is_override = remark->code == CODE_OVERRIDDEN};

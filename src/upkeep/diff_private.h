@@ -7,8 +7,14 @@
  * way that a figure is written make no difference. */
 typedef guint64 Digest;
 
+Digest digest_mix(Digest digest, guint64 more);
 Digest digest_text(Digest digest, const char *text);
+Digest digest_id(Digest digest, const Named *named);
 Digest digest_value(const Measurement *measurement);
+
+/* `metric` is NULL for a gain, and `rule` for a count. */
+Digest digest_interval(double centre, double low, double high, const Metric *metric);
+Digest digest_threshold(Digest digest, const Threshold *threshold, const Rule *rule);
 
 /* In order of kind. */
 Changes diff_judgements(Arena *arena, const Judgement *before, const Judgement *after);
@@ -30,6 +36,9 @@ const CandidateResult *diff_find_candidate(const Judgement *judgement, const Var
 
 /* Adds not-remeasured wherever old figures now stand for another device, software or format. */
 void diff_find_old_figures(Findings *findings, const Study *before, const Study *now);
+
+/* For a record whose old rows cannot be read: whether its hardware or a recipe was edited. */
+bool diff_may_have_new_setup(const Node *before, const Node *now);
 
 /* Whether a row has a job or a figure that the base lacks. */
 bool diff_has_new_rows(Arena *arena, const Study *before, const Study *now);

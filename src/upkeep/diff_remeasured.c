@@ -1,4 +1,5 @@
 /* Figures that were measured with one device, software or format, and now stand for another. */
+#include "document/json/json.h"
 #include "project/path.h"
 #include "upkeep/diff_private.h"
 
@@ -9,16 +10,17 @@ typedef struct {
 } Versions;
 
 /* An id that only one side has may be a new name for another such id. */
-static Digest digest_id(Digest digest, const Named *named, const Study *other, const char *kind) {
+static Digest digest_shared_id(Digest digest, const Named *named, const Study *other,
+                               const char *kind) {
     bool is_shared = named && node_find(node_get(other->root, kind), named->id);
-    return digest_text(digest, is_shared ? named->id : NULL);
+    return digest_id(digest, is_shared ? named : NULL);
 }
 
 /* A row that is set aside has lost its values, and is known by its place alone. */
 static Digest row_key(const Row *row, const Study *other, bool with_values) {
-    Digest key = digest_id(row->is_speed, &row->variant->name, other, "variants");
-    key = digest_id(key, NAMED(row->cell.hardware), other, "hardware");
-    key = digest_id(key, NAMED(row->cell.workload), other, "workloads");
+    Digest key = digest_shared_id(row->is_speed, &row->variant->name, other, "variants");
+    key = digest_shared_id(key, NAMED(row->cell.hardware), other, "hardware");
+    key = digest_shared_id(key, NAMED(row->cell.workload), other, "workloads");
     key = digest_text(digest_text(digest_text(key, row->job), row->build), row->failed);
     EACH (measurement, row->measurements)
         key += with_values ? digest_value(measurement) : 0;
@@ -171,4 +173,22 @@ bool diff_has_new_rows(Arena *arena, const Study *before, const Study *now) {
                 return true;
         }
     return false;
+}
+
+static char *write_setup(const Node *root) {
+    GString *text = g_string_new(NULL);
+    const Node *hardware = node_get(root, "hardware"), *recipe = node_get(root, "recipe");
+    if (hardware)
+        json_write(text, hardware);
+    if (recipe)
+        json_write(text, recipe);
+    NODE_EACH_PAIR (variant, node_get(root, "variants"))
+        if ((recipe = node_get(variant->value, "recipe")))
+            json_write(g_string_append(text, variant->key->text), recipe);
+    return g_string_free(text, FALSE);
+}
+
+bool diff_may_have_new_setup(const Node *before, const Node *now) {
+    g_autofree char *old = write_setup(before), *new = write_setup(now);
+    return strcmp(old, new) != 0;
 }

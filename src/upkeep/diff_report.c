@@ -1,7 +1,6 @@
 /* `diff`'s output: what needs a reviewer, then the flips, then a table for each study. */
 #include "document/json/json.h"
 #include "markdown/escape.h"
-#include "markdown/table.h"
 #include "upkeep/diff_private.h"
 
 #include <math.h>
@@ -127,40 +126,38 @@ static void append_text_table(GString *out, Words cells) {
 }
 
 static void append_markdown_table(GString *out, Words cells) {
-    MarkdownTable table = {.arena = cells.arena};
     size_t rows = cells.count / 3 - 1, shown = MIN(rows, MOST_MARKDOWN_ROWS);
     for (size_t i = 0; i < 3 * (shown + 1); i++) {
-        GString *cell = arena_string(cells.arena);
-        markdown_append_text(cell, cells.items[i]);
-        if (i < 3)
-            markdown_table_add_column(&table, cell->str, ALIGN_LEFT);
-        else
-            markdown_table_add_cell(&table, cell->str);
+        markdown_append_text(g_string_append(out, "| "), cells.items[i]);
+        g_string_append(out, i == 2 ? " |\n| --- | --- | --- |\n" : i % 3 == 2 ? " |\n" : " ");
     }
-    markdown_append_table(out, &table);
     if (shown < rows)
-        g_string_append_printf(out, "\n\n`studygate diff` lists %zu more.", rows - shown);
-    g_string_append(out, "\n\n");
+        g_string_append_printf(out, "\n`studygate diff` lists %zu more.\n", rows - shown);
+    g_string_append_c(out, '\n');
 }
 
 static const char *cell_of(Arena *arena, const Fact *fact) {
-    return !fact          ? "–"
+    return !fact          ? NULL
            : fact->result ? arena_printf(arena, "%s, %s", fact->text, fact->result)
                           : fact->text;
 }
 
 static void add_row(Words *cells, const char *subject, const char *before, const char *after) {
     words_add(cells, subject);
-    words_add(cells, before);
-    words_add(cells, after);
+    words_add(cells, before ? before : "–");
+    words_add(cells, after ? after : "–");
 }
 
 /* Sentences and long settings go to `lines`, and figures to the table. */
-static Words tabulate(Words *lines, Changes changes) {
+static Words tabulate(Words *lines, const StudyDiff *diff) {
     Arena *arena = lines->arena;
     Words cells = {.arena = arena};
     add_row(&cells, "What", "Before", "After");
-    EACH (change, changes) {
+    EACH (candidate, diff->candidates)
+        if (candidate->before != candidate->after)
+            add_row(&cells, arena_concat(arena, candidate->variant->name.label, ", verdict", NULL),
+                    verdict_name(candidate->before), verdict_name(candidate->after));
+    EACH (change, diff->changes) {
         const Fact *fact = change->fact;
         if (fact->kind == FACT_SOURCE || fact->kind >= FACT_OBSTACLE) {
             words_add(lines, diff_describe(arena, change));
@@ -184,22 +181,6 @@ static void add_flips(DiffReport *report, Arena *arena, const StudyDiff *diff) {
                 candidate->why);
 }
 
-/* Those that have a verdict only at the base, or only now. One line for each verdict. */
-static void describe_lone_candidates(Words *lines, const StudyDiff *diff, bool at_base) {
-    static const char *const verbs[2][2] = {{"is now", "are now"}, {"was", "were"}};
-    for (Verdict verdict = VERDICT_SHIP; verdict <= VERDICT_INCONCLUSIVE; verdict++) {
-        Words labels = {.arena = lines->arena};
-        EACH (candidate, diff->candidates)
-            if (candidate->before == (at_base ? verdict : VERDICT_NONE) &&
-                candidate->after == (at_base ? VERDICT_NONE : verdict))
-                words_add(&labels, candidate->variant->name.label);
-        if (labels.count)
-            words_add(lines,
-                      arena_printf(lines->arena, "%s %s %s", words_join(&labels, ", ", " and "),
-                                   verbs[at_base][labels.count > 1], verdict_name(verdict)));
-    }
-}
-
 static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff) {
     Words lines = {.arena = arena};
     EACH (note, diff->notes) {
@@ -209,16 +190,15 @@ static void add_details(DiffReport *report, Arena *arena, const StudyDiff *diff)
     }
     if (diff->fault)
         words_add(&lines, arena_concat(arena, "it has no verdict now: ", diff->fault, NULL));
-    describe_lone_candidates(&lines, diff, true);
-    describe_lone_candidates(&lines, diff, false);
-    Words cells = tabulate(&lines, diff->edit == EDIT_NONE ? (Changes){0} : diff->changes);
+    Words cells = tabulate(&lines, diff);
     append_block(report->rest, report->format, diff->path,
                  diff->old_path ? arena_concat(arena, "renamed from ", diff->old_path, NULL)
                                 : status_names[diff->status],
                  lines);
-    if (cells.count > 3)
-        (report->format == DIFF_TEXT ? append_text_table : append_markdown_table)(report->rest,
-                                                                                  cells);
+    if (cells.count > 3 && report->format == DIFF_TEXT)
+        append_text_table(report->rest, cells);
+    else if (cells.count > 3)
+        append_markdown_table(report->rest, cells);
     if (report->format == DIFF_TEXT)
         g_string_append_c(report->rest, '\n');
 }

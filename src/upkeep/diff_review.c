@@ -60,24 +60,24 @@ static void list_baseline(Arena *arena, StudyDiff *diff) {
 }
 
 static void list_setup(Arena *arena, StudyDiff *diff, const Study *study) {
-    bool has_digest = false, has_reason = false, has_figures = false;
+    bool is_accepted = false, has_new_code = false, has_figures = false;
     EACH (change, diff->changes) {
         const Fact *fact = change->fact;
         has_figures |= fact->kind == FACT_MEASUREMENT;
-        if (change->after && strcmp(fact->subject, "source.digest") == 0)
-            has_digest = true;
-        else if (change->after && strcmp(fact->subject, "source.accepted") == 0)
-            has_reason = true;
+        bool is_digest = strcmp(fact->subject, "source.digest") == 0;
+        has_new_code |= is_digest && change->before && change->after;
+        if (change->after && (is_digest || strcmp(fact->subject, "source.accepted") == 0))
+            is_accepted = true;
         else if (fact->kind == FACT_SOURCE || fact->kind == FACT_RECIPE)
             add_item(arena, diff, fact->kind == FACT_SOURCE ? "source" : "recipe",
                      diff_describe(arena, change), NULL);
     }
-    if (has_digest || has_reason)
-        add_item(arena, diff, "source",
-                 arena_concat(arena, has_digest ? "the source code" : "source.accepted",
-                              " changed, and ", has_figures ? "so did figures" : "no figure did",
-                              NULL),
-                 node_get_text(node_get(study->root, "source"), "accepted"));
+    if (is_accepted)
+        add_item(
+            arena, diff, "source",
+            arena_concat(arena, has_new_code ? "the source code changed" : "the source is accepted",
+                         ", and ", has_figures ? "figures changed" : "no figure changed", NULL),
+            node_get_text(node_get(study->root, "source"), "accepted"));
 }
 
 void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before,

@@ -132,17 +132,8 @@ bool since_touches_source(const Since *since, const Record *record) {
     return false;
 }
 
-static bool is_unreadable(const Since *since, const char *path) {
-    g_autoptr(Arena) arena = arena_new();
-    Findings findings = {.arena = arena};
-    return file_info(since->snapshot, path).kind == FILE_REGULAR &&
-           !file_read_at(since->snapshot, path, LIMIT_RECORD_BYTES, "", &findings) &&
-           findings.items->code == CODE_UNREADABLE;
-}
-
-bool since_lacks_file(const Since *since, const char *path) {
-    return is_unreadable(since, path) ||
-           is_unreadable(since, workspace_folder(since->then, since->root)->project->policy_path);
+const Node *since_old_root(const Since *since, Arena *arena, const char *path) {
+    return read_root(arena, workspace_folder(since->then, "."), path);
 }
 
 static bool was_a_record(const Since *since, const char *path) {

@@ -51,8 +51,8 @@ bool since_touches_policy(const Since *since, const Record *record);
 /* Whether anything under its source.paths does. */
 bool since_touches_source(const Since *since, const Record *record);
 
-/* Whether this clone lacks the commit's version of the record, or of its policy. */
-bool since_lacks_file(const Since *since, const char *path);
+/* The record's YAML in the commit, which needs no evidence. NULL if even that cannot be read. */
+const Node *since_old_root(const Since *since, Arena *arena, const char *path);
 
 /* The path that the record had in the commit, which differs if it was renamed; NULL if it is new.
  */

@@ -69,7 +69,7 @@ class Action(InScratch):
 
     def test_green(self):
         self.assertRegex(self.gate(0), r"\nPassed: .*1 of 2 studies touched.\n$")
-        self.assertRegex(Path("../summary.md").read_text(), r"### Passed: (?s:.*)FP8 is now no-ship")
+        self.assertRegex(Path("../summary.md").read_text(), r"### Passed: (?s:.*)FP8, verdict . – . no-ship")
 
     def test_an_edited_figure(self):
         edit(RECORD, "9.5", "9.4")
@@ -278,6 +278,9 @@ class Action(InScratch):
         git("lfs", "install", "--local")
         git("lfs", "pull", "--include", "studies/f7.csv")
         self.assertIn("it is in Git LFS", self.expect(0, GATE, STUDYGATE_BASE=self.base))
+        # Now the old rows would tell whether it was measured again.
+        edit("studies/f7.yaml", '"11.4"', '"12.0"')
+        self.assertIn("git lfs fetch", self.expect(2, GATE, STUDYGATE_BASE=self.base))
 
     def test_bad_settings(self):
         self.gate(2, STUDYGATE_SCOPE="some")

@@ -95,7 +95,7 @@ class Diff(InScratch):
             self.assertIn(phrase, " ".join(self.diff().split()))
 
     def test_old_figures_for_another_setup(self):
-        original = Path(KETTLE).read_text()
+        edited, expected = {}, {}
         time, score = ("9.5", "9.51"), ("0.911", "0.9111")
         for setup in (('"11.4"', '"11.5"'), ('"11.4"', '"11.4", CUDA: "13"'), ('TensorRT: "11.4"', ""),
                       ("device: B200", "device: B300"), ("b200: {device: B200", "b300: {device: B300"),
@@ -104,11 +104,14 @@ class Diff(InScratch):
                                  ((time, ("    - {variant: fp8, build: 2, accuracy: 0.910}\n", "")), True),
                                  ((time, score), False), ((("{variant:", "{job: b, variant:"),), False),
                                  ((("title:", "source: {accepted: A typo.}\ntitle:"),), False)):
-                text = original
-                for old, new in (*more, setup):
-                    text = replace(text, old, new)
-                write(KETTLE, text)
-                self.assertEqual(self.notes(), ["not-remeasured"] * is_old, (setup, more))
+                path = f"studies/s{len(edited)}.yaml"
+                write(path, STUDY)
+                edited[path], expected[path] = (*more, setup), ["not-remeasured"] * is_old
+        commit()
+        for path, edits in edited.items():
+            for old, new in edits:
+                edit(path, old, new)
+        self.assertEqual({study["path"]: [note["code"] for note in study["notes"]] for study in self.studies()}, expected)
 
     def test_another_name_is_no_other_setup(self):
         edit(KETTLE, "fp8-e4m3", "float8_e4m3fn")

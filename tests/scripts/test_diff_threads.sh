@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Any number of threads gives the same diff. `make test-threads` runs this under ThreadSanitizer.
 set -euo pipefail
-export TSAN_OPTIONS="exitcode=99 halt_on_error=1"
 git init -q
 for copy in 1 2 3 4; do cp -R "$ROOT/studies" "copy$copy"; done
 echo "{format: 1, records: ['copy*/*.yaml']}" >studygate.yaml

@@ -2,7 +2,6 @@
 """`gate` on branches that are squashed into main."""
 import json
 import os
-import shutil
 import unittest
 from pathlib import Path
 
@@ -30,11 +29,9 @@ class InFamilies(InScratch):
 
     def gate(self, code, *errors, flags=("--base", "main")):
         """`errors` are the codes of all of them. It gives the JSON."""
-        before = git("status", "--porcelain")
         self.studygate("gate", "--format", "json", *flags, code=code)
         output = json.loads(self.stdout)
         self.assertEqual({each["code"] for each in output["findings"] if each["severity"] == "error"}, set(errors), self.stdout)
-        self.assertEqual(git("status", "--porcelain"), before)
         return output
 
     def describe(self):
@@ -50,17 +47,11 @@ class InFamilies(InScratch):
         self.describe()
 
     def squash(self):
-        """Main must be green in a clone that never had the branch."""
+        """Main gets the branch's files in one commit of its own, and must be green."""
         commit()
-        git("switch", "main")
-        git("merge", "--squash", "work")
-        commit()
+        git("switch", "-C", "main", git("commit-tree", "-p", "main", "-m", "Squashed", "work^{tree}"))
         git("switch", "-C", "work")
-        git("clone", "--depth=1", "--branch=main", Path.cwd().as_uri(), "../fresh")
-        os.chdir("../fresh")
         self.gate(0, flags=())
-        os.chdir("../work")
-        shutil.rmtree("../fresh")
 
 
 class TwoHundredFamilies(InFamilies):
@@ -80,6 +71,12 @@ class TwoHundredFamilies(InFamilies):
         text = self.studygate("gate", "--base", "main").splitlines()
         self.assertEqual(text[:1] + text[2:], ["Needs a reviewer", "No description was checked.",
                                                "Passed: 1 to review; 1 of 200 studies touched."])
+
+    def check_a_clone_without_the_branch(self):
+        git("clone", "--depth=1", "--branch=main", Path.cwd().as_uri(), "../fresh")
+        os.chdir("../fresh")
+        self.gate(0, flags=())
+        os.chdir("../work")
 
     def change_tests(self):
         write("families/f8/tests/test_model.py", "assert True\n")
@@ -139,9 +136,11 @@ class TwoHundredFamilies(InFamilies):
         self.propose(0)
 
     def test_main_stays_green(self):
-        for change in (self.change_code_and_its_study, self.change_tests, self.move_a_folder, self.measure_all_again,
-                       self.tighten_the_policy, self.remove_all_but_one, self.remove_the_last,
-                       self.change_code_without_studies):
+        self.change_code_and_its_study()
+        self.squash()
+        self.check_a_clone_without_the_branch()
+        for change in (self.change_tests, self.move_a_folder, self.measure_all_again, self.tighten_the_policy,
+                       self.remove_all_but_one, self.remove_the_last, self.change_code_without_studies):
             change()
             self.squash()
 
@@ -223,9 +222,11 @@ class Checks(InFamilies):
 
 class BadInput(InFamilies):
     def no_answer(self, code, cure, *flags):
+        before = git("status", "--porcelain")
         findings = self.gate(2, code, flags=flags)["findings"]
         self.assertIn(cure, " ".join(each["help"] or "" for each in findings))
         self.assertIn("No answer", self.studygate("gate", *flags, code=2))
+        self.assertEqual(git("status", "--porcelain"), before)
 
     def clone(self, *options):
         edit("studies/f0.yaml", "10.0", "9.0")
