@@ -118,15 +118,27 @@ Estimate share_estimate(double share, double count, Caution caution) {
                      wilson(share, count, stats_normal_quantile(caution.tail)), caution);
 }
 
+/* The interval of `scale` times as many such examples, widened to what is reached four times in
+ * five. */
+static Estimate estimate_at_scale(Difference d, double scale, Caution caution) {
+    double z = stats_normal_quantile(caution.tail), wider = z + SETTLING_Z - USUAL_Z;
+    if (d.binary)
+        return binary_estimate(d, scale, wider);
+    double *const sums[] = {&d.count,       &d.other_count, &d.score,
+                            &d.other_score, &d.squares,     &d.cubes};
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++)
+        *sums[i] *= scale;
+    Estimate usual = graded_estimate(d, caution);
+    return (Estimate){usual.centre, usual.centre - (usual.centre - usual.low) * wider / z,
+                      usual.centre + (usual.high - usual.centre) * wider / z};
+}
+
 double difference_examples_needed(Difference difference, Caution caution, double bound) {
-    if (!difference.binary)
-        return stats_samples_needed(graded_estimate(difference, caution), bound,
-                                    (size_t)difference.count);
-    const double most = 1e6, z = SETTLING_Z - USUAL_Z + stats_normal_quantile(caution.tail);
+    const double most = 1e6;
     double low = 1, high = most;
     while (high > low * 1.001) {
         double scale = sqrt(low * high);
-        Estimate estimate = binary_estimate(difference, scale, z);
+        Estimate estimate = estimate_at_scale(difference, scale, caution);
         *(estimate.low < bound && bound < estimate.high ? &low : &high) = scale;
     }
     return high < most ? ceil(high * difference.count) : 0;

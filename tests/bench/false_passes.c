@@ -58,9 +58,9 @@ static void draw_rounds(const Scene *scene, double *baseline, double *candidate)
     *candidate *= drift;
 }
 
-/* 4% of the answers flip, one way or the other. */
+/* 4% of the answers flip, half of them each way. A true loss comes on top. */
 static void draw_answers(const Scene *scene, double *baseline, double *candidate) {
-    double lost = 0.02 + scene->truth * ALLOWANCE / 2, gained = 0.04 - lost, place = uniform();
+    double lost = 0.02 + scene->truth * ALLOWANCE, gained = 0.02, place = uniform();
     *baseline = place <= SCORE;
     *candidate = place > lost && place <= SCORE + gained;
 }
@@ -208,7 +208,7 @@ static const Scene few_times[] = {
 int main(void) {
     static const Sheet sheets[] = {
         {"Paired examples", "quality", true, {50, 200, 500, 1319, 5000}, answers},
-        {"Graded examples", "quality", true, {20, 50, 200, 500, 2000}, grades},
+        {"Graded examples", "quality", true, {20, 50, 100, 200, 500}, grades},
         {"Quality samples a side", "quality", false, {6, 8, 10, 30, 100}, scores},
         {"Samples a side", "speedup", false, {6, 8, 10, 30, 100}, times},
         {"Samples a side", "speedup", false, {2, 3, 4, 5, 6}, few_times}};

@@ -37,6 +37,8 @@ class Triggers(Doubts):
         self.doubts(judge(SPEED, FAST, "base q: 9/10; new q: 7/10"))
         self.doubts(judge(SPEED, FAST, "base q: 900/1000; new q: 700/1000"), "unjudged/q")
         self.doubts(judge(SPEED, FAST, "base q: [1, 1, 1]; new q: [1, 1, 0]"), "unjudged/q")
+        self.doubts(judge(SPEED, FAST + "; base job: 1, rate: 100; new job: 2, rate: 30"), "unjudged/rate")
+        self.doubts(judge(SPEED, FAST, "base q: 0.9; new hardware: g1, q: 0.1", hardware=TWO_GPUS), "unjudged/q")
         self.doubts(judge(SPEED, FAST, "new q: fail"), "unjudged/q")
         self.doubts(judge(SPEED, FAST, "base q: fail; new q: fail"))
 

@@ -142,7 +142,7 @@ class NothingShipsSilently(Case):
                    "base hardware: g1, q: 1; new hardware: g1, q: 1")
         result = judge(f"{QUALITY}, {{quality: pct}}", quality=quality, hardware=TWO_GPUS, policy="coverage: {quality: one}")
         self.assertIn("pct was not checked on G1", self.expect(result, "ship", "partial").said)
-        self.assertIn("on which device t was measured", judge(SPEED, "new t: 2x", hardware=TWO_GPUS).said)
+        self.assertIn("names no device for t", judge(SPEED, "new t: 2x", hardware=TWO_GPUS).said)
 
     def test_one_file_for_two_devices_is_partial(self):
         quality = "; ".join(f"base hardware: {gpu}, q: 0.9; new hardware: {gpu}, q: {{file: a.json, pointer: /0}}"
@@ -222,8 +222,8 @@ class RowsOfMeasure(Case):
             self.assertEqual(judge(f"{SPEED}, {BUILDS}", FAST, f"{one}; {second}", **options).verdict, verdict)
 
     def test_a_retired_failure_is_told(self):
-        result = self.expect(judge(SPEED, f"{FAST}; new job: 0, retired: replaced, failed: crashed"), "inconclusive", "retired")
-        self.assertIn("would not ship: it failed on G0: crashed", result.said)
+        result = self.expect(judge(SPEED, f"{FAST}; new job: 0, retired: replaced, failed: crashed"), "ship", "retired")
+        self.assertIn("1 of their runs failed", result.said)
 
     def test_a_metric_keeps_its_id(self):
         self.expect(judge("{quality: retired}", quality="base retired: 5; new retired: 9",

@@ -45,14 +45,27 @@ static CellResult gain_over(const Study *study, const CandidateResult *candidate
     return gain;
 }
 
+/* A gross loss shows across jobs too, and against a row that names no hardware. */
+static Floor worst_figure(const Gate *gate, const Group *group, const Variant *variant) {
+    Series rows = group_series(group, variant), raw = {0};
+    if (rows.count == 0)
+        rows =
+            group_series(metric_group(group->metric, (Cell){NULL, group->cell.workload}), variant);
+    EACH (row, rows)
+        if (group->metric->is_speed && !(*row)->value.over)
+            *LIST_PUSH(gate->arena, raw) = *row;
+    return floor_of_rows(group->metric->is_speed ? raw : rows);
+}
+
 /* How the candidate stands to one other variant. Its `loss` is NAN if they cannot be compared. */
 static Remark compare(const Gate *gate, const CandidateResult *candidate, const Group *group,
                       const Variant *other, bool *is_gross) {
     Better better = group->metric->better;
     Remark worse = {CODE_UNJUDGED, .detail = DETAIL_WORSE, .metric = group->metric, group->cell,
                     .partner = other};
-    if (group->metric->is_speed) {
-        CellResult gain = gain_over(gate->study, candidate, group, other);
+    CellResult gain = group->metric->is_speed ? gain_over(gate->study, candidate, group, other)
+                                              : cell_unknown(group->cell);
+    if (!isnan(gain.value)) {
         bool are_raw = gain.other && !gain.other->value.over && gain.own && !gain.own->value.over;
         worse.own = gain.own;
         worse.other = are_raw ? gain.other : NULL;
@@ -62,8 +75,8 @@ static Remark compare(const Gate *gate, const CandidateResult *candidate, const 
         *is_gross = worse.loss > GROSS_LOSS;
         return worse;
     }
-    Floor own = floor_of_rows(group_series(group, candidate->variant)),
-          floor = floor_of_rows(group_series(group, other));
+    Floor own = worst_figure(gate, group, candidate->variant),
+          floor = worst_figure(gate, group, other);
     double loss = relative_loss(own.worst, floor.worst, better);
     double loss_of_means = relative_loss(own.worst_mean, floor.worst_mean, better);
     worse.own = own.row;

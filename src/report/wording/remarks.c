@@ -132,7 +132,7 @@ static const char *const sentences[DETAIL_COUNT][2] = {
     [DETAIL_RETIRED_FAILS] =
         {"with the retired rows of the same software and commands it would not ship: {cause}",
          "say what has changed since, as measuring until it passes is no proof"},
-    [DETAIL_RETIRED] = {"retired jobs no longer count: {number} of them, with {other} failed runs"},
+    [DETAIL_RETIRED] = {"retired jobs no longer count ({number} in all), and {other} of their runs failed"},
 
     [DETAIL_KIND_UNCHECKED] = {"{subject} was not checked{places}"},
     [DETAIL_METRIC_UNCHECKED] = {"{metric} was not checked{places}"},
