@@ -4,7 +4,7 @@ title: Measuring again
 recipe: {summary: Invented figures.}
 hardware:
   a: {device: A, software: {Runtime: 1}}
-  b: {device: B, gate: false}
+  b: {device: B, gate: false, note: Not in use.}
 variants:
   fp16: {role: baseline}
   fp8: {role: candidate}
