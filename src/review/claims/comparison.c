@@ -1,3 +1,4 @@
+/* Every ratio that two comparable values of a record yield. */
 #include "review/claims/comparison.h"
 
 #include "base/number.h"
@@ -18,7 +19,7 @@ typedef struct {
     const ComparisonVisitor *visitor;
     Across across;
     bool from_ideal;
-} Walk;
+} Pairing;
 
 static bool read_term(Term *term, const Measurement *measurement, bool from_ideal) {
     const Value *value = &measurement->value;
@@ -38,7 +39,7 @@ static Side side_of(const Row *row) {
 }
 
 /* `comparison` comes with the ratio of its `better` side to its `worse`, which may be under 1. */
-static void emit(const Walk *walk, Comparison comparison) {
+static void emit(const Pairing *pairing, Comparison comparison) {
     if (comparison.ratio < 1) {
         Comparison turned = comparison;
         turned.better = comparison.worse;
@@ -47,15 +48,15 @@ static void emit(const Walk *walk, Comparison comparison) {
         turned.range = (Range){1 / comparison.range.high, 1 / comparison.range.low};
         comparison = turned;
     }
-    comparison.across = walk->across;
-    comparison.from_ideal = walk->from_ideal;
-    walk->visitor->visit(&comparison, walk->visitor->context);
+    comparison.across = pairing->across;
+    comparison.from_ideal = pairing->from_ideal;
+    pairing->visitor->visit(&comparison, pairing->visitor->context);
 }
 
-static Comparison divide(const Walk *walk, const Term *top, const Term *bottom) {
+static Comparison divide(const Pairing *pairing, const Term *top, const Term *bottom) {
     const Measurement *upper = top->measurement, *lower = bottom->measurement;
     bool more_is_better =
-        upper->value.over || (upper->metric->better == BETTER_HIGHER && !walk->from_ideal);
+        upper->value.over || (upper->metric->better == BETTER_HIGHER && !pairing->from_ideal);
     return (Comparison){
         .metric = upper->metric,
         .better = side_of((more_is_better ? upper : lower)->row),
@@ -64,10 +65,10 @@ static Comparison divide(const Walk *walk, const Term *top, const Term *bottom) 
         .range = {top->range.low / bottom->range.high, top->range.high / bottom->range.low}};
 }
 
-static bool are_comparable(const Walk *walk, const Measurement *a, const Measurement *b) {
+static bool are_comparable(const Pairing *pairing, const Measurement *a, const Measurement *b) {
     if (a->value.over != b->value.over)
         return false;
-    if (walk->across != WITHIN_CELL)
+    if (pairing->across != WITHIN_CELL)
         return cell_compare(a->row->cell, b->row->cell) != 0;
     if (a->row->variant == b->row->variant)
         return true;
@@ -77,15 +78,15 @@ static bool are_comparable(const Walk *walk, const Measurement *a, const Measure
             g_strcmp0(a->row->job, b->row->job) == 0);
 }
 
-static void compare_pairs(const Walk *walk, Series pool) {
+static void compare_pairs(const Pairing *pairing, Series pool) {
     Term terms[LARGEST_PAIRED_POOL];
     size_t count = 0;
     EACH (item, pool)
-        count += read_term(&terms[count], *item, walk->from_ideal);
+        count += read_term(&terms[count], *item, pairing->from_ideal);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++)
-            if (are_comparable(walk, terms[i].measurement, terms[j].measurement))
-                emit(walk, divide(walk, &terms[j], &terms[i]));
+            if (are_comparable(pairing, terms[i].measurement, terms[j].measurement))
+                emit(pairing, divide(pairing, &terms[j], &terms[i]));
 }
 
 /* False when the series has no raw term. */
@@ -103,36 +104,36 @@ static bool find_extremes(Series series, bool from_ideal, Term *least, Term *mos
     return least->measurement && most->measurement;
 }
 
-static void compare_extremes(const Walk *walk, Series pool) {
+static void compare_extremes(const Pairing *pairing, Series pool) {
     Term least, most;
-    if (!find_extremes(pool, walk->from_ideal, &least, &most))
+    if (!find_extremes(pool, pairing->from_ideal, &least, &most))
         return;
-    Comparison comparison = divide(walk, &most, &least);
+    Comparison comparison = divide(pairing, &most, &least);
     comparison.range.low = 1;
     comparison.ratio = MAX(comparison.ratio, 1);
-    emit(walk, comparison);
+    emit(pairing, comparison);
 }
 
-static void compare_pool(Walk walk, Series pool) {
+static void compare_pool(Pairing pairing, Series pool) {
     if (pool.count < 2)
         return;
-    void (*compare)(const Walk *, Series) =
+    void (*compare)(const Pairing *, Series) =
         pool.count <= LARGEST_PAIRED_POOL ? compare_pairs : compare_extremes;
-    compare(&walk, pool);
-    walk.from_ideal = walk.visitor->from_ideal && fabs((*pool.items)->metric->ideal) > 0;
-    if (walk.from_ideal)
-        compare(&walk, pool);
+    compare(&pairing, pool);
+    pairing.from_ideal = pairing.visitor->from_ideal && fabs((*pool.items)->metric->ideal) > 0;
+    if (pairing.from_ideal)
+        compare(&pairing, pool);
 }
 
-static void compare_written_gains(const Walk *walk, const Group *group) {
+static void compare_written_gains(const Pairing *pairing, const Group *group) {
     EACH (item, group->all) {
         Term gain;
         if ((*item)->value.over && read_term(&gain, *item, false))
-            emit(walk, (Comparison){group->metric,
-                                    side_of((*item)->row),
-                                    {(*item)->value.over, group->cell, NULL},
-                                    gain.centre,
-                                    .range = gain.range});
+            emit(pairing, (Comparison){group->metric,
+                                       side_of((*item)->row),
+                                       {(*item)->value.over, group->cell, NULL},
+                                       gain.centre,
+                                       .range = gain.range});
     }
 }
 
@@ -142,14 +143,14 @@ static bool is_one_raw_pair(const CellResult *cell) {
 }
 
 /* What the reports print: medians over jobs, and written gains set against raw figures. */
-static void compare_as_judged(const Walk *walk, const RuleResult *rule) {
+static void compare_as_judged(const Pairing *pairing, const RuleResult *rule) {
     EACH (cell, rule->cells)
         if (rule->rule->type->of_gains && !isnan(cell->value) && !is_one_raw_pair(cell))
-            emit(walk, (Comparison){rule->rule->metric,
-                                    {rule->candidate, cell->cell, NULL},
-                                    {rule->against, cell->cell, NULL},
-                                    cell->value,
-                                    .range = {cell->low, cell->high}});
+            emit(pairing, (Comparison){rule->rule->metric,
+                                       {rule->candidate, cell->cell, NULL},
+                                       {rule->against, cell->cell, NULL},
+                                       cell->value,
+                                       .range = {cell->low, cell->high}});
 }
 
 /* Equal for the values of one pool. */
@@ -178,42 +179,42 @@ static void add_wholes(Arena *arena, Series *pool) {
             *LIST_PUSH(arena, *pool) = *whole;
 }
 
-static void compare_rows(Arena *arena, Walk walk, Rows rows) {
+static void compare_rows(Arena *arena, Pairing pairing, Rows rows) {
     Series all = {0};
     EACH (row, rows)
         EACH (measurement, row->measurements)
             *LIST_PUSH(arena, all) = measurement;
     g_qsort_with_data(all.items, (int)all.count, sizeof *all.items, order_measurements,
-                      &walk.across);
+                      &pairing.across);
     for (size_t at = 0; at < all.count;) {
         Series pool = {0};
         do
             *LIST_PUSH(arena, pool) = all.items[at++];
-        while (at < all.count && compare_pools(*pool.items, all.items[at], walk.across) == 0);
-        if (walk.across == WITHIN_CELL)
+        while (at < all.count && compare_pools(*pool.items, all.items[at], pairing.across) == 0);
+        if (pairing.across == WITHIN_CELL)
             add_wholes(arena, &pool);
-        compare_pool(walk, pool);
+        compare_pool(pairing, pool);
     }
 }
 
 static void compare_across(Arena *arena, const Study *study, const ComparisonVisitor *visitor,
                            Across across) {
-    compare_rows(arena, (Walk){visitor, across, false}, study->speed.rows);
-    compare_rows(arena, (Walk){visitor, across, false}, study->quality.rows);
+    compare_rows(arena, (Pairing){visitor, across, false}, study->speed.rows);
+    compare_rows(arena, (Pairing){visitor, across, false}, study->quality.rows);
 }
 
 void comparisons_visit(Arena *arena, const Judgement *judgement, const ComparisonVisitor *visitor) {
     const Study *study = judgement->study;
-    Walk walk = {visitor, WITHIN_CELL, false};
+    Pairing pairing = {visitor, WITHIN_CELL, false};
     EACH (metric, study->metrics)
         EACH (group, metric->groups) {
-            compare_pool(walk, group->all);
-            compare_written_gains(&walk, group);
+            compare_pool(pairing, group->all);
+            compare_written_gains(&pairing, group);
         }
     EACH (candidate, judgement->candidates)
         EACH (rule, candidate->rules)
-            compare_as_judged(&walk, rule);
-    compare_rows(arena, walk, study->split);
+            compare_as_judged(&pairing, rule);
+    compare_rows(arena, pairing, study->split);
     if (visitor->across_hardware)
         compare_across(arena, study, visitor, ACROSS_HARDWARE);
     if (visitor->across_workloads)

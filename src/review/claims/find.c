@@ -41,8 +41,7 @@ static void add_note(Arena *arena, GHashTable *note_cells, const Node *owner, Ce
 
 /* Maps the node of each note to the cell of the row, hardware or workload that has it. */
 static GHashTable *find_note_cells(Arena *arena, const Study *study) {
-    GHashTable *note_cells =
-        arena_adopt(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+    GHashTable *note_cells = arena_table_by(arena, NULL, NULL);
     EACH (hardware, study->hardware)
         add_note(arena, note_cells, hardware->name.node, (Cell){hardware, NULL});
     EACH (workload, study->workloads)

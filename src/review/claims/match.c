@@ -4,10 +4,8 @@
  * is settled, so the work is never comparisons times claims. */
 #include "review/claims/claim.h"
 
-#include "study/policy.h"
-
 #include "base/number.h"
-#include "review/warnings.h"
+#include "study/policy.h"
 
 #include <math.h>
 

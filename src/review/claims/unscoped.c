@@ -47,9 +47,7 @@ static Range advantage_on(Reviewer *reviewer, const Comparison *witness, const H
     if (!key.group)
         return key.range;
     if (!reviewer->advantages)
-        reviewer->advantages =
-            arena_adopt(reviewer->arena, g_hash_table_new(hash_advantage, equal_advantages),
-                        (GDestroyNotify)g_hash_table_unref);
+        reviewer->advantages = arena_table_by(reviewer->arena, hash_advantage, equal_advantages);
     const Advantage *known = g_hash_table_lookup(reviewer->advantages, &key);
     if (known)
         return known->range;
