@@ -1,7 +1,6 @@
 /* From the record's `measure` and the options to stages. */
 #include "measure/private.h"
 #include "project/path.h"
-#include "study/policy.h"
 #include "study/unit.h"
 
 #include <string.h>
