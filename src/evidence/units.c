@@ -10,8 +10,7 @@ static const char *expected_unit(const Reading *reading) {
 }
 
 static bool is_of_speed(const char *unit) {
-    g_autofree char *first = unit ? g_strndup(unit, strcspn(unit, "/")) : NULL;
-    return unit_is_rate(unit) || unit_is_time(first) || unit_is_size(first);
+    return unit_is_rate(unit) || unit_is_cost(unit);
 }
 
 /* A request may be a clip, but is no token, unless `unit` says so. */

@@ -100,7 +100,7 @@ static Unit unit_at(const char *text, size_t length) {
         return (Unit){find_word("req", 3), PER_SECOND};
     if (word_is_among(text, length, " fps ips "))
         return (Unit){find_word("img", 3), PER_SECOND};
-    return word_is_among(text, length, " tps ") ? (Unit){ANYTHING, PER_SECOND} : (Unit){0};
+    return word_is_among(text, length, " tps hz ") ? (Unit){ANYTHING, PER_SECOND} : (Unit){0};
 }
 
 /* In "output tok/s" the last word counts. */
@@ -150,6 +150,12 @@ bool unit_is_time(const char *unit) {
 
 bool unit_is_rate(const char *unit) {
     return unit_named(unit).period != PER_NOTHING;
+}
+
+bool unit_is_cost(const char *name) {
+    Unit unit = unit_named(name);
+    return unit.word && !unit.period &&
+           (unit.word->measure == OF_TIME || unit.word->measure == OF_SIZE);
 }
 
 const char *unit_period(const char *name) {

@@ -19,6 +19,9 @@ bool unit_is_size(const char *unit);
 bool unit_is_time(const char *unit);
 bool unit_is_rate(const char *unit);
 
+/* Whether it is a time or a size, also one for each token or image. */
+bool unit_is_cost(const char *unit);
+
 /* For a rate of things, such as "tok/min", the same of anything: "/min". Else NULL. */
 const char *unit_period(const char *unit);
 
