@@ -2,6 +2,8 @@
 #include "project/record.h"
 
 #include "base/limits.h"
+#include "document/csv/table.h"
+#include "evidence/catalogue.h"
 #include "gate/rule_types.h"
 #include "project/evidence_files.h"
 #include "project/file.h"
@@ -27,10 +29,40 @@ static Folder *own_folder(Arena *arena, const Folder *shared) {
     return folder;
 }
 
+/* One finding that says what the file is, in place of all that is wrong with it
+ * as a record. */
+static void point_to_compare(Record *record, const Source *source) {
+    Findings ignored = {.arena = record->arena};
+    const char *tool = catalogue_tool_of(source);
+    Sheets sheets = tool ? (Sheets){0} : sheets_read(source, &ignored);
+    if (!tool && !(sheets.count > 0 && sheets.items->rows.count > 0 &&
+                   sheet_is_even(sheets.items, &ignored)))
+        return;
+    const char *path =
+        shell_word(record->arena, strcmp(record->path, "<stdin>") ? record->path : "-");
+    record->findings = (Findings){.arena = record->arena};
+    findings_add(&record->findings, CODE_SYNTAX, (Span){.source = source},
+                 "this is %s%s, and not a record", tool ? "the output of " : "a table",
+                 tool ? tool : "");
+    if (tool)
+        findings_help(&record->findings,
+                      "run: studygate compare %s OTHER; or, if it holds several "
+                      "models, studygate compare %s",
+                      path, path);
+    else
+        findings_help(&record->findings, "run: studygate compare %s", path);
+}
+
+static bool seems_a_record(const Source *source) {
+    return g_regex_match_simple("(^|[{,]) *\"?(family|variants)\"? *:", source->text,
+                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 static Record *load_source(Record *record, Workspace *workspace, const Source *source,
                            const Project *judge) {
     Findings *findings = &record->findings;
-    /* Under a broken policy the record gets no verdict, but its own faults are still told. */
+    /* Under a broken policy the record gets no verdict, but its own faults are
+     * still told. */
     const Policy *policy = (judge ? judge : record->folder->project)->policy;
     StudyFiles files = evidence_files_new(record->folder, findings);
     const Study *study = study_load(source, workspace_record_schema(workspace), rule_types,
@@ -48,6 +80,8 @@ static Record *load_source(Record *record, Workspace *workspace, const Source *s
         findings_help(findings, "move its settings to the root, or name its folder with --root");
     }
     record->study = policy && findings_worst(findings) != LEVEL_INVALID ? study : NULL;
+    if (!record->study && !seems_a_record(source))
+        point_to_compare(record, source);
     return record;
 }
 
@@ -94,5 +128,13 @@ void record_hide_draft(Record *record) {
         if (finding->code == CODE_TIMING_CONTRACT && finding->level < LEVEL_ERROR)
             finding->level = LEVEL_OFF;
     }
+    findings_sort(&record->findings);
+}
+
+void record_quieten_draft(Record *record) {
+    EACH (finding, record->findings)
+        if (record->draft && finding->level < LEVEL_ERROR && code_effect(finding->code) &&
+            finding->code != CODE_SET_ASIDE)
+            finding->level = LEVEL_OFF;
     findings_sort(&record->findings);
 }

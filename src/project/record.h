@@ -27,3 +27,6 @@ Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draf
 /* Nobody has seen a draft's lines, so its findings lose their places in it. Advice on keys that
  * nobody has had the chance to write goes. Any other record stays as it is. */
 void record_hide_draft(Record *record);
+
+/* Drops a draft's warnings and notes that the lines of its verdict tell too. */
+void record_quieten_draft(Record *record);

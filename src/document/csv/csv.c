@@ -1,3 +1,4 @@
+/* Rows of a record out of a CSV table. */
 #include "document/csv/csv.h"
 
 #include "base/limits.h"
@@ -112,6 +113,17 @@ static const Node *reference_new(const CsvParse *reader, const CsvCell *cell, bo
     return map;
 }
 
+/* Under "t (ms)", 10 is "10 ms", which is then converted like any typed value. */
+static Node *with_unit(Arena *arena, Node *figure, const char *unit) {
+    for (size_t i = 0; i < node_item_count(figure); i++)
+        with_unit(arena, (Node *)figure->items[i], unit);
+    if (unit && node_text(figure) && g_ascii_isdigit(figure->text[figure->count - 1]) &&
+        !strchr(figure->text, '/') && !strstr(figure->text, " over "))
+        *figure =
+            *scalar_new(arena, arena_concat(arena, figure->text, " ", unit, NULL), figure->span);
+    return figure;
+}
+
 static const Node *value_new(const CsvParse *reader, const CsvCell *cell, size_t column) {
     const Node *reference = *cell->text == '{' && reader->is_value[column]
                                 ? reference_new(reader, cell, reader->is_figure[column])
@@ -123,9 +135,12 @@ static const Node *value_new(const CsvParse *reader, const CsvCell *cell, size_t
         text->kind = text->kind == NODE_NULL ? NODE_STRING : text->kind;
         return text;
     }
-    if (*cell->text == '[' && g_str_has_suffix(cell->text, "]"))
-        return list_new(reader, cell, &reader->habits[column]);
-    return figure_new(reader, cell->text, cell->span, &reader->habits[column]);
+    NumberHabits *habits = &reader->habits[column];
+    bool is_list = *cell->text == '[' && g_str_has_suffix(cell->text, "]");
+    return with_unit(reader->arena,
+                     is_list ? list_new(reader, cell, habits)
+                             : figure_new(reader, cell->text, cell->span, habits),
+                     reader->table->columns.items[column].unit);
 }
 
 /* pandas numbers its rows in a first column that has no name. */
@@ -142,6 +157,8 @@ static Node *row_new(const CsvParse *reader, const CsvLine *line) {
     Node *row = node_new(reader->arena, NODE_MAP);
     row->span = line->items[0].span;
     row->span.width = UINT16_MAX;
+    if (reader->table->is_cut_short)
+        node_put_new(reader->arena, row, ROW_CUT_SHORT, NODE_NULL);
     for (size_t i = 0; i < MIN(line->count, reader->table->columns.count); i++) {
         const CsvCell *cell = csv_table_cell(line, i);
         if (cell && reader->keys[i]) {

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "document/node.h"
 
+/* Keys by which a row from a table tells what is wrong with it. Their values are nulls. */
+#define ROW_CUT_SHORT "x-cut-short"
+#define ROW_EMPTY_CELLS "x-empty-cells" /* its text says how many */
+
 typedef struct {
     const Words *keys;    /* what a header may hold */
     const char *required; /* the one that it must */

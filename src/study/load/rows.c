@@ -1,6 +1,9 @@
 /* Rows, whether written as maps, as lists under `columns`, or in a file. */
 #include "study/load/row.h"
 
+#include "document/csv/csv.h"
+#include "study/id.h"
+
 /* A row that the record's schema has not seen as a map. */
 static void read_unchecked_row(const RowSource *reader, const Node *row) {
     Node *map = node_new(reader->loader->arena, NODE_MAP);
@@ -37,19 +40,88 @@ static void read_list_row(const RowSource *reader, const Node *list) {
     read_unchecked_row(reader, &map);
 }
 
+/* Metrics may be called "file" and "columns" too, but their values are never such a map. */
+static bool is_whole_file(const Node *node) {
+    const Node *columns = node_get(node, "columns");
+    return (node_find(node, "file") || node_find(node, "text")) &&
+           (node_is(node_get(node, "tool"), NODE_STRING) ||
+            (node_is(columns, NODE_MAP) && !node_find(columns, "file")));
+}
+
 static bool names_a_file(const Node *node) {
-    return node_pair_count(node) == 1 && node_find(node, "file");
+    return (node_pair_count(node) == 1 && node_find(node, "file")) || is_whole_file(node);
+}
+
+/* A file writes FP16 for fp16, or "Batch 8" for batch-8. NULL unless just one fits. */
+static const Named *find_loosely(Arena *arena, const Names *names, const char *name) {
+    const char *id = id_of_name(arena, name);
+    const Named *by_label = NULL, *by_id = NULL;
+    size_t labels = 0, ids = 0;
+    EACH (named, names->all) {
+        if (strcmp((*named)->label, name) == 0 && ++labels)
+            by_label = *named;
+        if (g_ascii_strcasecmp((*named)->id, id) == 0 && ++ids)
+            by_id = *named;
+    }
+    /* "[a, b]" is a list of ids. */
+    return labels == 1 ? by_label : ids == 1 && *name != '[' ? by_id : NULL;
+}
+
+/* `known` remembers what each name was found to be. */
+static void put_id(Loader *loader, const Names *names, const Node *row, GHashTable *known) {
+    Pair *pair = (Pair *)node_find(row, names->kind);
+    const char *name = pair ? node_text(pair->value) : NULL;
+    if (!name || names_find(names, pair->value))
+        return;
+    const char *key = arena_concat(loader->arena, names->kind, " ", name, NULL);
+    if (!g_hash_table_contains(known, key))
+        g_hash_table_insert(known, (char *)key, (Named *)find_loosely(loader->arena, names, name));
+    const Named *named = g_hash_table_lookup(known, key);
+    if (!named)
+        return;
+    Node *id = node_new_text(loader->arena, named->id);
+    id->span = pair->value->span;
+    pair->value = id;
+}
+
+/* The last figure of a row that ends too soon may have lost digits. */
+static void set_cut_row_aside(const RowSource *reader, const Node *row, size_t first) {
+    static const char cause[] = "its row is cut short";
+    for (size_t i = first; i < reader->rows->count; i++)
+        EACH (measurement, reader->rows->items[i].measurements)
+            value_set_aside(&measurement->value, cause);
+    findings_add(reader->loader->findings, CODE_SET_ASIDE, row->span,
+                 "the file ends inside this row, so its values are set aside");
+    findings_help(reader->loader->findings, "run it again; if the row is whole, end its line");
 }
 
 static void read_file(const RowSource *reader, const Node *reference) {
     Loader *loader = reader->loader;
-    if (!node_get_text(reference, "file") || reader->table->metrics.count == 0)
+    const char *shape = is_whole_file(reference) ? "wholeFile" : "rowFile";
+    if (!schema_validate(schema_definition(loader->schema, shape), reference, NULL) ||
+        reader->table->metrics.count == 0)
         return;
+    Words metrics = {loader->arena, reader->keys.items, reader->table->metrics.count};
     const Node *rows =
-        loader->files->read_rows(loader->files->context, loader->study, reference, &reader->keys);
-    if (count_rows(loader, reference, node_item_count(rows)))
-        NODE_EACH_ITEM (row, rows)
-            read_unchecked_row(reader, row);
+        loader->files->read_rows(loader->files->context, loader->study, reference,
+                                 is_whole_file(reference) ? &metrics : &reader->keys);
+    if (!count_rows(loader, reference, node_item_count(rows)))
+        return;
+    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+    NODE_EACH_ITEM (row, rows) {
+        size_t first = reader->rows->count;
+        put_id(loader, &loader->variants, row, known);
+        put_id(loader, &loader->workloads, row, known);
+        put_id(loader, &loader->hardware, row, known);
+        read_unchecked_row(reader, row);
+        if (node_find(row, ROW_CUT_SHORT))
+            set_cut_row_aside(reader, row, first);
+        const Pair *empty = node_find(row, ROW_EMPTY_CELLS);
+        for (size_t i = first; empty && i < reader->rows->count; i++)
+            *LIST_PUSH(loader->arena, reader->rows->items[i].doubts) = (ValueDoubt){
+                CODE_EMPTY_CELLS, row->span, empty->value->text,
+                "if those runs failed, the rest look better than they are; fill them in"};
+    }
 }
 
 /* Returns the columns; or, when rows cannot follow them, a node that is no list. */

@@ -1,0 +1,237 @@
+/* What one column of a table is, by its cells and its name. It never guesses a direction. */
+#include "compare/plan.h"
+
+#include "base/number.h"
+#include "study/figure.h"
+#include "study/known_metrics.h"
+#include "study/name.h"
+#include "study/number_format.h"
+#include "study/unit.h"
+
+#define DERIVED_WORDS                                                                              \
+    " speedup speedups recovery recovered retention ratio delta change gain improvement "          \
+    "reduction compression saving savings std stdev stddev stderr sd variance cv ci "
+#define SUMMARY_WORDS " average avg mean median geomean total overall std stdev stddev "
+/* Of a metric, these may turn the direction round. */
+#define DIFFERENCE_WORDS " diff difference drop degradation gap decrease increase relative rel "
+#define RUN_WORDS                                                                                  \
+    " run seed trial rep repeat repetition round iteration iter attempt sample index idx id no "   \
+    "number num unnamed "
+#define NOTE_WORDS                                                                                 \
+    " note notes comment comments remarks description date timestamp commit link url "
+#define HARDWARE_WORDS " gpu device hardware platform machine cpu accelerator "
+#define WORKLOAD_WORDS                                                                             \
+    " batch batchsize bs concurrency users clients seq seqlen sequence length len context ctx "    \
+    "isl osl shape resolution imgsz threads gpus tp test task dataset benchmark workload "         \
+    "scenario phase prompt input shots "
+
+/* Arrows and other signs part words too. `*plain` is the text that they point into. */
+static Name words_of(const char *name, char **plain) {
+    Name words;
+    *plain = g_strcanon(g_strdup(name), G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, ' ');
+    name_split(&words, *plain);
+    return words;
+}
+
+typedef enum { HAS_NONE, HAS_SOME, HAS_ONLY } WordShare;
+
+static WordShare share_of(const char *name, const char *list) {
+    g_autofree char *plain = NULL;
+    Name words = words_of(name, &plain);
+    bool some = false, only = true;
+    for (size_t i = 0; i < words.count; i++) {
+        some |= name_word_is(&words, i, list);
+        only &= name_word_is(&words, i, list) || g_ascii_isdigit(*words.words[i].text);
+    }
+    return !some ? HAS_NONE : only ? HAS_ONLY : HAS_SOME;
+}
+
+bool name_is_derived(const char *whole_name) {
+    /* In "Time (mean ± std)" the spread is only a part. */
+    const char *sign = strstr(whole_name + (*whole_name != '\0'), "\u00B1");
+    g_autofree char *name =
+        sign ? g_strndup(whole_name, (size_t)(sign - whole_name)) : g_strdup(whole_name);
+    return share_of(name, DERIVED_WORDS) || strstr(name, "\u0394") || strstr(name, "\u00B1") ||
+           strcasestr(name, "speed up") || strcasestr(name, "speed-up") ||
+           share_of(name, DIFFERENCE_WORDS "vs baseline ") == HAS_ONLY;
+}
+
+bool name_is_summary(const char *name) {
+    return share_of(name, SUMMARY_WORDS) == HAS_ONLY;
+}
+
+const char *format_in_name(Arena *arena, const char *name) {
+    if (format_is_known(name))
+        return name;
+    g_auto(GStrv) words = g_strsplit_set(name, " ()", -1);
+    const char *format = NULL;
+    size_t count = 0;
+    for (char **word = words; *word; word++)
+        if (**word && format_is_known(*word) && ++count)
+            format = arena_strdup(arena, *word);
+    return count == 1 ? format : NULL;
+}
+
+/* What follows the cell's number: "" for none, or its unit. NULL if it is no figure, as "8B" and
+ * "4-bit" are not. */
+static const char *after_figure(Arena *arena, const char *cell) {
+    const char *text = table_figure_text(arena, cell);
+    Number number;
+    text += strspn(text, "<>= ");
+    if (!number_scan(&number, text))
+        return word_is_among(text, strlen(text), " nan inf -inf infinity pass fail ") ? "" : NULL;
+    const char *rest = text + number.length;
+    while (*rest && strchr(".,'/ ", *rest) && (g_ascii_isdigit(rest[1]) || rest[1] == '.'))
+        rest += 1 + strspn(rest + 1, "0123456789");
+    if (!*rest || *rest == ' ')
+        return rest + strspn(rest, " ");
+    return figure_is_times_sign(rest) || (strcmp(rest, "B") != 0 && unit_after_number(rest)) ? rest
+                                                                                             : NULL;
+}
+
+static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index, size_t *figures) {
+    TableColumn column = {table_column_name(arena, sheet, index), .is_whole = true};
+    const char *first = NULL, *unit = NULL;
+    size_t filled = 0;
+    EACH (row, sheet->rows) {
+        const char *text = table_cell_text(row, index);
+        if (!text)
+            continue;
+        filled++;
+        first = first ? first : text;
+        column.differs = column.differs || g_ascii_strcasecmp(first, text) != 0;
+        const char *rest = after_figure(arena, text);
+        if (!rest) {
+            column.first_text = column.first_text ? column.first_text : &row->items[index];
+            continue;
+        }
+        ++*figures;
+        unit = unit || !*rest ? unit : rest;
+        column.is_whole = column.is_whole && !text[strspn(text, "0123456789,")];
+        column.has_checks |=
+            g_ascii_isalpha(*text) && word_is_among(text, strlen(text), " pass fail ");
+        column.is_signed_change |=
+            *rest && (figure_is_times_sign(rest) || (*text == '+' && *rest == '%'));
+    }
+    column.is_empty = filled == 0;
+    column.is_numeric = *figures > 0 && *figures * 2 >= filled;
+    column.unit = unit_in_name(column.name);
+    if (!column.unit && unit)
+        column.unit = unit_after_number(unit) ? unit_after_number(unit) : unit;
+    return column;
+}
+
+static Better stated_direction(const char *name) {
+    bool higher =
+        strstr(name, "\u2191") || strstr(name, "\u2B06") || strcasestr(name, "higher is better");
+    bool lower =
+        strstr(name, "\u2193") || strstr(name, "\u2B07") || strcasestr(name, "lower is better");
+    return higher == lower ? BETTER_NONE : higher ? BETTER_HIGHER : BETTER_LOWER;
+}
+
+/* What all the known words of the name agree on: "Top-1 error" and "Accuracy loss" give NULL. */
+static const KnownMetric *agreed_metric(const char *name, bool *is_disputed) {
+    const KnownMetric *found = known_metric(name, strlen(name));
+    g_autofree char *plain = NULL;
+    Name words = words_of(found ? "" : name, &plain);
+    for (size_t i = 0; i < words.count; i++) {
+        NameWord word = words.words[i],
+                 next = i + 1 < words.count ? words.words[i + 1] : (NameWord){"", 0};
+        const KnownMetric *known = NULL;
+        for (int joint = 0; !known && joint < 2; joint++) {
+            g_autofree char *pair = g_strdup_printf("%.*s%.*s%.*s", (int)word.length, word.text,
+                                                    joint, "_", (int)next.length, next.text);
+            known = known_metric(pair, strlen(pair));
+        }
+        known = known ? known : known_metric(word.text, word.length);
+        *is_disputed |= known && found && known->better != found->better;
+        found = known ? known : found;
+    }
+    return found;
+}
+
+/* Sets the kind and the direction, as far as the unit, the name and an arrow give them. */
+static void read_meaning(TableColumn *column) {
+    bool is_disputed = share_of(column->name, DIFFERENCE_WORDS "errors err miss failures ") ||
+                       g_str_has_prefix(column->name, "1");
+    const KnownMetric *known = agreed_metric(column->name, &is_disputed);
+    /* The B of "mAP (B)" and "Params (B)" is no byte. */
+    if (g_strcmp0(column->unit, "B") == 0 && !strcasestr(column->name, "byte") &&
+        !(known && known->kind == KIND_SIZE))
+        column->unit = NULL;
+    const char *unit = column->unit;
+    if (unit_is_rate(unit) || unit_is_time(unit) || unit_is_size(unit)) {
+        column->is_speed = true;
+        column->is_size = unit_is_size(unit);
+        column->better = unit_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER;
+    } else if (known && known->kind <= KIND_SIZE) {
+        /* A share of a time, or something for each second, is no time. */
+        bool is_of_another = g_strcmp0(unit, "%") == 0 ||
+                             (known->kind != KIND_RATE &&
+                              (strchr(column->name, '/') || share_of(column->name, " per ")));
+        column->is_speed = !is_of_another;
+        column->is_size = known->kind == KIND_SIZE;
+        column->better = is_of_another || is_disputed ? BETTER_NONE : known->better;
+    } else if (column->has_checks || (known && !is_disputed)) {
+        column->better = column->has_checks ? BETTER_HIGHER : known->better;
+    }
+    if (stated_direction(column->name))
+        column->better = stated_direction(column->name);
+}
+
+/* "Batch size" and "Request rate (req/s)" are set, and "Batch latency" is measured. */
+static bool is_load(const TableColumn *column) {
+    bool is_measured = column->better && (column->unit || !column->is_size);
+    return share_of(column->name, " request rate req s qps ") == HAS_ONLY
+               ? strcasestr(column->name, "rate") != NULL
+               : column->is_whole && !is_measured &&
+                     (share_of(column->name, WORKLOAD_WORDS) ||
+                      share_of(column->name, " m n k ") == HAS_ONLY);
+}
+
+static unsigned use_of_figures(const TableColumn *column, bool is_unnamed) {
+    const char *name = column->name;
+    if (name_is_derived(name) || column->is_signed_change || share_of(name, NOTE_WORDS) ||
+        column->is_run_name || (is_unnamed && column->is_whole))
+        return USE_IGNORED;
+    if (column->is_speed && column->unit && share_of(name, DIFFERENCE_WORDS "error err "))
+        return USE_IGNORED;
+    if (is_load(column))
+        return column->differs ? KEY_WORKLOAD : USE_IGNORED;
+    return column->better ? USE_METRIC : column->differs ? USE_UNKNOWN : USE_IGNORED;
+}
+
+static unsigned use_of_text(const TableColumn *column) {
+    const char *name = column->name;
+    if (share_of(name, HARDWARE_WORDS "name type model ") == HAS_ONLY &&
+        share_of(name, HARDWARE_WORDS))
+        return KEY_HARDWARE;
+    if (!column->differs || share_of(name, NOTE_WORDS) || name_is_derived(name))
+        return USE_IGNORED;
+    return share_of(name, WORKLOAD_WORDS) ? KEY_WORKLOAD : USE_TEXT;
+}
+
+TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
+    static const unsigned uses[SAID_KINDS] = {KEY_VARIANT, KEY_WORKLOAD, KEY_HARDWARE,
+                                              USE_IGNORED, USE_METRIC,   USE_METRIC};
+    size_t figures = 0;
+    TableColumn column = survey(plan->arena, sheet, index, &figures);
+    read_meaning(&column);
+    column.is_run_name =
+        strcmp(column.name, "#") == 0 || share_of(column.name, RUN_WORDS) == HAS_ONLY;
+    column.is_numeric |= column.better && (figures > 0 || (column.unit && !column.is_empty));
+    column.use =
+        column.is_empty ? USE_IGNORED
+        : g_ascii_strcasecmp(column.name, "build") == 0 && column.is_whole && column.is_numeric
+            ? KEY_BUILD
+        : g_ascii_strcasecmp(column.name, "job") == 0 ? KEY_JOB
+        : column.is_numeric ? use_of_figures(&column, !*sheet->header.items[index].text)
+                            : use_of_text(&column);
+    for (Said kind = 0; kind < SAID_KINDS; kind++)
+        if (plan_is_said(plan, kind, column.name)) {
+            column.use = uses[kind];
+            column.is_said = true;
+            column.better = kind == SAID_HIGHER ? BETTER_HIGHER : BETTER_LOWER;
+        }
+    return column;
+}

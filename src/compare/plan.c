@@ -1,0 +1,269 @@
+/* Takes the paths to their reader, and keeps what the readers find. */
+#include "compare/plan.h"
+
+#include "base/limits.h"
+#include "project/discover.h"
+#include "project/path.h"
+#include "study/id.h"
+
+static const char *lower(Arena *arena, const char *text) {
+    return arena_adopt(arena, g_ascii_strdown(text, -1), g_free);
+}
+
+Declared *plan_declare(Plan *plan, Declarations *kind, const char *name, const char *id) {
+    Arena *arena = plan->arena;
+    if (!kind->by_name) {
+        kind->by_name = arena_table(arena);
+        kind->by_id = arena_table(arena);
+    }
+    const char *key = lower(arena, name), *usual = id_of_name(arena, id);
+    Declared *declared = g_hash_table_lookup(kind->by_name, key);
+    if (declared)
+        return declared;
+    declared = ARENA_NEW(arena, Declared, 1);
+    *declared = (Declared){usual, name, kind->all.count, .builds.arena = arena};
+    for (int n = 2; g_hash_table_contains(kind->by_id, lower(arena, declared->id)); n++)
+        declared->id = arena_printf(arena, "%s-%d", usual, n);
+    g_hash_table_insert(kind->by_name, (char *)key, declared);
+    g_hash_table_insert(kind->by_id, (char *)lower(arena, declared->id), declared);
+    return *LIST_PUSH(arena, kind->all) = declared;
+}
+
+void plan_add_value(Plan *plan, Declared *variant, const Declared *metric, const char *hardware,
+                    const char *workload, const char *build) {
+    const char *place =
+        arena_concat(plan->arena, metric->id, hardware ? " on " : "", hardware ? hardware : "",
+                     workload ? " for " : "", workload, NULL);
+    if (metric->treatment != WATCHED)
+        *LIST_PUSH(plan->arena, plan->values) = (PlannedValue){variant, place};
+    if (!metric->is_speed && variant->builds.count < 2)
+        words_add_once(&variant->builds, build ? build : "");
+}
+
+/* "Latency" names "Latency (ms)" and "Latency ↓" too. */
+bool plan_is_said(Plan *plan, Said kind, const char *name) {
+    size_t bare = strlen(name);
+    for (const char *const *mark = (const char *const[]){" (", " [", "\u2191", "\u2193", NULL};
+         *mark; mark++)
+        bare = strstr(name, *mark) ? MIN(bare, (size_t)(strstr(name, *mark) - name)) : bare;
+    g_autofree char *short_name = g_strchomp(g_strndup(name, bare));
+    for (char **said = plan->request->said[kind]; said && *said; said++)
+        if (g_ascii_strcasecmp(*said, name) == 0 || g_ascii_strcasecmp(*said, short_name) == 0) {
+            words_add_once(&plan->used_names, *said);
+            return true;
+        }
+    return false;
+}
+
+/* What the paths share at both ends, around a *, if that matches them alone. */
+static const char *pattern_for(Arena *arena, Words paths) {
+    const char *first = paths.items[0];
+    size_t length = strlen(first), start = length, end = length;
+    EACH (path, paths) {
+        size_t same = 0, own = strlen(*path);
+        while (same < start && first[same] == (*path)[same])
+            same++;
+        start = same;
+        for (same = 0; same < MIN(end, own) && first[length - same - 1] == (*path)[own - same - 1];)
+            same++;
+        end = same;
+    }
+    const char *pattern =
+        arena_printf(arena, "%.*s*%s", (int)start, first, first + MAX(start, length - end));
+    Words matches = {.arena = arena};
+    discover_matches(&matches, ".", pattern, &(Findings){.arena = arena});
+    EACH (path, paths)
+        if (!path_matches(pattern, *path))
+            return NULL;
+    return matches.count == paths.count && g_utf8_validate(pattern, -1, NULL) ? pattern : NULL;
+}
+
+const char *plan_point_at(Plan *plan, Words paths) {
+    Arena *arena = plan->arena;
+    Words resolved = {.arena = arena}, names = {.arena = arena};
+    EACH (path, paths) {
+        char *real = arena_adopt(arena, file_resolve(NULL, *path, NULL), g_free);
+        words_add(&resolved, real ? real : *path);
+        words_add(&plan->files, *path);
+    }
+    const char *pattern = paths.count > 2 ? pattern_for(arena, resolved) : NULL;
+    if (pattern)
+        resolved = (Words){arena, &pattern, 1};
+    EACH (path, resolved)
+        words_add(&names, path_relative(arena, plan->folder, *path));
+    return arena_concat(arena, "file: ", yaml_texts(names), NULL);
+}
+
+const char *plan_embed(Plan *plan, const char *text, size_t length) {
+    const char *copy = arena_strndup(plan->arena, text, length);
+    if (plan->texts.count == 0 || strcmp(plan->texts.items[plan->texts.count - 1], copy) != 0)
+        words_add(&plan->texts, copy);
+    return arena_printf(plan->arena, "text: *input-%zu", plan->texts.count);
+}
+
+Span plan_span(const Plan *plan, const char *path) {
+    return (Span){.source = source_new(plan->arena, path ? path : "compare", NULL, 0)};
+}
+
+const char *plan_command_with(const Plan *plan, const char *option, const char *value) {
+    return arena_printf(plan->arena, "%s %s %s", plan->request->command, option,
+                        shell_word(plan->arena, value));
+}
+
+/* F16 also finds "llama 7B F16". */
+Declared *plan_find_variant(Plan *plan, const char *name) {
+    Words known = {.arena = plan->arena};
+    Declared *by_format = NULL;
+    size_t formats = 0;
+    EACH (variant, plan->variants.all) {
+        const char *format = format_in_name(plan->arena, (*variant)->label);
+        if (g_ascii_strcasecmp(name, (*variant)->label) == 0 ||
+            g_ascii_strcasecmp(name, (*variant)->id) == 0)
+            return *variant;
+        if (format && g_ascii_strcasecmp(name, format) == 0 && ++formats)
+            by_format = *variant;
+        words_add(&known, (*variant)->label);
+    }
+    if (formats == 1)
+        return by_format;
+    findings_add(plan->findings, CODE_UNKNOWN_ID, plan_span(plan, NULL), "unknown variant \"%s\"",
+                 text_excerpt(plan->arena, name));
+    findings_help(plan->findings, "%s", words_suggest(&known, name));
+    return NULL;
+}
+
+static bool has_column_options(const CompareRequest *request) {
+    return request->said[SAID_VARIANT] || request->said[SAID_WORKLOAD] ||
+           request->said[SAID_HARDWARE] || request->across || request->table;
+}
+
+/* A tool's table that stands among others, as in a pull request, is one table of several. */
+static bool has_unlike_tables(Sheets sheets) {
+    EACH (sheet, sheets)
+        if (sheet->header.count != sheets.items->header.count)
+            return true;
+    return false;
+}
+
+static bool plan_one_file(Plan *plan, const char *path) {
+    Findings *findings = plan->findings;
+    const Source *source =
+        strcmp(path, "-") == 0
+            ? file_read_standard_input(LIMIT_RECORD_BYTES / 2, "a table", findings)
+            : file_read(path, LIMIT_EVIDENCE_BYTES, "a table", findings);
+    if (!source || evidence_is_lfs_pointer(source, findings))
+        return false;
+    Catalogue catalogue;
+    if (catalogue_tool_of(source) && !has_column_options(plan->request) &&
+        !has_unlike_tables(markdown_tables(plan->arena, source)))
+        return catalogue_read(&catalogue, evidence_new(plan->arena, source), findings) &&
+               plan_models(plan, source, &catalogue);
+    Sheets sheets = sheets_read(source, findings);
+    return findings->count == 0 && plan_tables(plan, source, sheets);
+}
+
+static bool read_input(Plan *plan) {
+    const CompareRequest *request = plan->request;
+    const char *path = request->paths.items[0];
+    if (request->paths.count == 1 &&
+        (strcmp(path, "-") == 0 || file_info(NULL, path).kind == FILE_REGULAR ||
+         (file_info(NULL, path).kind != FILE_FOLDER && !strpbrk(path, "=*?["))))
+        return plan_one_file(plan, path);
+    if (!has_column_options(request))
+        return plan_sides(plan);
+    findings_add(plan->findings, CODE_BAD_VALUE, plan_span(plan, NULL),
+                 "--variant, --workload, --hardware, --across and --table are for one table");
+    findings_help(plan->findings, "name one file, or leave them out");
+    return false;
+}
+
+static bool uses_every_name(Plan *plan) {
+    for (Said kind = 0; kind < SAID_KINDS; kind++)
+        for (char **said = plan->request->said[kind]; said && *said; said++) {
+            size_t before = plan->used_names.count;
+            words_add_once(&plan->used_names, *said);
+            if (plan->used_names.count == before)
+                continue;
+            findings_add(plan->findings, CODE_MISSING_COLUMN,
+                         plan_span(plan, plan->request->paths.items[0]), "nothing is called \"%s\"",
+                         text_excerpt(plan->arena, *said));
+            findings_help(plan->findings, "%s", words_suggest(&plan->names, *said));
+        }
+    return plan->findings->count == 0;
+}
+
+static bool has_common_ground(Plan *plan) {
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    const PlannedValue *own = NULL, *other = NULL;
+    EACH (value, plan->values)
+        if (value->variant == plan->baseline) {
+            g_hash_table_add(places, (char *)value->place);
+            own = own ? own : value;
+        }
+    EACH (value, plan->values)
+        if (value->variant != plan->baseline) {
+            if (g_hash_table_contains(places, value->place))
+                return true;
+            other = other ? other : value;
+        }
+    const char *name = other ? other->variant->label : "the others";
+    findings_add(plan->findings, CODE_NO_VALUE, plan_span(plan, plan->request->paths.items[0]),
+                 "%s and %s have nothing in common: one has %s, and the other %s",
+                 plan->baseline->label, name, own ? own->place : "no value",
+                 other ? other->place : "no value");
+    findings_help(plan->findings, "%s",
+                  plan->request->paths.count > 1
+                      ? "run the same benchmark on both, and then: studygate compare BASE NEW"
+                      : arena_concat(plan->arena,
+                                     "if a column that tells them apart is no workload: ",
+                                     plan_command_with(plan, "--ignore", "COLUMN"), NULL));
+    return false;
+}
+
+static const char *advise_on_builds(const Plan *plan) {
+    for (char **waiver = plan->request->waivers; waiver && *waiver; waiver++)
+        if (g_ascii_strncasecmp(*waiver, "determinism=", strlen("determinism=")) == 0)
+            return NULL;
+    EACH (variant, plan->variants.all)
+        if (*variant != plan->baseline && (*variant)->builds.count == 1)
+            return plan->request->paths.count > 1
+                       ? arena_printf(
+                             plan->arena,
+                             "To compare builds, name %s twice; or add --waive determinism=REASON.",
+                             (*variant)->id)
+                       : "To compare builds, add a column \"build\"; or add --waive "
+                         "determinism=REASON.";
+    return NULL;
+}
+
+bool compare_draft(Draft *draft, const CompareRequest *request, Findings *findings) {
+    Arena *arena = findings->arena;
+    Words empty = {.arena = arena};
+    g_autofree char *folder = g_path_get_dirname(request->save ? request->save : ".");
+    Plan plan = {arena,
+                 request,
+                 findings,
+                 arena_adopt(arena, file_resolve(NULL, folder, NULL), g_free),
+                 .speed_rows = empty,
+                 .quality_rows = empty,
+                 .texts = empty,
+                 .files = empty,
+                 .names = empty,
+                 .used_names = empty,
+                 .reading = empty};
+    if (!plan.folder) {
+        findings_add(findings, CODE_UNWRITABLE, plan_span(&plan, folder), "this is not a folder");
+        return false;
+    }
+    bool is_read = read_input(&plan);
+    if ((plan.names.count > 0 && !uses_every_name(&plan)) || !is_read)
+        return false;
+    plan.baseline = request->baseline ? plan_find_variant(&plan, request->baseline)
+                                      : plan.variants.all.items[0];
+    const char *text = plan.baseline && has_common_ground(&plan) ? plan_write_record(&plan) : NULL;
+    if (text)
+        *draft = (Draft){
+            source_new(arena, request->save ? request->save : "compare", text, strlen(text)),
+            words_join(&plan.reading, " ", " "), advise_on_builds(&plan), plan.files};
+    return text;
+}

@@ -1,0 +1,157 @@
+/* A tool's output as rows: each task or test is a workload, and each metric reads its field. */
+#include "project/whole_file.h"
+
+#include "study/id.h"
+
+typedef struct {
+    Arena *arena;
+    const Node *reference;
+    const Words *keys;
+    bool is_pooled; /* its entries are examples of one workload */
+    Node *rows;
+    GHashTable *by_entry; /* to its row */
+} ToolExpansion;
+
+bool where_excludes(const Node *wanted, const Node *where) {
+    NODE_EACH_PAIR (pair, wanted) {
+        const char *own = node_get_text(where, pair->key->text);
+        if (own && g_strcmp0(own, node_text(pair->value)) != 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_listed(const Node *names, const char *name) {
+    NODE_EACH_ITEM (item, names)
+        if (g_strcmp0(node_text(item), name) == 0)
+            return true;
+    return name && g_strcmp0(node_text(names), name) == 0;
+}
+
+/* Unless they are named, a group stands for its members. */
+static bool is_wanted(const Node *reference, const ListedEntry *entry) {
+    const Node *names = node_get(reference, "name");
+    return (names ? is_listed(names, entry->name) : !entry->group) &&
+           !where_excludes(node_get(reference, "where"), entry->where);
+}
+
+/* The first of the metric's `fields` that the entry has; without those, the one of its own name. */
+static const char *field_for(Arena *arena, const Node *fields, const char *metric,
+                             const ListedEntry *entry) {
+    const Node *choices = node_get(fields, metric);
+    for (size_t i = 0; i < MAX(node_item_count(choices), 1); i++) {
+        const Node *choice = node_item_count(choices) ? choices->items[i] : choices;
+        EACH (figure, entry->figures)
+            if (choice ? is_listed(choice, figure->field)
+                       : id_fits_name(arena, metric, figure->field))
+                return figure->field;
+    }
+    return NULL;
+}
+
+/* Findings about it then stand at the row that it was made from. */
+static void put_text(const ToolExpansion *expansion, Node *map, const char *key, const char *text) {
+    Node *node = node_new_text(expansion->arena, text);
+    node->span = expansion->reference->span;
+    if (text)
+        node_put(expansion->arena, map, key, node);
+}
+
+static void put_copy(const ToolExpansion *expansion, Node *map, const char *key) {
+    const Node *value = node_get(expansion->reference, key);
+    if (value)
+        node_put(expansion->arena, map, key, value);
+}
+
+static Node *row_of(ToolExpansion *expansion, const ListedEntry *entry, bool has_workload) {
+    Arena *arena = expansion->arena;
+    const char *identity = entry->name && !expansion->is_pooled ? entry->name : "";
+    NODE_EACH_PAIR (pair, entry->where)
+        identity = arena_concat(arena, identity, "\n", node_text(pair->value), NULL);
+    Node *row = g_hash_table_lookup(expansion->by_entry, identity);
+    if (row)
+        return row;
+    row = node_append_new(arena, expansion->rows, NODE_MAP);
+    row->span = expansion->reference->span;
+    g_hash_table_insert(expansion->by_entry, (char *)identity, row);
+    for (RunKey key = 0; key < RUN_KEYS; key++)
+        put_copy(expansion, row, run_key_names[key]);
+    if (has_workload && !node_get(row, "workload"))
+        put_text(expansion, row, "workload", entry->name);
+    return row;
+}
+
+static Node *selector_of(const ToolExpansion *expansion, const ListedEntry *entry,
+                         const char *field) {
+    Arena *arena = expansion->arena;
+    Node *selector = node_new(arena, NODE_MAP), *where = node_new(arena, NODE_MAP);
+    selector->span = where->span = expansion->reference->span;
+    node_put_new(arena, selector, "file", NODE_LIST);
+    put_copy(expansion, selector, "tool");
+    put_text(expansion, selector, "name", expansion->is_pooled ? NULL : entry->name);
+    put_text(expansion, selector, "field", field);
+    NODE_EACH_PAIR (pair, node_get(expansion->reference, "where"))
+        node_put(arena, where, pair->key->text, pair->value);
+    NODE_EACH_PAIR (pair, entry->where)
+        if (!node_get(where, pair->key->text))
+            put_text(expansion, where, pair->key->text, node_text(pair->value));
+    if (where->count)
+        node_put(arena, selector, "where", where);
+    return selector;
+}
+
+static void add_entry(ToolExpansion *expansion, const ListedFile *file, const ListedEntry *entry,
+                      bool has_workload) {
+    Arena *arena = expansion->arena;
+    EACH (metric, *expansion->keys) {
+        const char *field =
+            field_for(arena, node_get(expansion->reference, "fields"), *metric, entry);
+        if (!field)
+            continue;
+        Node *row = row_of(expansion, entry, has_workload);
+        if (!node_get(row, *metric))
+            node_put(arena, row, *metric, selector_of(expansion, entry, field));
+        Node *files = (Node *)node_get(node_get(row, *metric), "file");
+        if (files->count == 0 || files->items[files->count - 1] != file->name)
+            node_append(arena, files, file->name);
+    }
+}
+
+/* One command of hyperfine is the variant itself, and no workload. */
+static bool names_workloads(ListedFiles files, const Node *reference) {
+    const char *first = NULL;
+    EACH (file, files)
+        EACH (entry, file->catalogue.entries) {
+            if (!is_wanted(reference, entry))
+                continue;
+            first = first ? first : entry->name;
+            if (!file->catalogue.names_variants || g_strcmp0(first, entry->name) != 0)
+                return true;
+        }
+    return false;
+}
+
+const Node *tool_rows(ListedFiles files, const Node *reference, const Words *keys,
+                      Findings *findings) {
+    g_autoptr(GHashTable) by_entry = g_hash_table_new(g_str_hash, g_str_equal);
+    ToolExpansion expansion = {findings->arena, reference, keys,
+                               .rows = node_new(findings->arena, NODE_LIST), by_entry};
+    bool has_workloads = names_workloads(files, reference);
+    EACH (file, files) {
+        size_t wanted = 0;
+        expansion.is_pooled = file->catalogue.has_examples && node_get(reference, "workload");
+        EACH (entry, file->catalogue.entries)
+            if (is_wanted(reference, entry)) {
+                add_entry(&expansion, file, entry, has_workloads);
+                wanted++;
+            }
+        if (wanted == 0 || expansion.rows->count == 0) {
+            findings_add(findings, CODE_NO_VALUE, reference->span,
+                         "%s has nothing that this row reads", file->name->text);
+            findings_help(findings, "check \"name\" and \"where\"; a metric reads the field of its "
+                                    "own id, or those that \"fields\" gives it");
+            return NULL;
+        }
+    }
+    return expansion.rows;
+}
