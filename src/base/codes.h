@@ -46,7 +46,6 @@ typedef enum {
     ROW(BAD_SELECTOR, "bad-selector", INVALID, NONE)                                               \
     ROW(NO_VALUE, "no-value", INVALID, NONE)                                                       \
     ROW(AMBIGUOUS_NAME, "ambiguous-name", INVALID, NONE)                                           \
-    ROW(FAILED_RUN, "failed-run", INVALID, NONE)                                                   \
     ROW(MISSING_COLUMN, "missing-column", INVALID, NONE)                                           \
     ROW(BAD_MEASURE, "bad-measure", INVALID, NONE)                                                 \
     ROW(BAD_CHECKPOINT, "bad-checkpoint", INVALID, NONE)                                           \

@@ -49,35 +49,11 @@ const KnownMetric *known_metric_in(const char *name) {
     return found;
 }
 
-static bool is_one_of(const char *word, const char *const *words) {
-    for (; word && *words; words++)
-        if (g_ascii_strcasecmp(word, *words) == 0)
-            return true;
-    return false;
-}
-
-static bool is_rate(const char *unit) {
-    static const char *const rates[] = {"qps", "fps", "rps", "tps", "ips", "hz", NULL};
-    static const char *const seconds[] = {"s", "sec", "second", "ms", "min", NULL};
-    const char *slash = unit ? strrchr(unit, '/') : NULL;
-    return is_one_of(unit, rates) || (slash && is_one_of(slash + 1, seconds));
-}
-
-/* A time for each token or image is still a time. */
-static bool is_cost(const char *unit) {
-    static const char *const spelt[] = {
-        "sec",          "secs",         "second",      "seconds", "msec",  "usec", "nsec",
-        "milliseconds", "microseconds", "nanoseconds", "minutes", "bytes", NULL};
-    g_autofree char *first = unit ? g_strndup(unit, strcspn(unit, "/")) : NULL;
-    return !is_rate(unit) &&
-           (unit_is_time(first) || unit_is_size(first) || is_one_of(first, spelt));
-}
-
 Better metric_usual_better(const Metric *metric) {
     if ((metric->is_speed && metric->unit) || unit_is_time(metric->unit))
-        return is_rate(metric->unit)   ? BETTER_HIGHER
-               : is_cost(metric->unit) ? BETTER_LOWER
-                                       : BETTER_NONE;
+        return unit_is_rate(metric->unit)   ? BETTER_HIGHER
+               : unit_is_cost(metric->unit) ? BETTER_LOWER
+                                            : BETTER_NONE;
     const KnownMetric *known = known_metric(metric->name.id, strlen(metric->name.id));
     return known ? known->better : BETTER_NONE;
 }
