@@ -4,15 +4,27 @@
 
 #include <string.h>
 
-extern const Command check_command, render_command, readme_command, lint_command, index_command,
-    plot_command, pr_command, diff_command, gate_command, stale_command, measure_command,
-    scan_command, init_command, schema_command, explain_command;
+extern const Command compare_command, check_command, render_command, readme_command, lint_command,
+    index_command, plot_command, pr_command, diff_command, gate_command, stale_command,
+    measure_command, scan_command, init_command, schema_command, explain_command;
 
-static const Command *const commands[] = {
-    &check_command, &render_command, &readme_command,  &lint_command,
-    &index_command, &plot_command,   &pr_command,      &diff_command,
-    &gate_command,  &stale_command,  &measure_command, &scan_command,
-    &init_command,  &schema_command, &explain_command, NULL};
+static const Command *const commands[] = {&compare_command,
+                                          &check_command,
+                                          &render_command,
+                                          &readme_command,
+                                          &lint_command,
+                                          &index_command,
+                                          &plot_command,
+                                          &pr_command,
+                                          &diff_command,
+                                          &gate_command,
+                                          &stale_command,
+                                          &measure_command,
+                                          &scan_command,
+                                          &init_command,
+                                          &schema_command,
+                                          &explain_command,
+                                          NULL};
 
 static void print_overview(FILE *stream) {
     fputs("studygate decides from a study record whether a reduced-precision model ships,\n"

@@ -13,7 +13,8 @@ static const KnownMetric metrics[] = {
      " accuracy acc acc_norm exact_match top1 top5 f1 precision recall auc map map50 ap ap50 iou "
      "miou bleu chrf rouge rouge1 rouge2 rougel psnr ssim lddt agreement similarity cosine "},
     {KIND_SCORE, BETTER_HIGHER,
-     " em mcc ndcg mrr dice snr sqnr strict_match flexible_extract same_top pass1 mmlu cmmlu ceval "
+     " em mcc ndcg mrr dice snr sqnr strict_match flexible_extract same_top pass1 exact mc1 mc2 "
+     "mmlu cmmlu ceval "
      "gsm8k gsm hellaswag winogrande arc piqa boolq openbookqa lambada truthfulqa triviaqa squad "
      "humaneval mbpp livecodebench ifeval bbh gpqa musr math math500 aime aime24 aime25 mmmu ruler "
      "longbench arena_hard mt_bench "},
