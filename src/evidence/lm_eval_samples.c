@@ -164,7 +164,13 @@ bool read_lm_eval_samples(Reading *reading) {
 /* For the catalogue: one entry with the scores of the file's first line. */
 const Node *parse_first_lm_eval_sample(Reading *reading, const Tool *tool) {
     Arena *arena = reading->arena;
-    const Source *whole = reading->evidence->source;
+    const Evidence *evidence = reading->evidence;
+    const Source *whole =
+        evidence->source->text
+            ? evidence->source
+            : evidence->access->next_part(evidence->file, &(size_t){0}, &reading->faults);
+    if (!whole)
+        return NULL;
     size_t length =
         whole->text[source_bom_length(whole)] == '{' ? source_next_line(whole, 0) : whole->length;
     Reading first = {.arena = arena, .faults.arena = arena};
