@@ -54,13 +54,24 @@ double number_power_of_ten(int exponent) {
     return exponent < 0 ? 1 / exact[-exponent] : exact[exponent];
 }
 
+/* Up to 15 digits are a whole double, and so is their power of ten: one division then rounds as
+ * strtod would, in a tenth of its time. strtod would also read on in "0x10". */
+static double read_magnitude(const char *start, const char *end, int decimals) {
+    double digits = 0;
+    for (const char *at = start; at < end; at++) {
+        if (end - start > EXACT_DIGITS || *at == 'e' || *at == 'E')
+            return g_ascii_strtod(start, NULL);
+        digits = *at == '.' ? digits : digits * 10 + (*at - '0');
+    }
+    return digits / number_power_of_ten(decimals);
+}
+
 bool number_scan(Number *number, const char *text) {
     const char *start = skip_sign(text);
     const char *end = skip_magnitude(start, &number->decimals);
     if (!end)
         return false;
-    /* strtod would read on in "0x10", as a hexadecimal number. */
-    double magnitude = end == start + 1 ? *start - '0' : g_ascii_strtod(start, NULL);
+    double magnitude = read_magnitude(start, end, number->decimals);
     number->value = start > text && *text != '+' ? -magnitude : magnitude;
     number->length = (size_t)(end - text);
     return true;

@@ -26,14 +26,15 @@ static bool completes_command(const GString *out, const char *at) {
            (*at == ':' && at[1] == ':' && line_is_blank_so_far(out));
 }
 
-static bool needs_care(char byte) {
-    return byte < ' ' || byte > '~' || byte == ':' || byte == '[';
+/* Printable ASCII, but for what may complete a command. */
+static bool is_plain(char byte) {
+    return g_ascii_isprint(byte) && byte != ':' && byte != '[';
 }
 
 static void append_line(GString *out, const char *text, bool for_log) {
     while (*text) {
         const char *start = text;
-        while (!needs_care(*text))
+        while (is_plain(*text))
             text++;
         g_string_append_len(out, start, text - start);
         if (!*text)
@@ -178,10 +179,9 @@ const char *words_suggest(const Words *known, const char *wrong) {
 bool word_is_among(const char *word, size_t length, const char *list) {
     if (length == 0)
         return false;
-    /* Setting that bit makes a letter lower case. It spares most words the call. */
-    for (const char *at = list; *at; at++)
-        if (at[0] == ' ' && (at[1] | 0x20) == (*word | 0x20) &&
-            g_ascii_strncasecmp(at + 1, word, length) == 0 && at[length + 1] == ' ')
+    const char initials[] = {g_ascii_tolower(*word), g_ascii_toupper(*word), '\0'};
+    for (const char *at = list; *at && (at = strpbrk(at + 1, initials));)
+        if (at[-1] == ' ' && g_ascii_strncasecmp(at, word, length) == 0 && at[length] == ' ')
             return true;
     return false;
 }

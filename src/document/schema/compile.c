@@ -42,6 +42,9 @@ static const Pattern *compile_pattern(Compiler *compiler, const Pair *keyword, c
         pattern->prefix_length = strlen(text + 1);
         return pattern;
     }
+    pattern->is_id = strcmp(text, "^[A-Za-z0-9][A-Za-z0-9_.+-]*$") == 0;
+    if (pattern->is_id)
+        return pattern;
     pattern->regex = arena_adopt(arena, g_regex_new(text, G_REGEX_DOLLAR_ENDONLY, 0, NULL),
                                  (GDestroyNotify)g_regex_unref);
     if (!pattern->regex)

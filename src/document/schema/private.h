@@ -8,9 +8,10 @@ enum { TYPE_INTEGER = NODE_MAP + 1, TYPE_COUNT, ANY_TYPE = (1 << TYPE_COUNT) - 1
 
 typedef struct {
     const char *text;
-    /* Every key is tried against "^x-", and GRegex would make `check` a quarter slower. So "^"
-     * followed by letters is compared as a prefix, and has no regex. */
+    /* GRegex would make `check` a quarter slower, so two patterns that are tried all the time have
+     * none: "^" followed by letters, as in "^x-", and that of an id. */
     size_t prefix_length;
+    bool is_id;
     GRegex *regex;
 } Pattern;
 

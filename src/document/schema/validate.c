@@ -136,8 +136,10 @@ static bool validate_fully(const Schema *schema, Place place, Findings *findings
 
 static inline bool validate(const Schema *schema, Place place, Findings *findings) {
     const Node *node = place.node;
-    return (schema->sure_kinds & (1U << node->kind) && node->count > 0) || node->faulty ||
-           validate_fully(schema, place, findings);
+    if ((schema->sure_kinds & (1U << node->kind) && node->count > 0) || node->faulty)
+        return true;
+    bool may_fit = schema->types & (1U << node->kind | 1U << TYPE_INTEGER);
+    return (may_fit || findings) && validate_fully(schema, place, findings);
 }
 
 static bool nodes_equal(const Node *a, const Node *b) {
@@ -166,6 +168,9 @@ static bool nodes_equal(const Node *a, const Node *b) {
 }
 
 static bool pattern_matches(const Pattern *pattern, const char *text) {
+    if (pattern->is_id)
+        return g_ascii_isalnum(*text) &&
+               !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_.+-")];
     if (pattern->regex)
         return g_regex_match(pattern->regex, text, 0, NULL);
     return *text == pattern->text[1] &&

@@ -28,3 +28,6 @@ void yaml_warn_of_cut_values(const Source *source, const Span *ends, size_t coun
 /* Check the children and put them in place. A map's alternate between key and value. */
 void yaml_finish_map(Node *map, Node **children, size_t count, bool flow, Findings *findings);
 void yaml_finish_list(Node *list, Node **children, size_t count, bool flow, Findings *findings);
+
+/* While it is on, this thread reuses the small blocks that libyaml frees. */
+void yaml_keep_spare_blocks(bool keeps);

@@ -266,6 +266,7 @@ const Node *yaml_read(const Source *source, Findings *findings) {
                         .expanded_bytes = source->length,
                         .may_cut_values = has_hash_before_digit(source->text)};
     yaml_parser_t parser;
+    yaml_keep_spare_blocks(true);
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)source->text, source->length);
     const Node *root = read_stream(&reader, &parser) ? reader.children.items[0] : NULL;
@@ -276,6 +277,7 @@ const Node *yaml_read(const Source *source, Findings *findings) {
         if (finding->span.source == source && finding->code == CODE_ENCODING)
             root = NULL;
     yaml_parser_delete(&parser);
+    yaml_keep_spare_blocks(false);
     g_free(reader.children.items);
     return root;
 }
