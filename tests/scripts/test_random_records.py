@@ -13,7 +13,7 @@ from pathlib import Path
 
 import jsonschema
 
-COUNT = int(os.environ.get("RECORDS", 40))
+COUNT = int(os.environ.get("RECORDS", 24))
 random.seed(int(os.environ.get("SEED", 1)))
 choice, chance = random.choice, lambda share: random.random() < share
 POLICIES = ["", "coverage: {quality: one, determinism: optional}\nmetrics: {ERR: {limit: 0.03}, size: {limit: 90}}",

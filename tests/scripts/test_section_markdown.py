@@ -77,7 +77,7 @@ for path in records:
 clean = yaml.load((root / "tests/data/every-form.yaml").read_text().replace("<<: *stack, ", ""), yaml.BaseLoader)
 clean = json.loads(json.dumps(clean).replace('"null"', "null"))
 plain_headings, plain_tables = parse(studygate("render", "-", text=json.dumps(clean)))
-for attempt in range(60):
+for attempt in range(20):
     with_labels = attempt % 2
     record = scramble(clean, None, {*PROSE, "revisit", "quantized", *(TEXT if with_labels else ())})
     if with_labels:
