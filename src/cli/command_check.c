@@ -80,6 +80,8 @@ static void prepare(Visit *visit, const void *context) {
     if (check->request->require_ship && visit->judgement)
         require_ship(visit->judgement, &record->findings);
     record_hide_draft(record);
+    if (format != OUTPUT_JSON)
+        record_quieten_draft(record);
     Texts *texts = visit->prepared = ARENA_NEW(record->arena, Texts, 1);
     *texts = describe_findings(check, &record->findings, record->arena);
     if (format == OUTPUT_MARKDOWN)
