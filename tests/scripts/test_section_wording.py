@@ -106,6 +106,11 @@ class Wording(unittest.TestCase):
         self.says(opening("{quality: q, cells: mean}", quality=rows, workloads="a: {}, b: {}"),
                   "| a | 0.80 | 0.76 | −0.04 (95.0%) |", "| b | 0.40 | 0.41 | +0.01 (102.5%) |")
 
+    def test_a_mean_has_digits_of_its_own(self):
+        rows = "base workload: a, q: 0; new workload: a, q: 0; base workload: b, q: 0.394; new workload: b, q: 0.394"
+        opening("{quality: q, cells: mean}", quality=rows, workloads="a: {}, b: {}")
+        self.says(run("check"), "0.197 → 0.197")
+
     def test_an_override_reads_as_one(self):
         variants = f"{BASE}, new: {{role: candidate, decision: ship, override: A customer asked}}"
         self.says(opening(SPEED, "base t: 10; new t: 9.9", variants=variants),

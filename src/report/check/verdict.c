@@ -102,16 +102,19 @@ static void append_remarks(const Terminal *terminal, RemarkViews remarks) {
                 : NULL;
         append_line(terminal, marks[remark->effect][0], marks[remark->effect][1],
                     arena_concat(arena, remark->text, reason ? ". Reason: " : NULL, reason, NULL));
-        if (remark->help)
+        /* Without a record there is no place for a rule. */
+        bool lacks_rule = !terminal->has_record && remark->detail == DETAIL_NO_RULE;
+        const char *waiver = lacks_rule ? remark->type->name : remark->waiver;
+        if (remark->help && !lacks_rule)
             append_line(terminal, NULL, NULL,
                         arena_concat(arena, "to settle it, ", remark->help, NULL));
-        if (remark->waiver)
+        if (waiver)
             append_line(terminal, NULL, NULL,
                         arena_printf(arena,
                                      terminal->has_record
                                          ? "to accept it, add under waive:  %s: REASON"
                                          : "to accept it, add --waive %s=REASON",
-                                     remark->waiver));
+                                     waiver));
     }
 }
 

@@ -14,11 +14,16 @@ static const char *heading(Arena *arena, const Metric *metric) {
 static int decimals_of(Arena *arena, const CellResult *cell) {
     const Measurement *own = figure_readable(arena, cell->own),
                       *other = figure_readable(arena, cell->other);
+    int most = MAX(own ? own->value.decimals : 0, other ? other->value.decimals : 0);
+    /* Those are of a mean's worst workload, which may be far from it in size. */
+    if (cell->is_mean && !isnan(cell->judged))
+        return CLAMP(most, number_decimals_for(cell->judged, 3),
+                     number_decimals_for(cell->judged, 4));
     /* Figures from files are rounded, so a far smaller one has digits that do not count. */
     if (own && other && figure_is_measured(own) &&
         fabs(own->value.centre) > 10 * fabs(other->value.centre))
         return own->value.decimals;
-    return MAX(own ? own->value.decimals : 0, other ? other->value.decimals : 0);
+    return most;
 }
 
 /* The last count that meets the bound. */

@@ -54,10 +54,17 @@ const char *reason_quoted(Arena *arena, const char *label) {
                : label;
 }
 
+Cell reason_place(const RuleResult *rule, const CellResult *cell) {
+    bool has_one_device = rule->cells.items[0].cell.hardware ==
+                          rule->cells.items[rule->cells.count - 1].cell.hardware;
+    return (Cell){has_one_device && cell->cell.workload ? NULL : cell->cell.hardware,
+                  cell->cell.workload};
+}
+
 const char *reason_where(Arena *arena, const RuleResult *rule, const CellResult *cell) {
     EACH (other, rule->cells)
         if (other != cell && other->gated)
-            return cell_phrase(arena, cell->cell);
+            return cell_phrase(arena, reason_place(rule, cell));
     return "";
 }
 

@@ -21,6 +21,9 @@ const char *reason_labels(Arena *arena, const char *opening, Selection selection
 /* A label within a sentence: in quotes if it could be read as part of that sentence. */
 const char *reason_quoted(Arena *arena, const char *label);
 
+/* The cell, without its hardware if the workload alone tells it from the rule's others. */
+Cell reason_place(const RuleResult *rule, const CellResult *cell);
+
 /* " on B200", or "" if the rule has no other cell. */
 const char *reason_where(Arena *arena, const RuleResult *rule, const CellResult *cell);
 

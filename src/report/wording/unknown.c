@@ -139,12 +139,12 @@ static const char *places_like(Arena *arena, const RuleResult *rule, const CellR
     EACH (cell, rule->cells)
         if (reason_counts(rule, cell) && cell->reason == first->reason &&
             total++ < REASON_MOST_LISTED) {
-            const char *label = cell_label(arena, cell->cell);
+            const char *label = cell_label(arena, reason_place(rule, cell));
             words_add(&places, label ? label : "no stated hardware");
         }
     if (total == 1)
         return reason_where(arena, rule, first);
-    return arena_concat(arena, first->cell.hardware ? " on " : " for ",
+    return arena_concat(arena, reason_place(rule, first).hardware ? " on " : " for ",
                         reason_list(&places, total, " and "), NULL);
 }
 
