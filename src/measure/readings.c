@@ -92,7 +92,7 @@ static void compare_fact(Results *results, size_t index, size_t probe, const Wor
 
 /* Whether one plain figure would lose something that a rule could use. */
 static bool needs_output(const Stage *stage, const Probe *probe, const FileValues *read) {
-    if (read->set_aside || read->doubts.count > 0 || (read->text && !is_plain_text(read->text)))
+    if (read->doubts.count > 0 || (read->text && !is_plain_text(read->text)))
         return true;
     if (stage->kind == STAGE_EVALUATION &&
         read->work.count + read->setup.count + read->others.count > 0)
@@ -122,6 +122,12 @@ static bool read_probe(FileValues *read, const Probe *probe, Evidence *evidence,
         unit_convert(&run->seconds, "s", probe->metric->unit);
     else if (!evidence_read(read, evidence, probe->selector, &samples_left, findings))
         return false;
+    /* It could never pass, so it must replace nothing, and --resume must run it again. */
+    if (read->set_aside) {
+        findings_add(findings, CODE_NO_VALUE, probe->node->span, "%s has no usable value: %s",
+                     run->output->path, read->set_aside);
+        return false;
+    }
     if (!is_admissible(probe, run_centre(read), run->output->path, findings))
         return false;
     for (size_t i = 0; i < read->count && probe->needs_every_value && !read->are_examples; i++)

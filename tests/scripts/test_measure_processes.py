@@ -140,10 +140,8 @@ class Measure(unittest.TestCase):
         slow, fast, _ = (statistics.median(result["times"])
                          for result in json.loads(Path("live.json").read_text())["results"])
         self.assertAlmostEqual(check()["candidates"][0]["rules"][0]["cells"][0]["value"], slow / fast)
-        Path("study.yaml").write_text(RECORD % f"[{row % ('fast', 'bad')}]")
-        with self.assertRaises(subprocess.CalledProcessError) as refusal:
-            check()
-        self.assertIn(b"failed-run", refusal.exception.stdout)
+        Path("study.yaml").write_text(RECORD % f"[{row % ('slow', 'slow')}, {row % ('fast', 'bad')}]")
+        self.assertEqual(check()["candidates"][0]["rules"][0]["cells"][0]["result"], "unknown")
 
 
 unittest.main()
