@@ -4,6 +4,7 @@ import json
 import os
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from families import POLICY, study, write_families
 from pull_request_support import InScratch, commit, edit, git, write
@@ -243,7 +244,9 @@ class BadInput(InFamilies):
     def test_a_shallow_clone(self):
         commit()
         self.clone("--depth=1")
-        self.no_answer("no-base", "git fetch --unshallow", "--base", "origin/main")
+        # libgit2 leaks when it walks past the end of the clone.
+        with mock.patch.dict(os.environ, LSAN_OPTIONS="detect_leaks=0"):
+            self.no_answer("no-base", "git fetch --unshallow", "--base", "origin/main")
 
     def test_a_partial_clone(self):
         self.clone("--filter=blob:none")
