@@ -72,14 +72,14 @@ static ExitCode save(const Draft *draft, const RecordOptions *options, const Out
 
 static ExitCode compare(const CompareRequest *request, RecordOptions *options,
                         CheckRequest *check) {
-    if (request->save)
-        file_lock(options->arena, request->save);
-    if (request->save && file_kind(NULL, request->save) != FILE_MISSING)
-        return output_error("%s exists, and --save overwrites nothing", request->save);
     Findings findings = {.arena = options->arena};
     Draft draft;
     if (!compare_draft(&draft, request, &findings))
         return output_findings(&findings, false);
+    if (request->save)
+        file_lock(options->arena, request->save);
+    if (request->save && file_kind(NULL, request->save) != FILE_MISSING)
+        return output_error("%s exists, and --save overwrites nothing", request->save);
     tell(check->output, draft.reading);
     options->draft = draft.record;
     ExitCode code = check_records(check, options, (Operands){0});
@@ -131,6 +131,8 @@ static ExitCode run(int argc, char **argv) {
         !are_pairs(request.weights, "--weights", "NAME=FORMAT") ||
         !are_pairs(request.waivers, "--waive", "KEY=REASON"))
         return EXIT_NO_ANSWER;
+    if (g_strcmp0(request.save, "-") == 0)
+        return command_usage_error(&compare_command, "--save needs the name of a file");
     if (paths.count == 0)
         return command_usage_error(&compare_command,
                                    "name a table, or the results of two variants");

@@ -2,6 +2,7 @@
 #include "compare/plan.h"
 
 #include "base/number.h"
+#include "document/csv/number.h"
 #include "study/figure.h"
 #include "study/known_metrics.h"
 #include "study/name.h"
@@ -63,7 +64,7 @@ bool name_is_summary(const char *name) {
 const char *format_in_name(Arena *arena, const char *name) {
     if (format_is_known(name))
         return name;
-    g_auto(GStrv) words = g_strsplit_set(name, " ()", -1);
+    g_auto(GStrv) words = g_strsplit_set(name, " ()./", -1);
     const char *format = NULL;
     size_t count = 0;
     for (char **word = words; *word; word++)
@@ -77,12 +78,17 @@ const char *format_in_name(Arena *arena, const char *name) {
 static const char *after_figure(Arena *arena, const char *cell) {
     const char *text = table_figure_text(arena, cell);
     Number number;
-    text += strspn(text, "<>= ");
+    if (number_parse(NULL, text))
+        return "";
+    g_autoptr(GString) plain = g_string_new(NULL);
+    csv_number_normalise(plain, text + strspn(text, "<>= "), (Span){0}, &(NumberHabits){0});
+    text = arena_strdup(arena, plain->str);
     if (!number_scan(&number, text))
         return word_is_among(text, strlen(text), " nan inf -inf infinity pass fail ") ? "" : NULL;
     const char *rest = text + number.length;
-    while (*rest && strchr(".,'/ ", *rest) && (g_ascii_isdigit(rest[1]) || rest[1] == '.'))
-        rest += 1 + strspn(rest + 1, "0123456789");
+    /* A count or a range. */
+    if (g_str_has_prefix(rest, "..") || (*rest == '/' && g_ascii_isdigit(rest[1])))
+        rest += strspn(rest, "./0123456789");
     if (!*rest || *rest == ' ')
         return rest + strspn(rest, " ");
     return figure_is_times_sign(rest) || (strcmp(rest, "B") != 0 && unit_after_number(rest)) ? rest
@@ -107,7 +113,8 @@ static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index, size_t
         }
         ++*figures;
         unit = unit || !*rest ? unit : rest;
-        column.is_whole = column.is_whole && !text[strspn(text, "0123456789,")];
+        const char *fraction = text + strspn(text, "0123456789,");
+        column.is_whole = column.is_whole && (!*fraction || strcmp(fraction, ".0") == 0);
         column.has_checks |=
             g_ascii_isalpha(*text) && word_is_among(text, strlen(text), " pass fail ");
         column.is_signed_change |=
@@ -220,6 +227,8 @@ TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
     column.is_run_name =
         strcmp(column.name, "#") == 0 || share_of(column.name, RUN_WORDS) == HAS_ONLY;
     column.is_numeric |= column.better && (figures > 0 || (column.unit && !column.is_empty));
+    /* A "Precision" of FP16 or "4 bit" is no score. */
+    column.is_numeric &= !column.first_text || !format_is_known(column.first_text->text);
     column.use =
         column.is_empty ? USE_IGNORED
         : g_ascii_strcasecmp(column.name, "build") == 0 && column.is_whole && column.is_numeric

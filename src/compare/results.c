@@ -193,9 +193,9 @@ static bool has_one_model(Plan *plan, Bucket test) {
                      "%s has results of two models: \"%s\" and \"%s\"", a->variant->label,
                      text_excerpt(plan->arena, a->entry->model),
                      text_excerpt(plan->arena, b->entry->model));
-        const char *own = shell_word(plan->arena, a->file);
-        findings_help(plan->findings, "give each a path of its own, as in: studygate compare %s %s",
-                      own, a->file == b->file ? "" : shell_word(plan->arena, b->file));
+        findings_help(plan->findings, "to compare those two: studygate compare %s%s%s",
+                      shell_word(plan->arena, a->file), a->file == b->file ? "" : " ",
+                      a->file == b->file ? "" : shell_word(plan->arena, b->file));
         return false;
     }
     return true;
@@ -265,17 +265,18 @@ static void find_software(Plan *plan, Bucket of_tool) {
     g_auto(GStrv) parts = g_strsplit(software, ", ", -1);
     for (char **part = parts; *part; part++) {
         const char *space = strrchr(*part, ' ');
-        const char *name =
-            arena_strndup(plan->arena, *part, space ? (size_t)(space - *part) : strlen(*part));
+        const char *name = space ? arena_strndup(plan->arena, *part, (size_t)(space - *part))
+                                 : of_tool.items[0]->catalogue->tool;
         plan_declare(plan, &plan->software, name, name)->version =
-            space ? arena_strdup(plan->arena, space + 1) : "";
+            arena_strdup(plan->arena, space ? space + 1 : *part);
     }
 }
 
 /* NULL for a figure that is not read. A headline such as "samples_ts" is called by its kind. */
 static Declared *metric_of(Plan *plan, const Result *result, const ListedFigure *figure) {
     Arena *arena = plan->arena;
-    if (!figure->is_headline && !(figure->is_speed && result->headline->is_speed))
+    bool is_headline = figure == result->headline;
+    if (!is_headline && !(figure->is_speed && result->headline->is_speed))
         return NULL;
     const char *name = figure->field, *id = name;
     bool is_share = g_strcmp0(figure->unit, "fraction") == 0;
@@ -283,7 +284,7 @@ static Declared *metric_of(Plan *plan, const Result *result, const ListedFigure 
                     : plan_is_said(plan, SAID_LOWER, name) ? BETTER_LOWER
                                                            : figure->better;
     words_add_once(&plan->names, name);
-    if (plan_is_said(plan, SAID_IGNORE, name) || (!better && !figure->is_headline))
+    if (plan_is_said(plan, SAID_IGNORE, name) || (!better && !is_headline))
         return NULL;
     if (!better) {
         findings_add(plan->findings, CODE_BAD_VALUE, plan_span(plan, NULL),
@@ -294,7 +295,7 @@ static Declared *metric_of(Plan *plan, const Result *result, const ListedFigure 
     }
     if (is_share && share_rank(name) < G_N_ELEMENTS(shares)) {
         name = id = "score";
-    } else if (figure->is_speed && figure->is_headline && !known_metric_in(name)) {
+    } else if (figure->is_speed && is_headline && !known_metric_in(name)) {
         id = unit_is_rate(figure->unit) ? "throughput" : "time";
         name = arena_concat(arena, result->catalogue->tool, " ", id, NULL);
     } else if (!figure->is_speed) {
@@ -306,7 +307,7 @@ static Declared *metric_of(Plan *plan, const Result *result, const ListedFigure 
     metric->unit = metric->unit ? metric->unit : is_share ? "%" : figure->unit;
     metric->better = better;
     metric->is_speed = figure->is_speed;
-    if (figure->is_headline && metric->treatment == WATCHED) {
+    if (is_headline && metric->treatment == WATCHED) {
         metric->treatment = JUDGED;
         metric->first_workload = result->workload;
     }

@@ -49,9 +49,10 @@ static const Source *read_if_recognised(Plan *plan, const char *path) {
     return kept && !evidence_is_lfs_pointer(kept, plan->findings) ? kept : NULL;
 }
 
+/* Without its usual one, such as a server's throughput, the first time or rate will do. */
 static const ListedFigure *headline_of(const ListedEntry *entry) {
     EACH (figure, entry->figures)
-        if (figure->is_headline)
+        if (figure->is_headline || figure->is_speed)
             return figure;
     return NULL;
 }
@@ -84,7 +85,7 @@ static void read_file(Gathering *gathering, const char *path, Result like) {
         return;
     }
     findings_add(plan->findings, CODE_NO_VALUE, plan_span(plan, path),
-                 "this is the output of %s, but it lacks its main figure", catalogue->tool);
+                 "this is the output of %s, but it holds no figure", catalogue->tool);
     findings_help(plan->findings, "run it again, or name the other files with a pattern");
 }
 

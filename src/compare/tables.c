@@ -149,20 +149,19 @@ static bool refuse_column(const PlannedTable *table, const TableColumn *column, 
 
 /* A further column of text describes the rows, or parts them into workloads that variants share. */
 static bool settle_text(PlannedTable *table, TableColumn *column) {
-    size_t index = (size_t)(column - table->columns.items);
+    size_t without = group_rows(table).count;
+    column->use = KEY_WORKLOAD;
     TableRuns runs = group_rows(table);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
-    bool parts_runs = false, is_shared = false;
-    EACH (run, runs)
-        EACH (row, run->rows) {
-            const char *text = (*row)->items[index].text, *variant = run->keys[KEY_VARIANT];
-            const char *owner = g_hash_table_lookup(owners, text);
-            parts_runs |=
-                *text && g_ascii_strcasecmp(text, run->rows.items[0]->items[index].text) != 0;
-            is_shared |= *text && owner && g_ascii_strcasecmp(owner, variant) != 0;
-            g_hash_table_insert(owners, (char *)text, (char *)variant);
-        }
-    column->use = parts_runs && !column->is_run_name ? KEY_WORKLOAD : USE_IGNORED;
+    bool is_shared = false;
+    EACH (run, runs) {
+        const char *workload = run->keys[KEY_WORKLOAD] ? run->keys[KEY_WORKLOAD] : "";
+        const char *owner = g_hash_table_lookup(owners, workload);
+        is_shared |= owner && g_ascii_strcasecmp(owner, run->keys[KEY_VARIANT]) != 0;
+        g_hash_table_insert(owners, (char *)workload, (char *)run->keys[KEY_VARIANT]);
+    }
+    if (runs.count == without || column->is_run_name)
+        column->use = USE_IGNORED;
     /* In "Model | Precision" the first column of text is seldom the variant that is meant. */
     if (column->use == KEY_WORKLOAD && !table->plan->request->said[SAID_VARIANT])
         table->other_variant = column;

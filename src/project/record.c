@@ -113,6 +113,11 @@ Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
 Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft) {
     Record *record = record_new(arena, workspace, draft->path);
     Folder *folder = (Folder *)record->folder;
+    if (!folder) {
+        findings_add(&record->findings, CODE_UNWRITABLE, (Span){.source = draft},
+                     "its folder cannot be made");
+        return record;
+    }
     folder->project = arena_copy(arena, folder->project, sizeof *folder->project);
     folder->project->root = "/";
     record->draft = draft;
@@ -120,11 +125,12 @@ Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draf
 }
 
 void record_hide_draft(Record *record) {
+    static const Source command = {"compare", NULL, 0};
     const Source *draft = record->draft;
     EACH (finding, record->findings) {
         if (!draft || finding->span.source != draft)
             continue;
-        finding->span = (Span){.source = draft};
+        finding->span = (Span){.source = &command};
         if (finding->code == CODE_TIMING_CONTRACT && finding->level < LEVEL_ERROR)
             finding->level = LEVEL_OFF;
     }

@@ -76,6 +76,7 @@ class Tables(Case):
                 "Precision\tLatency ↓\tAccuracy ↑\tSpeedup\nFP16\t1250\t0.912\t1.00\nFP8\t1000\t0.911\t1.25\nAverage\t1125\t0.9\t1\n",
                 "Fast | good.\n\n| | Latency (ms) | Accuracy | vs FP16 |\n|-|-|-|-|\n| **Ours** | | | |\n"
                 "| `FP16` | 1250 ± 9 | 0.912 | 1x |\n| FP8 | **1000** (1.25x) | 0.911 | 1.25x |\nThanks.\n",
+                "```csv\nPrecision;Batch;Latency (ms);Accuracy\nFP16;1.0;1\u00a0250;0.912\nFP8;1.0;1\u00a0000;0.911\n```\n",
                 "|Net|Format|Latency (ms)|Accuracy (B)|\n|-|-|-|-|\n|big|FP16|1250|0.912|\n| |FP8|1000|0.911|\n",
                 "|Tool|Version|\n|-|-|\n|CUDA|13.0|\n|Driver|580|\n\n|Format|Latency (s)|\n|-|-|\n|FP16|1.25|\n|FP8|1|\n\n"
                 "|Format|Accuracy|\n|-|-|\n|fp8|0.911|\n|fp16|0.912|\n"]:
