@@ -20,6 +20,8 @@ Record *record_load(Arena *arena, Workspace *workspace, const char *path);
 Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
                           const Project *judge);
 
+typedef Source RecordDraft;
+
 /* A record that is on no disk, as if it were at the source's path. The user has named its files,
  * so they may lie anywhere. */
 Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft);
