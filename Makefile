@@ -114,6 +114,7 @@ fuzzers: $(FUZZERS)
 
 fuzz:
 	@$(MAKE) --no-print-directory fuzzers BUILD=$(BUILD)/fuzz CC=clang \
+		CPPFLAGS=-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
 		CFLAGS='$(SANITIZE) -O1 -fsanitize=address,undefined,fuzzer-no-link'
 	@tests/fuzz/run.sh $(BUILD)/fuzz $(ONLY)
 

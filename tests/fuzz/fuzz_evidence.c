@@ -17,11 +17,15 @@ static const char TIMES[] =
     " {'tool': 'vllm', 'field': 'itls'}, {'tool': 'hyperfine', 'name': 'fp16'},"
     " {'tool': 'llama-bench', 'field': 'samples_ns', 'where': {'n_gen': 0}},"
     " {'tool': 'google-benchmark'}, {'tool': 'pytest-benchmark'},"
+    " {}, {'column': 'gpu_time', 'as': 'last'}, {'tool': 'llama-bench'}, {'tool': 'vllm', 'field': 'mean_ttft_ms'},"
+    " {'tool': 'sglang', 'field': 'mean_ttft_ms'}, {'tool': 'aiperf', 'field': 'Request Latency'},"
+    " {'tool': 'trtllm-bench', 'field': 'Total Latency'},"
     " {'tool': 'mlperf'}, {'tool': 'mlperf', 'field': 'mean latency'}]";
 static const char SCORES[] =
     "[{'tool': 'lm-eval', 'field': 'acc', 'unit': 'fraction'}, {'tool': 'lm-eval-samples'},"
     " {'tool': 'lm-eval-samples', 'field': 'acc,none'}, {'tool': 'llama-perplexity'},"
-    " {'tool': 'llama-perplexity', 'field': 'same top p'},"
+    " {'tool': 'llama-perplexity', 'field': 'same top p'}, {'tool': 'coco'},"
+    " {'tool': 'lighteval', 'field': 'acc'},"
     " {'pointer': '/*/acc', 'as': 'examples', 'id': 'doc_id'},"
     " {'column': 'gpu_time', 'as': 'examples', 'id': 'variant'}]";
 static const char TEXTS[] = "[{'tool': 'sha256sum'}, {'pointer': '/*/doc_hash'},"

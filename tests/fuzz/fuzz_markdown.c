@@ -59,7 +59,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     report_findings_text(arena_string(arena), &findings, false);
     if (!once)
         return 0;
-    const Source *twice = spliced(outline_read(arena, once), section, &findings);
+    const Outline *written = outline_read(arena, once);
+    Regions regions;
+    if (!regions_read(written, &regions, &findings) ||
+        !region_is_intact(written, regions_find(regions, "a")))
+        g_error("a section that was just written does not match its checksum:\n%s", once->text);
+    const Source *twice = spliced(written, section, &findings);
     if (!twice || strcmp(once->text, twice->text) != 0)
         g_error("a second run changed the README:\n%s", once->text);
     history_patch(arena, source, once, false);

@@ -1,6 +1,8 @@
 /* A record from its bytes to every report of it. */
 #include "document/json/json.h"
-#include "markdown/lint.h"
+#include "document/yaml/edit.h"
+#include "document/yaml/yaml.h"
+#include "markdown/markdown.h"
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
 #include "report/plot/plot.h"
@@ -33,11 +35,11 @@ static bool two_values(void *arena, Study *study, const Node *reference, const M
     return true;
 }
 
-static void report_layout(const Judgement *judgement, Layout layout, Arena *arena) {
+static void lint_section(const Judgement *judgement, Arena *arena) {
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};
-    if (report_section(section, judgement, layout, NULL, NULL, &faults))
-        lint_markdown(outline_read(arena, source_new(arena, "section", section->str, section->len)),
+    if (report_section(section, judgement, NULL, NULL, &faults))
+        markdown_lint(source_new(arena, "section", section->str, section->len),
                       &faults);
     if (faults.count)
         g_error("line %u: %s\n%s", faults.items->span.line, faults.items->message, section->str);
@@ -45,14 +47,24 @@ static void report_layout(const Judgement *judgement, Layout layout, Arena *aren
 
 static void report(const Study *study, Findings *findings, GString *out) {
     Arena *arena = findings->arena;
-    const Judgement *judgement = gate_judge(study, findings);
+    const Judgement *judgement = review_judge(study, findings);
     review_study(judgement, findings);
     report_verdict_text(out, "fuzz", judgement, false);
     report_verdict_markdown(out, "fuzz", judgement);
     report_verdict_json(&(JsonWriter){.out = out}, "fuzz", judgement);
     report_plot(out, judgement);
-    report_layout(judgement, LAYOUT_1, arena);
-    report_layout(judgement, LAYOUT_2, arena);
+    lint_section(judgement, arena);
+}
+
+/* As `stale --accept` does. */
+static void edit(const Source *source, Arena *arena) {
+    static const char reason[] = "Only a \"comment\": #1 changed";
+    Findings findings = {.arena = arena};
+    const Source *edited = yaml_set_text(source, "source", "accepted", reason, &findings);
+    const Node *root = edited ? yaml_read(edited, &findings) : NULL;
+    if (edited ? g_strcmp0(node_get_text(node_get(root, "source"), "accepted"), reason) != 0
+               : findings.count == 0)
+        g_error("the edit was lost");
 }
 
 static const char RICH_POLICY[] =
@@ -80,10 +92,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Study *study =
         study_load(source, record_schema, rule_types, size % 2 ? rich_policy : &default_policy,
                    &(StudyFiles){no_rows, two_values, arena}, &findings);
-    if (findings_worst(&findings) != LEVEL_INVALID)
+    if (findings_worst(&findings) != LEVEL_INVALID) {
         report(study, &findings, out);
-    else if (size < 2048)
+        edit(source, arena);
+    } else if (size < 2048) {
         policy_load(source, policy_schema, &findings);
+    }
     findings_sort(&findings);
     report_findings_text(out, &findings, false);
     report_findings_github(out, &findings);

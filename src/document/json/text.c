@@ -7,7 +7,11 @@
 
 #define BLANKS " \t\r\n"
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { BULK_TOKENS = 20 }; /* a fuzzer's inputs are small */
+#else
 enum { BULK_TOKENS = 1000000 };
+#endif
 
 static bool refuse(const JsonText *text, Code code, size_t offset, const char *message,
                    Findings *findings) {
