@@ -17,7 +17,8 @@ static const char TIMES[] =
     " {'tool': 'vllm', 'field': 'itls'}, {'tool': 'hyperfine', 'name': 'fp16'},"
     " {'tool': 'llama-bench', 'field': 'samples_ns', 'where': {'n_gen': 0}},"
     " {'tool': 'google-benchmark'}, {'tool': 'pytest-benchmark'},"
-    " {}, {'column': 'gpu_time', 'as': 'last'}, {'tool': 'llama-bench'}, {'tool': 'vllm', 'field': 'mean_ttft_ms'},"
+    " {}, {'column': 'gpu_time', 'as': 'last'}, {'tool': 'llama-bench'}, {'tool': 'vllm', 'field': "
+    "'mean_ttft_ms'},"
     " {'tool': 'sglang', 'field': 'mean_ttft_ms'}, {'tool': 'aiperf', 'field': 'Request Latency'},"
     " {'tool': 'trtllm-bench', 'field': 'Total Latency'},"
     " {'tool': 'mlperf'}, {'tool': 'mlperf', 'field': 'mean latency'}]";

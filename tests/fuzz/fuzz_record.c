@@ -39,8 +39,7 @@ static void lint_section(const Judgement *judgement, Arena *arena) {
     GString *section = arena_string(arena);
     Findings faults = {.arena = arena};
     if (report_section(section, judgement, NULL, NULL, &faults))
-        markdown_lint(source_new(arena, "section", section->str, section->len),
-                      &faults);
+        markdown_lint(source_new(arena, "section", section->str, section->len), &faults);
     if (faults.count)
         g_error("line %u: %s\n%s", faults.items->span.line, faults.items->message, section->str);
 }
