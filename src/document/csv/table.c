@@ -375,8 +375,9 @@ Sheets sheets_read(const Source *source, Findings *findings) {
     *sheet = (Sheet){{.start = header.start}, .delimiter = table->delimiter};
     EACH (column, table->columns)
         *LIST_PUSH(arena, sheet->header) = (CsvCell){column->name, column->span, false};
-    for (const CsvLine *row = NULL;
-         sheet->rows.count <= LIMIT_ROWS && (row = csv_table_next(table));)
+    for (const CsvLine *row = NULL; sheet->rows.count <= LIMIT_ROWS &&
+                                    (row = csv_table_next(table)) &&
+                                    !g_str_has_prefix(row->items->text, "```");)
         *LIST_PUSH(arena, sheet->rows) = copy_line(arena, row, sheet->header.count);
     if (sheet->rows.count > LIMIT_ROWS)
         findings_add(findings, CODE_LIMIT, (Span){.source = source},
