@@ -205,6 +205,11 @@ static const char *first_plain_number(Arena *arena, const char *text, const GArr
 /* A run that printed nan, or 1,146.31, must not drop out because the expression did not foresee
  * it. So the log is searched again, with a number that the expression does take in their place. */
 static bool add_odd_numbers(Reading *reading, const Source *log, GArray *hits) {
+    /* Most logs have none, and their rare characters are far quicker to look for. */
+    if (!g_regex_match(
+            expression("(?i)nan|nf(?<=inf)(?!o)|,\\d{3}|[-+](?<=e.)\\d|-(?<![\\w.,-]-)\\d"),
+            log->text, 0, NULL))
+        return true;
     g_autoptr(Arena) scratch = arena_new();
     const char *model = first_plain_number(scratch, log->text, hits);
     const char *pattern = reading->selector->pattern;

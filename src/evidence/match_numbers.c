@@ -14,13 +14,26 @@ typedef struct {
     const Source *log;
     GString *buffer;
     TextCursor cursor;
-    int has_points;   /* whether the log has decimal points and no decimal commas; -1 until asked */
-    char around[48];  /* the last text that was searched for a unit, */
-    const char *unit; /* and what it gave */
+    int has_points; /* whether the log has decimal points and no decimal commas; -1 until asked */
+    Hit last;       /* the hit before, */
+    const char *last_unit; /* and the unit after it */
+    char around[48];       /* the last label that was searched for a unit, */
+    const char *unit;      /* and what it gave */
 } HitReader;
 
 static bool has_match(const char *literal, const char *text) {
     return g_regex_match(expression(literal), text, 0, NULL);
+}
+
+/* Most lines end as the one before did. */
+static const char *unit_after_hit(HitReader *reader, Hit hit) {
+    const char *own = reader->log->text + hit.end, *before = reader->log->text + reader->last.end;
+    while (*own == *before && *own && *own != '\n' && own < reader->log->text + hit.end + 32)
+        own++, before++;
+    if (!reader->last.end || *own != '\n' || *before != '\n')
+        reader->last_unit = unit_after_number(reader->log->text + hit.end);
+    reader->last = hit;
+    return reader->last_unit;
 }
 
 /* The unit in a label such as "time_ms=" or "Latency (ms): " that ends before `end`. */
@@ -65,24 +78,35 @@ static bool fits_near(const char *literal, const Source *log, int from, int to) 
                               MIN(to, (int)log->length) - from, 0, 0, NULL, NULL);
 }
 
-static bool has_digit(const char *from, const char *to, int step) {
-    for (; from != to && *from && *from != '\n'; from += step)
-        if (g_ascii_isdigit(*from))
-            return true;
+/* Whether only a separator, or a word such as "min", lies between `at` and the next digit. This
+ * spares most numbers the expressions above. */
+static bool nears_digit(const char *text, int at, int step) {
+    int letters = 0, first = 0;
+    for (int marks = 0; at >= 0 && text[at] && marks < 5; at += step) {
+        if (g_ascii_isdigit(text[at]))
+            return letters == 0 || strchr("dhms", first);
+        if (!g_ascii_isalpha(text[at]) && !(text[at] & 0x80) && !strchr(" ,:'_", text[at]))
+            return false;
+        marks += !g_ascii_isalpha(text[at]);
+        first = g_ascii_isalpha(text[at]) && (letters++ == 0 || step < 0) ? text[at] : first;
+    }
     return false;
 }
 
 /* Why the group has only one piece of a figure that is written in several, or NULL. */
 static const char *piece_left_out(const HitReader *reader, Hit hit) {
-    enum { NEAR = 10, SEARCHED = 32 };
+    enum { SEARCHED = 32 };
     const Source *log = reader->log;
     const char *start = log->text + hit.start, *end = log->text + hit.end;
-    bool goes_on = has_digit(end, end + MIN(NEAR, log->length - (size_t)hit.end), 1);
-    bool began = hit.start > 1 && has_digit(start - 1, start - MIN(NEAR, hit.start), -1);
+    int digits = 0;
+    while (g_ascii_isdigit(start[digits]))
+        digits++;
+    int past = hit.start + digits;
+    bool goes_on = nears_digit(log->text, past, 1),
+         began = nears_digit(log->text, hit.start - 1, -1);
     const Metric *metric = reader->reading->selector->metric;
     if (!goes_on && !began)
         return NULL;
-    int digits = (int)strspn(start, "0123456789"), past = hit.start + digits;
     if ((metric->is_speed || unit_is_time(metric->unit)) &&
         ((goes_on && fits_near(TIME_GOES_ON, log, past, past + SEARCHED)) ||
          (began && (start[-1] != ':' || digits == 2) &&
@@ -131,7 +155,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     g_string_truncate(buffer, strlen(text));
     bool ends_sentence = buffer->len > 1 && text[buffer->len - 1] == '.';
     g_string_truncate(buffer, buffer->len - ends_sentence);
-    const char *unit = ends_sentence ? NULL : unit_after_number(reader->log->text + hit.end);
+    const char *unit = ends_sentence ? NULL : unit_after_hit(reader, hit);
     unit = unit || ends_sentence ? unit : unit_in_label(reader, hit.start);
     bool has_thousands = strchr(text, ',') && has_match("^-?" THOUSANDS "(?![0-9.,])", text);
     bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
@@ -155,18 +179,19 @@ static bool read_hit(HitReader *reader, Hit hit) {
         g_string_replace(buffer, ",", "", 0);
     value.text = buffer->str;
     bool has_own_unit = !number_parse(NULL, value.text);
+    value.kind = has_own_unit ? NODE_STRING : NODE_NUMBER;
     return rows_take(reading, &value, has_own_unit ? NULL : unit, "what the group takes here");
 }
 
 /* Where `line` goes on after a label that differs from this one only in its digits; or NULL. */
 static const char *after_label(const char *line, const char *label, const char *label_end) {
     for (;; line++, label++) {
-        label += MIN(strspn(label, "0123456789 "), (size_t)(label_end - label));
-        if (label == label_end)
-            return line + strspn(line, " ");
-        line += strspn(line, "0123456789 ");
-        if (*line != *label)
-            return NULL;
+        while (label < label_end && (*label == ' ' || g_ascii_isdigit(*label)))
+            label++;
+        while (*line == ' ' || (label < label_end && g_ascii_isdigit(*line)))
+            line++;
+        if (label == label_end || *line != *label)
+            return label == label_end ? line : NULL;
     }
 }
 
@@ -196,16 +221,18 @@ static void check_other_units(Reading *reading, const Source *log, const Hit *hi
     if (!unit || !has_words || names_a_number(pattern))
         return;
     const Hit *next = hits;
-    for (size_t at = 0; at < log->length; at = source_next_line(log, at)) {
+    for (size_t at = 0, following = 0; at < log->length; at = following) {
+        following = source_next_line(log, at);
+        while (next < hits + count && (size_t)next->end <= at)
+            next++;
+        /* Few lines have no hit. */
+        if (next < hits + count && (size_t)next->start < following)
+            continue;
         const char *start = after_label(text + at, label, label_end);
         Number number = {0};
-        if (!start || !number_scan(&number, start))
-            continue;
-        while (next < hits + count && text + next->end <= start)
-            next++;
-        const char *other = unit_after_number(start + number.length);
-        if ((next == hits + count || text + next->start > start) && other &&
-            !g_str_equal(other, unit) && unit_convert(&number.value, other, unit)) {
+        const char *other =
+            start && number_scan(&number, start) ? unit_after_number(start + number.length) : NULL;
+        if (other && !g_str_equal(other, unit) && unit_convert(&number.value, other, unit)) {
             reading_set_aside(reading, source_span_at(log, (size_t)(start - text)),
                               "leave the unit out of the expression: it is read from each line",
                               "the expression passes over a line that has another unit");

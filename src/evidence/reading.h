@@ -60,7 +60,7 @@ struct Tool {
     const Node *(*reshape)(Arena *arena, const Node *entry); /* that of another version */
 
     /* What it prints. */
-    const char *sign;      /* an expression that finds it */
+    Keys signs;            /* expressions that find it; each starts with fixed text, for speed */
     const TextPair *lines; /* a key, in which \1 is a group; an expression that ends with a value */
     const char *once;      /* pattern: a key that starts another run when it comes again */
     const TextPair *labels; /* a label as it is printed, and its key */

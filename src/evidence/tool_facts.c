@@ -63,11 +63,12 @@ const Tool *tool_of_file(Evidence *evidence) {
         if (tool_wrote_json(*tool, source))
             return evidence->tool = *tool;
     const Source *log = evidence_log(evidence, false);
+    size_t start = source_bom_length(log);
     for (const Tool *const *tool = benchmark_tools; *tool; tool++)
-        if ((*tool)->sign &&
-            g_regex_match_full(expression((*tool)->sign), log->text + source_bom_length(log),
-                               (gssize)(log->length - source_bom_length(log)), 0, 0, NULL, NULL))
-            return evidence->tool = *tool;
+        for (Keys sign = (*tool)->signs; sign && *sign; sign++)
+            if (g_regex_match_full(expression(*sign), log->text + start,
+                                   (gssize)(log->length - start), 0, 0, NULL, NULL))
+                return evidence->tool = *tool;
     return NULL;
 }
 

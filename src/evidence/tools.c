@@ -29,7 +29,7 @@
 static const Tool trtexec = {
     .name = "trtexec",
     .marks = KEYS("computeMs startComputeMs"),
-    .sign = "&&&& [A-Z]+ TensorRT.trtexec|\\[I\\] (?:GPU Compute Time|Latency): min = ",
+    .signs = KEYS("&&&& [A-Z]+ TensorRT.trtexec", "\\[I\\] (?:GPU Compute Time|Latency): min = "),
     .lines = PAIRS(
         {"started", "&&&& (RUNNING)"}, {"failed", "(&&&& FAILED)"},
         {"\\1", "\\[I\\] ((?:\\w+ |End-to-End Host )?Latency|Enqueue Time|GPU Compute Time): "
@@ -68,7 +68,7 @@ static const Tool trtexec = {
 /* benchmark_app: -pcseq repeats "Median:" for each shape, but not under "Latency:". */
 static const Tool openvino = {
     .name = "openvino",
-    .sign = "\\[Step 1(?:/11\\] Parsing and validating|1/11\\] Dumping statistics)",
+    .signs = KEYS("\\[Step 1(?:/11\\] Parsing and validating|1/11\\] Dumping statistics)"),
     .lines = PAIRS(
         {"started", "\\[Step (1)/11\\]"}, {"failed", "(\\[ ERROR \\])"},
         {"Median", "Latency:\\h*\\R.{0,100}Median:" WITH_UNIT},
@@ -214,7 +214,7 @@ static const Tool vllm = {
                   "completed request_throughput", "tokenizer_id model_id", "ttfts itls",
                   "mean_ttft_ms median_ttft_ms", "avg_latency latencies percentiles",
                   "elapsed_time num_requests total_num_tokens"),
-    .sign = "= Serving Benchmark Result =",
+    .signs = KEYS("= Serving Benchmark Result ="),
     .lines =
         PAIRS({"num_prompts", "Namespace\\(.*\\bnum_prompts=(\\d+)"},
               {"\\L\\1_\\2_ms", "(Mean|Median|P[0-9.]+) (TTFT|TPOT|ITL|E2EL) \\(ms\\):" VALUE},
@@ -254,7 +254,7 @@ static const Tool sglang = {
 /* AIPerf and genai-perf. The first writes "(per sec)" no more, and the second counts no errors. */
 static const Tool aiperf = {
     .name = "aiperf",
-    .sign = "^\"?Metric\"?[,;\\t]\"?avg\\b(?s:.*?)^\"?Request Latency \\(",
+    .signs = KEYS("Metric\"?[,;\\t]\"?avg\\b(?s:.{0,20000}?)^\"?Request Latency \\("),
     .parse = parse_aiperf,
     .labels = PAIRS({"Output Token Throughput (per sec)", "Output Token Throughput (tokens/sec)"},
                     {"Request Throughput (per sec)", "Request Throughput (requests/sec)"},
@@ -274,7 +274,7 @@ static const Tool aiperf = {
 /* trtllm-bench: its issue rate and its number of concurrent requests are results. */
 static const Tool trtllm_bench = {
     .name = "trtllm-bench",
-    .sign = "= PERFORMANCE OVERVIEW|= WORLD \\+ RUNTIME INFORMATION",
+    .signs = KEYS("= PERFORMANCE OVERVIEW", "= WORLD \\+ RUNTIME INFORMATION"),
     .lines =
         PAIRS({"\\1", "^((?:Total|Token|Request|Per|Average|Number of req)[^:\r\n]{0,60}):" VALUE},
               {"\\L\\2\\E \\1 (ms)", "^\\[(TTFT|TPOT|Latency)\\] (\\w+) *:" VALUE},
@@ -320,8 +320,8 @@ static void check_llama_test(Reading *reading, ToolEntry entry, const char *key)
 static const Tool llama_bench = {
     .name = "llama-bench",
     .marks = KEYS("n_prompt n_gen", "model backend test t/s"),
-    .sign = "^\\| *model *\\|.*\\| *backend *\\|.*\\btest *\\| *t/s "
-            "*\\||\\bn_prompt\"?[,;\\t]\"?n_gen\\b",
+    .signs = KEYS("\\| *model *\\|.*\\| *backend *\\|.*\\btest *\\| *t/s *\\|",
+                  "n_prompt\"?[,;\\t]\"?n_gen\\b"),
     .labels = PAIRS({"t/s", "avg_ts"}, {"model", "model_type"}, {"size", "model_size"},
                     {"params", "model_n_params"}, {"backend", "backends"}, {"ngl", "n_gpu_layers"},
                     {"threads", "n_threads"}, {"fa", "flash_attn"}, {"sm", "split_mode"},
@@ -346,8 +346,7 @@ static const Tool llama_bench = {
  * older builds count their chunks only in a table. The "± 0.29" is one standard error. */
 static const Tool llama_perplexity = {
     .name = "llama-perplexity",
-    .sign =
-        "Final estimate: PPL|= Perplexity statistics =|(?:perplexity|kl_divergence): [a-z ]* over ",
+    .signs = KEYS("Final estimate: PPL", "= Perplexity statistics =", " chunks, n_ctx="),
     .lines = PAIRS({"chunks", " over (\\d+) chunks, n_ctx="},
                    {"n_ctx", " chunks(?:,| for) n_ctx=(\\d+)"},
                    {"counted", "Final estimate: PPL over (\\d+) chunks"},
@@ -397,8 +396,8 @@ static void check_mlperf(Reading *reading, ToolEntry entry, const char *key) {
 
 static const Tool mlperf = {
     .name = "mlperf",
-    .sign =
-        "MLPerf Results Summary|Result is : INVALID|\"result_validity\", \"value\": \"INVALID\"",
+    .signs = KEYS("MLPerf Results Summary", "Result is : INVALID",
+                  "result_validity\", \"value\": \"INVALID"),
     .lines = PAIRS({"started", "(MLPerf Results Summary)"},
                    {"\\1", "^(SUT name|Scenario|Mode|Result is) *: *(.*)"},
                    {"\\1", "^[ *]*([\\w.][^:\r\n]{0,80}): *([0-9][0-9.e+]*)(?=\\s)"},
@@ -431,7 +430,7 @@ static void check_coco(Reading *reading, ToolEntry entry, const char *key) {
 
 static const Tool coco = {
     .name = "coco",
-    .sign = "\\(A[PR]\\) @\\[ IoU=",
+    .signs = KEYS("\\(A[PR]\\) @\\[ IoU="),
     .lines = PAIRS(
         {"type", "Evaluate annotation type \\*(\\w+)"}, {"AP", COCO_LINE("AP", "0.50:0.95", "all")},
         {"AP50", COCO_LINE("AP", "0.50", "all")}, {"AP75", COCO_LINE("AP", "0.75", "all")},
@@ -609,7 +608,7 @@ static const Tool pytest_benchmark = {
 /* sha256sum, and the like: "DIGEST  NAME", with a * before a name that was read as binary. */
 static const Tool sha256sum = {
     .name = "sha256sum",
-    .sign = "\\A[0-9a-f]{64} [ *]\\S",
+    .signs = KEYS("\\A[0-9a-f]{64} [ *]\\S"),
     .lines = PAIRS({"digest", "^([0-9a-fA-F]{32,}) "}, {"name", "^[0-9a-fA-F]{32,} [ *]*(.*)"}),
     .once = "digest",
     .causes = PAIRS({"", "each line needs a digest, a space and a name"}),

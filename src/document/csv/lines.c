@@ -1,5 +1,5 @@
-/* libcsv gives no positions. It is fed up to each byte that could end a cell, so that a cell
- * which it reports must have ended at that byte. */
+/* CSV text as lines of cells. libcsv reads the quoted cells, and gives no positions. So it is fed
+ * up to each byte that could end one, and a cell which it reports must have ended at that byte. */
 #include "document/csv/lines.h"
 
 #include <csv.h>
@@ -8,7 +8,6 @@
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 enum { MOST_COLUMNS = 16384, BUFFER_STEP = 64 * 1024 };
-enum { LENIENT = CSV_REPALL_NL, STRICT = CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI };
 
 struct CsvLines {
     struct csv_parser parser;
@@ -29,7 +28,7 @@ CsvLines *csv_lines_new(const Source *source, char delimiter, Findings *findings
                         .offset = source_bom_length(source),
                         .place = {source, 1, 1, 1},
                         .texts = g_string_new(NULL)};
-    csv_init(&lines->parser, LENIENT);
+    csv_init(&lines->parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&lines->parser, (unsigned char)delimiter);
     csv_set_blk_size(&lines->parser, BUFFER_STEP);
     return lines;
@@ -71,25 +70,36 @@ static bool refuse(CsvLines *lines, Code code, Span span, const char *message) {
     return false;
 }
 
-/* Stops at the byte that ends the cell, which libcsv has then seen. */
+/* Moves to the next byte that could end a cell. */
+static void step_over_text(CsvLines *lines) {
+    const Source *source = lines->place.source;
+    const char *at = source->text + lines->offset, *end = source->text + source->length;
+    uint32_t width = 0;
+    for (; at < end && *at != lines->delimiter && *at != '\n' && *at != '\r'; at++)
+        width += (*at & 0xC0) != 0x80;
+    lines->place.column += width;
+    lines->offset = (size_t)(at - source->text);
+}
+
+/* Stops at the byte that ends the cell. A quote inside a bare cell, as in 5" disk, is text. */
 static bool feed_cell(CsvLines *lines, const CsvCell *cell) {
     const Source *source = lines->place.source;
-    const char *text = source->text;
-    /* A quote inside a bare cell, as in 5" disk, is text. */
-    csv_set_opts(&lines->parser, cell->quoted ? STRICT : LENIENT);
     for (lines->cell_ended = false;; step(lines)) {
-        size_t start = lines->offset;
-        while (lines->offset < source->length && text[lines->offset] != lines->delimiter &&
-               text[lines->offset] != '\n' && text[lines->offset] != '\r')
-            step(lines);
+        const char *start = source->text + lines->offset;
+        step_over_text(lines);
+        size_t length = (size_t)(source->text + lines->offset - start);
+        if (!cell->quoted) {
+            take_cell((char *)start, length, lines);
+            return true;
+        }
         bool last = lines->offset == source->length;
-        size_t length = lines->offset - start + !last;
-        if (csv_parse(&lines->parser, text + start, length, take_cell, NULL, lines) != length)
+        length += !last;
+        if (csv_parse(&lines->parser, start, length, take_cell, NULL, lines) != length)
             return refuse(lines, CODE_SYNTAX, cell->span,
                           "this cell goes on after its closing quote; a quote inside it is \"\"");
         if (last && csv_fini(&lines->parser, take_cell, NULL, lines) != 0)
             return refuse(lines, CODE_SYNTAX, cell->span, "this quote is never closed");
-        if (last || lines->cell_ended || !cell->quoted)
+        if (last || lines->cell_ended)
             return true;
     }
 }
