@@ -101,8 +101,8 @@ static void mark_groups(Catalogue *catalogue) {
 
 bool catalogue_read(Catalogue *catalogue, Evidence *evidence, Findings *findings) {
     const Tool *tool = tool_of_file(evidence);
-    *catalogue = (Catalogue){0};
-    if (!tool)
+    *catalogue = evidence->catalogue ? *evidence->catalogue : (Catalogue){0};
+    if (!tool || evidence->catalogue)
         return true;
     *catalogue = (Catalogue){tool->name, tool->read_examples, tool->times_commands, {0}};
     Selector selector = {.metric = &(Metric){.unit = NULL}, .tool = tool, .as = AS_ONE};
@@ -118,5 +118,7 @@ bool catalogue_read(Catalogue *catalogue, Evidence *evidence, Findings *findings
     if (index && catalogue->entries.count == 0)
         reading_fail(&reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s", tool->name);
     findings_append(findings, &reading.faults);
+    if (reading.faults.count == 0)
+        evidence->catalogue = arena_copy(evidence->arena, catalogue, sizeof *catalogue);
     return reading.faults.count == 0;
 }

@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "document/json/json.h"
-#include "evidence/evidence.h"
+#include "evidence/catalogue.h"
 #include "study/unit.h"
 
 enum { MOST_SUGGESTED = 1000, MOST_SHOWN = 12 };
@@ -154,6 +154,7 @@ struct Evidence {
     bool is_recognised;
     const Tool *tool;
     const EntryIndex *entries;
+    const Catalogue *catalogue; /* once it has been read without a fault */
     const Node *tasks_run;
     LIST_OF(TaskResult) tasks; /* of that run */
 };

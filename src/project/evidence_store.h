@@ -2,6 +2,7 @@
  * unless it is JSON Lines, which come in parts. */
 #pragma once
 
+#include "document/csv/markdown.h"
 #include "evidence/evidence.h"
 #include "project/workspace.h"
 #include "study/study.h"
@@ -15,6 +16,7 @@ typedef struct {
     size_t size;      /* 0 if it is missing */
     const Source *source;
     Evidence *whole;
+    Sheets sheets; /* its tables, once someone has read them whole */
     const char *sha256;
     bool is_held;   /* it counts as one that is read whole */
     bool is_listed; /* in the study */
