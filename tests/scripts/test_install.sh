@@ -88,6 +88,8 @@ find 'my env' -type f | sort >before
 pip=(/usr/bin/python3 -m pip --quiet --python 'my env/bin/python')
 "${pip[@]}" install --no-index ./*.whl
 PATH="$PWD/my env/bin" studygate check openfold3.yaml | cmp - verdict
+PATH="$PWD/my env/bin" studygate compare "$ROOT"/docs/examples/llama.cpp/{f16,q8_0} >compared
+grep -q 'q8_0' compared
 ldd 'my env/bin/studygate' | grep 'libglib.*my env' >/dev/null || fail "the wheel's libraries are not used"
 "${pip[@]}" uninstall --yes studygate
 find 'my env' -type f | sort | cmp - before
