@@ -8,11 +8,11 @@
 typedef struct {
     char *policy, *root;
     int jobs;
-    GOptionEntry flags[4]; /* for command_parse */
-    char *revision;        /* of --since */
-    const char *readme;    /* of --file */
-    const Source *draft;   /* a record on no disk, to visit in place of any others */
-    bool keep;             /* each visit lives until the options are cleared */
+    GOptionEntry flags[4];    /* for command_parse */
+    char *revision;           /* of --since */
+    const char *readme;       /* of --file */
+    const RecordDraft *draft; /* a record on no disk, to visit in place of any others */
+    bool keep;                /* each visit lives until the options are cleared */
     /* What the command is about, when it has a revision: any of these together. */
     enum {
         ABOUT_SECTIONS = 1, /* the Since learns who owns each README section */
