@@ -3,15 +3,41 @@
 #include "stats/rank.h"
 #include "stats/stats.h"
 
+#include <glib.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 static int compare_values(const void *a, const void *b) {
     return COMPARE(*(const double *)a, *(const double *)b);
 }
 
+/* Sixteen bits of a double, so that a greater double has greater bits. */
+static size_t digit_of(double value, unsigned shift) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (uint16_t)((bits >> 63 ? ~bits : bits | 1ULL << 63) >> shift);
+}
+
+/* For millions of samples, a radix sort takes a fraction of qsort's time. */
 void stats_sort(double *values, size_t count) {
-    qsort(values, count, sizeof *values, compare_values);
+    enum { DIGITS = 1 << 16 };
+    if (count < DIGITS) {
+        qsort(values, count, sizeof *values, compare_values);
+        return;
+    }
+    g_autofree double *spare = g_new(double, count);
+    for (unsigned shift = 0; shift < 64; shift += 16) {
+        g_autofree size_t *starts = g_new0(size_t, DIGITS + 1);
+        double *from = shift % 32 ? spare : values, *to = shift % 32 ? values : spare;
+        for (size_t i = 0; i < count; i++)
+            starts[digit_of(from[i], shift) + 1]++;
+        for (size_t digit = 0; digit < DIGITS; digit++)
+            starts[digit + 1] += starts[digit];
+        for (size_t i = 0; i < count; i++)
+            to[starts[digit_of(from[i], shift)]++] = from[i];
+    }
 }
 
 double stats_median(const double *sorted, size_t count) {
