@@ -11,8 +11,10 @@ from jsonschema import Draft202012Validator
 root = Path(os.environ["ROOT"])
 
 
-def studygate(*arguments):
-    return subprocess.run(["studygate", *arguments], cwd=root, text=True, capture_output=True).stdout
+def studygate(*arguments, status=0):
+    done = subprocess.run(["studygate", *arguments], cwd=root, text=True, capture_output=True)
+    assert done.returncode == status, (arguments, done.returncode, done.stderr)
+    return done.stdout
 
 
 def validator(name):
@@ -38,6 +40,6 @@ for wrong in ("role: basline", "role: baseline, lable: a", "label: a"):
     assert not record.is_valid(as_json(small.replace("role: baseline", wrong))), wrong
 
 validator("policy").validate(as_json((root / "studygate.yaml").read_text()))
-output = json.loads(studygate("check", "--format", "json", "studies", "missing.yaml"))
+output = json.loads(studygate("check", "--format", "json", "studies", "missing.yaml", status=2))
 assert len(output["studies"]) > len(studies) and output["findings"]
 validator("output").validate(output)
