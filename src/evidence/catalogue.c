@@ -81,7 +81,9 @@ static void list_named(Reading *reading, Catalogue *catalogue, const NamedEntrie
     const Tool *tool = reading->selector->tool;
     const ToolEntry *entries = named->runs.count ? named->runs.items : named->summaries.items;
     size_t count = tool_is_one_measurement(tool, named) ? 1 : MAX(named->runs.count, 1);
-    for (size_t i = 0; i < MIN(count, MOST_SUGGESTED); i++)
+    if (count > MOST_SUGGESTED)
+        reading_fail(reading, CODE_LIMIT, (Span){0}, "over 1,000 of its entries have one name");
+    for (size_t i = 0; i < count && count <= MOST_SUGGESTED; i++)
         list_entry(reading, catalogue, named->name, entries[i],
                    where_apart(reading->arena, tool, entries, count, i));
 }

@@ -25,8 +25,23 @@ const GRegex *expression(const char *literal) {
     return compiled(literal, false);
 }
 
+/* The same few keys come again in every entry, so the last answers are kept. */
 bool key_fits(const char *literal, const char *key) {
-    return literal && g_regex_match(compiled(literal, true), key, 0, NULL);
+    static _Thread_local struct {
+        const char *literal;
+        char key[55];
+        bool fits;
+    } answers[2048];
+    if (!literal)
+        return false;
+    __typeof__(*answers) *answer =
+        &answers[(g_str_hash(key) + (uintptr_t)literal) % G_N_ELEMENTS(answers)];
+    if (answer->literal != literal || !g_str_equal(answer->key, key)) {
+        answer->fits = g_regex_match(compiled(literal, true), key, 0, NULL);
+        bool is_kept = g_strlcpy(answer->key, key, sizeof answer->key) < sizeof answer->key;
+        answer->literal = is_kept ? literal : NULL;
+    }
+    return answer->fits;
 }
 
 Span cursor_move(TextCursor *cursor, size_t offset) {

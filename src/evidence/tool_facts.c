@@ -7,11 +7,13 @@
 
 /* What a study varies, what cannot matter and what must not be printed, whatever the tool. */
 #define ALWAYS_IGNORED                                                                             \
-    "(?i)(.*\\.)?(.*(model|tokenizer)([ _](id|name|type|size|source|path))?|variant|weights|"      \
-    ".*(dtype|quant|precision|version|commit|revision|time_?stamp|path|file_?name).*|"             \
-    "date|test_time|.*host(_?name)?|.*[ _](dir|directory|file|port)|port|"                         \
-    "label|tag|name|note|description|build|run|round|trial|(.*_)?id|"                              \
-    "((hf|auth|api|access|use_auth)_)?token|.*(api_?key|secret|passw|header|url|addr).*)"
+    "(?i).*?(?:dtype|quant|precision|version|commit|revision|time_?stamp|path|file_?name|api_?"    \
+    "key|"                                                                                         \
+    "secret|passw|header|url|addr|(?:model|tokenizer)(?:[ _](?:name|type|size|source))?$|"         \
+    "(?:^|[ "                                                                                      \
+    "_])(?:id|dir|directory|file|port|host|host_?name)$|^(?:variant|weights|date|test_time|"       \
+    "label|tag|name|note|description|build|run|round|trial|(?:(?:hf|api|access|(?:use_)?auth)_)?"  \
+    "token)$).*"
 
 typedef bool HasKey(const void *holder, const char *key);
 
@@ -165,9 +167,10 @@ bool tool_is_setting(const Tool *tool, const char *path, const Node *value) {
     for (const ToolWork *work = tool->work; work && work->key; work++)
         if (g_str_equal(work->key, path))
             return false;
+    const char *dot = strrchr(path, '.');
     const ToolFigure *figure = tool->entries_key ? NULL : tool_figure(tool, path);
     return !(figure && figure->unit) && !key_fits(tool->ignored, path) &&
-           !key_fits(ALWAYS_IGNORED, path);
+           !key_fits(ALWAYS_IGNORED, dot ? dot + 1 : path);
 }
 
 /* In one spelling, and short enough for a message. NULL for what differs from run to run. */

@@ -153,6 +153,7 @@ static const Tool lighteval = {
     .needs_field = true,
     .check = task_check,
     .work = WORK(EXACT("versions", "task version"),
+                 EXACT("config_tasks.num_fewshots", "number of shots"),
                  EXACT("config_general.max_samples", "limit on examples"),
                  EXACT("summary_tasks.hashes.hash_examples", "hash of the examples")),
     .opened = "config_general(.model_config)?|config_tasks|summary_tasks(.hashes)?",
@@ -170,7 +171,8 @@ static bool has_lost_requests(const Node *entry) {
 }
 
 static void check_serving(Reading *reading, ToolEntry entry, const char *key) {
-    static const char *const subjects[] = {"ttft", "tpot", "itl", "e2e", "output_", "total_", NULL};
+    static const char *const subjects[] = {"ttft",  "tpot",   "itl",   "e2e",
+                                           "input", "output", "total", NULL};
     (void)entry;
     for (Keys subject = subjects; *subject; subject++)
         if (strstr(key, *subject) && !g_str_has_suffix(key, "_tokens"))
@@ -190,8 +192,8 @@ static const ToolFigure serving_figures[] = {
 
 #define SERVING                                                                                    \
     .figures = serving_figures,                                                                    \
-    .headlines =                                                                                   \
-        KEYS("output_throughput", "tokens_per_second", "latencies", "request_throughput"),         \
+    .headlines = KEYS("output_throughput", "tokens_per_second", "request_throughput", "latencies", \
+                      "median_.*_ms"),                                                             \
     .others = "(median|p99)_.*_ms|request_throughput|requests_per_second", .needs_field = true,    \
     .failures = KEYS("failed", "errors"), .has_failed = has_lost_requests, .check = check_serving, \
     .work =                                                                                        \
@@ -204,7 +206,7 @@ static const ToolFigure serving_figures[] = {
 
 #define SERVING_RESULTS                                                                            \
     "total_.*|.*_lens|generated_texts|.*_times|rps_change_events|(max_)?concurrent_requests|"      \
-    "concurrency|rtfx|accept_length|spec_decode_.*|.* .*"
+    "concurrency|rtfx|accept_length|(spec_decode|diffusion|probe)_.*|traffic|summary|.* .*"
 
 static const Tool vllm = {
     .name = "vllm",
@@ -216,13 +218,14 @@ static const Tool vllm = {
                   "elapsed_time num_requests total_num_tokens"),
     .signs = KEYS("= Serving Benchmark Result ="),
     .lines =
-        PAIRS({"num_prompts", "Namespace\\(.*\\bnum_prompts=(\\d+)"},
+        PAIRS({"traffic", "(Traffic) request rate"}, {"summary", "= (Serving) Benchmark Result"},
+              {"num_prompts", "Namespace\\(.*\\bnum_prompts=(\\d+)"},
               {"\\L\\1_\\2_ms", "(Mean|Median|P[0-9.]+) (TTFT|TPOT|ITL|E2EL) \\(ms\\):" VALUE},
               {"\\L\\1_e2e_latency_ms", "(Mean|Median|P[0-9.]+) E2E Latency \\(ms\\):" VALUE},
               {"\\1", "\\b((?:Successful|Failed|Max|Traffic|Burstiness|Benchmark|Total|Request|"
                       "Output) ?[\\w ]+(?:\\([a-z/]+\\))?):\\h*(" NUMBER "|None|not set)(?=\\s)"},
               {"request_rate", "Request rate configured \\(RPS\\):" VALUE}),
-    .once = "num_prompts|completed",
+    .once = "num_prompts|traffic|summary|completed",
     .labels =
         PAIRS({"Successful requests", "completed"}, {"Failed requests", "failed"},
               {"Maximum request concurrency", "max_concurrency"},
@@ -235,6 +238,8 @@ static const Tool vllm = {
               {"Total token throughput (tok/s)", "total_token_throughput"}),
     SERVING,
     .ignored = SERVING_RESULTS,
+    .defaults = PAIRS({"max_concurrency", "None"}, {"request_rate", "inf"}),
+    .defaults_key = "summary",
     .model = KEYS("model_id"),
 };
 
@@ -251,7 +256,7 @@ static const Tool sglang = {
     .software = KEYS("server_info.version"),
 };
 
-/* AIPerf and genai-perf. The first writes "(per sec)" no more, and the second counts no errors. */
+/* AIPerf, and genai-perf before it, which names fewer units and counts no errors. */
 static const Tool aiperf = {
     .name = "aiperf",
     .signs = KEYS("Metric\"?[,;\\t]\"?avg\\b(?s:.{0,20000}?)^\"?Request Latency \\("),
@@ -320,13 +325,14 @@ static void check_llama_test(Reading *reading, ToolEntry entry, const char *key)
 static const Tool llama_bench = {
     .name = "llama-bench",
     .marks = KEYS("n_prompt n_gen", "model backend test t/s"),
-    .signs = KEYS("\\| *model *\\|.*\\| *backend *\\|.*\\btest *\\| *t/s *\\|",
+    .signs = KEYS("\\| *model *\\|.*backend *\\|.*\\btest *\\| *t/s *\\|",
                   "n_prompt\"?[,;\\t]\"?n_gen\\b"),
     .labels = PAIRS({"t/s", "avg_ts"}, {"model", "model_type"}, {"size", "model_size"},
                     {"params", "model_n_params"}, {"backend", "backends"}, {"ngl", "n_gpu_layers"},
                     {"threads", "n_threads"}, {"fa", "flash_attn"}, {"sm", "split_mode"},
                     {"nkvo", "no_kv_offload"}, {"mmap", "use_mmap"}, {"dev", "devices"},
-                    {"ts", "tensor_split"}, {"ot", "tensor_buft_overrides"}),
+                    {"ts", "tensor_split"}, {"ot", "tensor_buft_overrides"}, {"embd", "embeddings"},
+                    {"nopo", "no_op_offload"}),
     .parse = parse_llama_bench,
     .name_of = llama_test_name,
     .figures = FIGURES(SURE(".*_ts", "tok/s"), SURE(".*_ns", "ns"), SURE("model_size", "B")),

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "document/csv/csv.h"
 #include "document/json/json.h"
-#include "evidence/evidence.h"
+#include "evidence/catalogue.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +21,15 @@ static const char TIMES[] =
     "'mean_ttft_ms'},"
     " {'tool': 'sglang', 'field': 'mean_ttft_ms'}, {'tool': 'aiperf', 'field': 'Request Latency'},"
     " {'tool': 'trtllm-bench', 'field': 'Total Latency'},"
-    " {'tool': 'mlperf'}, {'tool': 'mlperf', 'field': 'mean latency'}]";
+    " {}, {'tool': 'aiperf', 'field': 'request latency'}, {'tool': 'vllm', 'field': 'p99_ttft_ms'},"
+    " {'tool': 'llama-bench'}, {'tool': 'trtllm-bench', 'field': 'total latency'}, {'tool': "
+    "'mlperf'}, {'tool': 'mlperf', 'field': 'mean latency'}]";
 static const char SCORES[] =
     "[{'tool': 'lm-eval', 'field': 'acc', 'unit': 'fraction'}, {'tool': 'lm-eval-samples'},"
-    " {'tool': 'lm-eval-samples', 'field': 'acc,none'}, {'tool': 'llama-perplexity'},"
+    " {'tool': 'lm-eval-samples', 'field': 'acc,none'}, {'tool': 'llama-perplexity'}, {'tool': "
+    "'coco'},"
+    " {'tool': 'lighteval', 'field': 'acc'}, {'pointer': '/results/*/*'}, {'match': '= (\\\\S+)', "
+    "'as': 'last'},"
     " {'tool': 'llama-perplexity', 'field': 'same top p'}, {'tool': 'coco'},"
     " {'tool': 'lighteval', 'field': 'acc'},"
     " {'pointer': '/*/acc', 'as': 'examples', 'id': 'doc_id'},"
@@ -89,6 +94,9 @@ int LLVMFuzzerTestOneInput(const char *bytes, size_t length) {
     const Source *source = source_new(arena, "input", arena_strndup(arena, bytes, length), length);
     read_rows(source, arena);
     Evidence *evidence = evidence_new(arena, source);
+    Findings findings = {.arena = arena};
+    if (catalogue_read(&(Catalogue){0}, evidence, &findings) != (findings.count == 0))
+        abort();
     /* Every other input is read as a pattern's two files. */
     EACH (selector, selectors)
         read_values((Evidence *[]){evidence, evidence}, 1 + length % 2, *selector, arena);

@@ -278,8 +278,74 @@ static void runs_are_told_from_pages_and_inputs(void **state) {
     CHECK(MS, "name,t\ncat.jpg,1\ndog.jpg,3", "'column': 't'", "[1 3]");
 }
 
+static void a_damaged_table_is_set_aside(void **state) {
+    (void)state;
+    const char *t = "'column': 't'";
+    CHECK(MS, "v,t,note\na,12.5,x\nb,1", t, "test:3:1: a row is cut short, with 2 of 3 cells");
+    CHECK(MS, "v,t,mib\na,12.5,900\nb,1\nc,2,900\n", t, "test:3:1: a row is cut short");
+    CHECK(MS, "v,t,note\na,12.5,x\nb,1\n", t, "[12.5 1]");
+    CHECK(MS, "v,t\n<<<<<<< HEAD\na,1\n=======\na,2\n>>>>>>> b\n", t, "test:2:1: it holds git");
+    CHECK(MS, "t 1\n<<<<<<< HEAD\nt 2\n", "'match': 't (.)'", "test:2:1: it holds git");
+    CHECK(MS, "v,t\na,1\nb,2\n\nx,y,z\n7,8,9\n", t, "[1 2]");
+    CHECK(MS, "v,t\na,1\nb,2\nt,v\n7,c\n", t, "test:5:1: it holds several tables");
+    CHECK(MS, "v,t\na,1\n\nv,mib\na,900\n", "'column': 't', 'where': {'v': 'a'}",
+          ": it holds several tables");
+    CHECK(MS, "v,t\na,1\n\ngpu,v,t\n0,b,9\n", "'column': 't', 'where': {'v': 'a'}", "1");
+    const char *examples = "'column': 'ok', 'as': 'examples'";
+    CHECK(SCORE, "id,ok\ne1,1\ne2,0\ncount,2", examples, ": the aggregate 'count'");
+    CHECK(SCORE, "id,ok\n0,1\n1,1\n2,1\n3,1\n4,1\n5,1\n6,1\n7,1\n8,1\n9,0\naccuracy,0.9", examples,
+          ": the aggregate 'accuracy'");
+}
+
+static void a_series_is_no_set_of_samples(void **state) {
+    (void)state;
+    const char *epochs = "epoch,v\n1,0.25\n2,0.75\n3,0.5";
+    CHECK(SCORE, epochs, "'column': 'v'", "mixed-rows: test: its values differ in their epoch");
+    CHECK(SCORE, epochs, "'column': 'v', 'as': 'last'", "0.5");
+    CHECK(MS, epochs, "'column': 'v'", "[0.25 0.75 0.5]");
+    CHECK(SCORE, "Epoch 1 acc 0.25\nEpoch 2 acc 0.5", "'match': 'acc (.*)'", "mixed-rows: ");
+}
+
+static void a_figure_in_pieces_is_set_aside(void **state) {
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    const char *const pieces[] = {"2min 1s",
+                                  "1h 5m",
+                                  "2:01",
+                                  "2 010 ms",
+                                  "2\u202F510 ms",
+                                  "1 s 200 ms",
+                                  "2 minutes, 3 seconds"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++)
+        CHECK(MS, arena_printf(arena, "time: %s\n", pieces[i]), "'match': 'time: ([0-9.]+)'",
+              "set-aside: ");
+    CHECK(MS, "time: 2min 1s", "'match': '([0-9]+)s'", "set-aside: ");
+    CHECK(MS, "time: 2 510 ms", "'match': '([0-9]+) ms'", "set-aside: ");
+    CHECK(MS, "12:00:01 run 3 510 ms", "'match': '([0-9]+) ms'", "510");
+    CHECK(MS, "time: 2 510 7", "'match': 'time: ([0-9]+)'", "2");
+}
+
+static void labels_and_headers_state_units(void **state) {
+    (void)state;
+    const char *csv = "what,p50\nLatency (ms),1500\nA100 (80 GB),3\nRate (req/sec),4";
+    CHECK(TIME_IN("s"), csv, "'column': 'p50', 'where': {'what': 'Latency (ms)'}", "1.5");
+    CHECK(TIME_IN("s"), csv, "'column': 'p50', 'where': {'what': 'A100 (80 GB)'}", "3");
+    CHECK(RATE_IN("tok/s"), csv, "'column': 'p50', 'where': {'what': 'Rate (req/sec)'}",
+          "set-aside: ");
+    CHECK(RATE_IN("tok/s"), "Rate (req/sec): 4", "'match': ': (.)'", ": its numbers are in req/s");
+    CHECK(RATE_IN("tok/s"), "Rate (req/sec): 4", "'match': ': (.)', 'unit': 'tok/s'", "4");
+    CHECK(MS, "n,t (s)\n1,2", "'column': 't'", "2000");
+    CHECK(MS, "T,t (s)\n1,2", "'column': 't'", "1");
+    CHECK(MS, "Prose, \"quoted.\n\n| v | t (s) |\n|---|--:|\n| a | **1.5** \u00B1 0.4 |\n\nMore.",
+          "'column': 't'", "1500");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_damaged_table_is_set_aside),
+        cmocka_unit_test(a_series_is_no_set_of_samples),
+        cmocka_unit_test(a_figure_in_pieces_is_set_aside),
+        cmocka_unit_test(labels_and_headers_state_units),
         cmocka_unit_test(a_unit_beside_a_match_is_used),
         cmocka_unit_test(a_unit_in_a_name_or_a_field_is_used),
         cmocka_unit_test(other_columns_show_the_decimal_mark),

@@ -118,7 +118,7 @@ static void every_expected_value_is_read_or_refused(void **state) {
     printf("note: %zu values read, %zu refused\n", counts[false], counts[true]);
 }
 
-static void runs_of_llama_cpp_and_lm_eval_need_no_expression(void **state) {
+static void real_runs_need_no_expression(void **state) {
     (void)state;
     const struct {
         const char *file, *selector;
@@ -139,6 +139,30 @@ static void runs_of_llama_cpp_and_lm_eval_need_no_expression(void **state) {
          RATE_IN("tok/s"), "474.885306"},
         {"llama.cpp/sha256sums.txt", "'tool': 'sha256sum', 'name': 'q4_0.2.gguf'", TEXT,
          "5f4d536247754fa34b3fd91df7f51df5f12c6e6099c9bfce73eb89ca19437d58"},
+        {"benchmarks/lighteval/results_2026-01-21T03-44-18.458309.json",
+         "'name': 'mmlu:abstract_algebra|5', 'field': 'acc'", SCORE, "0.31"},
+        {"benchmarks/llama-perplexity/ik-ppl-bf16.txt", "", LOSS, "1954.5884"},
+        {"benchmarks/llama-perplexity/ik-kld-iq4ks.txt", "'field': 'Mean PPL(Q)'", LOSS, "3.4567"},
+        {"benchmarks/llama-perplexity/ik-kld-iq4ks.txt", "'field': 'Mean KLD'", LOSS, "0.020581"},
+        {"benchmarks/llama-perplexity/ik-kld-iq4ks.txt", "'field': '99.9% KLD'", LOSS, "0.95233"},
+        {"benchmarks/llama-perplexity/ik-kld-iq4ks.txt", "'field': 'Same top p'", SCORE_IN("%"),
+         "94.56"},
+        {"benchmarks/sglang/n100-c32.jsonl", "'field': 'output_throughput'", RATE_IN("tok/s"),
+         "3151.4394910675514"},
+        {"benchmarks/sglang/n100-c32.jsonl", "'field': 'median_e2e_latency_ms'", MS,
+         "522.6979800499976"},
+        {"benchmarks/sglang/n50-c8.jsonl", "'field': 'median_ttft_ms'", MS, "22.34043087810278"},
+        {"benchmarks/trtllm-bench/v0.16-throughput.txt", "'field': 'Token Throughput'",
+         RATE_IN("tok/s"), "3575.3588"},
+        {"benchmarks/trtllm-bench/v0.16-throughput.txt", "'field': 'Total Latency'", MS,
+         "268504.5182"},
+        {"benchmarks/trtllm-bench/v0.16-throughput.txt", "'field': 'Request Throughput'",
+         RATE_IN("req/s"), "27.9325"},
+        {"benchmarks/ultralytics/results.csv", "'column': 'metrics/mAP50-95(B)', 'as': 'last'",
+         SCORE, "0.99438"},
+        {"benchmarks/ultralytics/results.csv", "'column': 'metrics/mAP50-95(B)', 'as': 'max'",
+         SCORE, "0.995"},
+        {"llama.cpp/runs/q8_0/bench.txt", "'name': 'tg64'", RATE_IN("tok/s"), "2861.42"},
         {"per-example/samples_mmlu_abstract_algebra_2026-07-13T18-52-24.163524.jsonl",
          "'tool': 'lm-eval-samples'", SCORE, "4 of 12"},
         {"per-example/gptq.mmlu.jsonl",
@@ -163,8 +187,7 @@ static void runs_of_llama_cpp_and_lm_eval_need_no_expression(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_expected_value_is_read_or_refused),
-        cmocka_unit_test(runs_of_llama_cpp_and_lm_eval_need_no_expression)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_expected_value_is_read_or_refused),
+                                       cmocka_unit_test(real_runs_need_no_expression)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

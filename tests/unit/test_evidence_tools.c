@@ -164,8 +164,118 @@ static void files_state_their_work(void **state) {
         work_facts_differ(&(WorkFact){"n", "12800", 12800}, &(WorkFact){"n", "12000", 12000}));
 }
 
+static void a_tool_is_known_by_its_file(void **state) {
+    (void)state;
+    const char *hyperfine = "{'results': [{'command': 'a', 'times': [1], 'exit_codes': [0]}]}";
+    CHECK(MS, hyperfine, "", "[1000]");
+    CHECK(MS, hyperfine, "'tool': 'pytest-benchmark'", ": it was written by hyperfine, and not by");
+    CHECK(MS, hyperfine, "'warmup': 1", ": 'warmup' has no meaning for hyperfine");
+    CHECK(SCORE, LINE(0, "none", 1), "", "[0=1]");
+    CHECK(SCORE, LINE(0, "none", 1), "'tool': 'lm-eval', 'field': 'em'",
+          "(write tool: lm-eval-samples");
+    CHECK(LOSS, "Final estimate: PPL over 3 chunks for n_ctx=512 = 8.15 +/- 0.05", "", "8.15");
+    CHECK(LOSS, START "Final estimate: PPL = 8.1", "", ": there is no summary");
+}
+
+static void llama_bench_prints_tables(void **state) {
+    (void)state;
+    const char *table =
+        "init: 1 device\n| model | size | backend | ngl | test | t/s |\n|-|-|-|-|-|-|\n"
+        "| a F16 | 2.50 GiB | CUDA | 0 | tg8 @ d64 | 12.50 \u00B1 0.40 |\n"
+        "| a F16 | 2.50 GiB | CUDA | 99 | tg8 @ d64 | 80.25 \u00B1 0.40 |\n\nbuild: 1\n";
+    CHECK(RATE_IN("tok/s"), table, "'name': 'tg8 @ d64', 'where': {'ngl': 99}", "80.25");
+    CHECK(RATE_IN("tok/s"), table, "'name': 'tg8@d64'",
+          "(pick one, as in where: {n_gpu_layers: 0})");
+    CHECK(TIME_IN("MiB"), table, "'field': 'size', 'where': {'ngl': 0}", "2560");
+    CHECK(RATE_IN("tok/s"), "n_prompt,n_gen,avg_ts,stddev_ts\n'64','0','9.5','1'\n",
+          "'name': 'pp64'", "9.5");
+    CHECK(RATE_IN("tok/s"), "n_prompt,n_gen,avg_ts,stddev_ts\n64,0,9", "",
+          "test:2:1: this row is cut short");
+}
+
+static void servers_print_summaries(void **state) {
+    (void)state;
+#define SERVED(failed)                                                                             \
+    "=== Serving Benchmark Result ===\nSuccessful requests: 5 \nFailed requests: " #failed         \
+    " \nOutput token throughput (tok/s): 20.50 \nP99 TTFT (ms): 1500.00 \n"
+    CHECK(TIME_IN("s"), SERVED(0), "'field': 'P99 TTFT (ms)'", "1.5");
+    CHECK(RATE_IN("tok/s"), SERVED(0), "'field': 'output_throughput'", "20.5");
+    CHECK(MS, SERVED(1), "'field': 'p99_ttft_ms'", FAILED);
+    CHECK(MS, SERVED(0) SERVED(1), "'match': 'TTFT .ms.: (\\\\S+)'", FAILED);
+    CHECK(MS, SERVED(0) SERVED(0), "'match': 'TTFT .ms.: (\\\\S+)'", "[1500 1500]");
+    CHECK(LOSS, SERVED(1), "'match': 'Failed requests: (.)'", "1");
+    const char *report = "= PERFORMANCE OVERVIEW\nTotal Output Throughput (tokens/sec):  35.5\n"
+                         "Request Throughput (req/sec):\t2.5\n[TTFT] P99    : 12.5000\n";
+    CHECK(RATE_IN("tok/s"), report, "", "35.5");
+    CHECK(RATE_IN("tok/s"), report, "'field': 'Request Throughput'", "bad-unit: ");
+    CHECK(MS, report, "'field': 'p99 TTFT'", "12.5");
+#define AIPERF                                                                                     \
+    "Metric,avg,p99\r\nRequest Latency (ms),'1,250.50',2000.00\r\n\r\nMetric,Value\r\nOutput "     \
+    "Token Throughput (per sec),70.50\r\n"
+    CHECK(RATE_IN("tok/s"), AIPERF "\r\nMetric,GPU,avg\r\nPower (W),0,9.00\r\n", "", "70.5");
+    CHECK(TIME_IN("s"), AIPERF, "'field': 'Request Latency'", "1.2505");
+    CHECK(TIME_IN("s"), AIPERF, "'field': 'p99 request latency'", "2");
+    CHECK(RATE_IN("tok/s"), AIPERF "Error Request Count,3.00\r\n", "", FAILED);
+    CHECK(RATE_IN("tok/s"), AIPERF "Request Count,10", "", "test:6:1: this row is cut short");
+}
+
+static void lighteval_and_coco(void **state) {
+    (void)state;
+    const char *results = "{'config_general': {}, 'results': {'a:b|5': {'em': 0.25, 'own': 3}},"
+                          " 'config_tasks': {'a:b': {'metrics': [{'metric_name': 'own', "
+                          "'higher_is_better': false}]}}}";
+    CHECK(SCORE_IN("%"), results, "'field': 'em'", "25");
+    CHECK(SCORE, results, "'field': 'own'", "wrong-direction: ");
+#define COCO(iou, area, score)                                                                     \
+    " Average Precision  (AP) @[ IoU=" iou " | area=" area " | maxDets=100 ] = " score "\n"
+#define BOXES                                                                                      \
+    COCO("0.50:0.95", "   all", "0.250")                                                           \
+    COCO("0.50     ", "   all", "0.500") COCO("0.50:0.95", " small", "-1.000")
+    CHECK(SCORE_IN("%"), BOXES, "", "25");
+    CHECK(SCORE, BOXES, "'field': 'AP50'", "0.5");
+    CHECK(SCORE,
+          "Evaluate annotation type *bbox*\n" BOXES "Evaluate annotation type *segm*\n" BOXES, "",
+          "where: {type: bbox}");
+    CHECK(SCORE, BOXES, "'field': 'APs'", ": -1 stands for a figure that was not computed");
+    CHECK(SCORE, BOXES, "'match': 'small.* = (.*)'", ": -1 stands for");
+}
+
+static void what_was_not_measured_is_set_aside(void **state) {
+    (void)state;
+    const char *ruler = "{'results': {'a': {'4096,none': -1, 'mcc,none': -1}}, 'n-shot': {}}";
+    CHECK(SCORE, ruler, "'field': '4096'", ": -1 stands for");
+    CHECK(SCORE, ruler, "'pointer': '/results/a/4096,none'", ": -1 stands for");
+    CHECK(SCORE, ruler, "'field': 'mcc'", "-1");
+    const char *samples = "{'doc_id': 0, '4096': 1}\n{'doc_id': 1, '4096': -1, '8192': 0}";
+    CHECK(SCORE, samples, TOOL ", 'field': '4096'", "[0=1]");
+    CHECK(SCORE, samples, TOOL ", 'field': '8192'", "[1=0]");
+    CHECK(SCORE, "{'doc_id': 0, 'a': 1}\n{'doc_id': 0, 'a': 0}", TOOL ", 'field': 'a'",
+          "(the lines may be those of several filters, which early versions do not name:");
+    const char *peaks =
+        "{'results': [{'command': 'a', 'exit_codes': [0], 'memory_usage_byte': [8, 9]},"
+        " {'command': 'b', 'memory_usage_byte': [9]}, {'command': 'c', 'memory_usage_byte': "
+        "[12]}]}";
+    CHECK(TIME_IN("B"), peaks, "'name': 'b', 'field': 'memory_usage_byte'",
+          ": its memory only repeats");
+    CHECK(TIME_IN("B"), peaks, "'name': 'c', 'field': 'memory_usage_byte'", "[12]");
+#define MEDIAN(good)                                                                               \
+    "{'benchmarks': [{'name': 'a_median', 'run_type': 'aggregate', 'repetitions': 5, "             \
+    "'iterations': " #good ", 'real_time': 1, 'time_unit': 'ms', 'bytes_per_second': 5e9}]}"
+    CHECK(MS, MEDIAN(2), "", FAILED);
+    CHECK(RATE_IN("GB/s"), MEDIAN(5), "'field': 'bytes_per_second'", "5");
+    const char *two = "{'results': [{'command': 'a', 'mean': 1, 'exit_codes': [0]},\n{'command': "
+                      "'b', 'mean': 2, 'exit_codes': [1]}]}";
+    CHECK(MS, two, "'match': 'a., .mean.: (.)'", "1");
+    CHECK(MS, two, "'match': 'b., .mean.: (.)'", FAILED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_tool_is_known_by_its_file),
+        cmocka_unit_test(llama_bench_prints_tables),
+        cmocka_unit_test(servers_print_summaries),
+        cmocka_unit_test(lighteval_and_coco),
+        cmocka_unit_test(what_was_not_measured_is_set_aside),
         cmocka_unit_test(lm_eval_samples),
         cmocka_unit_test(llama_perplexity),
         cmocka_unit_test(mlperf),
