@@ -353,14 +353,14 @@ static const Tool llama_bench = {
 static const Tool llama_perplexity = {
     .name = "llama-perplexity",
     .signs = KEYS("Final estimate: PPL", "= Perplexity statistics =", " chunks, n_ctx="),
-    .lines = PAIRS({"chunks", " over (\\d+) chunks, n_ctx="},
-                   {"n_ctx", " chunks(?:,| for) n_ctx=(\\d+)"},
-                   {"counted", "Final estimate: PPL over (\\d+) chunks"},
-                   {"counted", "^ *(\\d+) .*%\\s*=+ Perplexity statistics"},
-                   {"PPL", "Final estimate: PPL(?: over .* n_ctx=\\d+)? =" VALUE},
-                   {"\\1", "((?:Cor\\(|(?:Mean|Median|M..imum|RMS|\\d+\\.\\d%) +"
-                           "(?=ln|PPL|KLD|\u0394p))[^:\r\n]{0,40}|Same top p) *:" VALUE},
-                   {"failed", "(Unexpected negative standard deviation)"}),
+    .lines = PAIRS(
+        {"chunks", " over (\\d+) chunks, n_ctx="}, {"n_ctx", " chunks(?:,| for) n_ctx=(\\d+)"},
+        {"counted", "Final estimate: PPL over (\\d+) chunks"},
+        {"counted", "^ *(\\d+) .*%\\h*(?:\\R(?! *\\d+ .*%).*){0,40}?\\R=+ Perplexity statistics"},
+        {"PPL", "Final estimate: PPL(?: over .* n_ctx=\\d+)? =" VALUE},
+        {"\\1", "((?:Cor\\(|(?:Mean|Median|M..imum|RMS|\\d+\\.\\d%) +"
+                "(?=ln|PPL|KLD|\u0394p))[^:\r\n]{0,40}|Same top p) *:" VALUE},
+        {"failed", "(Unexpected negative standard deviation)"}),
     .once = "chunks|PPL",
     .labels = PAIRS({"Mean PPL(Q)", "PPL"}, {"PPL(Q)", "PPL"}),
     .causes =

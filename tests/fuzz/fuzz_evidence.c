@@ -65,7 +65,7 @@ static void read_rows(const Source *source, Arena *arena) {
     NODE_EACH_ITEM (row, rows)
         NODE_EACH_PAIR (pair, row)
             if (pair->value->span.line > last_line ||
-                pair->value->span.line <= pair->key->span.line)
+                (pair->key->span.line && pair->value->span.line <= pair->key->span.line))
                 abort();
 }
 

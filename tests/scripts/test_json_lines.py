@@ -28,8 +28,10 @@ def lines(padding: int, wrong: range) -> list[str]:
                         "metrics": ["acc"], "acc": i not in wrong}) for i in range(COUNT)]
 
 
-def run(*arguments: str) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(["studygate", *arguments, "r.yaml"], text=True, capture_output=True)
+def run(*arguments: str, status: int = 0) -> subprocess.CompletedProcess[str]:
+    done = subprocess.run(["studygate", *arguments, "r.yaml"], text=True, capture_output=True)
+    assert done.returncode == status, done.stderr
+    return done
 
 
 def cell() -> tuple[int, int, int]:
@@ -57,5 +59,5 @@ for selector in "tool: lm-eval-samples", "pointer: /*/acc, as: examples, id: doc
             ("\n".join(other + other[900:901]), COUNT + 1, "is also at b.jsonl:901"),
         ]:
             Path("b.jsonl").write_text(text)
-            done = run("check")
-            assert done.returncode == 2 and f"b.jsonl:{place}:" in done.stderr and message in done.stderr, done.stderr
+            done = run("check", status=2)
+            assert f"b.jsonl:{place}:" in done.stderr and message in done.stderr, done.stderr
