@@ -7,7 +7,7 @@
 static const char *const markup[] = {
     "\\[([^][]*)\\]\\([^()]*\\)",
     "<su[pb]>[^<]*</su[pb]>()|</?(?:b|i|u|em|strong|code|span|ins|mark)(?: [^<>]*)?>",
-    "(?:<br ?/?>|&nbsp;)()",
+    "(?:<br ?/?>|&nbsp;|\xC2\xA0)()",
     "\\*\\*|`|(?<![^ ])[*_]+([^*]*?)[*_]+(?![^ ])",
     "\\\\([[:punct:]])",
 };
@@ -23,7 +23,7 @@ typedef struct {
 
 static const char *bare_text(MarkdownCursor *cursor, const char *start, const char *end) {
     char *text = arena_strndup(cursor->arena, start, (size_t)(end - start));
-    for (size_t i = 0; i < G_N_ELEMENTS(markup) && strpbrk(text, "[<&*_`\\"); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(markup) && strpbrk(text, "[<&*_`\\\xC2"); i++) {
         if (!cursor->markup[i])
             cursor->markup[i] =
                 arena_adopt(cursor->arena, g_regex_new(markup[i], G_REGEX_RAW, 0, NULL),
