@@ -284,7 +284,8 @@ static const Selector *completed(const Selector *selector, Evidence *evidence, F
     Findings faults = {.arena = findings->arena};
     if (!named && !evidence_is_lfs_pointer(evidence->source, &faults)) {
         findings_add(&faults, CODE_BAD_SELECTOR, (Span){.source = evidence->source},
-                     "no known tool wrote it, and this does not say where its numbers are");
+                     "%s, and this does not say where its numbers are",
+                     evidence->source->length ? "no known tool wrote it" : "it is empty");
         findings_help(&faults, "give one of tool, pointer, column and match");
     }
     EACH (fault, faults)

@@ -1,7 +1,7 @@
 /* What tools print, turned into the entries that they would have written as JSON. */
 #include "base/number.h"
+#include "document/csv/lines.h"
 #include "document/csv/number.h"
-#include "document/csv/table.h"
 #include "evidence/reading.h"
 
 #include <string.h>
@@ -106,66 +106,98 @@ const Node *parse_log(Reading *reading, const Tool *tool) {
     return finished_runs(reading, tool, runs);
 }
 
-/* Its table, or its CSV. With both streams in one file, other lines lie among the rows. */
-const Node *parse_llama_bench(Reading *reading, const Tool *tool) {
-    Arena *arena = reading->arena;
-    const Source *log = evidence_log(reading->evidence, false);
-    Node *entries = node_new(arena, NODE_LIST);
-    bool is_csv = strstr(log->text, "n_prompt");
-    Words keys = {arena, (const char *[]){is_csv ? "avg_ts" : "t/s"}, 1};
-    CsvTable *table = csv_table_open(log, &keys, *keys.items, &reading->faults);
-    for (const CsvLine *line = NULL; table && (line = csv_table_next(table));) {
-        if (line->count == 1)
-            continue;
-        Node *entry = node_append_new(arena, entries, NODE_MAP);
-        entry->span = line->items->span;
-        for (size_t i = 0; i < MIN(line->count, table->columns.count); i++)
-            node_put(arena, entry, tool_key(tool, table->columns.items[i].name),
-                     value_new(arena, line->items[i].text, line->items[i].span));
-        if (line->count < table->columns.count)
-            reading_fail(reading, CODE_SYNTAX, entry->span, "this row is cut short");
+/* The first that stands beside the marker. */
+static char delimiter_of(const Source *log, const char *marker) {
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(expression(marker), log->text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        int start = 0, end = 0;
+        g_match_info_fetch_pos(match, 0, &start, &end);
+        const char *next = log->text + end + strspn(log->text + end, " \"");
+        if (*next && strchr("|,;\t", *next))
+            return *next;
     }
-    return reading->faults.count == 0 ? entries : NULL;
+    return ',';
 }
 
-/* Two tables with a row for each metric: "Metric,avg,p99,..." and "Metric,Value". A figure's key is
+/* A spreadsheet may have saved it again. A number that could be read in two ways stays text. */
+static Node *cell_new(Arena *arena, const CsvCell *cell) {
+    g_autoptr(GString) bare = g_string_new(cell->text), number = g_string_new(NULL);
+    NumberHabits habits = {0};
+    g_string_replace(bare, "**", "", 0);
+    csv_number_normalise(number, bare->str, cell->span, &habits);
+    bool is_sure = number_parse(NULL, number->str) && !habits.unsure[MARK_COMMA].source;
+    return value_new(arena, is_sure ? number->str : bare->str, cell->span);
+}
+
+/* The rows of each table that has a column `marker`, as maps with keys in lower case. With both
+ * streams in one file, other lines lie among them. */
+static const Node *read_tables(Reading *reading, const Tool *tool, const char *marker) {
+    Arena *arena = reading->arena;
+    const Source *log = evidence_log(reading->evidence, false);
+    char delimiter = delimiter_of(log, marker);
+    g_autoptr(CsvLines) lines = csv_lines_new(log, delimiter, &reading->faults);
+    Node *rows = node_new(arena, NODE_LIST);
+    Words header = {.arena = arena};
+    for (const CsvLine *line = NULL; (line = csv_lines_next(lines));) {
+        bool is_header = false, is_rule = true;
+        EACH (cell, *line) {
+            is_header |= key_fits(marker, cell->text);
+            is_rule &= !cell->text[strspn(cell->text, "-:")];
+        }
+        if (is_header) {
+            header = (Words){.arena = arena};
+            EACH (cell, *line)
+                words_add(
+                    &header,
+                    tool_key(tool, arena_adopt(arena, g_ascii_strdown(cell->text, -1), g_free)));
+        } else if (line->count == header.count && !is_rule) {
+            Node *row = node_append_new(arena, rows, NODE_MAP);
+            row->span = line->items->span;
+            for (size_t i = 0; i < header.count; i++)
+                if (*header.items[i] && *line->items[i].text)
+                    node_put(arena, row, header.items[i], cell_new(arena, &line->items[i]));
+        } else if (header.count > 0 && !is_rule &&
+                   (line->count * 2 > header.count ||
+                    (line->end == line->next && line->count > 1))) {
+            reading_fail(reading, CODE_SYNTAX, line->items->span,
+                         "this row has %zu cells, and the header has %zu", line->count,
+                         header.count);
+        }
+    }
+    return reading->faults.count == 0 ? rows : NULL;
+}
+
+const Node *parse_llama_bench(Reading *reading, const Tool *tool) {
+    return read_tables(reading, tool, "(?i)avg_ts|(?<!\\w)t/s");
+}
+
+/* It has a row for each metric, under "Metric,avg,p99,..." or "Metric,Value". A figure's key is
  * its column and its row, as in "p99 Request Latency (ms)". Tables about GPUs are passed over. */
 const Node *parse_aiperf(Reading *reading, const Tool *tool) {
     Arena *arena = reading->arena;
-    const Source *log = evidence_log(reading->evidence, false);
-    const char *first = strstr(log->text, "avg");
-    g_autoptr(CsvLines) lines =
-        csv_lines_new(log, first && first > log->text && strchr(";\t", first[-1]) ? first[-1] : ',',
-                      &reading->faults);
-    g_autoptr(GString) number = g_string_new(NULL);
+    const Node *rows = read_tables(reading, tool, "(?i)metric");
     Node *runs = node_new(arena, NODE_LIST), *run = NULL;
-    Words header = {.arena = arena};
-    for (const CsvLine *line = NULL; (line = csv_lines_next(lines));) {
-        const char *metric = line->items->text;
-        if (key_fits("Metric|Endpoint", metric)) {
-            header = (Words){.arena = arena};
-            for (size_t i = 0; i < line->count && *line->items[i].text; i++)
-                words_add(&header, arena_strdup(arena, line->items[i].text));
-            header.count *= header.count > 1 && key_fits("avg|Value", header.items[1]);
-            if (header.count > 0 && (!run || *header.items[1] == 'a'))
-                (run = node_append_new(arena, runs, NODE_MAP))->span = line->items->span;
-        } else if (line->count < header.count ||
-                   (header.count > 0 && line->end == line->next &&
-                    !key_fits(".*\\.\\d\\d|", line->items[line->count - 1].text))) {
-            reading_fail(reading, CODE_SYNTAX, line->items->span, "this row is cut short");
-        } else {
-            for (size_t i = 1; i < header.count; i++) {
-                const CsvCell *cell = csv_table_cell(line, i);
-                const char *column = *header.items[i] == 'V' ? "" : header.items[i];
-                csv_number_normalise(g_string_truncate(number, 0), cell ? cell->text : "",
-                                     line->items[i].span, &(NumberHabits){0});
-                if (cell)
-                    put_printed(
-                        arena, run,
-                        tool_key(tool, g_strchug(arena_concat(arena, column, " ", metric, NULL))),
-                        value_new(arena, number->str, cell->span));
-            }
+    NODE_EACH_ITEM (row, rows) {
+        const char *metric = node_get_text(row, "metric");
+        NODE_EACH_PAIR (
+            pair, metric && !node_get(row, "gpu") && !node_get(row, "gpu_index") ? row : NULL) {
+            const char *column = pair->key->text;
+            const char *key = tool_key(tool, g_str_equal(column, "value")
+                                                 ? metric
+                                                 : arena_concat(arena, column, " ", metric, NULL));
+            if (!key_fits("value|avg|min|max|sum|std|p[0-9.]+", column))
+                continue;
+            if (!run || node_find(run, key))
+                (run = node_append_new(arena, runs, NODE_MAP))->span = row->span;
+            put_printed(arena, run, key, (Node *)pair->value);
         }
     }
+    /* It prints two decimals, so fewer at the very end show that the file is cut short. */
+    const Source *log = evidence_log(reading->evidence, false);
+    if (run &&
+        g_regex_match(expression("^[^,\r\n]*,\"?[0-9,]*(?:\\.\\d?)?\\z"), log->text, 0, NULL))
+        reading_fail(reading, CODE_SYNTAX, source_span_at(log, log->length),
+                     "the last row is cut short");
     return reading->faults.count == 0 ? finished_runs(reading, tool, runs) : NULL;
 }

@@ -259,7 +259,8 @@ static const Tool sglang = {
 /* AIPerf, and genai-perf before it, which names fewer units and counts no errors. */
 static const Tool aiperf = {
     .name = "aiperf",
-    .signs = KEYS("Metric\"?[,;\\t]\"?avg\\b(?s:.{0,20000}?)^\"?Request Latency \\("),
+    .signs =
+        KEYS("(?i)Metric\\W{0,3}[,;\\t]\\W{0,3}avg\\b(?s:.{0,20000}?)^\\W{0,3}Request Latency \\("),
     .parse = parse_aiperf,
     .labels = PAIRS({"Output Token Throughput (per sec)", "Output Token Throughput (tokens/sec)"},
                     {"Request Throughput (per sec)", "Request Throughput (requests/sec)"},
@@ -326,7 +327,7 @@ static const Tool llama_bench = {
     .name = "llama-bench",
     .marks = KEYS("n_prompt n_gen", "model backend test t/s"),
     .signs = KEYS("\\| *model *\\|.*backend *\\|.*\\btest *\\| *t/s *\\|",
-                  "n_prompt\"?[,;\\t]\"?n_gen\\b"),
+                  "(?i)n_prompt\\W{0,3}[,;\\t]\\W{0,3}n_gen\\b"),
     .labels = PAIRS({"t/s", "avg_ts"}, {"model", "model_type"}, {"size", "model_size"},
                     {"params", "model_n_params"}, {"backend", "backends"}, {"ngl", "n_gpu_layers"},
                     {"threads", "n_threads"}, {"fa", "flash_attn"}, {"sm", "split_mode"},

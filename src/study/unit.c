@@ -149,7 +149,8 @@ bool unit_is_time(const char *unit) {
 }
 
 bool unit_is_rate(const char *unit) {
-    return unit_named(unit).period != PER_NOTHING;
+    Unit named = unit_named(unit);
+    return named.period != PER_NOTHING || (named.word && named.word->measure == OF_FLOPS);
 }
 
 bool unit_is_cost(const char *name) {

@@ -180,7 +180,8 @@ static void a_tool_is_known_by_its_file(void **state) {
 static void llama_bench_prints_tables(void **state) {
     (void)state;
     const char *table =
-        "init: 1 device\n| model | size | backend | ngl | test | t/s |\n|-|-|-|-|-|-|\n"
+        "init: 1 device\n| model | size | backend | ngl | test | t/s |\n|-|-|-|-|-|-|\nloading a | "
+        "b\n"
         "| a F16 | 2.50 GiB | CUDA | 0 | tg8 @ d64 | 12.50 \u00B1 0.40 |\n"
         "| a F16 | 2.50 GiB | CUDA | 99 | tg8 @ d64 | 80.25 \u00B1 0.40 |\n\nbuild: 1\n";
     CHECK(RATE_IN("tok/s"), table, "'name': 'tg8 @ d64', 'where': {'ngl': 99}", "80.25");
@@ -190,7 +191,7 @@ static void llama_bench_prints_tables(void **state) {
     CHECK(RATE_IN("tok/s"), "n_prompt,n_gen,avg_ts,stddev_ts\n'64','0','9.5','1'\n",
           "'name': 'pp64'", "9.5");
     CHECK(RATE_IN("tok/s"), "n_prompt,n_gen,avg_ts,stddev_ts\n64,0,9", "",
-          "test:2:1: this row is cut short");
+          "test:2:1: this row has 3 cells");
 }
 
 static void servers_print_summaries(void **state) {
@@ -216,7 +217,7 @@ static void servers_print_summaries(void **state) {
     CHECK(TIME_IN("s"), AIPERF, "'field': 'Request Latency'", "1.2505");
     CHECK(TIME_IN("s"), AIPERF, "'field': 'p99 request latency'", "2");
     CHECK(RATE_IN("tok/s"), AIPERF "Error Request Count,3.00\r\n", "", FAILED);
-    CHECK(RATE_IN("tok/s"), AIPERF "Request Count,10", "", "test:6:1: this row is cut short");
+    CHECK(RATE_IN("tok/s"), AIPERF "Request Count,10", "", "test:6:17: the last row is cut short");
 }
 
 static void lighteval_and_coco(void **state) {
