@@ -9,10 +9,11 @@
 typedef struct {
     Record *record;
     const Judgement *judgement; /* NULL when there is no record, or an invalid one */
-} Side;
+} DiffSide;
 
-static Side judge(Record *record) {
-    return (Side){record, record->study ? review_judge(record->study, &record->findings) : NULL};
+static DiffSide judge(Record *record) {
+    return (DiffSide){record,
+                      record->study ? review_judge(record->study, &record->findings) : NULL};
 }
 
 /* The first thing that makes the record invalid, with its place in the message. */
@@ -142,7 +143,7 @@ static const char *describe_verdict(Arena *arena, const CandidateResult *candida
 
 /* Why the old policy would stop what the new one lets through, or NULL. Decisions and waivers
  * follow the new policy, so it is no reason that they do not suit the old. */
-static const char *find_loosening(Side now, Side by_old_policy) {
+static const char *find_loosening(DiffSide now, DiffSide by_old_policy) {
     Record *record = by_old_policy.record;
     if (!by_old_policy.judgement)
         return first_fault(record, &record->findings).message;
@@ -159,17 +160,17 @@ static const char *find_loosening(Side now, Side by_old_policy) {
     return NULL;
 }
 
-static Changes changes_between(Arena *arena, Side before, Side after) {
+static Changes changes_between(Arena *arena, DiffSide before, DiffSide after) {
     return before.judgement && after.judgement
                ? diff_judgements(arena, before.judgement, after.judgement)
                : (Changes){0};
 }
 
 /* The two sides are under one policy. */
-static Edit weigh_edit(Side before, Side after, Changes changes) {
+static Edit weigh_edit(DiffSide before, DiffSide after, Changes changes) {
     Edit edit = before.judgement && after.judgement ? EDIT_NONE : EDIT_RESULTS;
     EACH (change, changes) {
-        const Fact *fact = change->fact;
+        const DiffFact *fact = change->fact;
         edit = MAX(edit, fact->kind == FACT_SOURCE                          ? EDIT_SOURCE
                          : fact->kind == FACT_DECISION || fact->is_override ? EDIT_DECISION
                                                                             : EDIT_RESULTS);
@@ -178,10 +179,11 @@ static Edit weigh_edit(Side before, Side after, Changes changes) {
 }
 
 /* Sets the edit of a study that comes with a new policy. Returns why it needs that, or NULL. */
-static const char *hold_to_old_policy(const Since *since, StudyDiff *diff, Side before, Side now) {
+static const char *hold_to_old_policy(const Since *since, StudyDiff *diff, DiffSide before,
+                                      DiffSide now) {
     Arena *arena = now.record->arena;
     const Project *old = workspace_folder(since->then, now.record->folder->path)->project;
-    Side by_old_policy = judge(record_load_under(arena, since->now, now.record->path, old));
+    DiffSide by_old_policy = judge(record_load_under(arena, since->now, now.record->path, old));
     diff->edit = weigh_edit(before, by_old_policy, changes_between(arena, before, by_old_policy));
     /* A project's first policy loosens nothing, and a broken one is no standard. */
     return diff->edit == EDIT_RESULTS && old->policy && old->policy != &default_policy
@@ -190,8 +192,8 @@ static const char *hold_to_old_policy(const Since *since, StudyDiff *diff, Side 
 }
 
 /* `earlier` is for what was measured and shipped then. Returns what ships only by it, or NULL. */
-static const char *hold_to_latest_policy(const Since *since, const StudyDiff *diff, Side before,
-                                         Side now) {
+static const char *hold_to_latest_policy(const Since *since, const StudyDiff *diff, DiffSide before,
+                                         DiffSide now) {
     Arena *arena = now.record->arena;
     const Study *study = now.record->study;
     /* A record that was invalid has to be mended, whatever its date. */
@@ -203,12 +205,12 @@ static const char *hold_to_latest_policy(const Since *since, const StudyDiff *di
     if (!is_due)
         return NULL;
     Project latest = {.policy = policy_latest(study->policy)};
-    Side by_latest = judge(record_load_under(arena, since->now, now.record->path, &latest));
+    DiffSide by_latest = judge(record_load_under(arena, since->now, now.record->path, &latest));
     const CandidateResult *lost = lost_ship(now.judgement, by_latest.judgement);
     return lost ? describe_verdict(arena, lost) : NULL;
 }
 
-static void judge_edit(const Since *since, StudyDiff *diff, Side before, Side now) {
+static void judge_edit(const Since *since, StudyDiff *diff, DiffSide before, DiffSide now) {
     bool is_touched = !before.record || since_touches_study(since, now.record);
     const char *by_old = NULL, *by_latest = NULL;
     if (!now.judgement || !since_touches_policy(since, now.record))
@@ -239,8 +241,8 @@ StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgem
                       old_path == record->path ? NULL : old_path,
                       judgement ? NULL : first_fault(record, &record->findings).message,
                       .notes.arena = arena};
-    Side before = old_path ? judge(record_load(arena, since->then, old_path)) : (Side){0},
-         now = {record, judgement};
+    DiffSide before = old_path ? judge(record_load(arena, since->then, old_path)) : (DiffSide){0},
+             now = {record, judgement};
     diff.changes = changes_between(arena, before, now);
     judge_edit(since, &diff, before, now);
     pair_candidates(arena, &diff, before.judgement, judgement);
@@ -259,13 +261,14 @@ StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgem
 }
 
 /* Whether a file that the policy no longer lists holds a new study, or other results. */
-static bool is_dropped_with_edits(Arena *arena, const Since *since, const char *path, Side before) {
+static bool is_dropped_with_edits(Arena *arena, const Since *since, const char *path,
+                                  DiffSide before) {
     g_autofree char *folder = g_path_get_dirname(path);
     /* An invalid policy lists nothing, and is an error of its own. */
     if (file_info(NULL, path).kind != FILE_REGULAR ||
         !workspace_folder(since->now, folder)->project->policy)
         return false;
-    Side now = judge(
+    DiffSide now = judge(
         record_load_under(arena, since->now, path, workspace_folder(since->then, folder)->project));
     if (!now.judgement)
         return before.judgement && since_touches_file(since, path);
@@ -278,7 +281,7 @@ StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path)
                       .path = path,
                       .notes.arena = arena,
                       .edit = EDIT_RESULTS};
-    Side before = is_new ? (Side){0} : judge(record_load(arena, since->then, path));
+    DiffSide before = is_new ? (DiffSide){0} : judge(record_load(arena, since->then, path));
     pair_candidates(arena, &diff, before.judgement, NULL);
     bool is_dropped = is_dropped_with_edits(arena, since, path, before);
     if (before.record && !before.judgement) {

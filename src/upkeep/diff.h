@@ -30,11 +30,11 @@ typedef struct {
     const char *result;
     const char *reason; /* of an exception, or why none of a measurement is used */
     bool is_override;
-} Fact;
+} DiffFact;
 
 /* `before` or `after` is NULL when the fact is new, or gone. `fact` is the newer that is there. */
 typedef struct {
-    const Fact *before, *after, *fact;
+    const DiffFact *before, *after, *fact;
 } Change;
 
 typedef LIST_OF(Change) Changes;

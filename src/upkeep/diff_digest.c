@@ -34,37 +34,37 @@ static Digest digest_number(Digest digest, double number) {
     return digest_mix(digest, bits);
 }
 
-/* An amount in the metric's unit; or with no metric, a gain or a count. */
-static Digest digest_amount(Digest digest, double amount, const Metric *metric) {
-    const char *unit = metric ? metric->unit : NULL;
+DigestScale digest_scale(const Metric *metric) {
+    const char *unit = metric->unit;
     const char *common = unit_is_time(unit) ? "s" : unit_is_size(unit) ? "B" : unit;
-    unit_convert(&amount, unit, common);
-    return digest_number(digest_text(digest, common), amount);
+    DigestScale scale = {1, digest_text(0, common)};
+    unit_convert(&scale.factor, unit, common);
+    return scale;
 }
 
-Digest digest_interval(double centre, double low, double high, const Metric *metric) {
-    return digest_amount(digest_amount(digest_amount(0, centre, metric), low, metric), high,
-                         metric);
+Digest digest_interval(double centre, double low, double high, DigestScale scale) {
+    Digest digest = digest_number(scale.unit, centre * scale.factor);
+    return digest_number(digest_number(digest, low * scale.factor), high * scale.factor);
 }
 
 /* A min of 1.1 is one of 1.10x, but a tolerance of 1 is not one of 1%. */
 Digest digest_threshold(Digest digest, const Threshold *threshold, const Rule *rule) {
     if (!rule || rule->type->of_gains)
         return digest_number(digest, threshold->amount);
-    return digest_amount(digest_mix(digest, threshold->kind), threshold->amount,
-                         threshold->kind == AMOUNT_PLAIN ? rule->metric : NULL);
+    DigestScale scale = threshold->kind == AMOUNT_PLAIN ? digest_scale(rule->metric) : NO_SCALE;
+    return digest_number(digest_mix(digest, threshold->kind + scale.unit),
+                         threshold->amount * scale.factor);
 }
 
-Digest digest_value(const Measurement *measurement) {
-    const Value *value = &measurement->value;
+Digest digest_value(const Value *value, DigestScale of_metric) {
     if (value->form == VALUE_TEXT)
         return digest_text(0, value->text);
-    const Metric *scale = value->over ? NULL : measurement->metric;
+    DigestScale scale = value->over ? NO_SCALE : of_metric;
     Digest digest = digest_interval(value->centre, value->low, value->high, scale);
     for (size_t i = 0; i < value->sample_count; i++)
-        digest = digest_amount(digest, value->samples[i], scale);
+        digest = digest_number(digest, value->samples[i] * scale.factor);
     for (size_t i = 0; value->examples && i < value->total; i++)
-        digest = digest_amount(digest, value->examples[i].score, scale);
+        digest = digest_number(digest, value->examples[i].score * scale.factor);
     digest = digest_mix(digest_mix(digest, value->total),
                         value->form == VALUE_BOUND ? 1U + value->is_below : 0);
     return digest_id(digest, NAMED(value->over));

@@ -10,7 +10,7 @@
 
 /* Most facts are the same on both sides, so only those that differ are put into words. */
 typedef struct {
-    Fact fact; /* without `subject` and `text` if those come from the members below */
+    DiffFact fact; /* without `subject` and `text` if those come from the members below */
     Digest key, value;
     const RuleResult *rule;
     const CellResult *cell;
@@ -34,7 +34,7 @@ static KeyedFact *find(const FactSheet *sheet, Digest key) {
 }
 
 /* `name` tells the fact from others of its kind, variant, metric and cell. */
-static KeyedFact *add(FactSheet *sheet, Fact fact, Digest name, Digest value) {
+static KeyedFact *add(FactSheet *sheet, DiffFact fact, Digest name, Digest value) {
     Digest key =
         digest_id(digest_id(digest_mix(name, fact.kind), NAMED(fact.variant)), NAMED(fact.metric));
     key = digest_id(digest_id(key, NAMED(fact.cell.hardware)), NAMED(fact.cell.workload));
@@ -50,7 +50,7 @@ static KeyedFact *add(FactSheet *sheet, Fact fact, Digest name, Digest value) {
 }
 
 /* A fact that is already in words. `name` stands for its subject, without labels. */
-static void add_worded(FactSheet *sheet, Fact fact, const char *name) {
+static void add_worded(FactSheet *sheet, DiffFact fact, const char *name) {
     if (fact.text)
         add(sheet, fact, digest_text(0, name), digest_text(0, fact.text));
 }
@@ -71,7 +71,7 @@ static void add_settings(FactSheet *sheet, FactKind kind, const char *name, cons
             add_settings(sheet, kind, arena_printf(arena, "%s[%zu]", name, ++place), item);
     bool is_empty = (node_is(node, NODE_LIST) || node_is(node, NODE_MAP)) && node->count == 0;
     const char *text = items.count ? words_join(&items, ", ", ", ") : node_text(node);
-    add_worded(sheet, (Fact){kind, name, .text = is_empty ? "empty" : text}, name);
+    add_worded(sheet, (DiffFact){kind, name, .text = is_empty ? "empty" : text}, name);
 }
 
 static void add_source(FactSheet *sheet, const Node *root) {
@@ -99,16 +99,16 @@ static void add_format(FactSheet *sheet, const Study *study, const Variant *vari
                        const char *part) {
     add_worded(
         sheet,
-        (Fact){FACT_RECIPE,
-               arena_concat(sheet->arena, variant->name.label, ", format of the ", part, NULL),
-               diff_format_of(study, variant, part), .variant = variant},
+        (DiffFact){FACT_RECIPE,
+                   arena_concat(sheet->arena, variant->name.label, ", format of the ", part, NULL),
+                   diff_format_of(study, variant, part), .variant = variant},
         part);
 }
 
 static void add_software(FactSheet *sheet, const Hardware *hardware) {
-    Fact fact = {FACT_SOFTWARE,
-                 arena_concat(sheet->arena, "the device of ", hardware->name.id, NULL),
-                 hardware->device, .cell.hardware = hardware};
+    DiffFact fact = {FACT_SOFTWARE,
+                     arena_concat(sheet->arena, "the device of ", hardware->name.id, NULL),
+                     hardware->device, .cell.hardware = hardware};
     add_worded(sheet, fact, NULL);
     NODE_EACH_PAIR (pair, hardware->software) {
         fact.subject = arena_concat(sheet->arena, pair->key->text, " on ", hardware->device, NULL);
@@ -151,7 +151,8 @@ static void add_terms(Words *terms, const RuleResult *result) {
 }
 
 static void add_rule(FactSheet *sheet, const RuleResult *result) {
-    const Metric *scale = result->rule->type->of_gains ? NULL : result->rule->metric;
+    DigestScale scale =
+        result->rule->type->of_gains ? NO_SCALE : digest_scale(result->rule->metric);
     Words terms = {.arena = sheet->arena};
     add_terms(&terms, result);
     Digest name = digest_text(0, result->rule->type->name), value = 0;
@@ -163,7 +164,7 @@ static void add_rule(FactSheet *sheet, const RuleResult *result) {
             value = digest_threshold(digest_mix(value, key), threshold,
                                      key == THRESHOLD_BUILDS ? NULL : result->rule);
     }
-    Fact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
+    DiffFact fact = {FACT_THRESHOLD, .variant = result->candidate, .metric = result->rule->metric};
     add(sheet, fact, name, value)->rule = result;
     fact.kind = FACT_FIGURE;
     name = digest_id(name, &result->against->name);
@@ -179,7 +180,7 @@ static void add_rule(FactSheet *sheet, const RuleResult *result) {
     }
 }
 
-static void word_rule(Arena *arena, Fact *fact, const RuleResult *result) {
+static void word_rule(Arena *arena, DiffFact *fact, const RuleResult *result) {
     Words terms = {.arena = arena};
     for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {
         const Threshold *threshold = threshold_at(result->thresholds, key);
@@ -193,7 +194,7 @@ static void word_rule(Arena *arena, Fact *fact, const RuleResult *result) {
     fact->text = terms.count ? words_join(&terms, ", ", ", ") : "no threshold";
 }
 
-static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
+static void word_figure(Arena *arena, DiffFact *fact, const RuleResult *result,
                         const CellResult *cell) {
     CellFigures figures = figure_cell(arena, result, cell);
     const char *text = figures.value     ? figures.value
@@ -208,17 +209,17 @@ static void word_figure(Arena *arena, Fact *fact, const RuleResult *result,
     fact->result = result_name(cell->result);
 }
 
-static void add_measurements(FactSheet *sheet, const Group *group) {
+static void add_measurements(FactSheet *sheet, const Group *group, DigestScale scale) {
     for (size_t i = 0; i < group->all.count;) {
         const Variant *variant = group->all.items[i]->row->variant;
         Series series = group_series(group, variant);
         /* A sum, so that the order of rows makes no difference. */
         Digest value = 0;
         EACH (each, series)
-            value += digest_value(*each);
+            value += digest_value(&(*each)->value, scale);
         add(sheet,
-            (Fact){FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
-                   .cell = group->cell},
+            (DiffFact){FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
+                       .cell = group->cell},
             0, value)
             ->series = series;
         i += series.count;
@@ -226,8 +227,8 @@ static void add_measurements(FactSheet *sheet, const Group *group) {
     const Variant *last = NULL;
     EACH (each, group->set_aside) {
         const Variant *variant = (*each)->row->variant;
-        Fact fact = {FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
-                     .cell = group->cell, .reason = (*each)->value.set_aside};
+        DiffFact fact = {FACT_MEASUREMENT, .variant = variant, .metric = group->metric,
+                         .cell = group->cell, .reason = (*each)->value.set_aside};
         if (variant != last && group_series(group, variant).count == 0)
             add(sheet, fact, 0, 0)->series = (Series){each, 1};
         last = variant;
@@ -244,7 +245,7 @@ static const char *word_value(Arena *arena, const Measurement *measurement) {
                         text);
 }
 
-static void word_measurement(Arena *arena, Fact *fact, Series series) {
+static void word_measurement(Arena *arena, DiffFact *fact, Series series) {
     const Measurement *least = series.items[0], *most = least;
     EACH (each, series) {
         least = (*each)->value.centre < least->value.centre ? *each : least;
@@ -274,16 +275,16 @@ static void add_remarks(FactSheet *sheet, const Judgement *judgement, Remarks re
         /* A threshold that is loosened further needs its reason anew. */
         if (remark->departure)
             value = digest_threshold(value, &remark->departure->own, remark->rule);
-        Fact fact = {remark->effect == EFFECT_EXCEPTION ? FACT_EXCEPTION : FACT_OBSTACLE,
-                     .variant = remark->candidate, .metric = remark->metric,
-                     .reason = remark->reason, .is_override = remark->code == CODE_OVERRIDDEN};
+        DiffFact fact = {remark->effect == EFFECT_EXCEPTION ? FACT_EXCEPTION : FACT_OBSTACLE,
+                         .variant = remark->candidate, .metric = remark->metric,
+                         .reason = remark->reason, .is_override = remark->code == CODE_OVERRIDDEN};
         KeyedFact *entry = add(sheet, fact, name, value);
         entry->judgement = judgement;
         entry->remark = remark;
     }
 }
 
-static void word_remark(Arena *arena, Fact *fact, const Judgement *judgement,
+static void word_remark(Arena *arena, DiffFact *fact, const Judgement *judgement,
                         const Remark *remark) {
     static const char *const effects[] = {
         [EFFECT_EXCEPTION] = "exception", [EFFECT_OPEN] = "open", [EFFECT_FAILS] = "failure"};
@@ -298,9 +299,9 @@ static void add_decision(FactSheet *sheet, const CandidateResult *candidate) {
     const char *text = candidate->not_chosen ? "not chosen" : verdict_name(variant->decision);
     if (text)
         add_worded(sheet,
-                   (Fact){FACT_DECISION,
-                          arena_concat(sheet->arena, variant->name.label, ", decision", NULL), text,
-                          .variant = variant},
+                   (DiffFact){FACT_DECISION,
+                              arena_concat(sheet->arena, variant->name.label, ", decision", NULL),
+                              text, .variant = variant},
                    NULL);
 }
 
@@ -310,7 +311,8 @@ static FactSheet describe_study(Arena *arena, const Judgement *judgement) {
         return sheet;
     const Study *study = judgement->study;
     add_source(&sheet, study->root);
-    add_worded(&sheet, (Fact){FACT_RECIPE, "the baseline", .text = study->baseline->name.id}, NULL);
+    add_worded(&sheet, (DiffFact){FACT_RECIPE, "the baseline", .text = study->baseline->name.id},
+               NULL);
     EACH (variant, study->variants) {
         add_format(&sheet, study, variant, "weights");
         add_format(&sheet, study, variant, "activations");
@@ -323,15 +325,17 @@ static FactSheet describe_study(Arena *arena, const Judgement *judgement) {
         EACH (result, candidate->rules)
             add_rule(&sheet, result);
     }
-    EACH (metric, study->metrics)
+    EACH (metric, study->metrics) {
+        DigestScale scale = digest_scale(metric);
         EACH (group, metric->groups)
-            add_measurements(&sheet, group);
+            add_measurements(&sheet, group, scale);
+    }
     add_remarks(&sheet, judgement, judgement->remarks);
     return sheet;
 }
 
 /* `other` is the same fact on the other side, or NULL. Where units differ, each names its own. */
-static const Fact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *other) {
+static const DiffFact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *other) {
     if (!entry)
         return NULL;
     if (entry->cell)
@@ -342,7 +346,7 @@ static const Fact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *oth
         word_remark(arena, &entry->fact, entry->judgement, entry->remark);
     else if (entry->series.count)
         word_measurement(arena, &entry->fact, entry->series);
-    Fact *fact = &entry->fact;
+    DiffFact *fact = &entry->fact;
     bool is_gain = entry->rule ? entry->rule->rule->type->of_gains
                                : entry->series.count && entry->series.items[0]->value.over;
     if (other && fact->metric && !is_gain && !entry->remark &&
@@ -352,7 +356,7 @@ static const Fact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact *oth
 }
 
 static void add_change(Arena *arena, Changes *changes, KeyedFact *old, KeyedFact *new) {
-    const Fact *before = in_words(arena, old, new), *after = in_words(arena, new, old);
+    const DiffFact *before = in_words(arena, old, new), *after = in_words(arena, new, old);
     *LIST_PUSH(arena, *changes) = (Change){before, after, after ? after : before};
 }
 
@@ -389,10 +393,10 @@ static FactSheet describe_policy(Arena *arena, const Policy *policy) {
     NODE_EACH_PAIR (pair, node_get(policy->root, "formats"))
         words_add(&order, pair->key->text);
     if (order.count > 1)
-        add_worded(
-            &sheet,
-            (Fact){FACT_THRESHOLD, "the order of formats", .text = words_join(&order, ", ", ", ")},
-            NULL);
+        add_worded(&sheet,
+                   (DiffFact){FACT_THRESHOLD, "the order of formats",
+                              .text = words_join(&order, ", ", ", ")},
+                   NULL);
     return sheet;
 }
 
@@ -401,7 +405,7 @@ Changes diff_policies(Arena *arena, const Policy *before, const Policy *after) {
 }
 
 const char *diff_describe(Arena *arena, const Change *change) {
-    const Fact *fact = change->fact;
+    const DiffFact *fact = change->fact;
     if (change->before && change->after)
         return arena_printf(arena, "%s: %s → %s", fact->subject, change->before->text, fact->text);
     return arena_printf(arena, "%s (%s): %s", fact->subject, change->after ? "new" : "gone",

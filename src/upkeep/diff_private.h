@@ -10,10 +10,20 @@ typedef guint64 Digest;
 Digest digest_mix(Digest digest, guint64 more);
 Digest digest_text(Digest digest, const char *text);
 Digest digest_id(Digest digest, const Named *named);
-Digest digest_value(const Measurement *measurement);
 
-/* `metric` is NULL for a gain, and `rule` for a count. */
-Digest digest_interval(double centre, double low, double high, const Metric *metric);
+/* From a metric's unit to the common one. Finding it is slow. A gain has none. */
+typedef struct {
+    double factor;
+    Digest unit;
+} DigestScale;
+
+#define NO_SCALE ((DigestScale){1, 0})
+
+DigestScale digest_scale(const Metric *metric);
+Digest digest_value(const Value *value, DigestScale of_metric);
+Digest digest_interval(double centre, double low, double high, DigestScale scale);
+
+/* `rule` is NULL for a count. */
 Digest digest_threshold(Digest digest, const Threshold *threshold, const Rule *rule);
 
 /* In order of kind. */

@@ -23,7 +23,8 @@ static Digest row_key(const Row *row, const Study *other, bool with_values) {
     key = digest_shared_id(key, NAMED(row->cell.workload), other, "workloads");
     key = digest_text(digest_text(digest_text(key, row->job), row->build), row->failed);
     EACH (measurement, row->measurements)
-        key += with_values ? digest_value(measurement) : 0;
+        key +=
+            with_values ? digest_value(&measurement->value, digest_scale(measurement->metric)) : 0;
     return key;
 }
 

@@ -22,7 +22,7 @@ static const char *count(Arena *arena, size_t number, const char *one, const cha
     return arena_printf(arena, "%zu %s", number, number == 1 ? one : several);
 }
 
-static void put_side(Arena *arena, Node *json, const char *key, const Fact *fact) {
+static void put_side(Arena *arena, Node *json, const char *key, const DiffFact *fact) {
     Node *side = node_put_new(arena, json, key, fact ? NODE_MAP : NODE_NULL);
     if (!fact)
         return;
@@ -45,7 +45,7 @@ static const Node *changes_json(Arena *arena, Changes changes) {
     static const char *const keys[] = {"variant", "metric", "hardware", "workload"};
     Node *list = node_new(arena, NODE_LIST);
     EACH (change, changes) {
-        const Fact *fact = change->fact;
+        const DiffFact *fact = change->fact;
         const Named *names[] = {NAMED(fact->variant), NAMED(fact->metric),
                                 NAMED(fact->cell.hardware), NAMED(fact->cell.workload)};
         Node *json = node_append_new(arena, list, NODE_MAP);
@@ -136,7 +136,7 @@ static void append_markdown_table(GString *out, Words cells) {
     g_string_append_c(out, '\n');
 }
 
-static const char *cell_of(Arena *arena, const Fact *fact) {
+static const char *cell_of(Arena *arena, const DiffFact *fact) {
     return !fact          ? NULL
            : fact->result ? arena_printf(arena, "%s, %s", fact->text, fact->result)
                           : fact->text;
@@ -158,7 +158,7 @@ static Words tabulate(Words *lines, const StudyDiff *diff) {
             add_row(&cells, arena_concat(arena, candidate->variant->name.label, ", verdict", NULL),
                     verdict_name(candidate->before), verdict_name(candidate->after));
     EACH (change, diff->changes) {
-        const Fact *fact = change->fact;
+        const DiffFact *fact = change->fact;
         if (fact->kind == FACT_SOURCE || fact->kind >= FACT_OBSTACLE) {
             words_add(lines, diff_describe(arena, change));
             continue;

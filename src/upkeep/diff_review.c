@@ -31,7 +31,7 @@ static void list_exceptions(Arena *arena, StudyDiff *diff, const Judgement *befo
                             const Judgement *now) {
     Changes changes = before ? diff->changes : diff_judgements(arena, NULL, now);
     EACH (change, changes) {
-        const Fact *fact = change->after;
+        const DiffFact *fact = change->after;
         /* An override that makes a new ship is told with that ship. */
         if (fact && fact->kind == FACT_EXCEPTION &&
             !(fact->is_override && starts_to_ship(before, diff_find_candidate(now, fact->variant))))
@@ -62,7 +62,7 @@ static void list_baseline(Arena *arena, StudyDiff *diff) {
 static void list_setup(Arena *arena, StudyDiff *diff, const Study *study) {
     bool is_accepted = false, has_new_code = false, has_figures = false;
     EACH (change, diff->changes) {
-        const Fact *fact = change->fact;
+        const DiffFact *fact = change->fact;
         has_figures |= fact->kind == FACT_MEASUREMENT;
         bool is_digest = strcmp(fact->subject, "source.digest") == 0;
         has_new_code |= is_digest && change->before && change->after;
