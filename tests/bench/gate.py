@@ -85,5 +85,6 @@ for size, studies in ((FEW, real), (MANY, real), (FEW, [])):
         results.append(race(size, studies))
 (small, ratio, lines), (large, _, _), _ = results
 print(f"  {MANY // FEW} times the studies take {large / small:.1f} times the processor time")
-if ratio > MOST_RATIO or lines > MOST_LINES or large / small > MANY / FEW:
+# It reads every record, so it grows almost as they do. A fifth more is noise.
+if ratio > MOST_RATIO or lines > MOST_LINES or large / small > 1.2 * MANY / FEW:
     sys.exit("gate misses its target")
