@@ -39,7 +39,7 @@ variants:
 
 speed:
   metrics:
-    time: {better: lower, unit: us, label: time per product}
+    time: {better: lower, unit: us, label: Time per product}
   method:
     timer: CLOCK_MONOTONIC
     includes: The product, with the widening of the weights; not their generation or rounding.
@@ -53,7 +53,7 @@ speed:
 
 quality:
   metrics:
-    error: {better: lower, ideal: 0, label: relative L2 error}
+    error: {better: lower, ideal: 0, label: Relative L2 error}
   method:
     data: One seeded 4096 × 4096 matrix and its vector, with bell-shaped values.
     reference: The product of the unrounded weights, summed in float64.

@@ -3,7 +3,7 @@
  */
 #include "report/section/parts.h"
 
-enum { LONGEST_CORNER = 26, KEYS = 2 };
+enum { LONGEST_CORNER = 22, KEYS = 2 };
 
 static void survey(TableLayout *layout) {
     Arena *arena = layout->arena;
@@ -251,7 +251,7 @@ static void fill_sheet(TableLayout *layout, bool prefers_rows) {
         head_column(layout, column);
 }
 
-/* The devices go in the table's corner if they fit, and else under it. */
+/* The devices and their software go in the table's corner as far as they fit, and else under it. */
 static void tell_devices(const TableLayout *layout, Words *sentences) {
     Arena *arena = layout->arena;
     Words labels = {.arena = arena};
@@ -260,13 +260,19 @@ static void tell_devices(const TableLayout *layout, Words *sentences) {
     const char *software = name_common_software(arena, layout->hardware);
     const char *devices = layout->side_by_side ? words_join(&labels, "", " / ")
                                                : reason_some(&labels, TABLE_MOST_ROWS / 2);
-    const char *corner = arena_concat(arena, devices, software ? ", " : NULL, software, NULL);
-    bool fits = labels.count && labels.count <= 2 && !layout->by_hardware &&
-                text_width(corner) <= LONGEST_CORNER;
-    layout->sheet.rows.items[0][0] = fits ? markup_text(arena, corner) : "Variant";
-    if (!fits && labels.count && (software || !layout->by_hardware))
-        words_add(sentences, arena_concat(arena, "Measured on ", devices,
-                                          software ? ", with " : NULL, software, NULL));
+    const char *both = arena_concat(arena, devices, software ? ", " : NULL, software, NULL);
+    bool in_corner =
+        (labels.count == 1 || layout->side_by_side) && text_width(devices) <= LONGEST_CORNER;
+    bool both_fit = in_corner && text_width(both) <= LONGEST_CORNER;
+    layout->sheet.rows.items[0][0] =
+        in_corner ? markup_text(arena, both_fit ? both : devices) : "Variant";
+    if (labels.count && !in_corner && !layout->by_hardware)
+        words_add(sentences,
+                  arena_concat(arena,
+                               layout->side_by_side ? "A pair of figures is for " : "Measured on ",
+                               devices, software ? ", with " : NULL, software, NULL));
+    else if (software && !both_fit)
+        words_add(sentences, arena_concat(arena, "Measured with ", software, NULL));
 }
 
 void section_put_table(const View *view, Node *variables) {

@@ -80,7 +80,8 @@ RuleLine wording_line(Arena *arena, const Study *study, const RuleResult *rule) 
                      .worst = worst_of_mean(arena, rule)};
     bool is_unknown = rule->result == RESULT_UNKNOWN;
     if (cell && cell->reason == REASON_NON_FINITE)
-        line.figures = arena_concat(arena, "is not finite", reason_where(arena, rule, cell), NULL);
+        line.figures =
+            arena_concat(arena, "needs a finite value", reason_where(arena, rule, cell), NULL);
     else if (cell && (!is_unknown || (!shown.instead && shown.bound)))
         line.figures = wording_of(rule->rule)->account(arena, rule, cell, &shown);
     line.account = arena_concat(arena, line.figures, is_unknown && *line.figures ? "; " : "",
