@@ -52,8 +52,10 @@ static const char *joint_text(const View *view, Remarks remarks, const Remark *f
 }
 
 static bool is_told_by_doubt(const Judgement *judgement, const Remark *remark) {
-    for (size_t i = 0; remark->detail == DETAIL_DEPARTURE && i < judgement->candidates.count; i++)
-        EACH (doubt, judgement->candidates.items[i].remarks)
+    if (remark->detail != DETAIL_DEPARTURE)
+        return false;
+    EACH (candidate, judgement->candidates)
+        EACH (doubt, candidate->remarks)
             if (doubt->key && doubt->departure == remark->departure)
                 return true;
     return false;
