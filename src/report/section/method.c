@@ -286,7 +286,10 @@ static void put_procedure(Arena *arena, Node *list, const Study *study) {
 
 static void put_recipe(Arena *arena, Node *list, const Study *study) {
     const Node *recipe = node_get(study->root, "recipe");
-    Facts common = read_recipe(arena, recipe, markup_clause);
+    Facts common = {0};
+    EACH (variant, study->variants)
+        if (variant->recipe && !common.count)
+            common = read_recipe(arena, recipe, markup_clause);
     markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
                      (Words){0});
     put_facts(arena, list, read_recipe(arena, recipe, in_entry));

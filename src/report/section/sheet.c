@@ -31,7 +31,8 @@ static size_t column_width(const Sheet *sheet, size_t column, size_t unwrapped) 
     for (size_t row = 1; row < sheet->rows.count; row++) {
         const char *text = sheet->rows.items[row][column];
         if (text && strlen(text) > width)
-            width = MAX(MAX(width, longest_word(text)), MIN(text_width(text), unwrapped));
+            width = MAX(MAX(width, longest_word(text)),
+                        unwrapped ? MIN(text_width(text), unwrapped) : 0);
     }
     const char *heading = sheet->rows.items[0][column];
     return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;

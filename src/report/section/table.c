@@ -86,6 +86,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     Arena *arena = layout->arena;
     Sheet *sheet = &layout->sheet;
     size_t first = sheet->rows.count, first_figure = KEYS + !layout->columns.items->has_values;
+    const char *label = variant_label(layout, variant);
     bool has_figures = false;
     EACH (column, layout->columns)
         has_figures |= column->readings[variant->name.index].count > 0;
@@ -101,7 +102,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
         bool crashed = has_figures && table_has_crashed(variant, *place);
         if (crashed && !cells[KEYS] && !cells[KEYS + 1])
             cells[first_figure] = "failed";
-        cells[0] = variant_label(layout, variant);
+        cells[0] = label;
         cells[1] =
             crashed || has_own_figure(layout, variant, *place) ? place_label(layout, *place) : NULL;
         if (has_figure || crashed)
@@ -110,7 +111,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     bool crashed = table_has_crashed(variant, (Cell){NULL, NULL});
     if (first == sheet->rows.count && (crashed || variant->role == ROLE_CANDIDATE)) {
         const char **cells = sheet_add_row(sheet);
-        cells[0] = variant_label(layout, variant);
+        cells[0] = label;
         cells[first_figure] = crashed ? "failed" : "not measured";
     }
     EACH (column, layout->columns)

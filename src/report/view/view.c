@@ -15,7 +15,11 @@ static const CellFigures *word_cells(Arena *arena, const RuleResult *rule, CellR
 
 static RuleView word_rule(const View *view, const CandidateResult *candidate,
                           const RuleResult *rule, ViewDepth depth) {
-    RuleView worded = {rule, wording_line(view->arena, view->study, rule), .cells = NULL};
+    /* Beside all the cells, only what is unknown needs a line to itself. */
+    bool needs_line = depth == VIEW_WITHOUT_CELLS || rule->result == RESULT_UNKNOWN;
+    RuleView worded = {rule, .line = needs_line
+                                         ? wording_line(view->arena, view->study, rule)
+                                         : (RuleLine){.title = wording_title(view->arena, rule)}};
     if (rule->result == RESULT_UNKNOWN)
         worded.unknown = wording_unknown(view->arena, view->study, rule);
     if (candidate->verdict == VERDICT_NO_SHIP || rule->excused)

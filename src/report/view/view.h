@@ -6,7 +6,7 @@
 
 typedef struct {
     const RuleResult *result;
-    RuleLine line;
+    RuleLine line;     /* in a view with cells, only its title unless the rule is unknown */
     Unsettled unknown; /* The cure is only there where it can change the verdict */
     /* Indexed as the result's lists. Only in a view with cells. */
     const CellFigures *cells, *left_out;

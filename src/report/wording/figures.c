@@ -88,7 +88,7 @@ static const char *saving(Arena *arena, double gain, double bound) {
 }
 
 bool figure_is_saving(const Metric *metric) {
-    return metric_is_size(metric) && metric->better == BETTER_LOWER;
+    return metric->better == BETTER_LOWER && metric_is_size(metric);
 }
 
 const char *figure_gain_in(Arena *arena, const Metric *metric, double gain, double bound) {

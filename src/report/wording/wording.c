@@ -66,7 +66,7 @@ static const char *worst_of_mean(Arena *arena, const RuleResult *rule) {
                : NULL;
 }
 
-static const char *title(Arena *arena, const RuleResult *rule) {
+const char *wording_title(Arena *arena, const RuleResult *rule) {
     const char *label = rule->rule->metric->name.label;
     if (rule->rule->type->across_builds)
         return arena_concat(arena, label, " between builds", NULL);
@@ -76,7 +76,7 @@ static const char *title(Arena *arena, const RuleResult *rule) {
 RuleLine wording_line(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
     CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
-    RuleLine line = {title(arena, rule), cell ? values_of(arena, rule, cell) : "", "",
+    RuleLine line = {wording_title(arena, rule), cell ? values_of(arena, rule, cell) : "", "",
                      .worst = worst_of_mean(arena, rule)};
     bool is_unknown = rule->result == RESULT_UNKNOWN;
     if (cell && cell->reason == REASON_NON_FINITE)

@@ -80,6 +80,7 @@ typedef struct {
     const char *worst;   /* of a mean: "worst: lambada 69.8 → 44.8". Else NULL */
 } RuleLine;
 
+const char *wording_title(Arena *arena, const RuleResult *rule);
 RuleLine wording_line(Arena *arena, const Study *study, const RuleResult *rule);
 
 /* The same as one line. */
