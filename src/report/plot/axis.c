@@ -1,8 +1,7 @@
 /* Scales an axis, and chooses its ticks. */
-#include "report/plot/axis.h"
+#include "report/plot/private.h"
 
 #include "base/number.h"
-#include "report/plot/svg.h"
 
 #include <math.h>
 

@@ -1,7 +1,5 @@
 /* Shortens labels so that they still differ. */
-#include "report/plot/labels.h"
-
-#include "report/plot/svg.h"
+#include "report/plot/private.h"
 
 #include <string.h>
 

@@ -1,8 +1,7 @@
 /* Gathers the rules into panels, and the panels into bands. */
-#include "report/plot/layout.h"
+#include "report/plot/private.h"
 
 #include "base/number.h"
-#include "report/plot/svg.h"
 
 #include <math.h>
 

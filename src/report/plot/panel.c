@@ -1,7 +1,5 @@
 /* Paints one rule's figures, bounds and axis. */
-#include "report/plot/panel.h"
-
-#include "report/plot/svg.h"
+#include "report/plot/private.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,9 +1,7 @@
 /* Draws the plot from top to bottom: title, bands, legend. */
 #include "report/plot/plot.h"
 
-#include "report/plot/labels.h"
-#include "report/plot/panel.h"
-#include "report/plot/svg.h"
+#include "report/plot/private.h"
 
 enum {
     INNER_WIDTH = PLOT_WIDTH - 2 * PLOT_MARGIN,

@@ -1,5 +1,5 @@
 /* Writes the SVG's elements, and guesses how wide a text is. */
-#include "report/plot/svg.h"
+#include "report/plot/private.h"
 
 #include "base/number.h"
 

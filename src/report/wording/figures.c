@@ -95,6 +95,11 @@ const char *figure_gain_in(Arena *arena, const Metric *metric, double gain, doub
     return (figure_is_saving(metric) ? saving : figure_gain)(arena, gain, bound);
 }
 
+/* Whether its centre is a figure in its own right, and not just the middle of a range. */
+static bool has_own_centre(const Value *value) {
+    return value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN;
+}
+
 bool figure_has_interval(const CellResult *cell) {
     const Measurement *const sides[] = {cell->own, cell->other};
     bool is_estimate = false;
@@ -102,7 +107,7 @@ bool figure_has_interval(const CellResult *cell) {
         if (sides[i] && sides[i]->value.form == VALUE_RANGE)
             return false;
         is_estimate |= sides[i] && !sides[i]->value.of_checks &&
-                       (figure_is_estimate(&sides[i]->value) || sides[i]->value.total);
+                       (has_own_centre(&sides[i]->value) || sides[i]->value.total);
     }
     return is_estimate && cell->low < cell->high;
 }
@@ -208,10 +213,6 @@ const char *figure_with_unit(Arena *arena, const Metric *metric, const char *fig
         return figure;
     return arena_concat(arena, figure, strcmp(metric->unit, "%") == 0 ? "" : " ", metric->unit,
                         NULL);
-}
-
-bool figure_is_estimate(const Value *value) {
-    return value->form == VALUE_SAMPLES || value->form == VALUE_MARGIN;
 }
 
 static bool is_exact(double number, int decimals) {

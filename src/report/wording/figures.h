@@ -86,9 +86,6 @@ bool figure_is_measured(const Measurement *measurement);
 /* Whether it is a typed count, as are all beside it. Those print as "96 of 96". */
 bool figure_is_counted(const Measurement *measurement);
 
-/* Whether its centre is a figure in its own right, and not just the middle of a range. */
-bool figure_is_estimate(const Value *value);
-
 /* The measurement as people should read it. A typed value keeps its digits; one from a file gets
  * about four, and no padding. Takes NULL. */
 const Measurement *figure_readable(Arena *arena, const Measurement *measurement);
