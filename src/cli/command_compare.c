@@ -47,27 +47,31 @@ static void tell(const Output *output, const char *line) {
         output_diagnostics(text);
 }
 
-/* A record that check could not read is not written. */
-static ExitCode save(const Draft *draft, const RecordOptions *options, const Output *output) {
-    Findings findings = {.arena = options->arena};
-    const char *path = draft->record->path;
-    g_autofree char *parent = g_path_get_dirname(path);
-    const Folder *folder = workspace_folder(options->workspace, parent);
+static void warn_of_outside_file(const Draft *draft, const Folder *folder, Findings *findings) {
     EACH (file, draft->files) {
         g_autofree char *real = file_resolve(NULL, *file, NULL);
         if (real && path_is_within(folder->project->root, real))
             continue;
-        findings_add(&findings, CODE_OUTSIDE_PROJECT, (Span){.source = draft->record},
-                     "not saved: %s lies outside the project's root, which is %s", *file,
-                     path_relative(options->arena, folder->current, folder->project->root));
-        findings_help(&findings, "copy the results into the project. Outside git, mark the root "
-                                 "with: studygate init --policy >studygate.yaml");
-        return output_findings(&findings, false);
+        findings_add(findings, CODE_OUTSIDE_PROJECT,
+                     (Span){.source = source_new(findings->arena, draft->record.path, NULL, 0)},
+                     "%s lies outside the project's root, which is %s, so check will not read it",
+                     *file, path_relative(findings->arena, folder->current, folder->project->root))
+            ->level = LEVEL_WARNING;
+        findings_help(findings, "keep both in one git repository, or under one studygate.yaml; or "
+                                "give check --root DIR");
+        return;
     }
-    if (!file_write(path, draft->record->text, draft->record->length, &findings))
-        return output_findings(&findings, false);
-    tell(output, arena_printf(options->arena, "Saved %s.", path));
-    return EXIT_WELL;
+}
+
+static ExitCode save(const Draft *draft, const RecordOptions *options, const Output *output) {
+    Findings findings = {.arena = options->arena};
+    const char *path = draft->record.path;
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (file_write(path, draft->record.text, strlen(draft->record.text), &findings)) {
+        tell(output, arena_printf(options->arena, "Saved %s.", path));
+        warn_of_outside_file(draft, workspace_folder(options->workspace, parent), &findings);
+    }
+    return output_findings(&findings, false);
 }
 
 static ExitCode compare(const CompareRequest *request, RecordOptions *options,
@@ -81,7 +85,7 @@ static ExitCode compare(const CompareRequest *request, RecordOptions *options,
     if (request->save && file_kind(NULL, request->save) != FILE_MISSING)
         return output_error("%s exists, and --save overwrites nothing", request->save);
     tell(check->output, draft.reading);
-    options->draft = draft.record;
+    options->draft = &draft.record;
     ExitCode code = check_records(check, options, (Operands){0});
     if (draft.advice && check->last_verdict == VERDICT_INCONCLUSIVE)
         tell(check->output, draft.advice);

@@ -20,6 +20,7 @@
     "number num unnamed "
 #define NOTE_WORDS                                                                                 \
     " note notes comment comments remarks description date timestamp commit link url "
+#define FAILURE_WORDS " fail failed failure error oom crash crashed timeout \u274C \u2717 \u2718 "
 #define HARDWARE_WORDS " gpu device hardware platform machine cpu accelerator "
 #define WORKLOAD_WORDS                                                                             \
     " batch batchsize bs concurrency users clients seq seqlen sequence length len context ctx "    \
@@ -95,7 +96,7 @@ static const char *after_figure(Arena *arena, const char *cell) {
                                                                                              : NULL;
 }
 
-static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index, size_t *figures) {
+static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index) {
     TableColumn column = {table_column_name(arena, sheet, index), .is_whole = true};
     const char *first = NULL, *unit = NULL;
     size_t filled = 0;
@@ -109,19 +110,20 @@ static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index, size_t
         const char *rest = after_figure(arena, text);
         if (!rest) {
             column.first_text = column.first_text ? column.first_text : &row->items[index];
+            if (!column.failure && word_is_among(text, strlen(text), FAILURE_WORDS))
+                column.failure = &row->items[index];
             continue;
         }
-        ++*figures;
+        column.figures++;
         unit = unit || !*rest ? unit : rest;
         const char *fraction = text + strspn(text, "0123456789,");
         column.is_whole = column.is_whole && (!*fraction || strcmp(fraction, ".0") == 0);
         column.has_checks |=
             g_ascii_isalpha(*text) && word_is_among(text, strlen(text), " pass fail ");
-        column.is_signed_change |=
-            *rest && (figure_is_times_sign(rest) || (*text == '+' && *rest == '%'));
+        column.changes += *rest && (figure_is_times_sign(rest) || (*text == '+' && *rest == '%'));
     }
     column.is_empty = filled == 0;
-    column.is_numeric = *figures > 0 && *figures * 2 >= filled;
+    column.is_numeric = column.figures > 0 && column.figures * 2 >= filled;
     column.unit = unit_in_name(column.name);
     if (!column.unit && unit)
         column.unit = unit_after_number(unit) ? unit_after_number(unit) : unit;
@@ -198,8 +200,8 @@ static bool is_load(const TableColumn *column) {
 
 static unsigned use_of_figures(const TableColumn *column, bool is_unnamed) {
     const char *name = column->name;
-    if (name_is_derived(name) || column->is_signed_change || share_of(name, NOTE_WORDS) ||
-        column->is_run_name || (is_unnamed && column->is_whole))
+    if (name_is_derived(name) || column->changes * 2 >= MAX(column->figures, 1) ||
+        share_of(name, NOTE_WORDS) || column->is_run_name || (is_unnamed && column->is_whole))
         return USE_IGNORED;
     if (column->is_speed && column->unit && share_of(name, DIFFERENCE_WORDS "error err "))
         return USE_IGNORED;
@@ -221,12 +223,11 @@ static unsigned use_of_text(const TableColumn *column) {
 TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
     static const unsigned uses[SAID_KINDS] = {KEY_VARIANT, KEY_WORKLOAD, KEY_HARDWARE,
                                               USE_IGNORED, USE_METRIC,   USE_METRIC};
-    size_t figures = 0;
-    TableColumn column = survey(plan->arena, sheet, index, &figures);
+    TableColumn column = survey(plan->arena, sheet, index);
     read_meaning(&column);
     column.is_run_name =
         strcmp(column.name, "#") == 0 || share_of(column.name, RUN_WORDS) == HAS_ONLY;
-    column.is_numeric |= column.better && (figures > 0 || (column.unit && !column.is_empty));
+    column.is_numeric |= column.better && (column.figures > 0 || (column.unit && !column.is_empty));
     /* A "Precision" of FP16 or "4 bit" is no score. */
     column.is_numeric &= !column.first_text || !format_is_known(column.first_text->text);
     column.use =

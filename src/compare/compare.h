@@ -1,8 +1,7 @@
 /* Results that someone already has, into the text of a record. It judges nothing. */
 #pragma once
 
-#include "base/finding.h"
-#include "base/text.h"
+#include "project/record.h"
 
 /* The options that say what a column is. */
 typedef enum {
@@ -27,7 +26,7 @@ typedef struct {
 } CompareRequest;
 
 typedef struct {
-    const Source *record;
+    RecordDraft record;
     const char *reading; /* one line on how the input was read */
     const char *advice;  /* how to give what is missing, or NULL */
     Words files;         /* that the record points at */

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "project/discover.h"
+#include "project/evidence_files.h"
 #include "project/path.h"
 #include "study/id.h"
 
@@ -55,6 +56,18 @@ bool plan_is_said(Plan *plan, Said kind, const char *name) {
     return false;
 }
 
+StoredFile *plan_find_file(Plan *plan, const char *path, const char *tool, const Node **selector) {
+    Node *map = node_new(plan->arena, NODE_MAP);
+    char *real = arena_adopt(plan->arena, file_resolve(NULL, path, NULL), g_free);
+    Node *name = node_new_text(plan->arena, real ? real : path);
+    map->span = name->span = plan_span(plan, NULL);
+    node_put(plan->arena, map, "file", name);
+    node_put_text(plan->arena, map, "tool", tool);
+    *selector = map;
+    const StoredFiles *files = evidence_store_find(plan->store, map, plan->findings);
+    return files ? files->items[0] : NULL;
+}
+
 /* What the paths share at both ends, around a *, if that matches them alone. */
 static const char *pattern_for(Arena *arena, Words paths) {
     const char *first = paths.items[0];
@@ -86,7 +99,7 @@ const char *plan_point_at(Plan *plan, Words paths) {
         words_add(&resolved, real ? real : *path);
         words_add(&plan->files, *path);
     }
-    const char *pattern = paths.count > 2 ? pattern_for(arena, resolved) : NULL;
+    const char *pattern = resolved.count > 2 ? pattern_for(arena, resolved) : NULL;
     if (pattern)
         resolved = (Words){arena, &pattern, 1};
     EACH (path, resolved)
@@ -145,29 +158,41 @@ static bool has_unlike_tables(Sheets sheets) {
     return false;
 }
 
+/* The record holds a copy, and must stay within its own limit. */
+static const Source *read_pipe(const char *path, Findings *findings) {
+    return strcmp(path, "-") == 0
+               ? file_read_standard_input(LIMIT_RECORD_BYTES / 2, "a table", findings)
+               : file_read(path, LIMIT_RECORD_BYTES / 2, "a table", findings);
+}
+
 static bool plan_one_file(Plan *plan, const char *path) {
     Findings *findings = plan->findings;
-    const Source *source =
-        strcmp(path, "-") == 0
-            ? file_read_standard_input(LIMIT_RECORD_BYTES / 2, "a table", findings)
-            : file_read(path, LIMIT_EVIDENCE_BYTES, "a table", findings);
-    if (!source || evidence_is_lfs_pointer(source, findings))
+    StoredFile piped = {0}, *file = &piped;
+    const Node *selector = NULL;
+    if (!plan->is_piped && (file = plan_find_file(plan, path, NULL, &selector)))
+        evidence_store_open(file, selector, findings);
+    else if (file && (piped.source = read_pipe(path, findings)))
+        piped.whole = evidence_new(plan->arena, piped.source);
+    if (!file || !file->whole || evidence_is_lfs_pointer(file->source, findings))
         return false;
-    Catalogue catalogue;
-    if (catalogue_tool_of(source) && !has_column_options(plan->request) &&
-        !has_unlike_tables(markdown_tables(plan->arena, source)))
-        return catalogue_read(&catalogue, evidence_new(plan->arena, source), findings) &&
-               plan_models(plan, source, &catalogue);
-    Sheets sheets = sheets_read(source, findings);
-    return findings->count == 0 && plan_tables(plan, source, sheets);
+    Catalogue catalogue = {0};
+    if (!has_column_options(plan->request) &&
+        !has_unlike_tables(markdown_tables(plan->arena, file->source)) &&
+        !catalogue_read(&catalogue, file->whole, findings))
+        return false;
+    if (catalogue.tool)
+        return plan_models(plan, file->source, &catalogue);
+    file->sheets = sheets_read(file->source, findings);
+    return findings->count == 0 && plan_tables(plan, file->source, file->sheets);
 }
 
 static bool read_input(Plan *plan) {
     const CompareRequest *request = plan->request;
     const char *path = request->paths.items[0];
-    if (request->paths.count == 1 &&
-        (strcmp(path, "-") == 0 || file_info(NULL, path).kind == FILE_REGULAR ||
-         (file_info(NULL, path).kind != FILE_FOLDER && !strpbrk(path, "=*?["))))
+    FileKind kind = file_info(NULL, path).kind;
+    plan->is_piped = strcmp(path, "-") == 0 || kind == FILE_OTHER;
+    if (request->paths.count == 1 && kind != FILE_FOLDER &&
+        (kind != FILE_MISSING || !strpbrk(path, "=*?[")))
         return plan_one_file(plan, path);
     if (!has_column_options(request))
         return plan_sides(plan);
@@ -226,13 +251,12 @@ static const char *advise_on_builds(const Plan *plan) {
             return NULL;
     EACH (variant, plan->variants.all)
         if (*variant != plan->baseline && (*variant)->builds.count == 1)
-            return plan->request->paths.count > 1
-                       ? arena_printf(
-                             plan->arena,
-                             "To compare builds, name %s twice; or add --waive determinism=REASON.",
-                             (*variant)->id)
-                       : "To compare builds, add a column \"build\"; or add --waive "
-                         "determinism=REASON.";
+            return arena_printf(
+                plan->arena,
+                plan->request->paths.count > 1
+                    ? "To compare builds, name %s twice."
+                    : "To compare builds, add a second of %s, numbered in a column \"build\".",
+                (*variant)->id);
     return NULL;
 }
 
@@ -255,6 +279,7 @@ bool compare_draft(Draft *draft, const CompareRequest *request, Findings *findin
         findings_add(findings, CODE_UNWRITABLE, plan_span(&plan, folder), "this is not a folder");
         return false;
     }
+    plan.store = evidence_store_anywhere(plan.folder, findings);
     bool is_read = read_input(&plan);
     if ((plan.names.count > 0 && !uses_every_name(&plan)) || !is_read)
         return false;
@@ -262,8 +287,9 @@ bool compare_draft(Draft *draft, const CompareRequest *request, Findings *findin
                                       : plan.variants.all.items[0];
     const char *text = plan.baseline && has_common_ground(&plan) ? plan_write_record(&plan) : NULL;
     if (text)
-        *draft = (Draft){
-            source_new(arena, request->save ? request->save : "compare", text, strlen(text)),
-            words_join(&plan.reading, " ", " "), advise_on_builds(&plan), plan.files};
+        *draft = (Draft){{request->save ? request->save : "compare", text, plan.store},
+                         words_join(&plan.reading, " ", " "),
+                         advise_on_builds(&plan),
+                         plan.files};
     return text;
 }

@@ -36,7 +36,9 @@ typedef struct {
     Arena *arena;
     const CompareRequest *request;
     Findings *findings;
-    const char *folder; /* the record's, absolute */
+    const char *folder;   /* the record's, absolute */
+    EvidenceStore *store; /* the check that follows reads no file again */
+    bool is_piped;        /* its one input is on no disk */
     Declarations variants, workloads, hardware, software, metrics;
     const Declared *baseline;
     LIST_OF(PlannedValue) values;
@@ -58,6 +60,9 @@ void plan_add_value(Plan *plan, Declared *variant, const Declared *metric, const
 
 /* Whether an option of that kind gives this name. */
 bool plan_is_said(Plan *plan, Said kind, const char *name);
+
+/* The file, unread, and a selector that opens it for that tool. NULL after a finding. */
+StoredFile *plan_find_file(Plan *plan, const char *path, const char *tool, const Node **selector);
 
 /* A row's "file: ..." for these files. */
 const char *plan_point_at(Plan *plan, Words paths);
@@ -106,8 +111,9 @@ typedef struct {
     const char *name;
     unsigned use; /* a RunKey or a ColumnUse */
     bool is_said; /* by an option */
-    bool differs, is_empty, is_numeric, is_signed_change, is_whole, has_checks, is_run_name;
-    const CsvCell *first_text; /* the first cell that is no figure */
+    bool differs, is_empty, is_numeric, is_whole, has_checks, is_run_name;
+    size_t figures, changes; /* how many cells are numbers, and how many of those gains or +3% */
+    const CsvCell *first_text, *failure; /* the first that is no figure; that says a run failed */
     const char *unit;
     Better better;
     bool is_speed, is_size;

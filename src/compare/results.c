@@ -64,18 +64,19 @@ static void name_examples(Arena *arena, Results results) {
         }
 }
 
-/* Whether every side that has the task's summary has the examples of all that it stands for. */
+/* Whether every side that has the task's summary has the examples of all that it stands for, of one
+ * run. */
 static bool has_all_examples(Bucket task) {
     const char *field = NULL;
     EACH (result, task) {
         const Result *own = *result;
-        bool is_matched = own->catalogue->has_examples || own->entry->is_group;
+        size_t files = own->entry->is_group;
         EACH (other, task)
-            is_matched |= (*other)->catalogue->has_examples && (*other)->side == own->side &&
-                          strcmp((*other)->name, own->name) == 0 && have_one_metric(own, *other);
+            files += (*other)->catalogue->has_examples && (*other)->side == own->side &&
+                     strcmp((*other)->name, own->name) == 0 && have_one_metric(own, *other);
         if (own->catalogue->has_examples)
             field = field ? field : own->headline->field;
-        if (!is_matched ||
+        if (files != 1 ||
             (own->catalogue->has_examples && strcmp(field, own->headline->field) != 0))
             return false;
     }

@@ -14,39 +14,25 @@ typedef struct {
     Words skipped;
 } Gathering;
 
-/* The file's first bytes, or NULL if they are no text. */
-static const Source *read_head(Arena *arena, int descriptor, const char *path, size_t length) {
-    char *head = ARENA_NEW(arena, char, length + 1);
-    gssize got = pread(descriptor, head, length, 0);
-    return got > 0 && !memchr(head, '\0', (size_t)got) ? source_new(arena, path, head, (size_t)got)
-                                                       : NULL;
-}
-
-/* The text of a tool's file, or NULL for any other. Results per example are known by their first
- * line, and weights by their first bytes, so neither is read whole. */
-static const Source *read_if_recognised(Plan *plan, const char *path) {
+/* Whether the file is worth opening, and its tool if its first bytes tell. Weights are never read
+ * whole, nor are results per example, and a large log of no tool is not kept. */
+static bool sniff(Plan *plan, const char *path, const char **tool) {
     size_t size = file_info(NULL, path).size;
     int descriptor = file_open(NULL, path, plan->findings);
-    const Source *kept = NULL;
-    bool goes_on = descriptor >= 0;
-    for (size_t length = HEAD_BYTES; goes_on && length <= LIMIT_EVIDENCE_BYTES; length *= 16) {
-        g_autoptr(Arena) scratch = arena_new();
-        const Source *head = read_head(scratch, descriptor, path, MIN(length, size));
-        const char *tool = head ? catalogue_tool_of(head) : NULL;
-        bool is_whole = length >= size;
-        bool is_enough = tool && (is_whole || (strcmp(tool, "lm-eval-samples") == 0 &&
-                                               *head->text == '{' && strchr(head->text, '\n')));
-        /* Results that were never fetched must not pass for another kind of file. */
-        if (is_enough ||
-            (head && is_whole && g_str_has_prefix(head->text, "version https://git-lfs") &&
-             g_regex_match_simple("\\.(jsonl?|log|txt|csv)$", path, 0, 0)))
-            kept = source_new(plan->arena, path,
-                              arena_strndup(plan->arena, head->text, head->length), head->length);
-        goes_on = head && !kept && !is_whole;
+    bool is_text = descriptor >= 0, is_known = false;
+    for (size_t length = HEAD_BYTES; is_text && !is_known; length *= 16) {
+        g_autofree char *head = g_malloc0(MIN(length, size) + 1);
+        gssize got = pread(descriptor, head, MIN(length, size), 0);
+        is_text = got > 0 && !memchr(head, '\0', (size_t)got);
+        bool is_small_log = *head != '{' && size <= MEBIBYTE;
+        *tool =
+            is_text && !is_small_log ? catalogue_tool_of(&(Source){path, head, (size_t)got}) : NULL;
+        is_known = *tool || is_small_log;
+        is_text &= is_known || length < MIN(size, LIMIT_EVIDENCE_BYTES);
     }
     if (descriptor >= 0)
         close(descriptor);
-    return kept && !evidence_is_lfs_pointer(kept, plan->findings) ? kept : NULL;
+    return is_text;
 }
 
 /* Without its usual one, such as a server's throughput, the first time or rate will do. */
@@ -73,12 +59,20 @@ static bool add_results(Gathering *gathering, Result like) {
 /* Digests hold no figure. Nor do the examples of a perplexity, whose summary then counts. */
 static void read_file(Gathering *gathering, const char *path, Result like) {
     Plan *plan = gathering->plan;
-    const Source *source = read_if_recognised(plan, path);
+    const char *tool = NULL;
+    const Node *selector = NULL;
+    StoredFile *file =
+        sniff(plan, path, &tool) ? plan_find_file(plan, path, tool, &selector) : NULL;
+    Evidence *evidence = file ? evidence_store_open(file, selector, plan->findings) : NULL;
+    /* Results that were never fetched must not pass for another kind of file. */
+    if (evidence && !tool && g_regex_match_simple("\\.(jsonl?|log|txt|csv)$", path, 0, 0) &&
+        evidence_is_lfs_pointer(file->source, plan->findings))
+        return;
     Catalogue *catalogue = ARENA_NEW(plan->arena, Catalogue, 1);
     like.file = path;
     like.catalogue = catalogue;
-    if (source && (!catalogue_read(catalogue, evidence_new(plan->arena, source), plan->findings) ||
-                   add_results(gathering, like)))
+    if (evidence &&
+        (!catalogue_read(catalogue, evidence, plan->findings) || add_results(gathering, like)))
         return;
     if (!catalogue->tool || catalogue->has_examples || strcmp(catalogue->tool, "sha256sum") == 0) {
         words_add(&gathering->skipped, path);
@@ -210,8 +204,8 @@ bool plan_models(Plan *plan, const Source *source, const Catalogue *catalogue) {
         result->variant = plan_declare(plan, &plan->variants, name ? name : "", name ? name : "");
         result->side = result->variant->index;
     }
-    bool is_piped = strcmp(plan->request->paths.items[0], "-") == 0;
+
     return has_two_variants(plan, source->path) &&
            plan_results(plan, gathering.results,
-                        is_piped ? plan_embed(plan, source->text, source->length) : NULL);
+                        plan->is_piped ? plan_embed(plan, source->text, source->length) : NULL);
 }

@@ -70,7 +70,7 @@ static void skip_rows(PlannedTable *table) {
     }
     if (skipped.count == 0)
         return;
-    table_skip_rows(&table->sheet, texts);
+    table_skip_rows(plan->arena, &table->sheet, texts);
     read_columns(table);
     const char *list = yaml_texts(skipped);
     add_source_key(table, "skip",
@@ -83,9 +83,10 @@ static void turn(PlannedTable *table) {
     ColumnList variants = {0}, names = {0};
     for (size_t i = 0; i < table->columns.count; i++) {
         const TableColumn *column = &table->columns.items[i];
-        bool is_dropped = column->is_said ? column->use == USE_IGNORED
-                                          : column->is_empty || name_is_derived(column->name) ||
-                                                column->is_signed_change;
+        bool is_dropped = column->is_said
+                              ? column->use == USE_IGNORED
+                              : column->is_empty || name_is_derived(column->name) ||
+                                    (column->changes > 0 && column->changes == column->figures);
         bool is_variant = column->is_said
                               ? column->use == KEY_VARIANT
                               : i > 0 && column->is_numeric && column->use != KEY_WORKLOAD;
@@ -103,9 +104,10 @@ static void turn(PlannedTable *table) {
     table->sheet = table_turn(arena, &table->sheet, variants, names);
     read_columns(table);
     EACH (column, table->columns)
-        if (!column->is_said && column->use == USE_TEXT)
+        if (column == table->columns.items)
+            column->use = KEY_VARIANT;
+        else if (column->use == USE_TEXT)
             column->use = USE_IGNORED;
-    table->columns.items->use = KEY_VARIANT;
 }
 
 static size_t count_use(const PlannedTable *table, unsigned use) {
@@ -141,15 +143,18 @@ static bool refuse_column(const PlannedTable *table, const TableColumn *column, 
                           const char *cause, const char *options) {
     Plan *plan = table->plan;
     findings_add(plan->findings, CODE_BAD_VALUE, span, "%s", cause);
-    const char *first = arena_strndup(plan->arena, options, strcspn(options, " ;"));
+    const char *first = arena_strndup(plan->arena, options, strcspn(options, " ;,"));
     findings_help(plan->findings, "%s%s", plan_command_with(plan, first, column->name),
                   options + strlen(first));
     return false;
 }
 
-/* A further column of text describes the rows, or parts them into workloads that variants share. */
-static bool settle_text(PlannedTable *table, TableColumn *column) {
+typedef enum { PARTS_NOTHING, PARTS_SHARED, PARTS_UNSHARED } Parting;
+
+/* Whether the column tells a variant's rows apart, and if so by values that others have too. */
+static Parting parting_by(PlannedTable *table, TableColumn *column) {
     size_t without = group_rows(table).count;
+    unsigned use = column->use;
     column->use = KEY_WORKLOAD;
     TableRuns runs = group_rows(table);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
@@ -160,12 +165,18 @@ static bool settle_text(PlannedTable *table, TableColumn *column) {
         is_shared |= owner && g_ascii_strcasecmp(owner, run->keys[KEY_VARIANT]) != 0;
         g_hash_table_insert(owners, (char *)workload, (char *)run->keys[KEY_VARIANT]);
     }
-    if (runs.count == without || column->is_run_name)
-        column->use = USE_IGNORED;
+    column->use = use;
+    return runs.count == without ? PARTS_NOTHING : is_shared ? PARTS_SHARED : PARTS_UNSHARED;
+}
+
+/* A further column of text describes the rows, or parts them into workloads. */
+static bool settle_text(PlannedTable *table, TableColumn *column) {
+    Parting parting = column->is_run_name ? PARTS_NOTHING : parting_by(table, column);
+    column->use = parting == PARTS_NOTHING ? USE_IGNORED : KEY_WORKLOAD;
     /* In "Model | Precision" the first column of text is seldom the variant that is meant. */
-    if (column->use == KEY_WORKLOAD && !table->plan->request->said[SAID_VARIANT])
+    if (parting == PARTS_SHARED && !table->plan->request->said[SAID_VARIANT])
         table->other_variant = column;
-    if (column->use == USE_IGNORED || is_shared)
+    if (parting != PARTS_UNSHARED)
         return table->plan->findings->count == 0;
     const TableColumn *variant = &table->columns.items[*table->keys[KEY_VARIANT].items];
     return refuse_column(
@@ -246,6 +257,12 @@ static bool are_columns_clear(const PlannedTable *table) {
                       plan->request->command);
         return false;
     }
+    /* The record finds each column by its name, so none may be repeated. */
+    EACH (column, table->columns)
+        if (column->use == USE_METRIC &&
+            !table_find_columns(&(ColumnList){0}, &table->sheet,
+                                node_new_text(plan->arena, column->name), plan->findings))
+            return false;
     refuse_unknown_columns(table);
     EACH (column, table->columns)
         if (column->use == USE_METRIC && column->first_text)
@@ -253,6 +270,10 @@ static bool are_columns_clear(const PlannedTable *table) {
                           arena_printf(plan->arena, "\"%s\" is not a number",
                                        text_excerpt(plan->arena, column->first_text->text)),
                           "--ignore; or write a number there, or - for not measured");
+        else if (column->failure && !column->is_said)
+            refuse_column(table, column, column->failure->span,
+                          "this row's run seems to have failed",
+                          "--ignore, if that does not matter");
     if (plan->findings->count == 0 && count_use(table, USE_METRIC) == 0) {
         findings_add(plan->findings, CODE_NO_VALUE, table->sheet.header.items->span,
                      "no column is a metric");
@@ -381,6 +402,11 @@ static bool plan_table(PlannedTable *table) {
     EACH (column, table->columns)
         if (column->use == USE_TEXT && !settle_text(table, column))
             return false;
+    /* A size without a unit, which every variant ran several of, is that of the problem. */
+    EACH (column, table->columns)
+        if (column->use == USE_METRIC && column->is_size && !column->unit && !column->is_said &&
+            parting_by(table, column) == PARTS_SHARED)
+            column->use = KEY_WORKLOAD;
     TableRuns runs = group_rows(table);
     EACH (run, runs)
         declare_key(plan, &plan->variants, run->keys[KEY_VARIANT]);
@@ -395,7 +421,7 @@ static bool open_table(PlannedTable *table, const Source *source, size_t number,
     const Sheet *sheet = &table->sheet;
     if (!sheet_is_even(sheet, plan->findings))
         return false;
-    bool is_piped = strcmp(plan->request->paths.items[0], "-") == 0;
+    bool is_piped = plan->is_piped;
     size_t start = sheet->header.start, end = sheet->rows.items[sheet->rows.count - 1].next;
     table->source = is_piped ? plan_embed(plan, source->text + start, end - start)
                              : plan_point_at(plan, plan->request->paths);

@@ -103,8 +103,9 @@ static void report_faults(const Findings *faults, Span span, Findings *findings)
             evidence_report(fault, span, findings);
 }
 
-static const Node *read_table(EvidenceFiles *reader, const Source *source, const Study *study,
-                              const Node *reference, const Words *keys) {
+/* `sheets` keeps the tables for the next row that reads them. */
+static const Node *read_table(EvidenceFiles *reader, const Source *source, Sheets *sheets,
+                              const Study *study, const Node *reference, const Words *keys) {
     Arena *arena = reader->findings->arena;
     Findings faults = {.arena = arena};
     Words figures = {.arena = arena}, texts = {.arena = arena};
@@ -113,7 +114,7 @@ static const Node *read_table(EvidenceFiles *reader, const Source *source, const
     CsvShape shape = {keys, "variant", &figures, &texts, &reader->samples_left};
     const Node *rows = evidence_is_lfs_pointer(source, &faults) ? NULL
                        : node_get(reference, "columns")
-                           ? table_rows(source, reference, study, &faults)
+                           ? table_rows(source, sheets, reference, study, &faults)
                            : csv_read(source, shape, &faults);
     report_faults(&faults, reference->span, reader->findings);
     reader->rows += node_item_count(rows);
@@ -131,7 +132,8 @@ static const Node *read_tables(EvidenceFiles *reader, const StoredFiles *files, 
         if (is_awaiting_measure(reader, study, *file))
             continue;
         const Source *source = evidence_store_read(*file, reference->span, reader->findings);
-        const Node *read = source ? read_table(reader, source, study, reference, keys) : NULL;
+        const Node *read =
+            source ? read_table(reader, source, &(*file)->sheets, study, reference, keys) : NULL;
         if (!read)
             return NULL;
         NODE_EACH_ITEM (row, read)
@@ -173,7 +175,7 @@ static const Node *read_text(EvidenceFiles *reader, const Study *study, const No
     const Node *text = node_get(reference, "text");
     const Source *source = source_new(arena, "<text>", text->text, text->count);
     if (node_get(reference, "columns"))
-        return read_table(reader, source, study, reference, keys);
+        return read_table(reader, source, &(Sheets){0}, study, reference, keys);
     ListedFiles listed = {0};
     reader->text = evidence_new(arena, source);
     if (!list_file(reader, &listed, source->path, reader->text, reference))
@@ -224,8 +226,15 @@ static bool read_values(void *context, Study *study, const Node *reference, cons
     return true;
 }
 
-StudyFiles evidence_files_new(const Folder *folder, Findings *findings) {
+EvidenceStore *evidence_store_anywhere(const char *folder, Findings *findings) {
+    Arena *arena = findings->arena;
+    Folder anywhere = {folder, arena_copy(arena, &(Project){.root = "/"}, sizeof(Project)),
+                       .current = arena_adopt(arena, g_get_current_dir(), g_free)};
+    return evidence_store_new(arena_copy(arena, &anywhere, sizeof anywhere), findings);
+}
+
+StudyFiles evidence_files_new(const Folder *folder, EvidenceStore *store, Findings *findings) {
     EvidenceFiles *reader = ARENA_NEW(findings->arena, EvidenceFiles, 1);
-    *reader = (EvidenceFiles){folder, findings, .samples_left = LIMIT_EVIDENCE_SAMPLES};
+    *reader = (EvidenceFiles){folder, findings, store, .samples_left = LIMIT_EVIDENCE_SAMPLES};
     return (StudyFiles){read_rows, read_values, reader};
 }

@@ -21,7 +21,7 @@ static const char *confine(Record *record, const Node *name) {
 }
 
 /* A copy for one record, which gathers what the record names. */
-static Folder *own_folder(Arena *arena, const Folder *shared) {
+static const Folder *own_folder(Arena *arena, const Folder *shared) {
     if (!shared)
         return NULL;
     Folder *folder = arena_copy(arena, shared, sizeof *shared);
@@ -59,12 +59,12 @@ static bool seems_a_record(const Source *source) {
 }
 
 static Record *load_source(Record *record, Workspace *workspace, const Source *source,
-                           const Project *judge) {
+                           const Project *judge, EvidenceStore *store) {
     Findings *findings = &record->findings;
     /* Under a broken policy the record gets no verdict, but its own faults are
      * still told. */
     const Policy *policy = (judge ? judge : record->folder->project)->policy;
-    StudyFiles files = evidence_files_new(record->folder, findings);
+    StudyFiles files = evidence_files_new(record->folder, store, findings);
     const Study *study = study_load(source, workspace_record_schema(workspace), rule_types,
                                     policy ? policy : &default_policy, &files, findings);
     if (study) {
@@ -107,21 +107,17 @@ Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
                                ? file_read_standard_input(LIMIT_RECORD_BYTES, "a record", findings)
                                : file_read_at(workspace_snapshot(workspace), path,
                                               LIMIT_RECORD_BYTES, "a record", findings);
-    return source && record->folder ? load_source(record, workspace, source, judge) : record;
+    return source && record->folder ? load_source(record, workspace, source, judge, NULL) : record;
 }
 
-Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft) {
+Record *record_load_draft(Arena *arena, Workspace *workspace, const RecordDraft *draft) {
     Record *record = record_new(arena, workspace, draft->path);
-    Folder *folder = (Folder *)record->folder;
-    if (!folder) {
-        findings_add(&record->findings, CODE_UNWRITABLE, (Span){.source = draft},
-                     "its folder cannot be made");
-        return record;
-    }
-    folder->project = arena_copy(arena, folder->project, sizeof *folder->project);
-    folder->project->root = "/";
-    record->draft = draft;
-    return load_source(record, workspace, draft, NULL);
+    record->draft = source_new(arena, draft->path, draft->text, strlen(draft->text));
+    if (record->folder && file_info(NULL, record->folder->path).kind == FILE_FOLDER)
+        return load_source(record, workspace, record->draft, NULL, draft->store);
+    findings_add(&record->findings, CODE_UNWRITABLE, (Span){.source = record->draft},
+                 "the folder of %s cannot be made", draft->path);
+    return record;
 }
 
 void record_hide_draft(Record *record) {

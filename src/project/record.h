@@ -1,7 +1,7 @@
 /* A record on the disk, loaded with its project's policy and its evidence. */
 #pragma once
 
-#include "project/workspace.h"
+#include "project/evidence_store.h"
 
 typedef struct {
     Arena *arena;         /* the record's own */
@@ -20,11 +20,13 @@ Record *record_load(Arena *arena, Workspace *workspace, const char *path);
 Record *record_load_under(Arena *arena, Workspace *workspace, const char *path,
                           const Project *judge);
 
-typedef Source RecordDraft;
+typedef struct {
+    const char *path, *text;
+    EvidenceStore *store; /* from evidence_store_anywhere, with what has been read of its files */
+} RecordDraft;
 
-/* A record that is on no disk, as if it were at the source's path. The user has named its files,
- * so they may lie anywhere. */
-Record *record_load_draft(Arena *arena, Workspace *workspace, const Source *draft);
+/* A record that is on no disk, as if it were at its path. */
+Record *record_load_draft(Arena *arena, Workspace *workspace, const RecordDraft *draft);
 
 /* Nobody has seen a draft's lines, so its findings lose their places in it. Advice on keys that
  * nobody has had the chance to write goes. Any other record stays as it is. */

@@ -125,17 +125,17 @@ Sheet table_turn(Arena *arena, const Sheet *sheet, ColumnList variants, ColumnLi
     return turned;
 }
 
-void table_skip_rows(Sheet *sheet, const Node *texts) {
-    size_t kept = 0;
+void table_skip_rows(Arena *arena, Sheet *sheet, const Node *texts) {
+    Sheet kept = {sheet->header, .delimiter = sheet->delimiter};
     EACH (row, sheet->rows) {
         bool is_named = false;
         NODE_EACH_ITEM (text, texts)
             EACH (cell, *row)
                 is_named |= node_text(text) && g_ascii_strcasecmp(cell->text, text->text) == 0;
         if (!is_named)
-            sheet->rows.items[kept++] = *row;
+            *LIST_PUSH(arena, kept.rows) = *row;
     }
-    sheet->rows.count = kept;
+    *sheet = kept;
 }
 
 /* A cell that is merged with those below it leaves them empty, at the start of their rows. */
@@ -216,17 +216,14 @@ typedef struct {
     GString *buffer;
 } MappedTable;
 
-static bool choose_sheet(Sheet *sheet, const Source *source, const Node *reference,
+static bool choose_sheet(Sheet *sheet, const Source *source, Sheets sheets, const Node *reference,
                          Findings *findings) {
-    size_t before = findings->count;
-    Sheets sheets = sheets_read(source, findings);
     const Node *number = node_get(reference, "table"), *across = node_get(reference, "across");
     double place = number ? node_number(number) : 1;
     if (!(place >= 1 && place <= (double)sheets.count)) {
-        if (findings->count == before)
-            findings_add(findings, CODE_NO_VALUE, (number ? number : reference)->span,
-                         "%s has %zu table%s", source->path, sheets.count,
-                         sheets.count == 1 ? "" : "s");
+        findings_add(findings, CODE_NO_VALUE, (number ? number : reference)->span,
+                     "%s has %zu table%s", source->path, sheets.count,
+                     sheets.count == 1 ? "" : "s");
         return false;
     }
     *sheet = sheets.items[(size_t)place - 1];
@@ -235,7 +232,7 @@ static bool choose_sheet(Sheet *sheet, const Source *source, const Node *referen
         !table_find_columns(&variants, sheet, node_get(across, "variants"), findings) ||
         !table_find_columns(&names, sheet, node_get(across, "names"), findings))
         return false;
-    table_skip_rows(sheet, node_get(reference, "skip"));
+    table_skip_rows(findings->arena, sheet, node_get(reference, "skip"));
     if (across)
         *sheet = table_turn(findings->arena, sheet, variants, names);
     return true;
@@ -332,12 +329,15 @@ static void add_run(Node *rows, MappedTable *table, const TableRun *run, const N
     node_append(arena, rows, row);
 }
 
-const Node *table_rows(const Source *source, const Node *reference, const Study *study,
-                       Findings *findings) {
+const Node *table_rows(const Source *source, Sheets *sheets, const Node *reference,
+                       const Study *study, Findings *findings) {
     Arena *arena = findings->arena;
     size_t before = findings->count;
     MappedTable table = {arena, .buffer = arena_string(arena)};
-    if (!choose_sheet(&table.sheet, source, reference, findings))
+    if (sheets->count == 0)
+        *sheets = sheets_read(source, findings);
+    if (findings->count > before ||
+        !choose_sheet(&table.sheet, source, *sheets, reference, findings))
         return NULL;
     bool is_mapped = true;
     NODE_EACH_PAIR (pair, node_get(reference, "columns"))

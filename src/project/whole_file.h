@@ -37,14 +37,15 @@ const char *table_figure_text(Arena *arena, const char *cell);
 Sheet table_turn(Arena *arena, const Sheet *sheet, ColumnList variants, ColumnList names);
 
 /* Drops each row that has one of the texts in the list as a cell. */
-void table_skip_rows(Sheet *sheet, const Node *texts);
+void table_skip_rows(Arena *arena, Sheet *sheet, const Node *texts);
 
 /* In the order of their first rows. Empty after a finding. */
 TableRuns table_runs(const Sheet *sheet, const ColumnList keys[RUN_KEYS], Findings *findings);
 
-/* The rows of `{file: ..., columns: ...}`, as maps with places. NULL after a finding. */
-const Node *table_rows(const Source *source, const Node *reference, const Study *study,
-                       Findings *findings);
+/* The rows of `{file: ..., columns: ...}`, as maps with places. `sheets` is filled in if it is
+ * empty. NULL after a finding. */
+const Node *table_rows(const Source *source, Sheets *sheets, const Node *reference,
+                       const Study *study, Findings *findings);
 
 /* A tool's output */
 

@@ -94,7 +94,8 @@ class Tables(Case):
 
     def test_a_model_card(self):
         card = ("| Benchmark | BF16 | FP8 | INT4 | Recovery |\n|-|-|-|-|-|\n| MMLU (5-shot) | 68.0 | 67.9 | 60.1 | 99.9% |\n"
-                "| Wikitext PPL | 7.00 | 7.01 | 7.02 | |\n| **Average** | 37 | 37 | 33 | |\n| Throughput (tok/s) | 100 | 150 | 200 | |\n")
+                "| Wikitext PPL | 7.00 | 7.01 | 7.02 | |\n| **Average** | 37 | 37 | 33 | |\n| Throughput (tok/s) | 100 | 150 | 200 | |\n"
+                "| Speedup | 1x | 1.5x | 2x | |\n")
         candidates = self.table(card, "--across")
         self.expect(candidates["fp8"], "ship", **{"throughput": [1.5], "mmlu-5-shot": [67.9], "wikitext-ppl": [7.01]})
         self.expect(candidates["int4"], "no-ship")
@@ -115,6 +116,11 @@ class Tables(Case):
     def test_runs_without_a_time_are_a_doubt(self):
         rows = "".join(f"a,{run},12.0{run}\nb,{run},{'' if run % 2 else f'8.0{run}'}\n" for run in range(10))
         self.expect(self.table("variant,run,ms\n" + rows, *NO_QUALITY)["b"], "inconclusive", ["empty-cells"])
+
+    def test_a_bare_size_is_a_workload_and_a_failed_run_is_refused(self):
+        self.expect(self.table("kernel,size,us\na,256,2\na,512,8\nb,256,1\nb,512,9\n")["b"], "no-ship", us=[2, 0.889])
+        write("t.csv", "variant,ms,status\na,12,ok\nb,1,FAILED\n")
+        self.refuse("t.csv", says="t.csv:3:5")
 
     def test_builds_are_compared(self):
         for second, verdict in (0.911, "ship"), (0.95, "no-ship"):
