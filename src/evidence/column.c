@@ -81,9 +81,9 @@ static bool read_cell(ColumnWalk *walk, Node cell) {
 
 /* People leave out a last note, but not a last number. */
 static void check_cut_short(const ColumnWalk *walk, const CsvLine *line) {
-    if (line->count <= walk->column + 1 &&
-        (walk->table->is_cut_short ||
-         (line->count == walk->column + 1 && line->count < walk->last_number)))
+    bool may_be_whole = walk->table->lines && line->count > walk->column + 1;
+    if ((walk->table->is_cut_short && !may_be_whole) ||
+        (line->count == walk->column + 1 && line->count < walk->last_number))
         reading_set_aside(walk->reading, walk->row.span,
                           "delete the row if its writer was stopped, or give it all its cells",
                           "a row is cut short, with %zu of %u cells", line->count, walk->row.count);

@@ -155,6 +155,7 @@ bool read_lm_eval_samples(Reading *reading) {
     if (file.filters.count > 0)
         reading_work(reading, "filter", file.filter ? file.filter : file.filters.items[0]);
     reading_work(reading, "metric", file.metric);
+    reading->result->task = reading->file_count == 1 || selector->name ? file.task : NULL;
     reading->prompts += file.prompts;
     if (g_str_has_prefix(file.metric, "acc") || g_str_equal(file.metric, "exact_match"))
         reading_check_direction(reading, BETTER_HIGHER);

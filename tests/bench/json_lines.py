@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-EXAMPLES, ROUNDS, MOST_MIB = 22_200, 21, 64
+EXAMPLES, ROUNDS, MOST_MIB = 22_200, 21, 32
 WORDS = "the of a group field order every which is not true following statement element let be".split()
 RECORD = """format: 1
 family: example
@@ -83,4 +83,4 @@ for tasks in 2, 57:
     print(f"{size / 1e6:.0f} MB in {2 * tasks} files: check {statistics.median(ours):.2f} s in at most {max(peaks):.0f} MiB, "
           f"json.loads {statistics.median(theirs):.2f} s: {ratio:.2f}x as fast")
     missed |= ratio < 1 or max(peaks) > MOST_MIB
-sys.exit("slower than Python, or more than 64 MiB" if missed else 0)
+sys.exit("slower than Python, or more than 32 MiB" if missed else 0)

@@ -291,6 +291,9 @@ static void a_damaged_table_is_set_aside(void **state) {
     CHECK(MS, "v,t\na,1\n\nv,mib\na,900\n", "'column': 't', 'where': {'v': 'a'}",
           ": it holds several tables");
     CHECK(MS, "v,t\na,1\n\ngpu,v,t\n0,b,9\n", "'column': 't', 'where': {'v': 'a'}", "1");
+    CHECK(MS, "| v | t |\n|-|-|\nloading\n| a | 1 |\nloading\n| a | 2 |\n", t, "[1 2]");
+    CHECK(MS, "| v | t | u |\n|-|-|-|\n| 1 | 2 |\n| a | 2 | 3 |\n", t,
+          "test:3:3: a row is cut short");
     const char *examples = "'column': 'ok', 'as': 'examples'";
     CHECK(SCORE, "id,ok\ne1,1\ne2,0\ncount,2", examples, ": the aggregate 'count'");
     CHECK(SCORE, "id,ok\n0,1\n1,1\n2,1\n3,1\n4,1\n5,1\n6,1\n7,1\n8,1\n9,0\naccuracy,0.9", examples,

@@ -98,6 +98,17 @@ static void read_table(MarkdownCursor *cursor, Sheets *tables) {
     }
 }
 
+/* A program that prints a table may log a line between two of its rows. */
+static void resume_table(MarkdownCursor *cursor, Sheets tables) {
+    if (tables.count == 0 || cursor->source->text[cursor->at] != '|' ||
+        is_line_of_dashes(cursor->source, cursor->at))
+        return;
+    Sheet *last = &tables.items[tables.count - 1];
+    CsvLine row = split_line(cursor);
+    if (row.count == last->header.count)
+        *LIST_PUSH(cursor->arena, last->rows) = row;
+}
+
 Sheets markdown_tables(Arena *arena, const Source *source) {
     Sheets tables = {0};
     MarkdownCursor cursor = {arena, source, source_bom_length(source), .line = 1};
@@ -112,6 +123,7 @@ Sheets markdown_tables(Arena *arena, const Source *source) {
         } else if (opens_table(&cursor)) {
             read_table(&cursor, &tables);
         } else {
+            resume_table(&cursor, tables);
             advance(&cursor);
         }
     }

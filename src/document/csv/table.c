@@ -196,8 +196,6 @@ static CsvTable *open_markdown(Sheets tables, const Sheet *chosen, const KeyInde
     EACH (part, tables) {
         if (!is_same_line(&part->header, &chosen->header))
             continue;
-        if (!sheet_is_even(part, findings))
-            return NULL;
         if (part != chosen)
             *LIST_PUSH(findings->arena, table->rest) = part->header;
         EACH (row, part->rows)
@@ -311,8 +309,10 @@ const CsvLine *csv_table_next(CsvTable *table) {
         return row;
     bool is_short = row->count < table->columns.count;
     table->is_cut_short = is_short && !table->has_short_row && row->end == row->next;
+    table->is_cut_short |= is_short && !table->lines;
     table->has_short_row |= is_short;
-    const CsvCell *surplus = surplus_cell(table, row);
+    bool is_refused = is_short && !table->lines && !table->may_have_others;
+    const CsvCell *surplus = is_refused ? row->items : surplus_cell(table, row);
     if (!surplus)
         return row;
     refuse_width(row, table->columns.count, surplus->span, table->findings);

@@ -16,9 +16,10 @@ typedef struct {
     LIST_OF(CsvColumn) columns;
     size_t header_end, header_next; /* offsets before and after the header's line break */
     size_t repeated_headers;        /* that have been passed over */
-    bool is_cut_short; /* the row at hand is the only short one, and the file ends inside it */
+    /* The row at hand is short, and is in Markdown, or is the only such and ends the file. */
+    bool is_cut_short;
     bool has_short_row;
-    bool may_have_others; /* set by a caller who is ready for other tables below this one */
+    bool may_have_others; /* the caller judges other tables below, and short rows in Markdown */
     size_t other_width;   /* of the other table that the row at hand is in; else 0 */
     bool other_is_alike;  /* that one is as wide as this, or has the required column too */
     const char *required;
