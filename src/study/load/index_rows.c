@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "study/load/loader.h"
+#include "study/load/stamps.h"
 
 static int compare_series(const Row *a, const Row *b) {
     int order = cell_compare(a->cell, b->cell);
@@ -155,19 +156,31 @@ static int compare_copies(const void *left, const void *right) {
     return order ? order : compare_rows(a->row, b->row);
 }
 
-/* A candidate's file that is byte for byte the baseline's was not written by its own run. */
+/* A candidate's file that is byte for byte the baseline's was not written by its own run. If
+ * `measure` did run both, the candidate is lossless, or the command ignored the variant. */
+static void doubt_copy(Loader *loader, Measurement *own, Measurement *baseline) {
+    const char *stamp = stamp_key(loader->arena, loader->study, "stamp");
+    const char *cause =
+        arena_printf(loader->arena, "the file of %s is a copy of that of %s",
+                     own->row->variant->name.label, baseline->row->variant->name.label);
+    if (!node_get(own->row->node, stamp) || !node_get(baseline->row->node, stamp))
+        set_aside_shared(loader, (Measurement *[]){baseline, own}, 2, own, cause);
+    else
+        *LIST_PUSH(loader->arena, ((Row *)own->row)->doubts) = (ValueDoubt){
+            CODE_SAME_BUILD, own->row->span,
+            "its output is byte for byte the baseline's, so both may be of the same build",
+            "see that the command uses STUDYGATE_VARIANT; if the candidate is lossless, waive "
+            "this"};
+}
+
 static void find_copies(Loader *loader, Measurement **uses, size_t count) {
     qsort(uses, count, sizeof(Measurement *), compare_copies);
     for (size_t i = 0, first = 0; i < count; i++) {
         first = compare_contents(uses[first], uses[i]) == 0 ? first : i;
-        const Variant *own = uses[i]->row->variant, *baseline = loader->study->baseline;
-        for (size_t j = first; own->role == ROLE_CANDIDATE && uses[j]->row->variant == baseline;
-             j++)
+        bool is_candidate = uses[i]->row->variant->role == ROLE_CANDIDATE;
+        for (size_t j = first; is_candidate && uses[j]->row->variant->role == ROLE_BASELINE; j++)
             if (is_copy(&uses[i]->value, &uses[j]->value))
-                set_aside_shared(loader, (Measurement *[]){uses[j], uses[i]}, 2, uses[i],
-                                 arena_printf(loader->arena,
-                                              "the file of %s is a copy of that of %s",
-                                              own->name.label, baseline->name.label));
+                doubt_copy(loader, uses[i], uses[j]);
     }
 }
 
