@@ -150,10 +150,11 @@ static bool has_column_options(const CompareRequest *request) {
            request->said[SAID_HARDWARE] || request->across || request->table;
 }
 
-/* A tool's table that stands among others, as in a pull request, is one table of several. */
-static bool has_unlike_tables(Sheets sheets) {
+/* Any but llama-bench's, which ends with "t/s". It counts for more than a log that is pasted beside
+ * it. */
+static bool has_own_table(Sheets sheets) {
     EACH (sheet, sheets)
-        if (sheet->header.count != sheets.items->header.count)
+        if (strcmp(sheet->header.items[sheet->header.count - 1].text, "t/s") != 0)
             return true;
     return false;
 }
@@ -177,7 +178,7 @@ static bool plan_one_file(Plan *plan, const char *path) {
         return false;
     Catalogue catalogue = {0};
     if (!has_column_options(plan->request) &&
-        !has_unlike_tables(markdown_tables(plan->arena, file->source)) &&
+        !has_own_table(markdown_tables(plan->arena, file->source)) &&
         !catalogue_read(&catalogue, file->whole, findings))
         return false;
     if (catalogue.tool)

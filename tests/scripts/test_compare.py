@@ -122,6 +122,11 @@ class Tables(Case):
         write("t.csv", "variant,ms,status\na,12,ok\nb,1,FAILED\n")
         self.refuse("t.csv", says="t.csv:3:5")
 
+    def test_a_table_counts_for_more_than_a_tool_in_the_same_text(self):
+        text = ("|model|backend|test|t/s|PPL|\n|-|-|-|-|-|\n|a|CPU|tg8|100 ± 1|7|\n|b|CPU|tg8|200 ± 1|9|\n\n"
+                "Final estimate: PPL = 7.5 +/- 0.2\n")
+        self.expect(self.table(text)["b"], "no-ship", throughput=[2], ppl=[9])
+
     def test_builds_are_compared(self):
         for second, verdict in (0.911, "ship"), (0.95, "no-ship"):
             self.expect(self.table(f"variant,build,ms,acc\na,1,12,0.912\nb,1,8,0.911\nb,2,8,{second}\n")["b"], verdict)
