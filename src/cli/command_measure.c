@@ -6,10 +6,7 @@
 #include "report/wording/figures.h"
 
 #include <glib-unix.h>
-#include <math.h>
 #include <signal.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 extern const Command measure_command;
 
@@ -39,27 +36,19 @@ static void die_of_interrupt(void) {
     raise(interrupt);
 }
 
-/* Progress on stderr: one live line on a terminal, else one line a round. */
-typedef struct {
-    bool on_terminal;
-    bool drawn;          /* the live line is on the screen */
-    bool line_is_shared; /* the command's stderr stopped in the middle of a line */
-    JobProgress progress;
-    gint64 since; /* the start of that run */
-    guint ticker;
-} ProgressDisplay;
+/* The command's standard error stopped in the middle of a line. */
+static bool is_in_line;
 
-static void erase(ProgressDisplay *display) {
-    if (display->drawn)
-        fputs("\r\033[K", stderr);
-    display->drawn = false;
+static void on_stderr(const char *bytes, size_t length) {
+    fwrite(bytes, 1, length, stderr);
+    is_in_line = bytes[length - 1] != '\n';
 }
 
-static void start_line(ProgressDisplay *display) {
-    erase(display);
-    if (display->line_is_shared)
-        fputc('\n', stderr);
-    display->line_is_shared = false;
+/* Standard error, at the start of a line. */
+static FILE *progress(void) {
+    if (is_in_line)
+        on_stderr("\n", 1);
+    return stderr;
 }
 
 static const char *step_text(Arena *arena, const Stage *stage, size_t step) {
@@ -72,66 +61,34 @@ static const char *step_text(Arena *arena, const Stage *stage, size_t step) {
     return arena_printf(arena, "round %zu of %zu", stage_round(stage, step), stage->rounds);
 }
 
-static const char *time_left_text(Arena *arena, const ProgressDisplay *display) {
-    double passed = (double)(g_get_monotonic_time() - display->since) / G_USEC_PER_SEC;
-    if (isnan(display->progress.seconds_left))
-        return "";
-    double seconds = fmax(1, ceil(display->progress.seconds_left - passed));
-    if (seconds < 100)
-        return arena_printf(arena, ", about %.0f s left", seconds);
-    double minutes = round(seconds / 60);
-    if (minutes < 100)
-        return arena_printf(arena, ", about %.0f min left", minutes);
-    return arena_printf(arena, ", about %.0f h %.0f min left", floor(minutes / 60),
-                        fmod(minutes, 60));
-}
-
-static gboolean draw(void *context) {
-    ProgressDisplay *display = context;
-    Turn turn = display->progress.turn;
-    if (display->line_is_shared || !turn.subject)
-        return G_SOURCE_CONTINUE;
+/* One line for each build, round and evaluation. The one before tells how long the rest take. */
+static void on_start(Turn turn) {
+    static Turn last;
+    static gint64 since;
+    const Stage *stage = turn.stage;
+    bool in_rounds = stage->kind == STAGE_ROUNDS;
+    if (in_rounds && stage == last.stage && turn.step == last.step)
+        return;
+    size_t left = in_rounds
+                      ? stage->warmup + stage->rounds - turn.step
+                      : stage->subjects.count - (size_t)(turn.subject - stage->subjects.items);
+    double minutes = (double)left * (double)(g_get_monotonic_time() - since) / G_TIME_SPAN_MINUTE;
     g_autoptr(Arena) arena = arena_new();
-    const char *line =
-        arena_concat(arena, step_text(arena, turn.stage, turn.step), time_left_text(arena, display),
-                     ": ", subject_name(arena, turn.subject), NULL);
-    /* Cut the line to the terminal's width: one that wraps cannot be erased. */
-    struct winsize window = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-    fprintf(stderr, "\r%.*s\033[K", (window.ws_col ? window.ws_col : 80) - 1, line);
-    display->drawn = true;
-    return G_SOURCE_CONTINUE;
+    fputs(step_text(arena, stage, turn.step), progress());
+    if (!in_rounds)
+        fprintf(stderr, " %s", subject_name(arena, turn.subject));
+    if (stage == last.stage && minutes >= 1)
+        fprintf(stderr, ", about %.0f min left", minutes);
+    fputc('\n', stderr);
+    last = turn;
+    since = g_get_monotonic_time();
 }
 
-static void on_start(const JobProgress *progress, void *context) {
-    ProgressDisplay *display = context;
-    Turn turn = progress->turn, last = display->progress.turn;
-    display->progress = *progress;
-    display->since = g_get_monotonic_time();
-    if (display->line_is_shared)
-        start_line(display);
+static void on_failure(const Subject *subject) {
     g_autoptr(Arena) arena = arena_new();
-    if (display->on_terminal)
-        draw(display);
-    else if (turn.stage->kind != STAGE_ROUNDS)
-        fprintf(stderr, "%s %s\n", step_text(arena, turn.stage, 0),
-                subject_name(arena, turn.subject));
-    else if (turn.stage != last.stage || turn.step != last.step)
-        fprintf(stderr, "%s\n", step_text(arena, turn.stage, turn.step));
-}
-
-static void on_stderr(const char *bytes, size_t length, void *context) {
-    ProgressDisplay *display = context;
-    erase(display);
-    fwrite(bytes, 1, length, stderr);
-    display->line_is_shared = bytes[length - 1] != '\n';
-}
-
-static void on_failure(const Subject *subject, const char *cause, void *context) {
-    g_autoptr(Arena) arena = arena_new();
-    start_line(context);
-    fprintf(stderr, "%s failed: %s\n",
-            subject->build ? subject->variant->name.id : subject_name(arena, subject), cause);
+    fprintf(progress(), "%s failed: %s\n",
+            subject->build ? subject->variant->name.id : subject_name(arena, subject),
+            subject->failed);
 }
 
 /* At most the last `most` lines of the text, each after the label. */
@@ -145,7 +102,7 @@ static void append_lines(GString *out, const char *label, const char *text, size
     }
 }
 
-static void on_log(const char *path, void *context) {
+static void on_log(const char *path) {
     g_autofree char *log = NULL;
     size_t length = 0;
     if (!g_file_get_contents(path, &log, &length, NULL) || length == 0)
@@ -153,72 +110,56 @@ static void on_log(const char *path, void *context) {
     g_autoptr(GString) text = g_string_new(NULL);
     append_lines(text, "this is the end of its output, which is kept in ", path, SIZE_MAX);
     append_lines(text, "  | ", log + length - MIN(length, LOG_BYTES_SHOWN), LOG_LINES_SHOWN);
-    start_line(context);
-    fputs(text->str, stderr);
+    fputs(text->str, progress());
 }
 
-static JobWatcher progress_start(ProgressDisplay *display) {
-    bool on_terminal = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    *display = (ProgressDisplay){.on_terminal = on_terminal};
-    if (on_terminal)
-        display->ticker = g_timeout_add_seconds(1, draw, display);
-    return (JobWatcher){{&interrupt, on_stderr, display}, on_start, on_failure, on_log};
-}
-
-static void progress_stop(ProgressDisplay *display) {
-    start_line(display);
-    if (display->ticker)
-        g_source_remove(display->ticker);
-}
-
-static void describe_order(GString *out, Arena *arena, const Stage *stage) {
+static void describe_order(GString *out, Arena *arena, Stage *stage) {
     size_t steps = stage->warmup + stage->rounds;
     for (size_t step = 0; step < MIN(steps, MOST_STEPS_SHOWN); step++) {
         Words order = {.arena = arena};
         for (size_t position = 0; position < stage->subjects.count; position++)
-            words_add(&order, subject_name(arena, stage->subjects.items +
-                                                      stage_subject_at(stage, step, position)));
-        size_t round = stage_round(stage, step);
-        const char *label = stage->kind != STAGE_ROUNDS ? step_text(arena, stage, 0)
-                            : round                     ? arena_printf(arena, "round %zu", round)
-                                                        : "warm-up";
-        g_string_append_printf(out, "%s: %s\n", label, words_join(&order, ", ", ", "));
+            words_add(&order, subject_name(arena, stage_turn(stage, step, position).subject));
+        g_string_append_printf(out, "%s: %s\n", step_text(arena, stage, step),
+                               words_join(&order, ", ", ", "));
     }
     if (steps > MOST_STEPS_SHOWN)
         g_string_append_printf(out, "and so on to round %zu\n", stage->rounds);
 }
 
-static void describe_plan(GString *out, Arena *arena, const Plan *plan) {
+static ExitCode print_plan(const Job *job) {
     static const char *const labels[] = {[STAGE_BUILD] = "build: ",
                                          [STAGE_ROUNDS] = "command: ",
                                          [STAGE_EVALUATION] = "evaluation: "};
-    EACH (stage, plan->stages) {
+    GString *out = arena_string(job->arena);
+    EACH (stage, job->stages) {
         append_lines(out, labels[stage->kind], stage->command->text, SIZE_MAX);
         if (stage->output)
             append_lines(out, "output: ", stage->output, SIZE_MAX);
     }
-    g_string_append_printf(out, "hardware: %s\ntimeout: %s s a run\n", plan->hardware->name.id,
-                           number_exact(plan->timeout).text);
+    g_string_append_printf(out, "hardware: %s\ntimeout: %s s a run\n", job->hardware->name.id,
+                           number_exact(job->timeout).text);
     size_t runs = 0;
-    EACH (stage, plan->stages) {
-        describe_order(out, arena, stage);
+    EACH (stage, job->stages) {
+        describe_order(out, job->arena, stage);
         runs += (stage->warmup + stage->rounds) * stage->subjects.count;
     }
-    if (plan->options.replace)
+    if (job->options.replace)
         g_string_append_printf(out, "then: retire what this replaces on %s\n",
-                               plan->hardware->name.id);
-    if (plan->options.resume)
-        g_string_append_printf(out, "skipped: what job %s has finished of these\n", plan->job);
+                               job->hardware->name.id);
+    if (job->options.resume)
+        g_string_append_printf(out, "skipped: what job %s has finished of these\n", job->name);
     g_string_append_printf(out, "%zu runs; none was started\n", runs);
+    output_result(out);
+    return EXIT_WELL;
 }
 
-static const char *figures_text(Arena *arena, const Stage *stage, const SubjectResult *result) {
+static const char *figures_text(Arena *arena, const Stage *stage, const Subject *subject) {
     Words figures = {.arena = arena};
     for (size_t i = 0; i < stage->probes.count; i++) {
         const Metric *metric = stage->probes.items[i].metric;
-        const Readings *readings = &result->readings[i];
+        const Readings *readings = &subject->readings[i];
         double median =
-            samples_centre(&(FileValues){.values = readings->values.items, .count = result->runs});
+            samples_centre(&(FileValues){.values = readings->values.items, .count = subject->runs});
         NumberText figure = number_fixed(median, number_decimals_for(median, SUMMARY_DIGITS));
         const char *shown = readings->text
                                 ? text_excerpt(arena, readings->text)
@@ -228,90 +169,88 @@ static const char *figures_text(Arena *arena, const Stage *stage, const SubjectR
     return words_join(&figures, ", ", ", ");
 }
 
-static void describe_results(GString *out, Arena *arena, const Results *results) {
-    const Stage *stage = results->stage;
+static void describe_results(GString *out, const Job *job, const Stage *stage) {
+    Arena *arena = job->arena;
     size_t rows = 0, kept = 0;
-    for (size_t i = 0; i < stage->subjects.count; i++) {
-        const SubjectResult *result = &results->subjects[i];
-        if (!result->failed && result->runs == 0)
+    EACH (subject, stage->subjects) {
+        if (!subject->failed && subject->runs == 0)
             continue;
         rows++;
-        kept += result->outputs_written;
-        g_string_append_printf(out, "%s: %s", subject_name(arena, &stage->subjects.items[i]),
-                               result->failed ? "failed, " : "");
-        text_append_safe(out, result->failed ? result->failed : figures_text(arena, stage, result));
+        kept += subject->outputs_written;
+        g_string_append_printf(out, "%s: %s", subject_name(arena, subject),
+                               subject->failed ? "failed, " : "");
+        text_append_safe(out,
+                         subject->failed ? subject->failed : figures_text(arena, stage, subject));
         g_string_append_c(out, '\n');
     }
     bool in_rounds = stage->kind == STAGE_ROUNDS;
-    if (rows == 0 || results->plan->options.smoke)
+    if (rows == 0 || job->options.smoke)
         return;
     text_append_safe(out, stage->output);
     g_string_append_printf(
-        out, ": job %s has %zu of %zu %s\n", results->plan->job, in_rounds ? results->rounds : rows,
+        out, ": job %s has %zu of %zu %s\n", job->name, in_rounds ? stage->rounds_done : rows,
         in_rounds ? stage->rounds : stage->subjects.count, in_rounds ? "rounds" : "rows");
     if (kept > 0) {
-        text_append_safe(out, readings_folder(arena, results, results->plan->folder->current));
+        text_append_safe(out, readings_folder(arena, job, stage, job->folder->current));
         g_string_append(out, ": the output that those rows name; commit it with them\n");
     }
 }
 
-static void describe_earlier_rows(GString *out, const Results *results, JobEnding ending) {
-    const Plan *plan = results->plan;
-    if (results->rows_left + results->rows_retired == 0)
+static void describe_earlier_rows(GString *out, const Job *job, const Stage *stage) {
+    if (stage->rows_left + stage->rows_retired == 0)
         return;
-    text_append_safe(out, results->stage->output);
+    text_append_safe(out, stage->output);
     g_string_append_printf(out, ": earlier rows on %s: %zu retired, %zu still in use%s\n",
-                           plan->hardware->name.id, results->rows_retired, results->rows_left,
-                           !plan->options.replace   ? "; --resume --replace retires those replaced"
-                           : ending != JOB_FINISHED ? ", until this job has finished"
-                                                    : "");
+                           job->hardware->name.id, stage->rows_retired, stage->rows_left,
+                           !job->options.replace ? "; --resume --replace retires those replaced"
+                           : job->stop           ? ", until this job has finished"
+                                                 : "");
 }
 
-static ExitCode run_job(Arena *arena, const Plan *plan) {
-    Findings findings = {.arena = arena};
-    ProgressDisplay display;
+static ExitCode run_job(Job *job) {
+    static const Watcher watcher = {&interrupt, on_start, on_stderr, on_failure, on_log};
     catch_signals();
-    JobWatcher watcher = progress_start(&display);
-    JobOutcome outcome = job_run(plan, &watcher, &findings);
-    progress_stop(&display);
-    ExitCode code = output_findings(&findings, false);
-    if (results_have_failure(outcome.results))
-        code = MAX(code, EXIT_NO);
-    GString *text = arena_string(arena);
-    if (outcome.ending == JOB_UNSAVED)
+    *job->findings = (Findings){.arena = job->arena}; /* those of the plan have been printed */
+    JobEnding ending = job_run(job, &watcher);
+    progress();
+    ExitCode code = output_findings(job->findings, false);
+    code = MAX(code, job->has_failure ? EXIT_NO : EXIT_WELL);
+    GString *text = arena_string(job->arena);
+    if (ending == JOB_UNSAVED)
         output_error("the job is not saved in full; its rows follow on standard output");
-    if (outcome.stop)
-        fprintf(stderr, "%s\n", outcome.stop);
-    EACH (results, outcome.results)
-        if (results->stage->output && outcome.ending == JOB_UNSAVED) {
-            results_append_csv(text, results, outcome.stop);
-        } else if (results->stage->output) {
-            describe_results(text, arena, results);
-            describe_earlier_rows(text, results, outcome.ending);
+    if (job->stop)
+        fprintf(stderr, "%s\n", job->stop);
+    EACH (stage, job->stages)
+        if (stage->output && ending == JOB_UNSAVED) {
+            rows_append_csv(text, job, stage);
+        } else if (stage->output) {
+            describe_results(text, job, stage);
+            describe_earlier_rows(text, job, stage);
         }
-    if (plan->options.smoke)
+    if (job->options.smoke)
         g_string_append(text, "no row was stored\n");
-    else if (outcome.ending != JOB_FINISHED || code != EXIT_WELL)
+    else if (ending != JOB_FINISHED || code != EXIT_WELL)
         fputs("measure --resume runs what failed or is missing\n", stderr);
     output_result(text);
-    if (outcome.ending == JOB_INTERRUPTED)
+    if (ending == JOB_INTERRUPTED)
         die_of_interrupt();
     return code;
 }
 
 /* The record is not judged: a decision that the old results contradict must not stop a rerun. */
-static const Plan *load_plan(const RecordOptions *options, const char *path, PlanOptions wanted) {
+static ExitCode measure(const RecordOptions *options, const char *path, JobOptions wanted,
+                        bool dry_run) {
     Findings findings = {.arena = options->arena};
     Workspace *workspace = workspace_new(options->root, options->policy, &findings);
     const Record *record = workspace ? record_load(options->arena, workspace, path) : NULL;
-    const Plan *plan = record && record->study ? plan_new(record, wanted, &findings) : NULL;
+    Job *job = record && record->study ? job_plan(record, wanted, &findings) : NULL;
     if (record && !record->study) {
         findings_append(&findings, &record->findings);
         if (record->folder)
             findings_append(&findings, &record->folder->project->findings);
     }
     output_findings(&findings, false);
-    return plan;
+    return !job ? EXIT_NO_ANSWER : dry_run ? print_plan(job) : run_job(job);
 }
 
 static ExitCode run(int argc, char **argv) {
@@ -353,17 +292,9 @@ static ExitCode run(int argc, char **argv) {
     if (smoke && (resume || replace))
         return command_usage_error(&measure_command,
                                    "--smoke stores no row, so it cannot resume or replace");
-    PlanOptions wanted = {hardware, count,         only ? steps[step] : NULL, variants, replace,
-                          resume,   .smoke = smoke};
-    const Plan *plan = load_plan(&options, paths.items[0], wanted);
-    if (!plan)
-        return EXIT_NO_ANSWER;
-    if (!dry_run)
-        return run_job(options.arena, plan);
-    GString *text = arena_string(options.arena);
-    describe_plan(text, options.arena, plan);
-    output_result(text);
-    return EXIT_WELL;
+    JobOptions wanted = {hardware, count,         only ? steps[step] : NULL, variants, replace,
+                         resume,   .smoke = smoke};
+    return measure(&options, paths.items[0], wanted, dry_run);
 }
 
 const Command measure_command = {

@@ -1,53 +1,17 @@
-/* Runs a plan. A job that is resumed takes each finished run from the journal instead. */
+/* Runs a job. One that is resumed takes each finished run from the journal instead. */
 #include "measure/private.h"
 
-#include <math.h>
-
-typedef struct {
-    const Plan *plan;
-    const JobWatcher *watcher;
-    Findings *findings;
-    AllResults all;
-    Turn turn;  /* the latest */
-    bool dirty; /* something has been run since the last save */
-} Job;
-
-static SubjectResult *result_of(const Results *results, const Subject *subject) {
-    return &results->subjects[subject - results->stage->subjects.items];
+static bool is_due(Turn turn) {
+    return !turn.subject->failed && (turn.stage->kind == STAGE_ROUNDS || turn.subject->runs == 0);
 }
 
-static Turn turn_at(const Stage *stage, size_t step, size_t position) {
-    return (Turn){stage, &stage->subjects.items[stage_subject_at(stage, step, position)], step};
-}
-
-static bool is_due(const Results *results, Turn turn) {
-    const SubjectResult *result = result_of(results, turn.subject);
-    return !result->failed && (turn.stage->kind == STAGE_ROUNDS || result->runs == 0);
-}
-
-static double seconds_left(const Results *results, size_t step, size_t position) {
-    const Stage *stage = results->stage;
-    double known = 0, sum = 0, left = 0;
-    for (size_t i = 0; i < stage->subjects.count; i++) {
-        known += results->subjects[i].last_seconds > 0;
-        sum += results->subjects[i].last_seconds;
-    }
-    for (size_t at = 0; at < stage->subjects.count && known > 0; at++) {
-        Turn turn = turn_at(stage, step, at);
-        double last = result_of(results, turn.subject)->last_seconds;
-        size_t runs = stage->warmup + stage->rounds - step - (at < position);
-        if (is_due(results, turn))
-            left += (double)runs * (last > 0 ? last : sum / known);
-    }
-    return known > 0 ? left : NAN;
-}
-
-static char **environment_for(Arena *arena, const Plan *plan, const Subject *subject,
-                              size_t round) {
+static char **environment_for(Arena *arena, const Job *job) {
+    const Subject *subject = job->turn.subject;
+    size_t round = stage_round(job->turn.stage, job->turn.step);
     const char *const settings[][2] = {
         {"STUDYGATE_VARIANT", subject->variant->name.id},
         {"STUDYGATE_WORKLOAD", subject->workload ? subject->workload->name.id : ""},
-        {"STUDYGATE_HARDWARE", plan->hardware->name.id},
+        {"STUDYGATE_HARDWARE", job->hardware->name.id},
         {"STUDYGATE_BUILD", arena_printf(arena, "%zu", MAX(subject->build, 1))},
         {"STUDYGATE_ROUND", subject->build ? "" : arena_printf(arena, "%zu", round)}};
     char **environment = g_get_environ();
@@ -56,31 +20,27 @@ static char **environment_for(Arena *arena, const Plan *plan, const Subject *sub
     return arena_adopt(arena, environment, (GDestroyNotify)g_strfreev);
 }
 
-static JobEnding save(Job *job, const char *unfinished) {
+static bool save(Job *job) {
     job->dirty = false;
-    return job->plan->options.smoke || results_save(job->all, unfinished, job->findings)
-               ? JOB_FINISHED
-               : JOB_UNSAVED;
+    return job->options.smoke || results_save(job);
 }
 
 static JobEnding save_progress(Job *job) {
-    return job->dirty ? save(job, "it was killed, or is still running") : JOB_FINISHED;
+    return !job->dirty || save(job) ? JOB_FINISHED : JOB_UNSAVED;
 }
 
-/* Fails the variant's runs that need that build, or with build 0 all of them. Returns how many. */
-static size_t fail_later_runs(const Job *job, const Variant *variant, size_t build,
-                              const char *failed) {
-    size_t count = 0;
-    EACH (results, job->all)
-        for (size_t i = 0; results->stage->output && i < results->stage->subjects.count; i++) {
-            const Subject *subject = &results->stage->subjects.items[i];
-            if (subject->variant != variant || (build && MAX(subject->build, 1) != build))
-                continue;
-            count++;
-            if (!results->subjects[i].failed)
-                results->subjects[i].failed = failed;
-        }
-    return count;
+/* Fails the variant's runs that need that build, or with build 0 all. Returns whether it has any.
+ */
+static bool fail_later_runs(const Job *job, const Subject *built, size_t build) {
+    bool any = false;
+    EACH (stage, job->stages)
+        EACH (subject, stage->subjects)
+            if (stage->output && subject->variant == built->variant &&
+                (!build || MAX(subject->build, 1) == build)) {
+                any = true;
+                subject->failed = subject->failed ? subject->failed : built->failed;
+            }
+    return any;
 }
 
 static const char *turn_text(Arena *arena, Turn turn) {
@@ -92,42 +52,38 @@ static const char *turn_text(Arena *arena, Turn turn) {
                         turn.subject->build);
 }
 
-/* `output` is NULL where the command wrote the log itself. */
+/* A build writes its log itself. */
 static void show_log(const Job *job, const GString *output) {
-    const char *path = journal_log_path(job->findings->arena, job->plan, job->turn);
-    if (!output || file_write(path, output->str, output->len, job->findings))
-        job->watcher->on_log(path, job->watcher->process.context);
+    const char *path = journal_log_path(job);
+    if (job->turn.stage->kind == STAGE_BUILD ||
+        file_write(path, output->str, output->len, job->findings))
+        job->watcher->on_log(path);
 }
 
-static JobEnding record_failure(Job *job, Results *results, const char *cause,
-                                const GString *output) {
-    Arena *arena = job->findings->arena;
-    const Subject *subject = job->turn.subject;
-    const char *failed = arena_concat(arena, cause, " in ", turn_text(arena, job->turn), NULL);
-    result_of(results, subject)->failed = failed;
+static JobEnding record_failure(Job *job, const char *cause, const GString *output) {
+    Subject *subject = job->turn.subject;
+    subject->failed =
+        arena_concat(job->arena, cause, " in ", turn_text(job->arena, job->turn), NULL);
+    job->has_failure = true;
     /* A failed build must show in some row, even if no run was going to use it. */
-    if (results->stage->kind == STAGE_BUILD &&
-        !fail_later_runs(job, subject->variant, subject->build, failed))
-        fail_later_runs(job, subject->variant, 0, failed);
-    job->watcher->on_failure(subject, failed, job->watcher->process.context);
-    show_log(job, results->stage->kind == STAGE_BUILD ? NULL : output);
+    if (job->turn.stage->kind == STAGE_BUILD && !fail_later_runs(job, subject, subject->build))
+        fail_later_runs(job, subject, 0);
+    job->watcher->on_failure(subject);
+    show_log(job, output);
     return save_progress(job);
 }
 
-static JobEnding take_run(Job *job, Results *results, KeptRun run) {
-    SubjectResult *result = result_of(results, job->turn.subject);
-    result->last_seconds = run.seconds;
-    if (results->stage->output && !readings_take(results, job->turn, run, job->findings))
+static JobEnding take_run(Job *job, KeptRun run) {
+    if (!readings_take(job, run))
         return JOB_FAULTY;
-    if (results->stage->kind != STAGE_ROUNDS)
-        result->runs = 1;
+    if (job->turn.stage->kind != STAGE_ROUNDS)
+        job->turn.subject->runs = 1;
     return JOB_FINISHED;
 }
 
-static void explain_unreadable(const Job *job, Arena *arena, const GString *output,
-                               const GString *errors) {
+static void explain_unreadable(const Job *job, const GString *output, const GString *errors) {
     const Stage *stage = job->turn.stage;
-    const char *both = arena_concat(arena, errors->str, "\n", output->str, NULL);
+    g_autofree char *both = g_strconcat(errors->str, "\n", output->str, NULL);
     if (!readings_are_in(stage, output->str, output->len) &&
         (readings_are_in(stage, errors->str, errors->len) ||
          readings_are_in(stage, both, strlen(both))))
@@ -137,190 +93,165 @@ static void explain_unreadable(const Job *job, Arena *arena, const GString *outp
 }
 
 /* Until it is made, a build must not pass for the one that was there. NULL after a finding. */
-static const char *begin_build(const Job *job, Arena *arena) {
-    const char *log = journal_log_path(job->findings->arena, job->plan, job->turn);
-    if (!journal_note_build(job->plan, job->turn.subject, false, job->findings) ||
+static const char *begin_build(const Job *job) {
+    const char *log = journal_log_path(job);
+    if (!journal_note_build(job, job->turn.subject, false) ||
         !file_write(log, "", 0, job->findings))
         return NULL;
-    g_autofree char *absolute = g_canonicalize_filename(log, job->plan->folder->current);
-    g_autofree char *quoted = g_shell_quote(absolute);
-    return arena_printf(arena, "exec >%s 2>&1; %s", quoted, job->turn.stage->command->text);
+    g_autofree char *absolute = g_canonicalize_filename(log, job->folder->current);
+    return arena_printf(job->arena, "exec >%s 2>&1; %s", shell_word(job->arena, absolute),
+                        job->turn.stage->command->text);
 }
 
-static JobEnding run_once(Job *job, Results *results) {
-    const Plan *plan = job->plan;
-    const Stage *stage = results->stage;
-    const Subject *subject = job->turn.subject;
-    bool is_build = stage->kind == STAGE_BUILD;
-    g_autoptr(Arena) arena = arena_new();
+static JobEnding run_once(Job *job, Arena *arena) {
+    Turn turn = job->turn;
+    bool is_build = turn.stage->kind == STAGE_BUILD;
     GString *output = arena_string(arena);
-    Launch launch = {is_build ? begin_build(job, arena) : stage->command->text, plan->folder->path,
-                     environment_for(arena, plan, subject, stage_round(stage, job->turn.step)),
-                     plan->timeout, .errors = arena_string(arena)};
+    Launch launch = {is_build ? begin_build(job) : turn.stage->command->text,
+                     environment_for(arena, job), .errors = arena_string(arena)};
     if (!launch.command)
         return JOB_UNSAVED;
-    EACH (probe, stage->probes)
+    EACH (probe, turn.stage->probes)
         launch.output = probe->selector ? output : launch.output;
-    ProcessResult result = process_run(arena, &launch, &job->watcher->process);
-    const char *name = arena_printf(arena, "the output of %s", subject_name(arena, subject));
+    job->watcher->on_start(turn);
+    ProcessResult result = process_run(job, &launch);
     job->dirty = true;
-    switch (result.ending) {
-    case ENDED_INTERRUPTED:
-        return JOB_INTERRUPTED;
-    case ENDED_FAILED:
-        return record_failure(job, results, result.cause, output);
-    case ENDED_UNSTARTED:
-        findings_add(job->findings, CODE_BAD_MEASURE, stage->command->span, "cannot start bash: %s",
-                     result.cause);
-        return JOB_FAULTY;
-    case ENDED_FLOODED:
-        findings_add(job->findings, CODE_LIMIT, stage->command->span,
-                     "%s is larger than the limit of 256 MiB", name);
-        return JOB_FAULTY;
-    default:
-        break;
-    }
+    if (result.ending != JOB_FINISHED)
+        return result.ending;
+    if (result.failed)
+        return record_failure(job, result.failed, output);
     /* It is kept before it is read, so that a mended selector need not run it again. */
-    KeptRun run = {source_new(arena, name, output->str, output->len), result.seconds};
-    if ((is_build && !journal_note_build(plan, subject, true, job->findings)) ||
-        (!plan->options.smoke && !journal_write_run(plan, job->turn, run, job->findings)))
+    KeptRun run = kept_run(arena, turn, output->str, output->len, result.seconds);
+    if ((is_build && !journal_note_build(job, turn.subject, true)) ||
+        (!job->options.smoke && !journal_write_run(job, turn, run)))
         return JOB_UNSAVED;
-    JobEnding ending = take_run(job, results, run);
+    JobEnding ending = take_run(job, run);
     if (ending == JOB_FAULTY)
-        explain_unreadable(job, arena, output, launch.errors);
+        explain_unreadable(job, output, launch.errors);
     return ending;
 }
 
-/* Whether the journal has all of those runs, and they can be read. The plan has left out the builds
- * that are there. */
-static bool are_kept(const Job *job, const Results *results, size_t step, size_t first,
-                     size_t end) {
-    bool kept = job->plan->options.resume && results->stage->kind != STAGE_BUILD;
-    for (size_t position = first; kept && position < end; position++) {
-        g_autoptr(Arena) arena = arena_new();
-        Turn turn = turn_at(results->stage, step, position);
-        const Source *output = journal_read_run(arena, job->plan, turn).output;
-        kept = !is_due(results, turn) ||
-               (output && readings_are_in(turn.stage, output->text, output->length));
-    }
-    return kept;
+/* Whether the journal has it, and it can be read. The plan has left out the builds that are there.
+ */
+static bool is_kept(const Job *job, Turn turn) {
+    g_autoptr(Arena) arena = arena_new();
+    const Source *output = journal_read_run(arena, job, turn).output;
+    return turn.stage->kind != STAGE_BUILD && output &&
+           readings_are_in(turn.stage, output->text, output->length);
 }
 
 /* The runs at those positions of a step belong together: all are from the journal, or all are new.
  */
-static JobEnding run_together(Job *job, Results *results, size_t step, size_t first, size_t end) {
-    bool kept = are_kept(job, results, step, first, end);
-    for (size_t position = first; !kept && position < end; position++)
-        if (is_due(results, turn_at(results->stage, step, position)))
-            journal_forget_run(job->plan, turn_at(results->stage, step, position));
-    JobEnding ending = JOB_FINISHED;
-    for (size_t position = first; ending == JOB_FINISHED && position < end; position++) {
-        g_autoptr(Arena) arena = arena_new();
-        job->turn = turn_at(results->stage, step, position);
-        if (!is_due(results, job->turn))
-            continue;
-        g_main_context_iteration(NULL, FALSE);
-        if (*job->watcher->process.interrupt)
-            return JOB_INTERRUPTED;
+static JobEnding run_together(Job *job, Stage *stage, size_t step, size_t first, size_t count) {
+    g_autoptr(Arena) arena = arena_new();
+    LIST_OF(Turn) turns = {0};
+    for (size_t position = first; position < first + count; position++)
+        if (is_due(stage_turn(stage, step, position)))
+            *LIST_PUSH(arena, turns) = stage_turn(stage, step, position);
+    bool kept = job->options.resume;
+    EACH (turn, turns)
+        kept = kept && is_kept(job, *turn);
+    EACH (turn, turns)
         if (!kept)
-            job->watcher->on_start(&(JobProgress){job->turn, seconds_left(results, step, position)},
-                                   job->watcher->process.context);
-        ending = kept ? take_run(job, results, journal_read_run(arena, job->plan, job->turn))
-                      : run_once(job, results);
+            journal_forget_run(job, *turn);
+    EACH (turn, turns) {
+        g_autoptr(Arena) scratch = arena_new();
+        job->turn = *turn;
+        g_main_context_iteration(NULL, FALSE);
+        JobEnding ending = *job->watcher->interrupt ? JOB_INTERRUPTED
+                           : kept ? take_run(job, journal_read_run(scratch, job, *turn))
+                                  : run_once(job, scratch);
         /* The job may have no other row, and what stopped it must not go unseen. */
-        result_of(results, job->turn.subject)->stopped_job = ending == JOB_FAULTY;
+        turn->subject->stopped_job = ending == JOB_FAULTY;
+        if (ending != JOB_FINISHED)
+            return ending;
     }
-    return ending == JOB_FINISHED && results->stage->kind == STAGE_EVALUATION ? save_progress(job)
-                                                                              : ending;
+    return stage->kind == STAGE_EVALUATION ? save_progress(job) : JOB_FINISHED;
 }
 
 /* A round is saved whole, so that its samples stay paired. */
-static JobEnding run_step(Job *job, Results *results, size_t step) {
-    const Stage *stage = results->stage;
+static JobEnding run_step(Job *job, Stage *stage, size_t step) {
     size_t round = stage->kind == STAGE_ROUNDS ? stage_round(stage, step) : 0;
-    JobEnding ending = JOB_FINISHED;
-    for (size_t first = 0, end = 0; ending == JOB_FINISHED && end < stage->subjects.count;
-         first = end) {
-        end += round ? stage->subjects.items[first].peers : 1;
-        ending = run_together(job, results, step, first, end);
+    for (size_t first = 0, count = 0; first < stage->subjects.count; first += count) {
+        count = round ? stage->subjects.items[first].peers : 1;
+        JobEnding ending = run_together(job, stage, step, first, count);
+        if (ending != JOB_FINISHED)
+            return ending;
     }
-    if (round == 0 || ending != JOB_FINISHED)
-        return ending;
-    results->rounds = round;
-    for (size_t i = 0; i < stage->subjects.count; i++)
-        results->subjects[i].runs = round;
+    if (round == 0)
+        return JOB_FINISHED;
+    stage->rounds_done = round;
+    EACH (subject, stage->subjects)
+        subject->runs = round;
     return save_progress(job);
 }
 
 /* Builds and evaluates the baseline before anything else, so that a slip costs minutes. */
 static JobEnding run_pilot(Job *job) {
-    const Plan *plan = job->plan;
     bool is_built = false;
-    EACH (results, job->all)
-        EACH (subject, results->stage->subjects) {
-            if (subject->variant != plan->study->baseline || subject->build != 1)
+    EACH (stage, job->stages)
+        EACH (subject, stage->subjects) {
+            if (subject->variant != job->study->baseline || subject->build != 1)
                 continue;
-            size_t index = (size_t)(subject - results->stage->subjects.items);
-            JobEnding ending = run_together(job, results, 0, index, index + 1);
-            bool failed = results->subjects[index].failed;
+            JobEnding ending =
+                run_together(job, stage, 0, (size_t)(subject - stage->subjects.items), 1);
             if (ending != JOB_FINISHED)
                 return ending;
             /* A baseline may be unable to run at all, so --resume goes past this. */
-            if (failed && is_built && !plan->options.resume)
+            if (subject->failed && is_built && !job->options.resume)
                 return JOB_HALTED;
-            is_built |= results->stage->kind == STAGE_BUILD && !failed;
+            is_built |= stage->kind == STAGE_BUILD && !subject->failed;
         }
     return JOB_FINISHED;
 }
 
-static bool all_have_failed(const Results *results) {
-    for (size_t i = 0; i < results->stage->subjects.count; i++)
-        if (!results->subjects[i].failed)
+static bool all_have_failed(const Stage *stage) {
+    EACH (subject, stage->subjects)
+        if (!subject->failed)
             return false;
     return true;
 }
 
 /* Better to learn that a file cannot be written before an hour's work than after it. */
 static bool begin(Job *job) {
-    if (save(job, "it has just begun") != JOB_FINISHED || !journal_begin(job->plan, job->findings))
+    if (!save(job) || !journal_begin(job))
         return false;
     /* --only trusts a build of which nothing is known. These are known to be missing. */
-    EACH (stage, job->plan->stages)
+    EACH (stage, job->stages)
         EACH (subject, stage->subjects)
-            if (stage->kind == STAGE_BUILD &&
-                journal_build_state(job->plan, subject) == BUILD_UNKNOWN &&
-                !journal_note_build(job->plan, subject, false, job->findings))
+            if (stage->kind == STAGE_BUILD && journal_build_state(job, subject) == BUILD_UNKNOWN &&
+                !journal_note_build(job, subject, false))
                 return false;
     return true;
 }
 
 /* Saves the rows as finished, or with the cause of the stop. */
-static JobOutcome finish(Job *job, JobEnding ending) {
-    Arena *arena = job->findings->arena;
-    const char *stop = NULL;
+static JobEnding finish(Job *job, JobEnding ending) {
+    job->stop = NULL;
     if (ending != JOB_FINISHED)
-        stop = arena_printf(arena, "%s in %s, at %s",
-                            ending == JOB_INTERRUPTED ? "interrupted" : "stopped",
-                            turn_text(arena, job->turn), job->turn.subject->variant->name.id);
-    if (ending != JOB_UNSAVED && save(job, stop) != JOB_FINISHED)
-        ending = JOB_UNSAVED;
-    if (ending == JOB_FINISHED && !results_have_failure(job->all))
-        journal_end(job->plan, job->findings);
-    return (JobOutcome){ending, job->all, stop};
+        job->stop = arena_printf(
+            job->arena, "%s in %s, at %s", ending == JOB_INTERRUPTED ? "interrupted" : "stopped",
+            turn_text(job->arena, job->turn), job->turn.subject->variant->name.id);
+    if (ending == JOB_UNSAVED || !save(job))
+        return JOB_UNSAVED;
+    if (ending == JOB_FINISHED && !job->has_failure)
+        journal_end(job);
+    return ending;
 }
 
-JobOutcome job_run(const Plan *plan, const JobWatcher *watcher, Findings *findings) {
-    Job job = {plan, watcher, findings, .dirty = false};
-    EACH (stage, plan->stages)
-        *LIST_PUSH(findings->arena, job.all) = results_new(findings->arena, plan, stage);
-    if (!begin(&job))
-        return (JobOutcome){JOB_FAULTY, job.all, NULL};
-    JobEnding ending = run_pilot(&job);
-    EACH (results, job.all) {
-        size_t steps = results->stage->warmup + results->stage->rounds;
-        for (size_t step = 0; step < steps && ending == JOB_FINISHED && !all_have_failed(results);
-             step++)
-            ending = run_step(&job, results, step);
+JobEnding job_run(Job *job, const Watcher *watcher) {
+    job->watcher = watcher;
+    job->stop = "it was killed, or is still running";
+    if (!begin(job)) {
+        job->stop = NULL;
+        return JOB_FAULTY;
     }
-    return finish(&job, ending);
+    JobEnding ending = run_pilot(job);
+    EACH (stage, job->stages) {
+        size_t steps = stage->warmup + stage->rounds;
+        for (size_t step = 0; step < steps && ending == JOB_FINISHED && !all_have_failed(stage);
+             step++)
+            ending = run_step(job, stage, step);
+    }
+    return finish(job, ending);
 }

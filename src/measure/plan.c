@@ -3,21 +3,29 @@
 #include "project/path.h"
 #include "study/unit.h"
 
-#include <string.h>
-
 enum { DEFAULT_ROUNDS = 10, DEFAULT_WARMUP = 1, DEFAULT_TIMEOUT = 600 };
 
 static double number_or(const Node *map, const char *key, double otherwise) {
     return node_get(map, key) ? node_number(node_get(map, key)) : otherwise;
 }
 
-static const Hardware *choose_hardware(const Study *study, const char *id, Findings *findings) {
-    Words known = {.arena = findings->arena};
-    EACH (hardware, study->hardware) {
-        if (id ? strcmp(hardware->name.id, id) == 0 : study->hardware.count == 1)
-            return hardware;
-        words_add(&known, hardware->name.id);
+const void *find_named(const void *items, size_t count, size_t size, const char *id) {
+    const Named *found = NULL;
+    for (size_t i = 0; id && i < count; i++) {
+        const Named *named = (const Named *)((const char *)items + i * size);
+        if ((found ? strcmp : g_ascii_strcasecmp)(named->id, id) == 0)
+            found = named;
     }
+    return found;
+}
+
+static const Hardware *choose_hardware(const Study *study, const char *id, Findings *findings) {
+    const Hardware *hardware = FIND_NAMED(study->hardware, id);
+    if (hardware || (!id && study->hardware.count == 1))
+        return hardware ? hardware : study->hardware.items;
+    Words known = {.arena = findings->arena};
+    EACH (declared, study->hardware)
+        words_add(&known, declared->name.id);
     Span span = node_find(study->root, "hardware")->key->span;
     if (id)
         findings_add(findings, CODE_UNKNOWN_ID, span,
@@ -30,15 +38,6 @@ static const Hardware *choose_hardware(const Study *study, const char *id, Findi
     return NULL;
 }
 
-/* The loader has seen that only one fits. */
-static const Metric *find_metric(const Table *table, const char *id) {
-    const Metric *found = NULL;
-    EACH (metric, table->metrics)
-        if ((found ? strcmp : g_ascii_strcasecmp)(metric->name.id, id) == 0)
-            found = metric;
-    return found;
-}
-
 static void report_unknown_metric(const Table *table, const Node *id, Findings *findings) {
     Words known = {.arena = findings->arena};
     EACH (metric, table->metrics)
@@ -48,14 +47,13 @@ static void report_unknown_metric(const Table *table, const Node *id, Findings *
     findings_help(findings, "%s", words_suggest(&known, id->text));
 }
 
-static void add_probe(const Plan *plan, Stage *stage, const Pair *pair, Findings *findings) {
-    Probe probe = {find_metric(stage->table, pair->key->text), NULL, pair->value, false};
+static void add_probe(const Job *job, Stage *stage, const Pair *pair, Findings *findings) {
+    Probe probe = {FIND_NAMED(stage->table->metrics, pair->key->text), NULL, pair->value, false};
     if (!probe.metric) {
         report_unknown_metric(stage->table, pair->key, findings);
         return;
     }
-    probe.needs_every_value =
-        !probe.metric->is_speed || metric_has_limit(plan->study, probe.metric);
+    probe.needs_every_value = !probe.metric->is_speed || metric_has_limit(job->study, probe.metric);
     if (probe.metric->better == BETTER_SAME && stage->kind == STAGE_ROUNDS) {
         findings_add(findings, CODE_BAD_MEASURE, pair->key->span,
                      "rounds measure only numbers, and this metric holds text");
@@ -100,24 +98,24 @@ static void refuse_overlap(const Stage *earlier, const Stage *stage, Findings *f
             }
 }
 
-static void add_output(const Plan *plan, Stage *stage, const Node *keys, Findings *findings) {
-    const Study *study = plan->study;
+static void add_output(const Job *job, Stage *stage, const Node *keys, Findings *findings) {
+    const Study *study = job->study;
     const Node *output = node_get(keys, "output"), *metrics = node_get(keys, "metrics");
     bool is_speed = stage->kind == STAGE_ROUNDS &&
-                    !find_metric(&study->quality, node_pairs(metrics)->key->text);
+                    !FIND_NAMED(study->quality.metrics, node_pairs(metrics)->key->text);
     stage->table = is_speed ? &study->speed : &study->quality;
     stage->output =
-        path_confine(plan->folder, plan->folder->path, output->text, output->span, findings);
+        path_confine(job->folder, job->folder->path, output->text, output->span, findings);
     stage->output_span = output->span;
     NODE_EACH_PAIR (pair, metrics)
-        add_probe(plan, stage, pair, findings);
+        add_probe(job, stage, pair, findings);
     if (!stage->output)
         return;
     size_t before = findings->count;
-    for (const Stage *earlier = plan->stages.items; earlier < stage; earlier++)
+    for (const Stage *earlier = job->stages.items; earlier < stage; earlier++)
         refuse_overlap(earlier, stage, findings);
     if (findings->count == before &&
-        !rows_read_file(plan->folder, node_get(stage->table->node, "rows"), stage->output,
+        !rows_read_file(job->folder, node_get(stage->table->node, "rows"), stage->output,
                         findings->arena)) {
         findings_add(findings, CODE_UNUSED, output->span,
                      "no rule will see these results: %s.rows does not name this file",
@@ -126,27 +124,25 @@ static void add_output(const Plan *plan, Stage *stage, const Node *keys, Finding
     }
 }
 
-static void add_stages(Plan *plan, const Node *measure, Findings *findings) {
+static void add_stages(Job *job, const Node *measure, Findings *findings) {
     Arena *arena = findings->arena;
-    const Node *root = plan->study->root, *build = node_get(measure, "build");
-    const PlanOptions *options = &plan->options;
-    plan->build_stamp = stamp_of(arena, root, NULL);
+    const Node *root = job->study->root, *build = node_get(measure, "build");
+    const JobOptions *options = &job->options;
+    job->build_stamp = stamp_of(arena, root, NULL);
     if (build)
-        *LIST_PUSH(arena, plan->stages) =
-            (Stage){STAGE_BUILD, "build", build, plan->build_stamp, .rounds = 1};
+        *LIST_PUSH(arena, job->stages) = (Stage){STAGE_BUILD, build, job->build_stamp, .rounds = 1};
     MeasureSteps steps = measure_steps(arena, root);
     EACH (step, steps) {
-        Stage *stage = LIST_PUSH(arena, plan->stages);
+        Stage *stage = LIST_PUSH(arena, job->stages);
         *stage = (Stage){step->is_evaluation ? STAGE_EVALUATION : STAGE_ROUNDS,
-                         step->is_evaluation ? "quality" : "speed", node_get(step->keys, "command"),
-                         step->stamp, .rounds = 1};
+                         node_get(step->keys, "command"), step->stamp, .rounds = 1};
         stage->is_listed = step->is_evaluation && step->keys != node_get(measure, "quality");
         if (!step->is_evaluation && !options->smoke) {
             stage->warmup = (size_t)number_or(measure, "warmup", DEFAULT_WARMUP);
             stage->rounds = options->rounds ? options->rounds
                                             : (size_t)number_or(measure, "rounds", DEFAULT_ROUNDS);
         }
-        add_output(plan, stage, step->keys, findings);
+        add_output(job, stage, step->keys, findings);
         if (step_ignores_build(root, step) && number_or(measure, "builds", 1) > 1) {
             findings_add(findings, CODE_SAME_BUILD, node_get(measure, "builds")->span,
                          "there is no \"build\" command, so these builds may all be the same one");
@@ -155,20 +151,13 @@ static void add_stages(Plan *plan, const Node *measure, Findings *findings) {
     }
 }
 
-static const Metric *metric_in_the_way(const Plan *plan, const char *row_key) {
-    EACH (metric, plan->study->metrics)
-        if (g_ascii_strcasecmp(metric->name.id, row_key) == 0)
-            return metric;
-    return NULL;
+bool job_may_write(const Job *job, const char *row_key) {
+    return !FIND_NAMED(job->study->metrics, row_key);
 }
 
-bool plan_may_write(const Plan *plan, const char *row_key) {
-    return !metric_in_the_way(plan, row_key);
-}
-
-static void require_column(const Plan *plan, const char *row_key, Code code, const char *loss,
+static void require_column(const Job *job, const char *row_key, Code code, const char *loss,
                            Findings *findings) {
-    const Metric *metric = metric_in_the_way(plan, row_key);
+    const Metric *metric = FIND_NAMED(job->study->metrics, row_key);
     if (!metric)
         return;
     findings_add(findings, code, metric->name.span, "this metric takes the column \"%s\", so %s",
@@ -177,11 +166,11 @@ static void require_column(const Plan *plan, const char *row_key, Code code, con
 }
 
 /* Better said before an hour's work, whose cells could not pass beside those rows. */
-static void warn_of_outdated_rows(const Plan *plan, Findings *findings) {
-    EACH (stage, plan->stages)
+static void warn_of_outdated_rows(const Job *job, Findings *findings) {
+    EACH (stage, job->stages)
         for (size_t i = 0; stage->table && i < stage->table->rows.count; i++) {
             const Row *row = &stage->table->rows.items[i];
-            if (!row->set_aside || row->cell.hardware != plan->hardware)
+            if (!row->set_aside || row->cell.hardware != job->hardware)
                 continue;
             findings_add(findings, CODE_OUTDATED, row->span,
                          "this row will keep its cell from passing: %s", row->set_aside);
@@ -197,15 +186,15 @@ static const char *new_job_name(Arena *arena) {
     return arena_printf(arena, "%s-%04x", time, g_random_int() & 0xFFFF);
 }
 
-static bool has_earlier_job(const Plan *plan) {
-    EACH (variant, plan->study->variants)
+static bool has_earlier_job(const Job *job) {
+    EACH (variant, job->study->variants)
         EACH (row, variant->rows)
-            if ((*row)->job && (*row)->cell.hardware == plan->hardware)
+            if ((*row)->job && (*row)->cell.hardware == job->hardware)
                 return true;
     return false;
 }
 
-static bool asks_for_other_part(const PlanOptions *now, const PlanOptions *then) {
+static bool asks_for_other_part(const JobOptions *now, const JobOptions *then) {
     if (now->only && g_strcmp0(now->only, then->only) != 0)
         return true;
     return now->variants && !(then->variants && g_strv_equal((const char **)now->variants,
@@ -213,21 +202,21 @@ static bool asks_for_other_part(const PlanOptions *now, const PlanOptions *then)
 }
 
 /* Takes over the last job's name and options. Returns why it cannot, or NULL. */
-static const char *resume_last_job(Plan *plan, Arena *arena) {
-    LastJob last = journal_last_job(arena, plan);
-    PlanOptions *options = &plan->options;
+static const char *resume_last_job(Job *job) {
+    LastJob last = journal_last_job(job);
+    JobOptions *options = &job->options;
     if (!last.name) {
         /* So a script can always say --resume, even after a kill in the first instant. */
         options->resume = false;
         options->keeps_builds = true;
-        return has_earlier_job(plan) ? "the .studygate folder here has no job on this hardware"
-                                     : NULL;
+        return has_earlier_job(job) ? "the .studygate folder here has no job on this hardware"
+                                    : NULL;
     }
-    if (!software_is_current(last.software ? last.software : "", plan->hardware))
+    if (!software_is_current(last.software ? last.software : "", job->hardware))
         return "the hardware's software has changed since the last job";
     if (asks_for_other_part(options, &last.options))
         return "the last job had another --only or --variant";
-    plan->job = last.name;
+    job->name = last.name;
     last.options.resume = true;
     last.options.replace |= options->replace;
     last.options.rounds = options->rounds ? options->rounds : last.options.rounds;
@@ -235,7 +224,7 @@ static const char *resume_last_job(Plan *plan, Arena *arena) {
     return NULL;
 }
 
-const Plan *plan_new(const Record *record, PlanOptions options, Findings *findings) {
+Job *job_plan(const Record *record, JobOptions options, Findings *findings) {
     const Study *study = record->study;
     const Node *measure = node_get(study->root, "measure");
     if (!measure) {
@@ -245,50 +234,33 @@ const Plan *plan_new(const Record *record, PlanOptions options, Findings *findin
                                 "metrics: {METRIC: elapsed}}");
         return NULL;
     }
-    Plan *plan = ARENA_NEW(findings->arena, Plan, 1);
-    *plan = (Plan){.study = study,
-                   .folder = record->folder,
-                   .hardware = choose_hardware(study, options.hardware, findings),
-                   .timeout = number_or(measure, "timeout", DEFAULT_TIMEOUT),
-                   .options = options,
-                   .job = new_job_name(findings->arena)};
-    plan->journal = plan->hardware ? journal_folder(record, plan->hardware, findings) : NULL;
-    if (!plan->journal)
+    Job *job = ARENA_NEW(findings->arena, Job, 1);
+    *job = (Job){.arena = findings->arena,
+                 .findings = findings,
+                 .study = study,
+                 .folder = record->folder,
+                 .hardware = choose_hardware(study, options.hardware, findings),
+                 .timeout = number_or(measure, "timeout", DEFAULT_TIMEOUT),
+                 .options = options,
+                 .name = new_job_name(findings->arena)};
+    job->journal = job->hardware ? journal_folder(job, record) : NULL;
+    if (!job->journal)
         return NULL;
-    const char *obstacle = options.resume ? resume_last_job(plan, findings->arena) : NULL;
+    const char *obstacle = options.resume ? resume_last_job(job) : NULL;
     if (obstacle) {
-        findings_add(findings, CODE_BAD_MEASURE, plan->hardware->name.span, "cannot resume: %s",
+        findings_add(findings, CODE_BAD_MEASURE, job->hardware->name.span, "cannot resume: %s",
                      obstacle);
         findings_help(findings, "start a new job, with --replace in place of --resume");
     }
-    add_stages(plan, measure, findings);
-    if (plan->options.replace)
-        require_column(plan, "retired", CODE_BAD_MEASURE, "--replace cannot retire rows", findings);
+    add_stages(job, measure, findings);
+    if (job->options.replace)
+        require_column(job, "retired", CODE_BAD_MEASURE, "--replace cannot retire rows", findings);
     else if (!options.smoke)
-        warn_of_outdated_rows(plan, findings);
-    if (plan->hardware->stack)
-        require_column(plan, "software", CODE_OUTDATED, "rows cannot record their software",
+        warn_of_outdated_rows(job, findings);
+    if (job->hardware->stack)
+        require_column(job, "software", CODE_OUTDATED, "rows cannot record their software",
                        findings);
     if (findings_worst(findings) != LEVEL_INVALID)
-        plan_add_subjects(plan, findings);
-    return findings_worst(findings) == LEVEL_INVALID ? NULL : plan;
-}
-
-size_t stage_round(const Stage *stage, size_t step) {
-    return step < stage->warmup ? 0 : step - stage->warmup + 1;
-}
-
-size_t stage_subject_at(const Stage *stage, size_t step, size_t position) {
-    const Subject *peer = &stage->subjects.items[position];
-    size_t turn = step < stage->warmup ? step : step - stage->warmup;
-    return peer->first_peer + (position - peer->first_peer + turn) % peer->peers;
-}
-
-const char *subject_name(Arena *arena, const Subject *subject) {
-    const char *variant = subject->variant->name.id;
-    if (subject->build)
-        return arena_printf(arena, "%s (build %zu)", variant, subject->build);
-    return subject->workload
-               ? arena_concat(arena, variant, " on ", subject->workload->name.id, NULL)
-               : variant;
+        job_add_subjects(job);
+    return findings_worst(findings) == LEVEL_INVALID ? NULL : job;
 }

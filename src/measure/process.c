@@ -20,22 +20,20 @@ typedef struct {
     int pipe;
 } Guard;
 
-typedef struct Process Process;
-
+/* A pipe from the command. */
 typedef struct {
-    Process *process;
     int descriptor; /* -1 at its end */
+    GString *kept;
+    void (*echo)(const char *bytes, size_t length); /* or NULL */
     guint watch;
+    bool is_flooded; /* it has passed the limit, and the rest is not kept */
 } Stream;
 
-struct Process {
-    const Launch *launch;
-    const Watcher *watcher;
+typedef struct {
     Stream output, errors;
-    bool exited, flooded;
     int status;
-    gint64 started, ended;
-};
+    gint64 started, ended; /* `ended` is 0 while the shell runs */
+} Process;
 
 static bool guard_start(Guard *guard) {
     int ends[2];
@@ -84,21 +82,17 @@ static void stream_close(Stream *stream) {
 
 /* Returns whether any bytes were read. */
 static bool stream_read(Stream *stream) {
-    Process *process = stream->process;
     char bytes[64 * 1024];
     ssize_t got = stream->descriptor < 0 ? 0 : read(stream->descriptor, bytes, sizeof bytes);
     if (got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR))
         stream_close(stream);
     if (got <= 0)
         return false;
-    bool is_errors = stream == &process->errors;
-    GString *kept = is_errors ? process->launch->errors : process->launch->output;
-    if (is_errors)
-        process->watcher->on_stderr(bytes, (size_t)got, process->watcher->context);
-    if (kept->len + (size_t)got <= LIMIT_EVIDENCE_BYTES)
-        g_string_append_len(kept, bytes, got);
-    else if (!is_errors)
-        process->flooded = true;
+    if (stream->echo)
+        stream->echo(bytes, (size_t)got);
+    stream->is_flooded |= stream->kept->len + (size_t)got > LIMIT_EVIDENCE_BYTES;
+    if (!stream->is_flooded)
+        g_string_append_len(stream->kept, bytes, got);
     return true;
 }
 
@@ -127,7 +121,6 @@ static void on_exit_of_shell(GPid shell, int status, void *context) {
     Process *process = context;
     process->ended = g_get_monotonic_time();
     process->status = status;
-    process->exited = true;
 }
 
 static gboolean on_wake(void *context) {
@@ -141,73 +134,86 @@ static void wait_for_event(void) {
     g_source_remove(wake);
 }
 
-static bool is_silent(const Process *process) {
-    return process->output.descriptor < 0 && process->errors.descriptor < 0;
+static bool is_over(const Process *process) {
+    return process->ended && process->output.descriptor < 0 && process->errors.descriptor < 0;
 }
 
 static void ask_to_stop(const Process *process, pid_t group) {
     gint64 deadline = g_get_monotonic_time() + GRACE_MICROSECONDS;
     kill(-group, SIGTERM);
     kill(-group, SIGCONT);
-    while (!(process->exited && is_silent(process)) && g_get_monotonic_time() < deadline)
+    while (!is_over(process) && g_get_monotonic_time() < deadline)
         wait_for_event();
 }
 
-static ProcessResult describe_end(Arena *arena, const Process *process, bool timed_out) {
-    if (*process->watcher->interrupt)
-        return (ProcessResult){.ending = ENDED_INTERRUPTED};
-    if (process->flooded)
-        return (ProcessResult){.ending = ENDED_FLOODED};
-    const char *cause = NULL;
-    if (timed_out)
-        cause =
-            arena_printf(arena, "timeout after %s s", number_exact(process->launch->timeout).text);
-    else if (WIFSIGNALED(process->status))
-        cause = arena_printf(arena, "killed by signal %d", WTERMSIG(process->status));
-    else if (WEXITSTATUS(process->status) != 0)
-        cause = arena_printf(arena, "exit status %d", WEXITSTATUS(process->status));
-    return (ProcessResult){cause ? ENDED_FAILED : ENDED_WELL, cause,
-                           (double)(process->ended - process->started) / G_USEC_PER_SEC};
-}
-
-static ProcessResult supervise(Arena *arena, Process *process, GPid shell, const Guard *guard) {
+/* Returns whether the shell had to be stopped. */
+static bool supervise(const Job *job, Process *process, GPid shell, const Guard *guard) {
     g_child_watch_add_full(G_PRIORITY_HIGH, shell, on_exit_of_shell, process, NULL);
     stream_watch(&process->output);
     stream_watch(&process->errors);
-    gint64 deadline = process->started + (gint64)(process->launch->timeout * G_USEC_PER_SEC);
-    while (!process->exited && !process->flooded && !*process->watcher->interrupt &&
+    gint64 deadline = process->started + (gint64)(job->timeout * G_USEC_PER_SEC);
+    while (!process->ended && !process->output.is_flooded && !*job->watcher->interrupt &&
            g_get_monotonic_time() < deadline)
         wait_for_event();
-    bool cut_short = !process->exited;
+    bool cut_short = !process->ended;
     if (cut_short)
         ask_to_stop(process, guard->group);
-    if (!process->exited)
+    if (!process->ended)
         kill(shell, SIGKILL); /* timeout(1) and setsid(1) leave the group */
     guard_end(guard);
-    while (!process->exited)
+    while (!process->ended)
         wait_for_event();
     stream_finish(&process->output);
     stream_finish(&process->errors);
     /* A scheduler signals us and the command at once. Notice ours, so as not to blame it. */
     g_main_context_iteration(NULL, FALSE);
-    return describe_end(arena, process, cut_short);
+    return cut_short;
 }
 
-ProcessResult process_run(Arena *arena, const Launch *launch, const Watcher *watcher) {
+static ProcessResult describe_end(const Job *job, const Process *process, bool timed_out) {
+    ProcessResult result = {.seconds =
+                                (double)(process->ended - process->started) / G_USEC_PER_SEC};
+    if (*job->watcher->interrupt) {
+        result.ending = JOB_INTERRUPTED;
+    } else if (process->output.is_flooded) {
+        findings_add(job->findings, CODE_LIMIT, job->turn.stage->command->span,
+                     "the output of %s is larger than the limit of 256 MiB",
+                     subject_name(job->arena, job->turn.subject));
+        result.ending = JOB_FAULTY;
+    } else if (timed_out) {
+        result.failed =
+            arena_printf(job->arena, "timeout after %s s", number_exact(job->timeout).text);
+    } else if (WIFSIGNALED(process->status)) {
+        result.failed = arena_printf(job->arena, "killed by signal %d", WTERMSIG(process->status));
+    } else if (WEXITSTATUS(process->status) != 0) {
+        result.failed = arena_printf(job->arena, "exit status %d", WEXITSTATUS(process->status));
+    }
+    return result;
+}
+
+static ProcessResult report_unstarted(const Job *job, const char *cause) {
+    findings_add(job->findings, CODE_BAD_MEASURE, job->turn.stage->command->span,
+                 "cannot start bash: %s", cause);
+    return (ProcessResult){.ending = JOB_FAULTY};
+}
+
+ProcessResult process_run(const Job *job, const Launch *launch) {
     Guard guard;
     if (!guard_start(&guard))
-        return (ProcessResult){.ending = ENDED_UNSTARTED, .cause = g_strerror(errno)};
+        return report_unstarted(job, g_strerror(errno));
     char *arguments[] = {"bash", "--norc", "-eo", "pipefail", "-c", (char *)launch->command, NULL};
-    Process process = {
-        launch, watcher, {&process, -1, 0}, {&process, -1, 0}, .started = g_get_monotonic_time()};
+    Process process = {{-1, .kept = launch->output},
+                       {-1, launch->errors, .echo = job->watcher->on_stderr},
+                       .started = g_get_monotonic_time()};
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                         (launch->output ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL);
     g_autoptr(GError) error = NULL;
     GPid shell = 0;
-    if (g_spawn_async_with_pipes(
-            launch->folder, arguments, launch->environment, flags, join_group, &guard, &shell, NULL,
-            launch->output ? &process.output.descriptor : NULL, &process.errors.descriptor, &error))
-        return supervise(arena, &process, shell, &guard);
+    if (g_spawn_async_with_pipes(job->folder->path, arguments, launch->environment, flags,
+                                 join_group, &guard, &shell, NULL,
+                                 launch->output ? &process.output.descriptor : NULL,
+                                 &process.errors.descriptor, &error))
+        return describe_end(job, &process, supervise(job, &process, shell, &guard));
     guard_end(&guard);
-    return (ProcessResult){.ending = ENDED_UNSTARTED, .cause = arena_strdup(arena, error->message)};
+    return report_unstarted(job, error->message);
 }

@@ -10,13 +10,6 @@
 
 #include <math.h>
 
-Results results_new(Arena *arena, const Plan *plan, const Stage *stage) {
-    SubjectResult *subjects = ARENA_NEW(arena, SubjectResult, stage->subjects.count);
-    for (size_t i = 0; i < stage->subjects.count; i++)
-        subjects[i].readings = ARENA_NEW(arena, Readings, stage->probes.count);
-    return (Results){.plan = plan, .stage = stage, .subjects = subjects};
-}
-
 /* Rounds away the noise that converting a unit or taking a median leaves in the last digits. */
 static double without_noise(double value) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -70,17 +63,15 @@ static const WorkFact *find_fact(const Readings *readings, const char *name) {
 
 /* Runs of one workload that state different work or settings must not be compared unawares. Their
  * outputs are kept, so that `check` sees the difference too. */
-static void compare_fact(Results *results, size_t index, size_t probe, const WorkFact *fact,
-                         Arena *arena) {
-    Readings *own = &results->subjects[index].readings[probe];
-    if (!find_fact(own, fact->name)) {
-        WorkFact *copy = LIST_PUSH(arena, own->work);
+static void compare_fact(const Job *job, size_t probe, const WorkFact *fact) {
+    const Subject *subject = job->turn.subject;
+    if (!find_fact(&subject->readings[probe], fact->name)) {
+        WorkFact *copy = LIST_PUSH(job->arena, subject->readings[probe].work);
         *copy = *fact;
-        copy->name = arena_strdup(arena, fact->name);
-        copy->text = arena_strdup(arena, fact->text);
+        copy->name = arena_strdup(job->arena, fact->name);
+        copy->text = arena_strdup(job->arena, fact->text);
     }
-    const Subject *subject = &results->stage->subjects.items[index];
-    SubjectResult *peers = results->subjects + subject->first_peer;
+    const Subject *peers = job->turn.stage->subjects.items + subject->first_peer;
     bool unlike = false;
     for (size_t i = 0; i < subject->peers; i++) {
         const WorkFact *other = find_fact(&peers[i].readings[probe], fact->name);
@@ -148,13 +139,13 @@ bool readings_are_in(const Stage *stage, const char *text, size_t length) {
     return true;
 }
 
-static bool take_reading(Results *results, Turn turn, KeptRun run, size_t index, Evidence *evidence,
-                         Findings *findings) {
-    const Stage *stage = results->stage;
+static bool take_reading(const Job *job, KeptRun run, size_t index, Evidence *evidence) {
+    Findings *findings = job->findings;
+    const Stage *stage = job->turn.stage;
     const Probe *probe = &stage->probes.items[index];
-    size_t subject = (size_t)(turn.subject - stage->subjects.items), before = findings->count;
-    Readings *readings = &results->subjects[subject].readings[index];
-    bool is_warmup = turn.step < stage->warmup;
+    Readings *readings = &job->turn.subject->readings[index];
+    size_t before = findings->count;
+    bool is_warmup = job->turn.step < stage->warmup;
     FileValues read;
     if (!read_probe(&read, probe, evidence, &run, findings))
         return false;
@@ -167,32 +158,30 @@ static bool take_reading(Results *results, Turn turn, KeptRun run, size_t index,
     readings->text = read.text ? arena_strdup(findings->arena, read.text) : NULL;
     readings->needs_output |= warned || needs_output(stage, probe, &read);
     EACH (fact, read.work)
-        compare_fact(results, subject, index, fact, findings->arena);
+        compare_fact(job, index, fact);
     EACH (fact, read.setup)
-        compare_fact(results, subject, index, fact, findings->arena);
-    if (read.are_examples && stage->rounds > 1 && (results->rounds == 0 || readings->needs_output))
+        compare_fact(job, index, fact);
+    if (read.are_examples && stage->rounds > 1 &&
+        (stage->rounds_done == 0 || readings->needs_output))
         return check_repeated_examples(probe, readings, findings);
     return true;
 }
 
-static bool names_output(const Results *results, const SubjectResult *result) {
-    for (size_t i = 0; i < results->stage->probes.count; i++)
-        if (result->readings[i].needs_output)
-            return !result->failed;
+static bool names_output(const Stage *stage, const Subject *subject) {
+    for (size_t i = 0; i < stage->probes.count; i++)
+        if (subject->readings[i].needs_output)
+            return !subject->failed;
     return false;
 }
 
 /* A round's output counts even while no cell needs it, since a later round may change that. */
-static bool count_output(Results *results, Turn turn, size_t length, Findings *findings) {
-    const Stage *stage = results->stage;
-    if (stage->kind == STAGE_ROUNDS ||
-        names_output(results, &results->subjects[turn.subject - stage->subjects.items]))
-        results->output_bytes += length;
-    if (results->output_bytes <= LIMIT_EVIDENCE_BYTES &&
-        results->rounds * stage->subjects.count < LIMIT_EVIDENCE_FILES)
-        return true;
-    for (size_t i = 0; i < stage->subjects.count; i++)
-        if (names_output(results, &results->subjects[i])) {
+static bool count_output(Stage *stage, const Subject *subject, size_t length, Findings *findings) {
+    if (stage->kind == STAGE_ROUNDS || names_output(stage, subject))
+        stage->output_bytes += length;
+    bool fits = stage->output_bytes <= LIMIT_EVIDENCE_BYTES &&
+                stage->rounds_done * stage->subjects.count < LIMIT_EVIDENCE_FILES;
+    EACH (other, stage->subjects)
+        if (!fits && names_output(stage, other)) {
             findings_add(findings, CODE_LIMIT, stage->command->span,
                          "the outputs to keep are more than the limit of 256 MiB or 10,000 files");
             findings_help(findings, "make the command print less, or take fewer rounds");
@@ -201,30 +190,30 @@ static bool count_output(Results *results, Turn turn, size_t length, Findings *f
     return true;
 }
 
-bool readings_take(Results *results, Turn turn, KeptRun run, Findings *findings) {
+bool readings_take(const Job *job, KeptRun run) {
+    Turn turn = job->turn;
     g_autoptr(Arena) scratch = arena_new();
     Evidence *evidence = evidence_new(scratch, run.output);
-    for (size_t i = 0; i < results->stage->probes.count; i++)
-        if (!take_reading(results, turn, run, i, evidence, findings))
+    for (size_t i = 0; i < turn.stage->probes.count; i++)
+        if (!take_reading(job, run, i, evidence))
             return false;
     return turn.step < turn.stage->warmup ||
-           count_output(results, turn, run.output->length, findings);
+           count_output(turn.stage, turn.subject, run.output->length, job->findings);
 }
 
-const char *readings_folder(Arena *arena, const Results *results, const char *from) {
-    const Folder *folder = results->plan->folder;
-    g_autofree char *output = g_canonicalize_filename(results->stage->output, folder->current);
+const char *readings_folder(Arena *arena, const Job *job, const Stage *stage, const char *from) {
+    g_autofree char *output = g_canonicalize_filename(stage->output, job->folder->current);
     const char *name = path_relative(arena, from, output);
     return arena_printf(arena, "%.*s.runs/%s", (int)(strlen(name) - strlen(".csv")), name,
-                        results->plan->job);
+                        job->name);
 }
 
 /* The file of one round, or with round 0 the pattern for all. Names sort in the rounds' order. */
-static const char *output_name(Arena *arena, const Results *results, size_t index, size_t round) {
-    const Subject *subject = &results->stage->subjects.items[index];
-    GString *name = g_string_append(arena_string(arena),
-                                    readings_folder(arena, results, results->plan->folder->path));
-    g_string_append_printf(name, "/%s/%s/", results->stage->stamp, subject->variant->name.id);
+static const char *output_name(Arena *arena, const Job *job, Turn turn, size_t round) {
+    const Subject *subject = turn.subject;
+    GString *name = arena_string(arena);
+    g_string_printf(name, "%s/%s/%s/", readings_folder(arena, job, turn.stage, job->folder->path),
+                    turn.stage->stamp, subject->variant->name.id);
     if (subject->workload)
         g_string_append_printf(name, "%s/", subject->workload->name.id);
     if (subject->build)
@@ -235,26 +224,21 @@ static const char *output_name(Arena *arena, const Results *results, size_t inde
     return g_string_append(name, "round-*.txt")->str;
 }
 
-bool readings_write_outputs(Results *results, Findings *findings) {
-    const Folder *folder = results->plan->folder;
-    const Stage *stage = results->stage;
-    for (size_t i = 0; i < stage->subjects.count; i++) {
-        SubjectResult *result = &results->subjects[i];
-        for (; names_output(results, result) && result->outputs_written < result->runs;
-             result->outputs_written++) {
-            Turn turn = {stage, &stage->subjects.items[i], stage->warmup + result->outputs_written};
-            const Source *output = journal_read_run(findings->arena, results->plan, turn).output;
-            const char *name =
-                output_name(findings->arena, results, i, result->outputs_written + 1);
+bool readings_write_outputs(const Job *job, Stage *stage, Findings *faults) {
+    EACH (subject, stage->subjects)
+        for (; names_output(stage, subject) && subject->outputs_written < subject->runs;
+             subject->outputs_written++) {
+            Turn turn = {stage, subject, stage->warmup + subject->outputs_written};
+            const Source *output = journal_read_run(faults->arena, job, turn).output;
+            const char *name = output_name(faults->arena, job, turn, subject->outputs_written + 1);
             const char *path =
-                path_confine(folder, folder->path, name, stage->output_span, findings);
+                path_confine(job->folder, job->folder->path, name, stage->output_span, faults);
             if (!output)
-                findings_add(findings, CODE_UNREADABLE, stage->output_span,
-                             "a run's output is gone from %s", results->plan->journal);
-            if (!output || !path || !file_write(path, output->text, output->length, findings))
+                findings_add(faults, CODE_UNREADABLE, stage->output_span,
+                             "a run's output is gone from %s", job->journal);
+            if (!output || !path || !file_write(path, output->text, output->length, faults))
                 return false;
         }
-    }
     return true;
 }
 
@@ -268,15 +252,13 @@ static const Node *as_typed(Arena *arena, const Node *node) {
     return map;
 }
 
-const char *readings_cell(Arena *arena, const Results *results, size_t subject, size_t probe,
-                          bool bracketed) {
-    const SubjectResult *result = &results->subjects[subject];
-    const Readings *readings = &result->readings[probe];
+const char *readings_cell(Arena *arena, const Job *job, Turn turn, size_t probe, bool bracketed) {
+    const Readings *readings = &turn.subject->readings[probe];
     GString *cell = arena_string(arena);
     if (readings->needs_output) {
         Node *reference = node_new(arena, NODE_MAP);
-        node_put_text(arena, reference, "file", output_name(arena, results, subject, 0));
-        NODE_EACH_PAIR (pair, results->stage->probes.items[probe].node)
+        node_put_text(arena, reference, "file", output_name(arena, job, turn, 0));
+        NODE_EACH_PAIR (pair, turn.stage->probes.items[probe].node)
             if (!g_str_has_prefix(pair->key->text, "x-"))
                 node_put(arena, reference, pair->key->text, as_typed(arena, pair->value));
         json_write(cell, reference);
@@ -284,9 +266,9 @@ const char *readings_cell(Arena *arena, const Results *results, size_t subject, 
     }
     if (readings->text)
         return readings->text;
-    for (size_t i = 0; i < result->runs; i++)
+    for (size_t i = 0; i < turn.subject->runs; i++)
         g_string_append_printf(cell, "%s%s", i ? ", " : "",
                                number_exact(readings->values.items[i]).text);
-    bool is_list = bracketed || results->stage->kind == STAGE_ROUNDS;
+    bool is_list = bracketed || turn.stage->kind == STAGE_ROUNDS;
     return is_list ? arena_printf(arena, "[%s]", cell->str) : cell->str;
 }

@@ -1,9 +1,8 @@
 #!/usr/bin/python3
-"""measure as a process: killed at random moments, timed out, on a terminal, and with hyperfine."""
+"""measure as a process: killed at random moments, timed out, and with hyperfine."""
 import csv
 import json
 import os
-import pty
 import random
 import shutil
 import signal
@@ -119,14 +118,13 @@ class Measure(unittest.TestCase):
         self.assertGreaterEqual(min(times), 50)
         self.assertLess(sum(times), (time.monotonic() - before) * 1000)
 
-    def test_a_terminal_shows_progress_and_the_time_left(self):
-        plan("echo note >&2; echo 1", rounds=2)
-        ours, theirs = pty.openpty()
-        self.assertEqual(start(theirs, env=dict(os.environ, TERM="xterm")).wait(20), 0)
-        shown = b""
-        while shown.count(b"note") < 4:
-            shown += os.read(ours, 4096)
-        self.assertRegex(shown, rb"\rround 2 of 2, about \d+ s left: fast\x1b\[K\r\x1b\[Knote")
+    def test_progress_says_how_long_the_rest_will_take(self):
+        plan("printf note >&2; echo 1")
+        with start(subprocess.PIPE) as process:
+            lines = [process.stderr.readline() for _ in range(3)]
+            process.kill()
+        self.assertRegex(b"".join(lines),
+                         rb"^round 1 of 100000\nnotenote\nround 2 of 100000, about \d+ min left\n$")
 
     def test_a_live_hyperfine_run(self):
         if not shutil.which("hyperfine"):

@@ -45,7 +45,10 @@ echo "[${STUDYGATE_VARIANT#fp}.${#STUDYGATE_WORKLOAD}$STUDYGATE_ROUND$STUDYGATE_
 # As releases before stamps wrote them.
 EARLIER = {"speed.csv": 'job,hardware,workload,variant,time,failed\nj,cpu,small,fp8,"[9, 9]",\n',
            "quality.csv": "job,hardware,variant,build,score,failed\nj,cpu,fp8,1,0.5,\n"}
-KILLS = int(os.environ.get("MEASURE_KILLS", "8"))
+# The first evaluation, a build, a warm-up, a round's first and second run, and a late evaluation.
+# With MEASURE_KILLS, it is killed in every run, and at that many random moments.
+RUNS_KILLED = () if "MEASURE_KILLS" in os.environ else (2, 5, 8, 11, 16, 22)
+KILLS = int(os.environ.get("MEASURE_KILLS", "2"))
 
 
 def prepare():
@@ -95,8 +98,8 @@ class Resume(unittest.TestCase):
     def test_the_whole_job_retires_and_keeps_outputs(self):
         self.assertEqual([text.count("replaced by job") for text in self.results], [1, 1, 0, 0, 0, 0])
 
-    def test_killed_in_each_run(self):
-        for number in range(1, len(self.calls) + 1):
+    def test_killed_in_each_kind_of_run(self):
+        for number in RUNS_KILLED or range(1, len(self.calls) + 1):
             with self.subTest(self.calls[number - 1]):
                 prepare()
                 self.assertEqual(start("--replace", number).wait(60), -9)
