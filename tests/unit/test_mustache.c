@@ -34,7 +34,7 @@ static void passes_the_core_of_the_specification(void **state) {
         NODE_EACH_ITEM (test, tests) {
             GString *out = arena_string(arena);
             MustacheOptions options = {escape_html, partial_from_map, node_get(test, "partials"),
-                                       false};
+                                       false, NULL};
             assert_true(mustache_render(out, test_source(arena, node_get_text(test, "template")),
                                         node_get(test, "data"), &options, &findings));
             assert_string_equal(out->str, node_get_text(test, "expected"));
@@ -55,7 +55,8 @@ static const char *render_strictly(Arena *arena, const char *template) {
         0, &findings);
     GString *out = arena_string(arena);
     if (mustache_render(out, test_source(arena, template), view,
-                        &(MustacheOptions){escape_html, partial_from_map, view, true}, &findings))
+                        &(MustacheOptions){escape_html, partial_from_map, view, true, NULL},
+                        &findings))
         return out->str;
     return arena_printf(arena, "%u:%u %s", findings.items->span.line, findings.items->span.column,
                         findings.items->message);
