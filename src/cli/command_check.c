@@ -1,7 +1,7 @@
 /* studygate check. */
 #include "cli/check.h"
 
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
 #include "report/section/section.h"

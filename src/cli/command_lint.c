@@ -1,7 +1,6 @@
 /* `lint`. */
 #include "cli/output.h"
 #include "cli/pr.h"
-#include "markdown/escape.h"
 #include "markdown/markdown.h"
 
 extern const Command lint_command;

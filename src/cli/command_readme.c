@@ -3,7 +3,7 @@
 #include "base/ordered.h"
 #include "cli/output.h"
 #include "cli/records.h"
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "project/file.h"
 #include "upkeep/readmes.h"
 

@@ -1,7 +1,7 @@
 /* What `gate` prints: the reviewer's items, the findings, and one closing line. */
 #include "cli/gate.h"
 #include "document/json/json.h"
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "report/check/findings.h"
 
 static void summarise(GString *out, const Finding *finding) {

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "report/check/findings.h"
 
 #include <errno.h>

@@ -1,8 +1,9 @@
-/* Markdown documents as GitHub reads them: their blocks, their words, their faults, and the regions
- * that studygate writes into them. */
+/* Markdown documents as GitHub reads them: their blocks, their words, their faults, and what
+ * studygate writes into them. */
 #pragma once
 
 #include "base/finding.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -99,6 +100,55 @@ const char *html_covering(Arena *arena, const Outline *outline, size_t line);
 
 /* Adds an error for each fault that makes GitHub show the file otherwise than its author meant. */
 void markdown_lint(const Source *source, Findings *findings);
+
+/* These make users' words safe for the place where they land. Each trims its text, escapes control
+ * characters, and passes lint. Only the first is for a table's cell. */
+
+/* Shows as typed, on one line: in a paragraph, heading, list item, link text or table cell. */
+void markdown_append_text(GString *out, const char *text);
+
+/* True only if that would append the text as it is, as it does most figures. */
+bool markdown_is_plain(const char *text);
+
+/* A code span; nothing for an empty text. */
+void markdown_append_code(GString *out, const char *text, bool in_table);
+
+/* A fenced block, with no line break at the end. */
+void markdown_append_code_block(GString *out, const char *code);
+
+/* The author's Markdown on one line. It leaves no code span, comment or tag open. */
+void markdown_append_inline_prose(GString *out, const char *prose, bool in_table);
+
+/* The author's Markdown as blocks, with no line break at the end; put blank lines around it. It
+ * leaves nothing open and holds no marker, no ticked box and no heading above level 4. Prose that
+ * fails lint is shown as code. */
+void markdown_append_block_prose(GString *out, const char *prose);
+
+/* The same as one item of a list: "- " and indented lines. */
+void markdown_append_list_item(GString *out, const char *prose);
+
+/* A copy of the same length, with spaces in place of code spans and code blocks. */
+char *markdown_without_code(Arena *arena, const char *prose);
+
+typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
+
+/* A table of cells that are already escaped. Starts as {.arena = arena}, and borrows its texts. */
+typedef struct {
+    Arena *arena;
+    Alignment *alignments;
+    size_t column_count;
+    const char **cells; /* the header, then row after row */
+    size_t cell_count;
+} MarkdownTable;
+
+/* All columns come before the first cell. */
+void markdown_table_add_column(MarkdownTable *table, const char *header, Alignment alignment);
+
+/* Fills the rows from left to right. NULL is an empty cell. */
+void markdown_table_add_cell(MarkdownTable *table, const char *cell);
+
+/* With no line break at the end; put blank lines around it. A short last row is filled up. */
+void markdown_append_table(GString *out, const MarkdownTable *table);
 
 /* What stands between <!-- studygate:begin ID --> and <!-- studygate:end ID -->. */
 typedef struct {

@@ -1,8 +1,6 @@
 /* What the files of markdown/ share. */
 #pragma once
 
-#include "base/text.h"
-#include "markdown/escape.h"
 #include "markdown/markdown.h"
 
 /* row.c */

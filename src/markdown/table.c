@@ -1,5 +1,5 @@
 /* Lays out a table's rows. */
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 
 void markdown_table_add_column(MarkdownTable *table, const char *header, Alignment alignment) {
     *ARENA_PUSH(table->arena, table->alignments, table->column_count) = alignment;

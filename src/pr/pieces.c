@@ -1,5 +1,4 @@
 /* The texts that one study gives a description. Each is rendered alone, so that it can be cut. */
-#include "markdown/escape.h"
 #include "pr/private.h"
 #include "report/markup.h"
 #include "report/section/section.h"

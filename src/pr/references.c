@@ -1,5 +1,4 @@
 /* What GitHub acts on in a description: @name notifies somebody, and #12 links an issue. */
-#include "markdown/escape.h"
 #include "pr/private.h"
 
 /* Letters are spelt out, since \w and \b would take the bytes of a quotation mark for letters. */

@@ -1,7 +1,7 @@
 /* Markdown in an arena. */
 #include "report/markup.h"
 
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* "Needs a reviewer": the changes that no check can judge, and how they are shown. */
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "upkeep/diff_private.h"
 
 static void add_item(Arena *arena, StudyDiff *diff, const char *kind, const char *text,

@@ -1,7 +1,7 @@
 /* A study's staleness as text, findings, JSON and a table. */
 #include "upkeep/staleness.h"
 
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 #include "report/check/colour.h"
 #include "report/markup.h"
 

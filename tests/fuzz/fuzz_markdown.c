@@ -1,7 +1,6 @@
 /* An input is read as a README to splice a section into, and as the prose of that section. */
 #include "base/text.h"
 #include "history/history.h"
-#include "markdown/escape.h"
 #include "markdown/markdown.h"
 #include "report/check/findings.h"
 

@@ -1,7 +1,6 @@
 #include "support.h"
 
-#include "markdown/escape.h"
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 
 /* Input and output; a NULL output is the input. */
 typedef const char *const Cases[][2];

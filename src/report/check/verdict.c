@@ -1,7 +1,7 @@
 /* A judgement for a terminal, and for a step summary. */
 #include "report/check/verdict.h"
 
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "report/check/colour.h"
 #include "report/section/section.h"
 #include "report/view/view.h"

@@ -2,7 +2,7 @@
 #include "report/index/index.h"
 
 #include "document/csv/write.h"
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 #include "report/index/private.h"
 #include "report/markup.h"
 

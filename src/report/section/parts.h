@@ -1,7 +1,7 @@
 /* What the parts of the section share. Text is plain unless it is said to be Markdown. */
 #pragma once
 
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 #include "report/markup.h"
 #include "report/section/names.h"
 #include "report/view/view.h"

@@ -2,7 +2,7 @@
 #include "report/section/section.h"
 
 #include "base/asset.h"
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 #include "report/mustache/mustache.h"
 #include "report/section/parts.h"
 

@@ -5,7 +5,7 @@
  * phrase. In doubt nothing is narrowed, so doubt never causes a warning. */
 #include "review/claims/claim.h"
 
-#include "markdown/escape.h"
+#include "markdown/markdown.h"
 
 #include <string.h>
 
