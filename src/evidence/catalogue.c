@@ -41,13 +41,11 @@ static void list_figure(Reading *reading, ListedEntry *listed, ToolEntry entry, 
     reading_take_facts(&one);
     const char *unit = tool_unit(&one, figure, figures, key);
     unit = unit || figure->is_hint ? unit : node_get_text(figures, "time_unit");
-    bool is_rate = unit_is_rate(unit),
-         is_speed = is_rate || unit_is_time(unit) || unit_is_size(unit);
-    *LIST_PUSH(reading->arena, listed->figures) = (ListedFigure){key, unit,
-                                                                 !is_speed ? one.better
-                                                                 : is_rate ? BETTER_HIGHER
-                                                                           : BETTER_LOWER,
-                                                                 is_speed, is_headline};
+    ListedFigure found = {key, unit, one.better, unit_is_rate(unit) || unit_is_cost(unit),
+                          is_headline};
+    if (found.is_speed)
+        found.better = unit_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER;
+    *LIST_PUSH(reading->arena, listed->figures) = found;
     for (size_t i = 0; is_headline && i < stated.work.count; i++)
         *LIST_PUSH(reading->arena, listed->work) = stated.work.items[i];
     for (size_t i = 0; is_headline && i < stated.setup.count; i++)

@@ -284,8 +284,9 @@ static const Selector *completed(const Selector *selector, Evidence *evidence, F
     Findings faults = {.arena = findings->arena};
     if (!named && !evidence_is_lfs_pointer(evidence->source, &faults)) {
         findings_add(&faults, CODE_BAD_SELECTOR, (Span){.source = evidence->source},
-                     "%s, and this does not say where its numbers are",
-                     evidence->source->length ? "no known tool wrote it" : "it is empty");
+                     "%s, and this does not say where its numbers are%s",
+                     evidence->source->length ? "no known tool wrote it" : "it is empty",
+                     evidence_encoding_remark(evidence));
         findings_help(&faults, "give one of tool, pointer, column and match");
     }
     EACH (fault, faults)

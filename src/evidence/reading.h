@@ -256,7 +256,7 @@ struct Reading {
 /* Whatever returns a bool or a pointer below gives false or NULL after a fault. */
 
 /* selector.c: the same selector, for a file of that tool. */
-const Selector *selector_with_tool(const Selector *selector, const Tool *tool, Findings *findings);
+const Selector *selector_with_tool(const Selector *written, const Tool *tool, Findings *findings);
 
 /* reading.c */
 
@@ -431,6 +431,8 @@ void tool_check_text(Reading *reading, Span first, Span last);
 const Tool *tool_of_file(Evidence *evidence);
 const Tool *tool_of_entry(ToolEntry entry);
 bool tool_wrote_json(const Tool *tool, const Source *source);
+bool tool_has_sign(const Tool *tool, Evidence *evidence);
+bool tool_has_names(const Tool *tool);
 
 /* The key for a printed label, or the label itself. */
 const char *tool_key(const Tool *tool, const char *label);

@@ -52,7 +52,7 @@ static void check_options(const Node *map, const Selector *selector, Findings *f
     const char *for_rows = tool                ? for_tool
                            : selector->pointer ? "for a pointer without a *"
                                                : "for match";
-    if (!tool || !(tool->name_keys || tool->name_of || tool->tables))
+    if (!tool || !tool_has_names(tool))
         refuse_key(map, "name", for_tool, findings);
     if (!tool)
         refuse_key(map, "field", for_tool, findings);

@@ -48,8 +48,8 @@ static const Node *parse_runs(Reading *reading, const Tool *tool) {
     const Source *source = reading->evidence->source;
     bool is_printed = tool->lines || tool->parse;
     if (is_printed && tool->marks && !tool->read_examples)
-        is_printed = tool_of_file(reading->evidence) == tool ? !tool_wrote_json(tool, source)
-                                                             : !strstr(source->text, "\":");
+        is_printed = !tool_wrote_json(tool, source) &&
+                     (!strstr(source->text, "\":") || tool_has_sign(tool, reading->evidence));
     if (is_printed)
         return tool->parse ? tool->parse(reading, tool) : parse_log(reading, tool);
     return reading_json(reading, tool->repeated_keys ? PARSE_REPEATED_KEYS : PARSE_WHOLE);
@@ -134,13 +134,16 @@ const Node *tool_figures_of(const Tool *tool, const Node *entry) {
     return tool->figures_key ? node_get(entry, tool->figures_key) : entry;
 }
 
+/* A task also has an alias, and the lengths that RULER did not run. */
+static bool is_score(const Node *value) {
+    double number = scalar_number(value);
+    return number != -1 && (value->kind == NODE_NUMBER || !isnan(number));
+}
+
 const char *tool_headline(const Tool *tool, const Node *entry) {
     for (Keys pattern = tool->headlines; *pattern; pattern++)
         NODE_EACH_PAIR (pair, tool_figures_of(tool, entry))
-            if (key_fits(*pattern, pair->key->text) &&
-                !(scalar_number(pair->value) == -1 && tool->tables) &&
-                (!tool->tables || !isnan(scalar_number(pair->value)) ||
-                 pair->value->kind == NODE_NUMBER))
+            if (key_fits(*pattern, pair->key->text) && (!tool->tables || is_score(pair->value)))
                 return pair->key->text;
     return NULL;
 }
@@ -263,8 +266,8 @@ bool tool_read(Reading *reading) {
     if (!index || !where_has_kept(reading))
         return false;
     if (index->names.count == 0)
-        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s",
-                            tool->name);
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s%s",
+                            tool->name, evidence_encoding_remark(reading->evidence));
     const NamedEntries *named = find_by_name(reading, index);
     if (!named || !(tool_is_one_measurement(tool, named) || refuse_several(reading, named)))
         return false;
@@ -286,8 +289,10 @@ void tool_check_text(Reading *reading, Span first, Span last) {
     const Tool *tool = tool_of_file(reading->evidence);
     const EntryIndex *index = tool && !tool->read_examples ? tool_index(reading, tool) : NULL;
     reading->faults = (Findings){.arena = reading->arena}; /* the expression may still read it */
+    if (!index)
+        return;
     g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ToolEntry));
-    for (size_t i = 0; index && i < index->names.count; i++) {
+    for (size_t i = 0; i < index->names.count; i++) {
         const NamedEntries *named = g_hash_table_lookup(index->by_name, index->names.items[i]);
         g_array_append_vals(all, named->runs.items, (guint)named->runs.count);
         g_array_append_vals(all, named->summaries.items, (guint)named->summaries.count);
@@ -307,8 +312,7 @@ void tool_check_text(Reading *reading, Span first, Span last) {
             pool_set_joined_aside(reading, entry->node->span);
         if (is_read)
             tool_examine(reading, tool, *entry, key, NULL);
-        else if (!*index->names
-                       .items[0]) /* one of several nameless runs is a sample that is lost */
+        else if (!tool_has_names(tool)) /* one of several nameless runs is a sample that is lost */
             tool_check_failure(reading, tool, entry->node, key);
     }
 }

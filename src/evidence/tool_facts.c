@@ -54,6 +54,18 @@ bool tool_wrote_json(const Tool *tool, const Source *source) {
            has_marks(tool, text_has, source);
 }
 
+bool tool_has_sign(const Tool *tool, Evidence *evidence) {
+    const Source *log = evidence_log(evidence, false);
+    for (Keys sign = tool->signs; sign && *sign; sign++)
+        if (g_regex_match(expression(*sign), log->text + source_bom_length(log), 0, NULL))
+            return true;
+    return false;
+}
+
+bool tool_has_names(const Tool *tool) {
+    return tool->name_keys || tool->name_of || tool->tables;
+}
+
 const Tool *tool_of_file(Evidence *evidence) {
     const Source *source = evidence->source;
     if (!source->text) /* only its samples are read in parts unless the selector says how */
@@ -64,13 +76,9 @@ const Tool *tool_of_file(Evidence *evidence) {
     for (const Tool *const *tool = benchmark_tools; *tool; tool++)
         if (tool_wrote_json(*tool, source))
             return evidence->tool = *tool;
-    const Source *log = evidence_log(evidence, false);
-    size_t start = source_bom_length(log);
     for (const Tool *const *tool = benchmark_tools; *tool; tool++)
-        for (Keys sign = (*tool)->signs; sign && *sign; sign++)
-            if (g_regex_match_full(expression(*sign), log->text + start,
-                                   (gssize)(log->length - start), 0, 0, NULL, NULL))
-                return evidence->tool = *tool;
+        if (tool_has_sign(*tool, evidence))
+            return evidence->tool = *tool;
     return NULL;
 }
 
@@ -277,7 +285,7 @@ void tool_examine(Reading *reading, const Tool *tool, ToolEntry entry, const cha
     if (file->entry_count++ > 0 && tool->repeats)
         return;
     file->marks_not_run = key_fits(tool->not_run, key);
-    if (figure)
+    if (figure && !tool->tables)
         reading_check_direction(reading, figure->better);
     /* A model's size is the same however it is run. */
     if (g_str_has_prefix(key, "model_") || g_str_has_prefix(key, "build_"))

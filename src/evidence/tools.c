@@ -187,7 +187,7 @@ static const ToolFigure serving_figures[] = {
     SURE(".*_throughput|.*_tokens_per_s", "tok/s"),
     HINT("requests_per_second", "req/s", BETTER_HIGHER),
     HINT("tokens_per_second", "tok/s", BETTER_HIGHER),
-    HINT("(?!num_prompts$|request_rate$|max_concurrency$|burstiness$).*", NULL, BETTER_NONE),
+    HINT(".*", NULL, BETTER_NONE),
     {0}};
 
 #define SERVING                                                                                    \

@@ -20,13 +20,13 @@ bool unit_is_time(const char *unit);
 bool unit_is_rate(const char *unit);
 
 /* Whether it is a time or a size, also one for each token or image. */
-bool unit_is_cost(const char *unit);
+bool unit_is_cost(const char *name);
 
 /* For a rate of things, such as "tok/min", the same of anything: "/min". Else NULL. */
-const char *unit_period(const char *unit);
+const char *unit_period(const char *name);
 
 /* Whether it is a rate of something that the table lacks, such as "clips/s". */
-bool unit_counts_unknown(const char *unit);
+bool unit_counts_unknown(const char *name);
 
 /* These two give a unit in its usual spelling ("ms", "MiB", "tok/s", "req/s", "%"), or NULL. */
 
