@@ -54,7 +54,7 @@ static void lower_floor(Floor *floor, const Floor *more) {
     }
 }
 
-static void lower_by_row(Floor *floor, const Measurement *row) {
+void floor_add_row(Floor *floor, const Measurement *row) {
     double centre = value_against_floor(row).centre;
     lower_floor(floor, &(Floor){row, row, centre, centre, value_mean(row), NAN, NULL});
 }
@@ -62,7 +62,7 @@ static void lower_by_row(Floor *floor, const Measurement *row) {
 Floor floor_of_rows(Series rows) {
     Floor floor = {NULL, NULL, NAN, NAN, NAN, NAN, NULL};
     EACH (row, rows)
-        lower_by_row(&floor, *row);
+        floor_add_row(&floor, *row);
     return floor;
 }
 
@@ -73,7 +73,7 @@ static const Floor *floor_of_floor_variants(const Gate *gate, const Group *group
     Floor *floor = ARENA_NEW(gate->arena, Floor, 1);
     EACH (row, group->all)
         if ((*row)->row->variant->role == ROLE_FLOOR)
-            lower_by_row(floor, *row);
+            floor_add_row(floor, *row);
     EACH (row, group->set_aside)
         if ((*row)->row->variant->role == ROLE_FLOOR)
             floor->set_aside = *row;

@@ -218,6 +218,7 @@ typedef struct {
     const Study *study;
     Verdict verdict, outcome;
     LIST_OF(CandidateResult) candidates; /* in declared order */
+    CandidateResult **by_variant;        /* indexed as the variants; NULL for the others */
     Remarks remarks;                     /* of no one candidate */
     Remarks
         faults; /* of the record, such as decision-mismatch: findings, and no part of a report */

@@ -18,11 +18,11 @@ typedef struct {
     Arena *arena;
     const Study *study;
     Judgement *judgement;
-    CandidateResult **by_variant; /* indexed as the variants; NULL for the others */
     const Floor **floors;     /* indexed as the groups: what `floor` variants reach, once known */
     bool *used_waivers;       /* indexed as the waivers */
     const Judgement *revived; /* of Study.revived, or NULL */
     Selection alternatives;   /* the floors and the references; empty means none */
+    RowList doubted_rows;     /* that have a doubt, or a value with one */
 } Gate;
 
 /* A smaller gain, or margin over a bound, is no more than two runs can differ by. */
@@ -85,6 +85,7 @@ Outcome judge_limit(const Measurement *own, double limit);
 
 /* Of these rows alone. */
 Floor floor_of_rows(Series rows);
+void floor_add_row(Floor *floor, const Measurement *row);
 
 /* Of the rule's `against` and the `floor` variants. `group` may be NULL. */
 Floor floor_find(const Gate *gate, const RuleResult *rule, const Group *group);
@@ -208,6 +209,8 @@ const Threshold *policy_limit(const CandidateResult *candidate, const Measuremen
 
 /* Whether it is a quality rule that passes on a graded figure: no check, and no "none" or "all". */
 bool rule_grades(const RuleResult *rule);
+
+RowList find_doubted_rows(Arena *arena, const Study *study);
 
 /* doubts/, each with its notes. A candidate is examined after those that it is compared with. */
 void doubt_partners(const Gate *gate, CandidateResult *candidate, bool meets_circle);

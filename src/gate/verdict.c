@@ -58,7 +58,7 @@ static void decide_from(const Gate *gate, CandidateResult **path, Progress *all)
             continue;
         }
         size_t index = candidate->partners.items[progress->next_partner]->index;
-        CandidateResult *partner = gate->by_variant[index];
+        CandidateResult *partner = gate->judgement->by_variant[index];
         if (partner && !all[index].is_reached) {
             path[depth++] = partner;
             continue;
@@ -81,19 +81,19 @@ const Judgement *gate_judge(Arena *arena, const Study *study) {
     Gate gate = {arena,
                  study,
                  judgement,
-                 ARENA_NEW(arena, CandidateResult *, count),
                  ARENA_NEW(arena, const Floor *, study->group_count),
                  ARENA_NEW(arena, bool, study->waiver_count),
                  study->revived ? gate_judge(arena, study->revived) : NULL,
-                 {0}};
+                 .doubted_rows = find_doubted_rows(arena, study)};
     judgement->study = study;
+    judgement->by_variant = ARENA_NEW(arena, CandidateResult *, count);
     judgement->candidates.items = ARENA_NEW(arena, CandidateResult, count);
     EACH (variant, study->variants)
         if (variant->role == ROLE_CANDIDATE) {
             CandidateResult *candidate =
                 &judgement->candidates.items[judgement->candidates.count++];
             candidate->variant = variant;
-            gate.by_variant[variant->name.index] = candidate;
+            judgement->by_variant[variant->name.index] = candidate;
         } else if (variant->role != ROLE_BASELINE) {
             *LIST_PUSH(arena, gate.alternatives) = &variant->name;
         }

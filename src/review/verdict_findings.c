@@ -67,14 +67,9 @@ static void add_finding(const Judgement *judgement, const Remark *remark, Findin
                      remark->reason ? ": " : "", remark->reason ? remark->reason : "");
     finding->level = level_of(remark);
     finding->is_doubt = remark->key != NULL;
-    const char *help = remark_help(arena, judgement, remark),
-               *key = remark_waiver_key(arena, judgement, remark);
-    if (help && key)
-        findings_help(findings, "%s. To accept it, add under waive:  %s: " WAIVER_PLACEHOLDER, help,
-                      key);
-    else if (help)
-        findings_help(findings, "%s%s", help,
-                      remark->key ? ". The policy forbids accepting it" : "");
+    const char *cure = remark_cure(arena, judgement, remark);
+    if (cure)
+        findings_help(findings, "%s", cure);
     else if (remark->code == CODE_WAIVED && has_rule_for(judgement->study, remark))
         findings_help(findings,
                       "a %s rule is written, and still counts: no waiver excuses a failure",

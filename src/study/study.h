@@ -65,6 +65,7 @@ typedef struct {
 } Workload;
 
 typedef struct Row Row;
+typedef LIST_OF(const Row *) RowList;
 
 typedef struct {
     const char *key; /* a kind of rule, or a doubt: "unjudged/kl" */
@@ -98,8 +99,8 @@ struct Variant {
     Verdict decision;
     Span decision_span; /* of the id, where it has none */
     const char *override;
-    const Span *chosen;        /* its place in the record's `chosen`, or NULL */
-    LIST_OF(const Row *) rows; /* of speed, then of quality */
+    const Span *chosen; /* its place in the record's `chosen`, or NULL */
+    RowList rows;       /* of speed, then of quality */
 };
 
 /* Either may be NULL: tied to none. */

@@ -42,6 +42,16 @@ class Triggers(Doubts):
         self.doubts(judge(SPEED, FAST, "new q: fail"), "unjudged/q")
         self.doubts(judge(SPEED, FAST, "base q: fail; new q: fail"))
 
+    def test_a_row_without_hardware_stands_beside_any(self):
+        self.doubts(judge(SPEED, FAST, "base hardware: g0, q: 0.9; new q: 0.1", hardware=TWO_GPUS), "unjudged/q")
+        self.doubts(judge(SPEED, FAST, "base hardware: g0, q: 0.9; base hardware: g1, q: 0.5; new q: 0.5", hardware=TWO_GPUS))
+
+    def test_a_rule_against_another_variant_takes_the_baselines_place(self):
+        rules = "{speedup: t, hardware: [g0]}, {speedup: t, hardware: [g1], against: mid}"
+        for second, keys in [(20, ["unjudged/t"]), (9, [])]:
+            self.doubts(judge(rules, on_two_gpus("t", 10, 5, second) + "; mid hardware: g1, t: 40", hardware=TWO_GPUS,
+                              variants=f"{BASE}, mid: {{role: floor}}, {NEW}"), *keys)
+
     def test_a_distance_is_exempt_beside_a_graded_rule(self):
         quality = "base q: 0.9, err: 0, kl: 0.001; new q: 0.9, err: 0, kl: 0.04"
         self.doubts(judge(QUALITY, quality=quality, metrics=KL))
@@ -83,6 +93,19 @@ class Triggers(Doubts):
         self.doubts(judge("{quality: kl, limit: 0.05}", **distance))
         self.doubts(judge("{quality: kl, tolerance: 50x}", **distance), "relaxed/kl")
         self.doubts(judge("{quality: kl, limit: 0.05}", policy="metrics: {kl: {limit: 0.01}}", **distance), "relaxed/kl")
+
+    def test_a_limit_beside_a_floor_of_another_total(self):
+        self.doubts(judge("{quality: q, limit: 0.5}", quality="base q: 900/1000; new q: 300/500"), "loose-limit/q")
+        self.doubts(judge("{quality: q, limit: 0.5}", quality="base q: 900/1000; new q: 450/500"))
+
+    def test_own_thresholds_that_let_builds_differ(self):
+        for own, second, keys in [("tolerance: 0.2", 0.97, ["relaxed/q"]), ("limit: 0.2", 0.97, ["loose-limit/q"]),
+                                  ("tolerance: 0.2", 0.805, []), ("tolerance: 0.2, reason: noisy", 0.97, [])]:
+            self.doubts(judge(f"{{quality: q, {own}}}, {{determinism: q}}",
+                              quality=f"base q: 0.8; new build: 1, q: 0.8; new build: 2, q: {second}"), *keys)
+
+    def test_a_broken_floor_without_a_baseline(self):
+        self.doubts(judge(QUALITY, quality="mid q: 0; new q: 0", variants=f"{BASE}, mid: {{role: floor}}, {NEW}"), "broken-baseline/q")
 
     def test_hidden_failure(self):
         ways = [{"hardware": "g0: {device: G0}, g1: {device: G1, gate: false%s}"},

@@ -176,6 +176,13 @@ class Spelling(Case):
         policy = "metrics: {err: {limit: 0.01}, ERR: {limit: 0.5}}"
         self.expect(judge(SPEED, FAST, "new err: 0.1", policy=policy), "no-ship")
 
+    def test_a_row_that_spells_one_metric_twice(self):
+        self.expect(judge(SPEED, "base t: 10; new t: 50, T: 5, size: 1, SIZE: 1, rate: 1, Rate: 1"), "invalid", "duplicate-key")
+
+    def test_earlier_replaces_an_entry_in_another_letter_case(self):
+        policy = "metrics: {t: {min: 3x}}\nearlier: [{before: 2026-10-01, metrics: {T: {min: 1.1x}}}]"
+        self.expect(judge(SPEED, FAST, more="date: 2026-01-01", policy=policy), "ship")
+
     def test_a_stored_record_opens_though_a_setting_now_reaches_it(self):
         result = judge("{quality: pct}", quality="base pct: 90; new pct: 90", policy="metrics: {PCT: {tolerance: 2x}}")
         self.assertEqual(self.expect(result, "inconclusive", "bad-threshold").exit, 1)

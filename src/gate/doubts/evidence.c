@@ -1,36 +1,49 @@
 /* What reading the files and the rows has found, where a ship rests on them. */
 #include "gate/private.h"
 
-static void raise_all(const Gate *gate, CandidateResult *candidate, ValueDoubts doubts,
-                      const Row *row, const Measurement *own) {
-    EACH (doubt, doubts)
-        add_doubt(gate, candidate,
-                  (Remark){doubt->code, .detail = own ? DETAIL_OF_VALUE : DETAIL_OF_ROW,
-                           doubt->span.source || own ? doubt->span : row->span, .cell = row->cell,
-                           .partner = own ? row->variant : NULL, own, .text = doubt->detail,
-                           doubt->help});
+static void raise_doubt(const Gate *gate, CandidateResult *candidate, const ValueDoubt *doubt,
+                        const Row *row, const Measurement *own) {
+    add_doubt(gate, candidate,
+              (Remark){doubt->code, .detail = own ? DETAIL_OF_VALUE : DETAIL_OF_ROW,
+                       doubt->span.source || own ? doubt->span : row->span, .cell = row->cell,
+                       .partner = own ? row->variant : NULL, own, .text = doubt->detail,
+                       doubt->help});
 }
 
-static bool has_job(const Variant *variant, const char *job) {
-    EACH (row, variant->rows)
-        if ((*row)->is_speed && g_strcmp0((*row)->job, job) == 0)
-            return true;
-    return false;
+RowList find_doubted_rows(Arena *arena, const Study *study) {
+    RowList rows = {0};
+    EACH (variant, study->variants)
+        EACH (row, variant->rows) {
+            bool is_doubted = (*row)->doubts.count > 0;
+            EACH (own, (*row)->measurements)
+                is_doubted |= own->value.file && own->value.file->doubts.count > 0;
+            if (is_doubted)
+                *LIST_PUSH(arena, rows) = *row;
+        }
+    return rows;
 }
 
-static void check_rows(const Gate *gate, CandidateResult *candidate, const Variant *variant) {
-    EACH (item, variant->rows) {
+/* Those of the candidate, its partners and the floors. */
+static void check_rows(const Gate *gate, CandidateResult *candidate) {
+    g_autoptr(GHashTable) jobs = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (row, candidate->variant->rows)
+        if ((*row)->is_speed)
+            g_hash_table_add(jobs, (char *)((*row)->job ? (*row)->job : ""));
+    EACH (item, gate->doubted_rows) {
         const Row *row = *item;
-        if (!row_counts(candidate, row))
+        if (!row_counts(candidate, row) ||
+            (row->variant != candidate->variant && row->variant->role != ROLE_FLOOR &&
+             !selection_has(candidate->partners, &row->variant->name)))
             continue;
         /* Times are compared only within a job. One that stopped may lack the candidate's row. */
         EACH (doubt, row->doubts)
             if (!row->is_speed || doubt->code == CODE_UNFINISHED ||
-                has_job(candidate->variant, row->job))
-                raise_all(gate, candidate, (ValueDoubts){doubt, 1}, row, NULL);
-        EACH (value, row->measurements)
-            if (value->value.file)
-                raise_all(gate, candidate, value->value.file->doubts, row, value);
+                g_hash_table_contains(jobs, row->job ? row->job : ""))
+                raise_doubt(gate, candidate, doubt, row, NULL);
+        EACH (own, row->measurements)
+            if (own->value.file)
+                EACH (doubt, own->value.file->doubts)
+                    raise_doubt(gate, candidate, doubt, row, own);
     }
 }
 
@@ -105,12 +118,8 @@ static void check_retired(const Gate *gate, CandidateResult *candidate) {
 }
 
 void doubt_evidence(const Gate *gate, CandidateResult *candidate) {
-    const Study *study = gate->study;
-    check_rows(gate, candidate, candidate->variant);
-    EACH (partner, candidate->partners)
-        check_rows(gate, candidate, (const Variant *)*partner);
-    EACH (floor, study->floors)
-        check_rows(gate, candidate, (const Variant *)*floor);
+    if (gate->doubted_rows.count)
+        check_rows(gate, candidate);
     EACH (rule, candidate->rules)
         EACH (cell, rule->cells)
             if (cell_counts(cell) && !rule->rule->type->across_builds)

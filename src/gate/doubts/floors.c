@@ -3,17 +3,21 @@
 
 #include <math.h>
 
+/* Of the partner's rows, or without any of the one that sets the floor. */
 static void check_broken(const Gate *gate, CandidateResult *candidate, const RuleResult *rule,
-                         const Group *group) {
-    Series rows = group_series(group, rule->against);
+                         const CellResult *cell) {
+    const Metric *metric = rule->rule->metric;
+    Series rows = group_series(metric_group(metric, cell->cell), rule->against);
+    const Measurement *floor = cell->other;
+    rows = rows.count || !floor || cell->by_limit ? rows : (Series){&floor, 1};
     EACH (row, rows) {
         const Value *value = &(*row)->value;
         double figure = value->form == VALUE_SAMPLES ? value->mean : value->centre;
-        if (value->form == VALUE_NON_FINITE ||
-            (group->metric->better == BETTER_HIGHER && figure == 0))
+        if (value->form == VALUE_NON_FINITE || (metric->better == BETTER_HIGHER && figure == 0))
             add_doubt(gate, candidate,
                       (Remark){CODE_BROKEN_BASELINE, .detail = DETAIL_BROKEN_BASELINE,
-                               .partner = rule->against, .other = *row, .other_value = figure});
+                               .partner = (*row)->row->variant, .other = *row,
+                               .other_value = figure});
     }
 }
 
@@ -49,21 +53,38 @@ static void check_width(const Gate *gate, CandidateResult *candidate, const Rule
                                    .value = best.worst});
 }
 
+static size_t workload_slot(Cell cell) {
+    return cell.workload ? cell.workload->name.index + 1 : 0;
+}
+
+/* Each workload's worst floor on any hardware. The caller frees them. */
+static Floor *worst_floors(const Gate *gate, const RuleResult *rule) {
+    Floor *all = g_new0(Floor, gate->study->workloads.count + 1);
+    EACH (group, rule->rule->metric->groups) {
+        Floor floor = floor_find(gate, rule, group), *worst = &all[workload_slot(group->cell)];
+        if (floor.row &&
+            (!worst->row || is_worse(floor.worst, worst->worst, group->metric->better)))
+            *worst = floor;
+    }
+    return all;
+}
+
 /* Coverage excuses a value that has no floor. The same workload's floor elsewhere still shows a
  * collapse. */
-static void check_without_floor(const Gate *gate, CandidateResult *candidate,
-                                const RuleResult *rule, const Group *group) {
-    Floor worst = {0};
-    EACH (other, group->metric->groups) {
-        if (other->cell.workload != group->cell.workload)
+static void check_without_floors(const Gate *gate, CandidateResult *candidate,
+                                 const RuleResult *rule) {
+    const Metric *metric = rule->rule->metric;
+    g_autofree Floor *worst = NULL;
+    EACH (cell, rule->cells) {
+        if (!cell->own || cell->reason != REASON_NOTHING_TO_COMPARE || !cell_counts(cell) ||
+            !(cell->excused || cell->in_mean))
             continue;
-        Floor floor = floor_find(gate, rule, other);
-        if (floor.row && (!worst.row || is_worse(floor.worst, worst.worst, group->metric->better)))
-            worst = floor;
+        worst = worst ? worst : worst_floors(gate, rule);
+        const Floor *floor = &worst[workload_slot(cell->cell)];
+        if (floor->row)
+            doubt_if_it_fails(gate, candidate, rule, metric_group(metric, cell->cell), floor,
+                              (Remark){CODE_PARTIAL, .detail = DETAIL_NO_FLOOR});
     }
-    if (worst.row)
-        doubt_if_it_fails(gate, candidate, rule, group, &worst,
-                          (Remark){CODE_PARTIAL, .detail = DETAIL_NO_FLOOR});
 }
 
 /* Without the baseline a factor measures from the ideal, which only an error's baseline is at. */
@@ -85,15 +106,14 @@ void doubt_floors(const Gate *gate, CandidateResult *candidate) {
             if (!cell_counts(cell) || !cell->own)
                 continue;
             const Group *group = metric_group(rule->rule->metric, cell->cell);
-            check_broken(gate, candidate, rule, group);
+            check_broken(gate, candidate, rule, cell);
             if (has_floor &&
                 (cell->result == RESULT_PASS || (cell->in_mean && cell->result != RESULT_FAIL)))
                 check_width(gate, candidate, rule, group);
-            if (has_floor && cell->reason == REASON_NOTHING_TO_COMPARE &&
-                (cell->excused || cell->in_mean))
-                check_without_floor(gate, candidate, rule, group);
         }
-        if (has_floor)
+        if (has_floor) {
+            check_without_floors(gate, candidate, rule);
             check_origin(gate, candidate, rule);
+        }
     }
 }

@@ -16,31 +16,30 @@ static void add_groups(Arena *arena, Groups *groups, const Metric *metric,
             *LIST_PUSH(arena, *groups) = group;
 }
 
-static void find_best_gain(const Gate *gate, const RuleResult *rule, Remark *best) {
-    EACH (row, rule->candidate->rows)
-        EACH (own, (*row)->measurements) {
-            if (best->value >= LEAST_SURE_GAIN || !(*row)->is_speed ||
-                !row_counts(gate->by_variant[rule->candidate->name.index], *row))
-                break;
-            CellResult gain = gate_gain(gate->study, metric_group(own->metric, (*row)->cell),
-                                        rule->candidate, rule->against);
-            if (gain.low > best->value && !gain.may_be_lower) {
-                best->value = gain.low;
-                best->partner = rule->against;
-            }
-        }
-}
-
 static void check_gain(const Gate *gate, CandidateResult *candidate) {
     Remark best = {CODE_NO_GAIN, .detail = DETAIL_NO_GAIN};
+    Selection partners = {0};
     EACH (rule, candidate->rules) {
         if (!rule->rule->type->of_gains)
             continue;
         if (waiver_reason(gate->study, candidate->variant, rule->rule->type) ||
             (rule->result == RESULT_PASS && rule->deciding->low >= LEAST_SURE_GAIN))
             return;
-        find_best_gain(gate, rule, &best);
+        *LIST_PUSH(gate->arena, partners) = &rule->against->name;
     }
+    Groups groups = {0};
+    EACH (metric, gate->study->speed.metrics)
+        add_groups(gate->arena, &groups, metric, candidate->variant);
+    partners = selection_distinct(gate->arena, partners);
+    EACH (partner, partners)
+        EACH (group, groups) {
+            const Variant *other = (const Variant *)*partner;
+            CellResult gain = gate_gain(gate->study, *group, candidate->variant, other);
+            if (gain.low > best.value && !gain.may_be_lower) {
+                best.value = gain.low;
+                best.partner = other;
+            }
+        }
     if (best.partner && best.value < LEAST_SURE_GAIN)
         add_doubt(gate, candidate, best);
 }

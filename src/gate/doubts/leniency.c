@@ -4,39 +4,59 @@
 
 #include "study/policy.h"
 
-static void try_usual_thresholds(const Gate *gate, CandidateResult *candidate,
-                                 const RuleResult *rule) {
+/* What would hold without the rule's own thresholds; NULL if that is the same. A limit on a
+ * distance needs no reason, so it stays. */
+static const Thresholds *without_own(const Gate *gate, const RuleResult *rule) {
     const Thresholds *own = rule->thresholds;
-    bool has_departure = own->departures.count > 0;
-    if (!own->usual || rule->result != RESULT_PASS ||
-        (!has_departure && rule->rule->metric->is_distance))
-        return;
-    /* A limit on a distance needs no reason, so it stays while the others are tried. */
-    Thresholds *usual = arena_copy(gate->arena, own->usual, sizeof *own->usual);
-    if (rule->rule->metric->is_distance && usual->limit.origin == FROM_NOWHERE &&
-        own->limit.origin == FROM_RULE) {
-        usual->limit = own->limit;
-        usual->tolerance = (Threshold){0};
-    }
-    RuleResult again = *rule;
-    again.thresholds = usual;
-    judge_rule(gate, candidate, &again);
+    if (!own->usual || !rule->rule->metric->is_distance || own->limit.origin != FROM_RULE ||
+        own->usual->limit.origin != FROM_NOWHERE)
+        return own->usual;
+    Thresholds usual = *own->usual;
+    usual.limit = own->limit;
+    usual.tolerance = (Threshold){0};
+    return own->departures.count ? arena_copy(gate->arena, &usual, sizeof usual) : NULL;
+}
+
+/* Doubts the own thresholds of `lenient`, if `again` does not pass among the `stricter` rules. */
+static void judge_again(const Gate *gate, CandidateResult *candidate, const RuleResult *lenient,
+                        RuleResult again, const CandidateResult *stricter) {
+    const Thresholds *own = lenient->thresholds;
+    judge_rule(gate, stricter, &again);
     const CellResult *cell = again.deciding;
     if (again.result == RESULT_PASS || again.excused || !cell)
         return;
-    Remark remark = {CODE_RELAXED, .detail = DETAIL_OWN_THRESHOLD, .reason = rule->rule->reason};
-    if (has_departure) {
-        remark.departure = own->departures.items;
-        remark.span = remark.departure->span;
-    } else {
-        remark = (Remark){CODE_LOOSE_LIMIT, .detail = DETAIL_OWN_LIMIT, rule->rule->span,
-                          .reason = remark.reason, .threshold = &own->limit};
-    }
     /* A limit is also for values that have no floor, and that is no leniency. */
-    bool lacks_floor = own->limit.origin == FROM_RULE && !cell_is_judged(cell) &&
-                       cell->reason != REASON_MEDIAN_HIDES;
-    if (!lacks_floor)
-        add_doubt(gate, candidate, with_result(gate, remark, &again, cell));
+    if (own->limit.origin == FROM_RULE && !cell_is_judged(cell) &&
+        cell->reason != REASON_MEDIAN_HIDES &&
+        !is_worse(cell->value, cell->bound, rule_better(again.rule)))
+        return;
+    Remark remark = {CODE_LOOSE_LIMIT, .detail = DETAIL_OWN_LIMIT, lenient->rule->span,
+                     .threshold = &own->limit};
+    if (own->departures.count)
+        remark = (Remark){CODE_RELAXED, .detail = DETAIL_OWN_THRESHOLD, own->departures.items->span,
+                          .departure = own->departures.items};
+    remark.reason = lenient->rule->reason;
+    add_doubt(gate, candidate, with_result(gate, remark, &again, cell));
+}
+
+static void try_usual_thresholds(const Gate *gate, CandidateResult *candidate,
+                                 const RuleResult *rule) {
+    RuleResult strict = *rule;
+    strict.thresholds = without_own(gate, rule);
+    if (!strict.thresholds || rule->result != RESULT_PASS)
+        return;
+    judge_again(gate, candidate, rule, strict, candidate);
+    /* Builds may differ by the room that a quality rule leaves, so it is lenient to them too. */
+    EACH (builds, candidate->rules) {
+        if (builds->rule->metric != rule->rule->metric || builds->result != RESULT_PASS ||
+            !builds->deciding->by_quality_rule || !rule->deciding->other)
+            continue;
+        g_autofree RuleResult *rules =
+            g_memdup2(candidate->rules.items, candidate->rules.count * sizeof *rules);
+        rules[rule - candidate->rules.items] = strict;
+        judge_again(gate, candidate, rule, *builds,
+                    &(CandidateResult){.rules = {rules, candidate->rules.count}});
+    }
 }
 
 /* Whether something leaves the cell out, and the first reason that is given for that. */

@@ -27,12 +27,12 @@ static void try_baseline(const Gate *gate, CandidateResult *candidate, const Rul
 void doubt_partners(const Gate *gate, CandidateResult *candidate, bool meets_circle) {
     EACH (named, candidate->partners) {
         const Variant *variant = (const Variant *)*named;
-        const CandidateResult *partner = gate->by_variant[variant->name.index];
+        const CandidateResult *partner = gate->judgement->by_variant[variant->name.index];
         Remark unshipped = about(variant, DETAIL_PARTNER_UNSHIPPED);
         unshipped.effect = EFFECT_OPEN;
         if (!candidate->is_examined) {
-            if (partner && !meets_circle && partner->outcome != VERDICT_SHIP &&
-                !partner->not_chosen)
+            if (partner && !meets_circle && partner->verdict != VERDICT_SHIP &&
+                partner->outcome != VERDICT_SHIP)
                 remark_on(gate, candidate, unshipped);
         } else if (partner && meets_circle) {
             add_doubt(gate, candidate, about(variant, DETAIL_CIRCLE));

@@ -3,13 +3,15 @@
 
 #include <math.h>
 
-/* What a rule's `hardware` leaves out is a hidden-failure, which that rule's reason can accept. */
+/* What a rule's `hardware` leaves out is a hidden-failure, which that rule's reason can accept,
+ * unless another rule takes its place there. */
 static bool is_held_to_baseline(const Gate *gate, const CandidateResult *candidate,
-                                const Group *group) {
+                                const Group *group, bool is_read) {
     EACH (rule, candidate->rules)
         if (rule->rule->metric == group->metric && !rule->rule->type->across_builds &&
             rule->against == gate->study->baseline &&
-            selection_has(rule->rule->workloads, NAMED(group->cell.workload)))
+            selection_has(rule->rule->workloads, NAMED(group->cell.workload)) &&
+            (rule_covers(rule->rule, group->cell) || !is_read))
             return true;
     return false;
 }
@@ -45,16 +47,25 @@ static CellResult gain_over(const Study *study, const CandidateResult *candidate
     return gain;
 }
 
-/* A gross loss shows across jobs too, and against a row that names no hardware. */
-static Floor worst_figure(const Gate *gate, const Group *group, const Variant *variant) {
-    Series rows = group_series(group, variant), raw = {0};
-    if (rows.count == 0)
-        rows =
-            group_series(metric_group(group->metric, (Cell){NULL, group->cell.workload}), variant);
+static void add_figures(Floor *floor, const Metric *metric, Cell cell, const Variant *variant) {
+    Series rows = group_series(metric_group(metric, cell), variant);
     EACH (row, rows)
-        if (group->metric->is_speed && !(*row)->value.over)
-            *LIST_PUSH(gate->arena, raw) = *row;
-    return floor_of_rows(group->metric->is_speed ? raw : rows);
+        if (!(*row)->value.over)
+            floor_add_row(floor, *row);
+}
+
+/* A gross loss shows across jobs too. A row that names no hardware stands beside those of any. */
+static Floor worst_figure(const Gate *gate, const Group *group, const Variant *variant) {
+    Floor floor = floor_of_rows((Series){0});
+    Cell cell = group->cell;
+    if (group_series(group, variant).count)
+        add_figures(&floor, group->metric, cell, variant);
+    else if (cell.hardware)
+        add_figures(&floor, group->metric, (Cell){NULL, cell.workload}, variant);
+    else
+        EACH (hardware, gate->study->hardware)
+            add_figures(&floor, group->metric, (Cell){hardware, cell.workload}, variant);
+    return floor;
 }
 
 /* How the candidate stands to one other variant. Its `loss` is NAN if they cannot be compared. */
@@ -112,7 +123,7 @@ static void check_group(const Gate *gate, CandidateResult *candidate, const Grou
             remark_on(gate, candidate, remark);
         is_open_ended |= value_may_be_worse(value, value->over ? BETTER_HIGHER : metric->better);
     }
-    if (metric->better == BETTER_SAME || is_held_to_baseline(gate, candidate, group))
+    if (metric->better == BETTER_SAME || is_held_to_baseline(gate, candidate, group, is_read))
         return;
     remark = compare(gate, candidate, group, gate->study->baseline, &is_gross);
     if (isnan(remark.loss) && !is_read)

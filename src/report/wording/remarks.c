@@ -132,7 +132,8 @@ static const char *const sentences[DETAIL_COUNT][2] = {
     [DETAIL_RETIRED_FAILS] =
         {"with the retired rows of the same software and commands it would not ship: {cause}",
          "say what has changed since, as measuring until it passes is no proof"},
-    [DETAIL_RETIRED] = {"retired jobs no longer count ({number} in all), and {other} of their runs failed"},
+    [DETAIL_RETIRED] =
+        {"retired jobs no longer count ({number} in all), and {other} of their runs failed"},
 
     [DETAIL_KIND_UNCHECKED] = {"{subject} was not checked{places}"},
     [DETAIL_METRIC_UNCHECKED] = {"{metric} was not checked{places}"},
@@ -305,25 +306,20 @@ static const char *more_examples(Speech speech) {
 }
 
 static const CandidateResult *candidate_of(Speech speech) {
-    EACH (candidate, speech.judgement->candidates)
-        if (candidate->variant == speech.remark->candidate)
-            return candidate;
-    return NULL;
+    return speech.judgement->by_variant[speech.remark->candidate->name.index];
 }
 
-/* The keys of the open doubts: the candidate's, or everyone's. */
-static Words open_keys(Speech speech) {
+/* The keys of the first open doubts: the candidate's, or everyone's. */
+static const char *open_keys(Speech speech, const char *opening, const char *ending) {
+    enum { MOST_KEYS = 20 };
     Words keys = {.arena = speech.arena};
-    EACH (candidate, speech.judgement->candidates)
-        EACH (remark, candidate->remarks)
-            if (remark->key && remark->effect == EFFECT_OPEN && keys.count < 20 &&
-                (!speech.remark->candidate || speech.remark->candidate == candidate->variant))
-                words_add_once(&keys, remark->key);
-    return keys;
-}
-
-static const char *listed(Speech speech, const char *opening, const char *ending) {
-    Words keys = open_keys(speech);
+    bool of_one = speech.remark->candidate != NULL;
+    const CandidateResult *first =
+        of_one ? candidate_of(speech) : speech.judgement->candidates.items;
+    for (size_t i = 0; i < (of_one ? 1 : speech.judgement->candidates.count); i++)
+        for (size_t j = 0; j < first[i].remarks.count && keys.count < MOST_KEYS; j++)
+            if (first[i].remarks.items[j].key && first[i].remarks.items[j].effect == EFFECT_OPEN)
+                words_add_once(&keys, first[i].remarks.items[j].key);
     return keys.count ? arena_concat(speech.arena, opening, reason_all(&keys), ending, NULL) : "";
 }
 
@@ -367,8 +363,8 @@ static const char *word_for(Speech speech, const char *name, size_t length) {
     WORD("cause", remark_text(arena, speech.judgement, remark->cause));
     WORD("outcome", verdict_name(candidate_of(speech)->outcome));
     WORD("verdict", verdict_name(candidate_of(speech)->verdict));
-    WORD("settle", listed(speech, "mend or waive ", "; or "));
-    WORD("doubts", listed(speech, "; what is open is ", ""));
+    WORD("settle", open_keys(speech, "mend or waive ", "; or "));
+    WORD("doubts", open_keys(speech, "; what is open is ", ""));
 #undef WORD
     return NULL;
 }
@@ -415,4 +411,14 @@ const char *remark_waiver_key(Arena *arena, const Judgement *judgement, const Re
     return is_plain            ? key
            : strchr(key, '\'') ? arena_printf(arena, "\"%s\"", key)
                                : arena_printf(arena, "'%s'", key);
+}
+
+const char *remark_cure(Arena *arena, const Judgement *judgement, const Remark *remark) {
+    const char *help = remark_help(arena, judgement, remark),
+               *key = remark_waiver_key(arena, judgement, remark);
+    if (!help || !remark->key)
+        return help;
+    return key ? arena_printf(arena, "%s. To accept it, add under waive:  %s: " WAIVER_PLACEHOLDER,
+                              help, key)
+               : arena_concat(arena, help, ". The policy forbids accepting it", NULL);
 }

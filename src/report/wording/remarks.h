@@ -11,3 +11,6 @@ const char *remark_help(Arena *arena, const Judgement *judgement, const Remark *
 
 /* The key of an open doubt, as YAML and a shell take it; NULL if no waiver can accept it. */
 const char *remark_waiver_key(Arena *arena, const Judgement *judgement, const Remark *remark);
+
+/* The help, and for a doubt the waiver to paste. */
+const char *remark_cure(Arena *arena, const Judgement *judgement, const Remark *remark);

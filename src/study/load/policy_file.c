@@ -116,7 +116,8 @@ static Policy *read_policy(const Node *root, Findings *findings) {
     return policy;
 }
 
-/* `changes` laid over `base`, key by key. An empty map, like any other value, replaces. */
+/* `changes` laid over `base`, key by key in any letter case. An empty map, like any other value,
+ * replaces. */
 static const Node *overlay(Arena *arena, const Node *base, const Node *changes) {
     if (node_pair_count(base) == 0 || node_pair_count(changes) == 0)
         return changes;
@@ -125,6 +126,8 @@ static const Node *overlay(Arena *arena, const Node *base, const Node *changes) 
     memcpy(map->pairs, base->pairs, base->count * sizeof(Pair));
     NODE_EACH_PAIR (change, changes) {
         const Pair *old = node_find(base, change->key->text);
+        NODE_EACH_PAIR (pair, base)
+            old = !old && word_is(pair->key, change->key->text) ? pair : old;
         map->pairs[old ? old - base->pairs : map->count++] =
             (Pair){change->key, overlay(arena, old ? old->value : NULL, change->value)};
     }

@@ -87,6 +87,13 @@ Metric *metric_of_key(const RowSource *reader, const Node *key) {
     return NULL;
 }
 
+static bool has_other_spelling(const Node *map, const Node *key) {
+    NODE_EACH_PAIR (pair, map)
+        if (pair->key != key && word_is(pair->key, key->text))
+            return true;
+    return false;
+}
+
 static void read_values(const RowSource *reader, Row *row, const Node *map) {
     Loader *loader = reader->loader;
     row->measurements.items =
@@ -102,6 +109,11 @@ static void read_values(const RowSource *reader, Row *row, const Node *map) {
             findings_add(loader->findings, CODE_BAD_ROW, pair->key->span,
                          "a failed row has no values, and this one has \"%s\"", metric->name.id);
             findings_help(loader->findings, "remove the value, or move the remark to \"note\"");
+        } else if (strcmp(pair->key->text, metric->name.id) != 0 &&
+                   has_other_spelling(map, pair->key)) {
+            findings_add(loader->findings, CODE_DUPLICATE_KEY, pair->key->span,
+                         "the row gives \"%s\" twice, in different letter case", metric->name.id);
+            findings_help(loader->findings, "keep one of the two");
         } else if (load_value(loader, row, metric, pair->value, &value)) {
             row->measurements.items[row->measurements.count++] =
                 (Measurement){.metric = metric, .value = value, .node = pair->value};
