@@ -245,6 +245,14 @@ class Accepting(Doubts):
         self.assertEqual((result.accepted, result.findings[0]["severity"], result.exit), ({"unjudged/q": "It is unused."}, "note", 0))
         self.doubts(judge(SPEED, FAST, COLLAPSE, variants=f"{BASE}, new: {{role: candidate, waive: {{unjudged/Q: why}}}}"))
 
+    def test_a_message_in_json_is_one_line_with_the_cure(self):
+        message = judge(SPEED, FAST, COLLAPSE).last["doubts"][0]["message"]
+        self.assertRegex(message, r"^q falls from 0.9 to 0.1.*add a rule on q.*waive:  unjudged/q: REASON$")
+        for record in {"accept": "unjudged/q: why"}, {"policy": "severity: {unjudged: error}"}:
+            self.assertNotIn("REASON", judge(SPEED, FAST, COLLAPSE, **record).last["doubts"][0]["message"])
+        crash = judge(SPEED, FAST + '; new hardware: g1, failed: "no\\nkernel"', hardware="g0: {device: G0}, g1: {device: G1, gate: false}")
+        self.assertIn("no kernel", crash.last["doubts"][0]["message"])
+
     def test_bad_waivers(self):
         for waiver, code in [("unjuged/q: why", "unknown-key"), ("unjudged/qq: why", "unknown-id"), ("unjudged/*: why", "unknown-id"),
                              ("unjudged/q: null", "bad-waiver"), ("unjudged/q: ' '", "bad-waiver"), ("quality/q: why", "bad-waiver"),

@@ -131,7 +131,7 @@ class Record(Case):
         variants = f"{BASE}, new: {{role: candidate, hardware: [g0]}}"
         speed = "new hardware: g0, t: 2x; new hardware: g1, failed: no kernel"
         result = self.expect(judge(SPEED, speed, hardware=TWO_GPUS, variants=variants), "inconclusive", "partial", "hidden-failure")
-        self.assertIn("leaves out that it failed on G1: no kernel", result.said)
+        self.assertIn("outside the decision, it failed on G1: no kernel", result.said)
 
     def test_chosen(self):
         variants = f"{BASE}, a: {{role: candidate}}, new: {{role: candidate, against: a}}"

@@ -116,17 +116,21 @@ def printable(rule, keys):
     return figures + [whole(figure * 400) for figure in figures for whole in (round, math.ceil) if rule["metric"] == "q"]
 
 
+def fault_of(doubt):
+    return doubt["message"].split(". To settle it, ")[0]
+
+
 def check_remarks(study, terminal, opening, section):
     for owner in study, *study["candidates"]:
         doubts = owner.get("doubts", ())
         texts = [text for key in ("gaps", "failures", "exceptions", "notes") for text in owner.get(key, ())]
-        for text in (*texts, *(doubt["message"] for doubt in doubts)):
+        for text in (*texts, *map(fault_of, doubts)):
             assert text in terminal and text in section, f"a remark is lost: {text}"
         for text in owner.get("failures", ()):
             assert text in opening.split("\n|")[0], f"a failure is not among the reasons: {text}"
         for doubt in doubts:
             assert (doubt["accepted"] or f"{doubt['key']}: ") in terminal and (doubt["accepted"] or "") in opening, doubt
-            assert doubt["message"] in opening, doubt
+            assert fault_of(doubt) in opening, doubt
             count["doubts"] += 1
 
 

@@ -293,7 +293,7 @@ static void determinism_finds_its_allowance(void **state) {
          "ship", "pass 0.1 vs 0.2"},
         {AFTER("{quality: q, tolerance: 0.2}, {quality: q, tolerance: 0.15}",
                BASE("q: 0.8") BUILDS("q", "0.8", "0.9"), "q"),
-         "ship", "pass 0.1 vs 0.15"},
+         "relaxed", "pass 0.1 vs 0.15"},
         {AFTER("{quality: q, tolerance: 0.2}", BASE("q: 0.8") BUILDS("q", "0.8", "0.9"),
                "q, tolerance: 0.01"),
          "no-ship", "fail 0.1 vs 0.01"},

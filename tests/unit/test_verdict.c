@@ -51,7 +51,7 @@ static void a_failed_run_stops_a_candidate(void **state) {
     expect((Example){.speed = FAST "{variant: new, workload: w0, failed: crashed}",
                      .rules = RULE,
                      .workloads = "w0: {gate: false}"},
-           "inconclusive/inconclusive | inconclusive ?the decision leaves out that it failed on G0 "
+           "inconclusive/inconclusive | inconclusive ?outside the decision, it failed on G0 "
            "/ w0: crashed [ungated hidden-failure]");
 }
 
@@ -66,7 +66,7 @@ static void a_non_finite_value_of_any_metric_stops_a_candidate(void **state) {
                      .rules = RULE,
                      .workloads = "w0: {}, w1: {}",
                      .variants = WITH("new: {role: candidate, workloads: [w0]}")},
-           "inconclusive/inconclusive | inconclusive ?the decision leaves out that db is not "
+           "inconclusive/inconclusive | inconclusive ?outside the decision, db is not "
            "finite on G0 / w1 [partial hidden-failure]");
 }
 

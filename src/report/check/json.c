@@ -1,6 +1,7 @@
 /* A judgement as JSON, in the form of schemas/output.schema.json. */
 #include "report/check/verdict.h"
 #include "report/view/view.h"
+#include "report/wording/remarks.h"
 
 static void put_cell(JsonWriter *json, const Rule *rule, const CellResult *cell) {
     const Hardware *hardware = cell->cell.hardware;
@@ -53,22 +54,27 @@ static void put_texts(JsonWriter *json, const char *key, RemarkViews remarks, Ef
     json_end(json, ']');
 }
 
-static void put_doubts(JsonWriter *json, RemarkViews remarks) {
+/* The message of an open one is all that a bot needs to show. */
+static void put_doubts(JsonWriter *json, const View *view, Remarks remarks) {
+    Arena *arena = view->arena;
     json_begin(json, "doubts", '[');
     EACH (remark, remarks) {
         if (!remark->key)
             continue;
+        const char *cure = remark_cure(arena, view->judgement, remark);
+        char *message = arena_concat(arena, remark_text(arena, view->judgement, remark),
+                                     cure ? ". To settle it, " : NULL, cure, NULL);
         json_begin(json, NULL, '{');
         json_put_text(json, "code", code_name(remark->code));
         json_put_text(json, "key", remark->key);
-        json_put_text(json, "message", remark->text);
-        json_put_text(json, "accepted", remark->effect == EFFECT_EXCEPTION ? remark->reason : NULL);
+        json_put_text(json, "message", g_strdelimit(message, "\r\n", ' '));
+        json_put_text(json, "accepted", remark->reason);
         json_end(json, '}');
     }
     json_end(json, ']');
 }
 
-static void put_candidate(JsonWriter *json, const CandidateView *candidate) {
+static void put_candidate(JsonWriter *json, const View *view, const CandidateView *candidate) {
     json_begin(json, NULL, '{');
     json_put_text(json, "variant", candidate->variant->name.id);
     json_put_text(json, "verdict", verdict_name(candidate->result->verdict));
@@ -79,7 +85,7 @@ static void put_candidate(JsonWriter *json, const CandidateView *candidate) {
     put_texts(json, "failures", candidate->remarks, EFFECT_FAILS);
     put_texts(json, "exceptions", candidate->remarks, EFFECT_EXCEPTION);
     put_texts(json, "notes", candidate->remarks, EFFECT_NOTE);
-    put_doubts(json, candidate->remarks);
+    put_doubts(json, view, candidate->result->remarks);
     json_begin(json, "rules", '[');
     EACH (rule, candidate->rules)
         put_rule(json, rule->result);
@@ -96,7 +102,7 @@ static void put_study(JsonWriter *json, const View *view) {
     put_texts(json, "notes", view->remarks, EFFECT_NOTE);
     json_begin(json, "candidates", '[');
     EACH (candidate, view->candidates)
-        put_candidate(json, candidate);
+        put_candidate(json, view, candidate);
     json_end(json, ']');
 }
 
