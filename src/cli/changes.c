@@ -2,7 +2,6 @@
 #include "cli/changes.h"
 
 #include "cli/output.h"
-#include "project/path.h"
 
 ChangeSet changes_new(RecordOptions *options, DiffFormat format) {
     return (ChangeSet){options, diff_report_new(options->arena, format),

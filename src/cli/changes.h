@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/records.h"
-#include "upkeep/diff.h"
 
 typedef struct {
     RecordOptions *options;

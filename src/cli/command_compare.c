@@ -1,7 +1,7 @@
 /* studygate compare: builds a record from results, checks it, and saves it if asked. */
 #include "cli/check.h"
 #include "compare/compare.h"
-#include "project/path.h"
+#include "project/project.h"
 
 extern const Command compare_command;
 

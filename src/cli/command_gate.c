@@ -4,9 +4,7 @@
 #include "cli/pr.h"
 #include "markdown/markdown.h"
 #include "pr/pr.h"
-#include "project/path.h"
 #include "upkeep/readmes.h"
-#include "upkeep/staleness.h"
 
 extern const Command gate_command;
 

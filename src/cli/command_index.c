@@ -1,7 +1,6 @@
 /* studygate index: one table of all studies. */
 #include "cli/output.h"
 #include "cli/records.h"
-#include "upkeep/index_entry.h"
 
 #include <stdlib.h>
 

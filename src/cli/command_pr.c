@@ -4,8 +4,6 @@
 #include "cli/output.h"
 #include "cli/pr.h"
 #include "pr/pr.h"
-#include "project/path.h"
-#include "project/readme_path.h"
 #include "upkeep/readmes.h"
 
 #include <string.h>

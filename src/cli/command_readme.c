@@ -4,7 +4,6 @@
 #include "cli/output.h"
 #include "cli/records.h"
 #include "markdown/markdown.h"
-#include "project/file.h"
 #include "upkeep/readmes.h"
 
 #include <string.h>

@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "cli/output.h"
 #include "cli/records.h"
-#include "project/file.h"
 #include "report/section/section.h"
 #include "upkeep/readmes.h"
 

@@ -5,7 +5,6 @@
 #include "document/json/json.h"
 #include "document/yaml/edit.h"
 #include "report/check/findings.h"
-#include "upkeep/staleness.h"
 
 extern const Command stale_command;
 

@@ -5,7 +5,6 @@
 #include "cli/pr.h"
 #include "cli/records.h"
 #include "pr/pr.h"
-#include "project/file.h"
 #include "report/check/findings.h"
 
 #include <errno.h>

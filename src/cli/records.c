@@ -2,7 +2,6 @@
 
 #include "base/ordered.h"
 #include "cli/output.h"
-#include "project/discover.h"
 #include "review/review.h"
 
 enum { MOST_JOBS = 256 };

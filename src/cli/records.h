@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "gate/judgement.h"
-#include "upkeep/since.h"
+#include "upkeep/upkeep.h"
 
 typedef struct {
     char *policy, *root;

@@ -2,9 +2,8 @@
 #include "compare/plan.h"
 
 #include "base/limits.h"
-#include "project/discover.h"
 #include "project/evidence_files.h"
-#include "project/path.h"
+#include "project/project.h"
 #include "study/id.h"
 
 static const char *lower(Arena *arena, const char *text) {

@@ -2,7 +2,7 @@
 #include "compare/plan.h"
 
 #include "base/limits.h"
-#include "project/discover.h"
+#include "project/project.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,4 @@
 /* Lists how a commit differs from the work tree, and reads its files. */
-#include "history/snapshot.h"
 
 #include "base/sha256.h"
 #include "history/private.h"

@@ -2,7 +2,7 @@
  * last job's options and finished runs, which command made each build, and the logs. */
 #include "base/number.h"
 #include "measure/private.h"
-#include "project/path.h"
+#include "project/project.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* From the record's `measure` and the options to stages. */
 #include "measure/private.h"
-#include "project/path.h"
+#include "project/project.h"
 #include "study/unit.h"
 
 enum { DEFAULT_ROUNDS = 10, DEFAULT_WARMUP = 1, DEFAULT_TIMEOUT = 600 };

@@ -4,8 +4,7 @@
 #include "base/number.h"
 #include "document/json/json.h"
 #include "measure/private.h"
-#include "project/file.h"
-#include "project/path.h"
+#include "project/project.h"
 #include "study/unit.h"
 
 #include <math.h>

@@ -1,9 +1,8 @@
 /* Walks folders for records, and for what a pattern matches. */
-#include "project/discover.h"
+#include "project/project.h"
 
 #include "base/limits.h"
 #include "document/yaml/yaml.h"
-#include "project/path.h"
 
 #include <stdlib.h>
 #include <string.h>

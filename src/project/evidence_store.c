@@ -3,9 +3,6 @@
 
 #include "base/limits.h"
 #include "base/sha256.h"
-#include "project/discover.h"
-#include "project/file.h"
-#include "project/path.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 
 #include "document/csv/markdown.h"
 #include "evidence/evidence.h"
-#include "project/workspace.h"
+#include "project/project.h"
 #include "study/study.h"
 
 typedef struct EvidenceStore EvidenceStore;

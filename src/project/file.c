@@ -1,5 +1,5 @@
 /* Finds and reads files, on the disk or in a commit. */
-#include "project/file.h"
+#include "project/project.h"
 
 #include "base/limits.h"
 

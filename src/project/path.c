@@ -1,5 +1,5 @@
 /* Compares paths, matches them with patterns, and confines them. */
-#include "project/path.h"
+#include "project/project.h"
 
 #include "base/text.h"
 

@@ -6,8 +6,6 @@
 #include "evidence/catalogue.h"
 #include "gate/rule_types.h"
 #include "project/evidence_files.h"
-#include "project/file.h"
-#include "project/path.h"
 #include "study/load/load.h"
 #include "study/load/stamps.h"
 

@@ -1,8 +1,7 @@
 /* Finds each folder's project, and loads its policy once. */
-#include "project/workspace.h"
+#include "project/project.h"
 
 #include "base/limits.h"
-#include "project/path.h"
 
 #include <errno.h>
 #include <pthread.h>

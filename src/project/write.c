@@ -2,7 +2,7 @@
  *
  * New bytes go to a temporary file beside the old one, which stays locked until it is renamed. So
  * one that can be locked was left by a run that died, and the next run removes it. */
-#include "project/file.h"
+#include "project/project.h"
 
 #include <errno.h>
 #include <fcntl.h>

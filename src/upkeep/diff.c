@@ -2,7 +2,7 @@
 #include "report/wording/remarks.h"
 #include "report/wording/wording.h"
 #include "review/review.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 #define HELP_POLICY_APART "change the policy in a pull request of its own"
 

@@ -1,6 +1,6 @@
 /* Digests of ids and amounts, which do not see how a figure is written. */
 #include "study/unit.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "study/number_format.h"
 #include "study/policy.h"
 #include "study/threshold.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 /* Figures that were measured with one device, software or format, and now stand for another. */
 #include "document/json/json.h"
-#include "project/path.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 typedef struct {
     Arena *arena;

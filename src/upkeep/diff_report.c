@@ -1,7 +1,7 @@
 /* `diff`'s output: what needs a reviewer, then the flips, then a table for each study. */
 #include "document/json/json.h"
 #include "markdown/markdown.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* "Needs a reviewer": the changes that no check can judge, and how they are shown. */
 #include "markdown/markdown.h"
-#include "upkeep/diff_private.h"
+#include "upkeep/private.h"
 
 static void add_item(Arena *arena, StudyDiff *diff, const char *kind, const char *text,
                      const char *reason) {

@@ -1,9 +1,5 @@
 /* Gathers what studies name, so that a file is looked up without going through all of them. */
-#include "upkeep/exclusions.h"
-
-#include "project/discover.h"
-#include "project/path.h"
-#include "project/readme_path.h"
+#include "upkeep/private.h"
 
 struct Exclusions {
     Arena *arena;

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "document/yaml/yaml.h"
 #include "markdown/markdown.h"
-#include "project/file.h"
 #include "upkeep/readmes.h"
 
 typedef struct {

@@ -2,13 +2,8 @@
 #include "upkeep/readmes.h"
 
 #include "base/limits.h"
-#include "project/discover.h"
-#include "project/file.h"
-#include "project/path.h"
-#include "project/readme_path.h"
 #include "report/plot/plot.h"
 #include "report/section/section.h"
-#include "upkeep/index_entry.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "report/index/index.h"
-#include "upkeep/since.h"
+#include "upkeep/upkeep.h"
 
 /* The id of the index's section, which no record can have. */
 #define INDEX_SECTION "(index)"

@@ -1,11 +1,8 @@
 /* Which studies were touched since a commit, which are gone, and which sections they left. */
-#include "upkeep/since.h"
+#include "upkeep/upkeep.h"
 
 #include "base/limits.h"
 #include "document/yaml/yaml.h"
-#include "project/discover.h"
-#include "project/path.h"
-#include "project/readme_path.h"
 
 static char *absolute(const Since *since, const char *path) {
     return g_canonicalize_filename(path, since->current);

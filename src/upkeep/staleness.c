@@ -1,9 +1,6 @@
 /* Compares each study's source with HEAD: by its digest, else by its commit. */
-#include "upkeep/staleness.h"
 
-#include "project/discover.h"
-#include "project/path.h"
-#include "upkeep/exclusions.h"
+#include "upkeep/private.h"
 
 /* How far back the code that a digest stands for is looked for, to say what has changed. */
 enum { MOST_COMMITS_SEARCHED = 1000 };

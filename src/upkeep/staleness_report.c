@@ -1,5 +1,5 @@
 /* A study's staleness as text, findings, JSON and a table. */
-#include "upkeep/staleness.h"
+#include "upkeep/upkeep.h"
 
 #include "markdown/markdown.h"
 #include "report/check/colour.h"

@@ -1,7 +1,7 @@
 /* Real output of the tools, against a table of what each file holds. */
 #include "base/limits.h"
 #include "document/json/json.h"
-#include "project/file.h"
+#include "project/project.h"
 #include "support.h"
 #include "support_evidence.h"
 

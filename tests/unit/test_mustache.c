@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "document/json/json.h"
-#include "project/file.h"
+#include "project/project.h"
 #include "report/mustache/mustache.h"
 
 #include <stdio.h>

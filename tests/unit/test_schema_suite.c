@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "document/json/json.h"
 #include "document/schema/schema.h"
-#include "project/file.h"
+#include "project/project.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
-/* What the files of `diff` share. */
+/* What the files of upkeep/ share. */
 #pragma once
 
-#include "upkeep/diff.h"
+#include "upkeep/upkeep.h"
 
 /* Things are compared as digests of ids, and of amounts in a common unit. So labels, order and the
  * way that a figure is written make no difference. */
@@ -56,3 +56,21 @@ bool diff_has_new_rows(Arena *arena, const Study *before, const Study *now);
 /* Fills `diff->review` from the rest of it. `before` is NULL for a new or an unknown study. */
 void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before,
                           const Judgement *now);
+
+/* The files of studies: records, evidence, READMEs and plots. They are never source code.
+ *
+ * A study often lives in the folder that it is about. If its files counted, committing it would
+ * make it and its neighbours stale, and no commit could mend that. */
+
+typedef struct Exclusions Exclusions;
+
+Exclusions *exclusions_new(Arena *arena);
+
+/* Adds one study's files, and keeps nothing of the record. */
+void exclusions_add(Exclusions *exclusions, const Record *record);
+
+/* Adds those of all the project's studies, once. It reads the records that were not added. */
+void exclusions_complete(Exclusions *exclusions, Workspace *workspace, const Project *project);
+
+/* `path` is absolute and normal. */
+bool exclusions_have(const Exclusions *exclusions, const char *path);
