@@ -12,7 +12,7 @@ static ExitCode lint_file(const char *path, const Output *output) {
     if (source)
         markdown_lint(source, &findings);
     if (findings.count) {
-        markdown_append_code(g_string_append(output->summary, "- "), path, false);
+        markdown_append_code_span(g_string_append(output->summary, "- "), path);
         g_string_append_printf(output->summary, ": %zu error%s\n", findings.count,
                                findings.count > 1 ? "s" : "");
     }

@@ -22,7 +22,6 @@ const Source *pr_read_description(const char *path, Findings *findings) {
 typedef struct {
     RecordOptions *options;
     PrRequest request;
-    ReviewItems review;
     GHashTable *ids; /* to the record that has each */
 } Gathered;
 
@@ -70,7 +69,7 @@ static ExitCode take_visit(Visit *visit, void *gathered) {
 static ExitCode gather_studies(Gathered *gathered, const Command *command, Operands operands) {
     static const Visitor visitor = {.deliver = take_visit};
     RecordOptions *options = gathered->options;
-    g_autoptr(GHashTable) ids = gathered->ids = g_hash_table_new(g_str_hash, g_str_equal);
+    gathered->ids = arena_table(options->arena);
     if (!options->revision && command == &pr_title_command)
         return records_visit_one(command, options, operands, &visitor, gathered);
     if (!options->revision && operands.count == 0)
@@ -81,7 +80,9 @@ static ExitCode gather_studies(Gathered *gathered, const Command *command, Opera
     ChangeSet changes = changes_new(options, DIFF_MARKDOWN);
     changes.keeps_demanded = true;
     ExitCode code = changes_gather(&changes, operands);
-    gathered->review = changes.report.review;
+    GString *review = arena_string(options->arena);
+    diff_append_review_markdown(review, changes.report.review);
+    gathered->request.review = review->str;
     gathered->request.is_complete = operands.count == 0;
     EACH (visit, changes.demanded) {
         ExitCode own = code == EXIT_NO_ANSWER ? code : take_study(gathered, *visit);
@@ -113,33 +114,17 @@ static ExitCode run_title(int argc, char **argv) {
     return read;
 }
 
-/* Both return the description, or NULL after a finding. */
-
-static const char *print_body(const PrRequest *request, Findings *findings) {
-    const char *body = pr_body(request, findings);
-    if (body)
-        output_markdown(body);
-    return body;
-}
-
+/* NULL after a finding. If that is of an edit by hand, what would be lost is shown. */
 static const char *update_body(const PrRequest *request, const Source *old, Findings *findings) {
     const Source *updated = pr_update(request, old, findings);
     if (!updated || findings_worst(findings) < LEVEL_ERROR)
         return updated ? updated->text : NULL;
     const char *patch = history_patch(findings->arena, old, updated, false);
-    g_autoptr(GString) shown = g_string_new(text_without_commands(findings->arena, patch, patch));
-    output_diagnostics(shown);
+    fputs(text_without_commands(findings->arena, patch, patch), stderr);
     return NULL;
 }
 
-static const char *list_review(Arena *arena, ReviewItems items) {
-    GString *list = arena_string(arena);
-    diff_sort_review(items);
-    diff_append_review_markdown(list, items);
-    return list->str;
-}
-
-/* Prints a new description, or sets `*body` to the old one brought up to date. */
+/* Sets `*body` to the old description brought up to date; or to a new one, which it prints. */
 static ExitCode write_body(Gathered *gathered, const Source *old, const char **body) {
     const RecordOptions *options = gathered->options;
     PrRequest *request = &gathered->request;
@@ -148,9 +133,10 @@ static ExitCode write_body(Gathered *gathered, const Source *old, const char **b
                                ? changes_template_policy(options)
                                : request->studies.items->judgement->study->policy;
     request->template = pr_template_load(policy ? policy : &default_policy, &findings);
-    request->review = list_review(options->arena, gathered->review);
     if (request->template)
-        *body = old ? update_body(request, old, &findings) : print_body(request, &findings);
+        *body = old ? update_body(request, old, &findings) : pr_body(request, &findings);
+    if (*body && !old)
+        output_markdown(*body);
     if (*body)
         pr_warn_of_closing(request->studies, *body);
     EACH (study, request->studies) {

@@ -6,8 +6,6 @@
 #include "markdown/markdown.h"
 #include "upkeep/readmes.h"
 
-#include <string.h>
-
 extern const Command readme_command;
 
 typedef struct {
@@ -50,24 +48,19 @@ static void *plan_file(size_t index, void *context) {
     return planned;
 }
 
-/* No file changes without the user being told, so a failed print stops the write. */
-static bool announce_and_write(const FileUpdate *update, Findings *findings) {
-    GString *line = g_string_append(arena_string(findings->arena), "writing ");
-    text_append_safe(line, update->path);
-    output_result(g_string_append_c(line, '\n'));
-    return fflush(stdout) == 0 && !ferror(stdout) &&
-           file_write(update->path, update->text, strlen(update->text), findings);
-}
-
-static void write_file(const ReadmeRun *run, PlannedFile *planned) {
-    Findings *findings = &planned->findings;
-    file_lock(findings->arena, planned->file->path);
+static void write_file(const ReadmeRun *run, const ReadmeFile *file, Findings *findings) {
     /* Another run may have written its section since the plan was made. */
     findings->count = 0;
-    ReadmePlan plan = readme_file_plan(run->readmes, planned->file, findings);
-    EACH (update, plan.updates)
-        if (!announce_and_write(update, findings))
+    ReadmePlan plan = readme_file_plan(run->readmes, file, findings);
+    EACH (update, plan.updates) {
+        GString *line = g_string_append(arena_string(findings->arena), "writing ");
+        text_append_safe(line, update->path);
+        output_result(g_string_append_c(line, '\n'));
+        /* No file changes without the user being told, so a failed print stops the write. */
+        if (fflush(stdout) != 0 || ferror(stdout) ||
+            !file_write(update->path, update->bytes, update->length, findings))
             return;
+    }
 }
 
 static void finish_file(void *made, void *context) {
@@ -75,29 +68,23 @@ static void finish_file(void *made, void *context) {
     PlannedFile *planned = made;
     if (planned->plan.patch)
         output_patch(planned->plan.patch, run->annotations);
-    if (planned->plan.updates.count > 0)
-        write_file(run, planned);
-    else if (!run->readmes->options.check && g_file_test(planned->file->path, G_FILE_TEST_EXISTS))
-        file_lock(planned->findings.arena, planned->file->path); /* clears up after a killed run */
+    bool writes = planned->plan.updates.count > 0;
+    /* The lock also clears up after a killed run. */
+    if (writes ||
+        (!run->readmes->options.check && g_file_test(planned->file->path, G_FILE_TEST_EXISTS)))
+        file_lock(planned->findings.arena, planned->file->path);
+    if (writes)
+        write_file(run, planned->file, &planned->findings);
     ExitCode code = output_findings(&planned->findings, run->annotations);
     run->code = MAX(run->code, code);
-    run->current += code == EXIT_WELL && planned->plan.updates.count == 0 &&
-                    planned->file->sections.count > 0 && !planned->file->contested;
+    run->current += code == EXIT_WELL && !writes && planned->file->sections.count > 0 &&
+                    !planned->file->contested;
     EACH (finding, planned->findings) {
-        markdown_append_code(g_string_append(run->summary, "- "), finding->span.source->path,
-                             false);
+        markdown_append_code_span(g_string_append(run->summary, "- "), finding->span.source->path);
         markdown_append_text(g_string_append(run->summary, ": "), finding->message);
         g_string_append_c(run->summary, '\n');
     }
     arena_free(planned->findings.arena);
-}
-
-static ExitCode process_files(ReadmeRun *run, int jobs) {
-    g_string_append(run->summary, "### READMEs\n\n");
-    ordered_run(&(OrderedWork){run->readmes->files.count, plan_file, finish_file, run},
-                (size_t)CLAMP(jobs, 1, (int)g_get_num_processors()));
-    g_string_append_printf(run->summary, "- %zu up to date\n\n", run->current);
-    return run->code;
 }
 
 static ExitCode run_readme(int argc, char **argv) {
@@ -142,8 +129,12 @@ static ExitCode run_readme(int argc, char **argv) {
     if ((options.since || reads_all) && read != EXIT_NO_ANSWER)
         readmes_finish(run.readmes, options.workspace, options.since, &findings);
     ExitCode listed = output_findings(&findings, annotations);
-    ExitCode processed = process_files(&run, options.jobs);
-    return output_close(&output, MAX(read, MAX(listed, processed)));
+    run.code = MAX(read, listed);
+    g_string_append(run.summary, "### READMEs\n\n");
+    ordered_run(&(OrderedWork){run.readmes->files.count, plan_file, finish_file, &run},
+                (size_t)CLAMP(options.jobs, 1, (int)g_get_num_processors()));
+    g_string_append_printf(run.summary, "- %zu up to date\n\n", run.current);
+    return output_close(&output, run.code);
 }
 
 const Command readme_command = {

@@ -10,19 +10,6 @@
 #include <errno.h>
 #include <string.h>
 
-typedef struct {
-    char *event, *body;
-    gboolean draft;
-    char **studies;
-} Flags;
-
-static void clear_flags(Flags *flags) {
-    g_free(flags->event);
-    g_free(flags->body);
-    g_strfreev(flags->studies);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, clear_flags)
-
 /* Python's argparse takes any prefix of the script's two long options. */
 static void expand_prefixes(Arena *arena, int argc, char **argv) {
     static const char *const flags[] = {"--event", "--help"};
@@ -55,9 +42,8 @@ static ExitCode read_event(PullRequest *pull_request, Arena *arena, const char *
 }
 
 /* The template of the project that holds `folder`; NULL after printing why there is none. */
-static const PrTemplate *load_template(Arena *arena, const RecordOptions *options,
-                                       const char *folder) {
-    Findings findings = {.arena = arena};
+static const PrTemplate *load_template(const RecordOptions *options, const char *folder) {
+    Findings findings = {.arena = options->arena};
     Workspace *workspace = workspace_new(options->root, options->policy, &findings);
     const Folder *place = workspace ? workspace_folder(workspace, folder) : NULL;
     const PrTemplate *template = NULL;
@@ -110,24 +96,19 @@ static ExitCode keep_study(Visit *visit, void *context) {
     return EXIT_WELL;
 }
 
-static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *options) {
-    PullRequest pull_request = {.draft = flags->draft};
-    Findings errors = {.arena = arena};
-    if (flags->body && !(pull_request.body = pr_read_description(flags->body, &errors)))
-        return output_findings(&errors, false);
-    ExitCode code = flags->event ? read_event(&pull_request, arena, flags->event) : EXIT_WELL;
-    if (code != EXIT_WELL)
-        return code;
+/* `studies` has the paths of records, or is NULL. */
+static ExitCode validate(const PullRequest *pull_request, char **studies, RecordOptions *options) {
     /* The project that `pr body` would take the template from. */
-    g_autofree char *folder = g_path_get_dirname(flags->studies ? flags->studies[0] : ".");
-    ValidatedStudies kept = {arena, .template = load_template(arena, options, folder)};
+    g_autofree char *folder = g_path_get_dirname(studies ? studies[0] : ".");
+    ValidatedStudies kept = {options->arena, .template = load_template(options, folder)};
     if (!kept.template)
         return EXIT_NO_ANSWER;
-    if (flags->studies)
-        code = records_visit(options, (Operands){flags->studies, g_strv_length(flags->studies)},
-                             &(Visitor){.deliver = keep_study}, &kept);
-    pr_check_description(&pull_request, kept.template, kept.studies, &errors);
-    pr_check_title(pull_request.title, kept.studies, (PrStudies){0}, &errors);
+    ExitCode code = studies ? records_visit(options, (Operands){studies, g_strv_length(studies)},
+                                            &(Visitor){.deliver = keep_study}, &kept)
+                            : EXIT_WELL;
+    Findings errors = {.arena = options->arena};
+    pr_check_description(pull_request, kept.template, kept.studies, &errors);
+    pr_check_title(pull_request->title, kept.studies, (PrStudies){0}, &errors);
     if (code != EXIT_WELL && errors.count == 0)
         return code;
     ExitCode answer = print_errors(&errors);
@@ -136,34 +117,39 @@ static ExitCode validate(Arena *arena, const Flags *flags, RecordOptions *option
 
 static ExitCode run(int argc, char **argv) {
     const Command *self = &pr_validate_command;
-    g_autoptr(Arena) arena = arena_new();
-    g_auto(Flags) flags = {0};
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    const GOptionEntry entries[] = {
-        {"event", 0, 0, G_OPTION_ARG_FILENAME, &flags.event,
-         "Check the description in this GitHub event", "FILE"},
-        {"body", 0, 0, G_OPTION_ARG_FILENAME, &flags.body,
+    g_autofree char *event = NULL, *body = NULL;
+    g_auto(GStrv) studies = NULL;
+    gboolean draft = FALSE;
+    const GOptionEntry flags[] = {
+        {"event", 0, 0, G_OPTION_ARG_FILENAME, &event, "Check the description in this GitHub event",
+         "FILE"},
+        {"body", 0, 0, G_OPTION_ARG_FILENAME, &body,
          "Check this Markdown file, or - for standard input", "FILE"},
-        {"draft", 0, 0, G_OPTION_ARG_NONE, &flags.draft, "With --body: check it as a draft", NULL},
-        {"study", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.studies,
+        {"draft", 0, 0, G_OPTION_ARG_NONE, &draft, "With --body: check it as a draft", NULL},
+        {"study", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &studies,
          "It must hold this record's current results; may be repeated", "RECORD"},
         G_OPTION_ENTRY_NULL};
     Operands operands;
-    expand_prefixes(arena, argc, argv);
-    if (!command_parse(self, argc, argv, entries, options.flags, &operands))
+    expand_prefixes(options.arena, argc, argv);
+    if (!command_parse(self, argc, argv, flags, options.flags, &operands))
         return EXIT_NO_ANSWER;
     if (operands.count > 0)
         return command_usage_error(self, "unexpected argument \"%s\"", operands.items[0]);
-    if (!flags.event == !flags.body)
+    if (!event == !body)
         return command_usage_error(self, "give either --event or --body");
-    if (flags.event && flags.draft)
+    if (event && draft)
         return command_usage_error(self, "--draft goes with --body: an event has its own state");
-    if (g_strcmp0(flags.body, "-") == 0 && flags.studies &&
-        g_strv_contains((const char **)flags.studies, "-"))
+    if (g_strcmp0(body, "-") == 0 && studies && g_strv_contains((const char **)studies, "-"))
         return command_usage_error(self,
                                    "standard input cannot be both the description and a record");
-    return validate(arena, &flags, &options);
+    PullRequest pull_request = {.draft = draft};
+    Findings findings = {.arena = options.arena};
+    if (body && !(pull_request.body = pr_read_description(body, &findings)))
+        return output_findings(&findings, false);
+    ExitCode code = event ? read_event(&pull_request, options.arena, event) : EXIT_WELL;
+    return code == EXIT_WELL ? validate(&pull_request, studies, &options) : code;
 }
 
 const Command pr_validate_command = {

@@ -50,7 +50,7 @@ static void blank_spans(char *text, size_t length) {
     }
 }
 
-char *code_blanked(Arena *arena, const Outline *outline) {
+Outline code_blanked(Arena *arena, const Outline *outline) {
     char *text = arena_strndup(arena, outline->source->text, outline->source->length);
     const Line *lines = outline->lines;
     EACH (block, outline->blocks) {
@@ -63,16 +63,13 @@ char *code_blanked(Arena *arena, const Outline *outline) {
         else if (block->kind != BLOCK_HTML)
             blank_spans(text + start, length);
     }
-    return text;
-}
-
-Slice code_blanked_text(const char *blanked, const Outline *outline, const Block *block) {
-    return (Slice){blanked + outline->lines[block->first].content,
-                   blanked + outline->lines[block->last].end};
+    Outline blanked = *outline;
+    blanked.source = source_new(arena, outline->source->path, text, outline->source->length);
+    return blanked;
 }
 
 char *markdown_without_code(Arena *arena, const char *prose) {
     if (!strpbrk(prose, "`\t") && !strstr(prose, "~~~") && !strstr(prose, "    "))
         return arena_strdup(arena, prose);
-    return code_blanked(arena, outline_of(arena, prose));
+    return (char *)code_blanked(arena, outline_of(arena, prose)).source->text;
 }

@@ -132,7 +132,7 @@ void markdown_append_text(GString *out, const char *text) {
     text_append_safe(out, escaped->str);
 }
 
-void markdown_append_code(GString *out, const char *text, bool in_table) {
+void markdown_append_code_span(GString *out, const char *text) {
     g_autofree char *line = one_line(text);
     Slice code = slice_of(line);
     if (!*line)
@@ -144,13 +144,11 @@ void markdown_append_code(GString *out, const char *text, bool in_table) {
         run++;
     g_autofree char *backticks = g_strnfill(run, '`');
     const char *padding = *line == '`' || code.end[-1] == '`' ? " " : "";
-    g_autoptr(GString) span = g_string_append(g_string_new(backticks), padding);
-    inline_append_verbatim(span, code, in_table);
-    g_string_append(g_string_append(span, padding), backticks);
-    text_append_printable(out, span->str);
+    g_autofree char *span = g_strconcat(backticks, padding, line, padding, backticks, NULL);
+    text_append_printable(out, span);
 }
 
-void markdown_append_inline_prose(GString *out, const char *prose, bool in_table) {
+void markdown_append_line_prose(GString *out, const char *prose) {
     g_autofree char *line = one_line(prose);
     g_autoptr(GString) safe = g_string_new(NULL);
     text_append_printable(safe, line);
@@ -160,8 +158,7 @@ void markdown_append_inline_prose(GString *out, const char *prose, bool in_table
     Slice text = {safe->str, safe->str + safe->len};
     size_t start = out->len;
     HtmlFilter html = {.allowed = HTML_PHRASES};
-    inline_append(out, text, in_table, &html);
+    inline_append(out, text, &html);
     if (!html_is_balanced(&html))
-        inline_append(g_string_truncate(out, start), text, in_table,
-                      &(HtmlFilter){.allowed = HTML_NONE});
+        inline_append(g_string_truncate(out, start), text, &(HtmlFilter){.allowed = HTML_NONE});
 }

@@ -47,7 +47,8 @@ HtmlTag html_read(Slice text, bool is_raw) {
         is_raw ? NULL : slice_find((Slice){name, text.end}, tag.is_comment ? "<!--" : "<");
     text.end = next ? next : text.end;
     tag.name = (Slice){name, name};
-    while (g_ascii_isalpha(*name) && tag.name.end < text.end && !strchr("> \t\r\n\v\f/", *tag.name.end))
+    while (g_ascii_isalpha(*name) && tag.name.end < text.end &&
+           !strchr("> \t\r\n\v\f/", *tag.name.end))
         tag.name.end++;
     const char *closer =
         tag.is_comment ? slice_find((Slice){text.start + 2, text.end}, "-->") : tag_closer(text);
@@ -124,13 +125,13 @@ static void count_covering(size_t *depths, const HtmlTag *tag) {
 
 const char *html_covering(Arena *arena, const Outline *outline, size_t line) {
     g_autoptr(Arena) scratch = arena_new();
-    const char *blanked = code_blanked(scratch, outline);
+    Outline blanked = code_blanked(scratch, outline);
     size_t depths[sizeof COVERING] = {0};
     EACH (block, outline->blocks) {
         if (block->first >= line)
             break;
-        Slice text = code_blanked_text(blanked, outline, block);
-        text.end = MIN(text.end, blanked + outline->lines[line - 1].end);
+        Slice text = block_text(&blanked, block);
+        text.end = MIN(text.end, outline_line(&blanked, line - 1).end);
         for (HtmlTag tag; html_next(&text, block->kind == BLOCK_HTML, &tag);) {
             if (!tag.end && block->kind == BLOCK_HTML)
                 return arena_printf(arena, "the unfinished HTML of line %u", block->first + 1);

@@ -111,13 +111,15 @@ void markdown_append_text(GString *out, const char *text);
 bool markdown_is_plain(const char *text);
 
 /* A code span; nothing for an empty text. */
-void markdown_append_code(GString *out, const char *text, bool in_table);
+void markdown_append_code_span(GString *out, const char *text);
+#define markdown_append_code(out, text, in_table) markdown_append_code_span(out, text)
 
 /* A fenced block, with no line break at the end. */
 void markdown_append_code_block(GString *out, const char *code);
 
 /* The author's Markdown on one line. It leaves no code span, comment or tag open. */
-void markdown_append_inline_prose(GString *out, const char *prose, bool in_table);
+void markdown_append_line_prose(GString *out, const char *prose);
+#define markdown_append_inline_prose(out, prose, in_table) markdown_append_line_prose(out, prose)
 
 /* The author's Markdown as blocks, with no line break at the end; put blank lines around it. It
  * leaves nothing open and holds no marker, no ticked box and no heading above level 4. Prose that
@@ -194,7 +196,10 @@ typedef LIST_OF(Splice) Splices;
 void splice_compare(Splice *splice, const Outline *outline, Regions regions, bool is_pasted);
 
 /* The region with its markers, and no line break at the end. */
-void splice_append(GString *out, const Splice *splice);
+const char *splice_marked(Arena *arena, const Splice *splice);
+
+/* Whether the region has this line, which was pasted. */
+bool region_has_line(const Outline *outline, const Region *region, const char *line);
 
 /* The document with each splice written that is not current, in the document's line ends. No other
  * byte changes. */

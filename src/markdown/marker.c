@@ -60,17 +60,17 @@ static void read_marker(MarkerSearch *search, const char *at) {
 }
 
 /* Looks at the first marker of each line. `blanked` is the document without its code. */
-static void search_block(MarkerSearch *search, const Block *block, const char *blanked) {
+static void search_block(MarkerSearch *search, const Block *block, const Outline *blanked) {
     const Source *source = search->outline->source;
-    Slice rest = code_blanked_text(blanked, search->outline, block);
+    Slice rest = block_text(blanked, block);
     if (block->kind == BLOCK_HTML && g_ascii_strncasecmp(rest.start, "<pre", 4) == 0)
         return;
     for (const char *at; (at = slice_find(rest, OPENER));) {
-        size_t offset = (size_t)(at - blanked);
+        size_t offset = (size_t)(at - blanked->source->text);
         rest.start = at + 1;
         if (marker_starts(source->text + offset) && (offset == 0 || at[-1] != '\\')) {
             read_marker(search, source->text + offset);
-            rest.start = blanked + source_line_end(source, offset);
+            rest.start = at + strcspn(at, "\r\n");
         }
     }
 }
@@ -128,13 +128,13 @@ bool regions_read(const Outline *outline, Regions *regions, Findings *findings) 
     *regions = (Regions){0};
     size_t earlier = findings->count;
     MarkerSearch search = {.outline = outline, .findings = findings};
-    const char *blanked = code_blanked(findings->arena, outline);
+    Outline blanked = code_blanked(findings->arena, outline);
     EACH (block, outline->blocks)
         if (block->unclosed && block->last + 1 == outline->line_count) {
             lint_unclosed(outline, block, findings);
             findings->items[findings->count - 1].level = LEVEL_INVALID;
         } else {
-            search_block(&search, block, blanked);
+            search_block(&search, block, &blanked);
         }
     if (findings->count == earlier)
         pair_markers(&search, regions);

@@ -3,7 +3,7 @@
 
 #include "markdown/markdown.h"
 
-/* row.c */
+/* table.c */
 
 /* Without spaces and tabs at either end. */
 Slice slice_trim(Slice slice);
@@ -45,11 +45,8 @@ void code_spans_start(CodeSpans *spans, Slice text);
 /* The end of the span that the backticks at `at` open, or NULL if nothing closes them. */
 const char *code_span_end(const CodeSpans *spans, const char *at);
 
-/* A copy of the document with spaces in place of its code spans and code blocks. */
-char *code_blanked(Arena *arena, const Outline *outline);
-
-/* A block's text in that copy. */
-Slice code_blanked_text(const char *blanked, const Outline *outline, const Block *block);
+/* The outline of a copy of the document, with spaces in place of code spans and code blocks. */
+Outline code_blanked(Arena *arena, const Outline *outline);
 
 /* html.c */
 
@@ -92,10 +89,7 @@ bool html_is_balanced(const HtmlFilter *filter);
 
 /* Copies the author's inline Markdown, and escapes what would affect the text after it. The text
  * lies within a string that ends in NUL. */
-void inline_append(GString *out, Slice text, bool in_table, HtmlFilter *html);
-
-/* With a backslash before each pipe if `in_table`. */
-void inline_append_verbatim(GString *out, Slice text, bool in_table);
+void inline_append(GString *out, Slice text, HtmlFilter *html);
 
 /* Whether GitHub starts a link at this ":" of "://" or "." of "www.". Such a link runs to the end
  * of its word and takes backslashes and backticks as they are. */

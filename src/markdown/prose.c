@@ -60,7 +60,7 @@ static void copy_heading(ProseCopy *copy, const Block *block) {
         slice_append(g_string_append(title, block->setext ? " " : ""), text);
     }
     g_string_append_len(copy->out, "######", MIN(block->level + copy->demotion, LOWEST_HEADING));
-    inline_append(copy->out, slice_of(title->str), false, &copy->html);
+    inline_append(copy->out, slice_of(title->str), &copy->html);
 }
 
 /* Cell by cell, since no code span or tag runs from one into the next. */
@@ -71,7 +71,7 @@ static void copy_table(ProseCopy *copy, const Block *block) {
         for (Slice cells = row_cells(outline_content(outline, i)), cell;
              row_next_cell(&cells, &cell); rest.start = cell.end) {
             slice_append(copy->out, (Slice){rest.start, cell.start});
-            inline_append(copy->out, cell, false, &copy->html);
+            inline_append(copy->out, cell, &copy->html);
         }
     slice_append(copy->out, rest);
     /* GitHub and cmark differ on what may follow a table directly. */
@@ -94,7 +94,7 @@ static void copy_block(ProseCopy *copy, const Block *block) {
     if (copy->outline->lines[block->first].task == TASK_TICKED)
         g_string_insert_c(copy->out, strchr(copy->out->str + line, '[') - copy->out->str, '\\');
     if (block->kind == BLOCK_PARAGRAPH)
-        inline_append(copy->out, text, false, &copy->html);
+        inline_append(copy->out, text, &copy->html);
     else if (block->kind == BLOCK_HEADING)
         copy_heading(copy, block);
     else if (block->kind == BLOCK_TABLE)

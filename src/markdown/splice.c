@@ -129,10 +129,18 @@ void splice_compare(Splice *splice, const Outline *outline, Regions regions, boo
         splice->state = REGION_EDITED;
 }
 
-void splice_append(GString *out, const Splice *splice) {
+bool region_has_line(const Outline *outline, const Region *region, const char *line) {
     g_autoptr(Arena) arena = arena_new();
-    g_string_append_printf(out, "<!-- studygate:begin %s -->\n%s<!-- studygate:end %s -->",
-                           splice->id, body_of(arena, splice, NULL), splice->id);
+    line = comparable(arena, slice_of(line), true);
+    for (size_t i = region->begin; i < region->end; i++)
+        if (strcmp(comparable(arena, outline_line(outline, i), true), line) == 0)
+            return true;
+    return false;
+}
+
+const char *splice_marked(Arena *arena, const Splice *splice) {
+    return arena_printf(arena, "<!-- studygate:begin %s -->\n%s<!-- studygate:end %s -->",
+                        splice->id, body_of(arena, splice, NULL), splice->id);
 }
 
 /* The break that ends this line or, for a last line without one, the line before. */
@@ -150,13 +158,11 @@ static const char *line_start(const Outline *outline, size_t line) {
 }
 
 /* A new region stands after a blank line. `is_first` says that no other was just put there. */
-static void append_new_region(GString *out, const Outline *outline, const Splice *splice,
+static const char *new_region(Arena *arena, const Outline *outline, const Splice *splice,
                               bool is_first) {
     Slice above = splice->line > 0 ? outline_line(outline, splice->line - 1) : slice_of("");
-    if (!is_first || slice_length(above) > 0)
-        g_string_append(out, is_first && !*above.end ? "\n\n" : "\n");
-    splice_append(out, splice);
-    g_string_append_c(out, '\n');
+    const char *gap = !is_first ? "\n" : slice_length(above) == 0 ? "" : *above.end ? "\n" : "\n\n";
+    return arena_concat(arena, gap, splice_marked(arena, splice), "\n", NULL);
 }
 
 static int compare_places(const void *left, const void *right) {
@@ -175,15 +181,12 @@ const Source *splices_apply(Arena *arena, const Outline *outline, Splices splice
     for (size_t i = 0; i < changed->len; i++) {
         const Splice *splice = changed->pdata[i];
         size_t first = splice->region ? splice->region->begin + 1 : splice->line;
-        g_autoptr(GString) text = g_string_new(NULL);
-        if (splice->region)
-            g_string_append(text, body_of(arena, splice, NULL));
-        else
-            append_new_region(text, outline, splice,
-                              i == 0 || copied != line_start(outline, first));
+        bool is_first = i == 0 || copied != line_start(outline, first);
+        const char *text = splice->region ? body_of(arena, splice, NULL)
+                                          : new_region(arena, outline, splice, is_first);
         slice_append(out, (Slice){copied, line_start(outline, first)});
         const char *ending = first > 0 ? line_break(outline, first - 1) : "\n";
-        for (const char *at = text->str, *end; (end = strchr(at, '\n')); at = end + 1)
+        for (const char *at = text, *end; (end = strchr(at, '\n')); at = end + 1)
             g_string_append(g_string_append_len(out, at, end - at), ending);
         copied = line_start(outline, splice->region ? splice->region->end : first);
     }

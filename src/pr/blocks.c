@@ -10,16 +10,18 @@ typedef struct {
     Regions regions;
 } MarkedBody;
 
-/* Current if it is so whole, or after either cut. */
-static Splice compare_block(const MarkedBody *body, const Pieces *pieces, Piece piece) {
-    Splice whole = pieces_block(pieces, piece, KEEP_ALL);
-    splice_compare(&whole, body->outline, body->regions, true);
-    for (Cut cut = CUT_TABLES; cut < CUTS && whole.region && whole.state != REGION_CURRENT; cut++) {
-        Splice shorter = pieces_block(pieces, piece, cut);
-        splice_compare(&shorter, body->outline, body->regions, true);
-        whole.state = shorter.state == REGION_CURRENT ? REGION_CURRENT : whole.state;
+/* The block with that cut. It is current if it is so with any. */
+static Splice compare_block(const MarkedBody *body, const Pieces *pieces, Piece piece,
+                            PieceCut cut) {
+    Splice block = pieces_block(pieces, piece, cut);
+    splice_compare(&block, body->outline, body->regions, true);
+    for (PieceCut any = KEEP_ALL; any < CUTS && block.region && block.state != REGION_CURRENT;
+         any++) {
+        Splice other = pieces_block(pieces, piece, any);
+        splice_compare(&other, body->outline, body->regions, true);
+        block.state = other.state == REGION_CURRENT ? REGION_CURRENT : block.state;
     }
-    return whole;
+    return block;
 }
 
 /* The overview, if it stands for the study; else NULL. */
@@ -29,7 +31,7 @@ static const Region *overview_of(const MarkedBody *body, const PrStudy *study) {
                : regions_find(body->regions, OVERVIEW_ID);
 }
 
-/* Each of these three returns what is wrong, or NULL. */
+/* Each of these returns what is wrong, or NULL. */
 
 static const char *find_cover(const MarkedBody *body, const Region *region) {
     const char *cover = html_covering(body->arena, body->outline, region->begin);
@@ -37,24 +39,17 @@ static const char *find_cover(const MarkedBody *body, const Region *region) {
                  : NULL;
 }
 
-static const char *find_fault_of_row(const MarkedBody *body, const Region *overview,
-                                     const Pieces *pieces) {
-    g_autoptr(Arena) arena = arena_new();
-    const char *row = overview_row(pieces);
-    row = text_without_commands(arena, row, row);
-    for (size_t i = overview->begin; i < overview->end; i++) {
-        char *line = g_strchomp(slice_copy(arena, outline_line(body->outline, i)));
-        if (strcmp(text_without_commands(arena, line, line), row) == 0)
-            return NULL;
-    }
-    return "its row in the table of studies is missing or differs";
-}
-
-static const char *find_fault_of_blocks(const MarkedBody *body, const Pieces *pieces) {
+static const char *find_fault(const MarkedBody *body, const PrStudy *study) {
+    Pieces pieces = pieces_render(study);
+    const Region *overview = overview_of(body, study);
+    if (overview)
+        return region_has_line(body->outline, overview, overview_row(&pieces))
+                   ? NULL
+                   : "its row in the table of studies is missing or differs";
     for (Piece piece = 0; piece < PIECES; piece++) {
         if (!piece_is_block(piece))
             continue;
-        Splice block = compare_block(body, pieces, piece);
+        Splice block = compare_block(body, &pieces, piece, KEEP_ALL);
         if (!block.region)
             return arena_printf(body->arena, "the block marked \"%s\" is missing", block.id);
         const char *cover = find_cover(body, block.region);
@@ -74,13 +69,6 @@ static const char *read_markers(MarkedBody *body) {
     if (overview && !region_is_intact(body->outline, overview))
         return "the block marked \"" OVERVIEW_ID "\" was edited";
     return overview ? find_cover(body, overview) : NULL;
-}
-
-static const char *find_fault(const MarkedBody *body, const PrStudy *study) {
-    Pieces pieces = pieces_render(study);
-    const Region *overview = overview_of(body, study);
-    return overview ? find_fault_of_row(body, overview, &pieces)
-                    : find_fault_of_blocks(body, &pieces);
 }
 
 void pr_check_description(const PullRequest *pull_request, const PrTemplate *template,
@@ -104,87 +92,80 @@ void pr_check_description(const PullRequest *pull_request, const PrTemplate *tem
                      "The description lacks the current results of %zu more", faults - MOST_NAMED);
 }
 
+/* A description on its way to be brought up to date. */
 typedef struct {
-    Splice splice;
-    const Pieces *pieces; /* NULL for the overview */
-    Piece piece;
-} StaleBlock;
+    MarkedBody body;
+    const PrRequest *request;
+    Findings *findings;
+    Splices blocks;
+} Update;
 
-typedef LIST_OF(StaleBlock) StaleBlocks;
+/* These three are false after a finding. */
 
 /* The author decides where the verdict and the results go. The others follow the template. */
-static bool place_missing(const MarkedBody *body, const PrTemplate *template, StaleBlock *block,
-                          Findings *findings) {
-    const char *id = block->splice.id;
-    if (block->piece == PIECE_VERDICT || block->piece == PIECE_RESULTS) {
-        findings_add(findings, CODE_BAD_MARKER, (Span){.source = body->outline->source},
-                     "the description has no block marked \"%s\"", id);
-        findings_help(findings,
+static bool add_block(Update *update, const Pieces *pieces, Piece piece, PieceCut cut) {
+    const PrTemplate *template = update->request->template;
+    const Outline *outline = update->body.outline;
+    Splice *block = LIST_PUSH(update->body.arena, update->blocks);
+    *block = compare_block(&update->body, pieces, piece, cut);
+    if (!block->region && (piece == PIECE_VERDICT || piece == PIECE_RESULTS)) {
+        findings_add(update->findings, CODE_BAD_MARKER, (Span){.source = outline->source},
+                     "the description has no block marked \"%s\"", block->id);
+        findings_help(update->findings,
                       "where it belongs, add the lines <!-- studygate:begin %s --> and <!-- "
                       "studygate:end %s -->; or write a new description, without --update",
-                      id, id);
+                      block->id, block->id);
         return false;
     }
-    block->splice.line =
-        description_find_part(body->outline, template, template->part_of[block->piece]);
+    if (!block->region)
+        block->line = description_find_part(outline, template, template->part_of[piece]);
     return true;
 }
 
-/* Both are false after a finding. */
-
-static bool compare_overview(const MarkedBody *body, const PrRequest *request, PiecesList studies,
-                             StaleBlocks *stale, Findings *findings) {
-    Splice overview = overview_block(body->arena, studies, request->review);
-    splice_compare(&overview, body->outline, body->regions, true);
-    const char *other = overview_find_other(body->arena, body->outline, overview.region, studies);
-    if (other && !request->is_complete && !request->force) {
-        findings_add(findings, CODE_BAD_MARKER, (Span){.source = body->outline->source},
-                     "the table of studies is written as a whole, and it also has %s",
-                     text_excerpt(body->arena, other));
-        findings_help(findings,
-                      "name all its records, or use --since; --force drops the other rows");
-        return false;
-    }
-    if (overview.state != REGION_CURRENT)
-        *LIST_PUSH(body->arena, *stale) = (StaleBlock){.splice = overview};
-    return true;
+static bool add_overview(Update *update, PiecesList studies) {
+    const MarkedBody *body = &update->body;
+    Splice *block = LIST_PUSH(body->arena, update->blocks);
+    *block = overview_block(body->arena, studies, update->request->review);
+    splice_compare(block, body->outline, body->regions, true);
+    const char *other = overview_find_other(body->arena, body->outline, block->region, studies);
+    if (!other || update->request->is_complete || update->request->force)
+        return true;
+    findings_add(update->findings, CODE_BAD_MARKER, (Span){.source = body->outline->source},
+                 "the table of studies is written as a whole, and it also has %s",
+                 text_excerpt(body->arena, other));
+    findings_help(update->findings,
+                  "name all its records, or use --since; --force drops the other rows");
+    return false;
 }
 
-static bool find_stale_blocks(const MarkedBody *body, const PrRequest *request, StaleBlocks *stale,
-                              Findings *findings) {
+static bool gather_blocks(Update *update, PiecesList studies, PieceCut cut) {
     PiecesList in_overview = {0};
-    EACH (study, request->studies) {
-        Pieces *pieces = ARENA_NEW(body->arena, Pieces, 1);
-        *pieces = pieces_render(study);
-        if (overview_of(body, study)) {
-            *LIST_PUSH(body->arena, in_overview) = *pieces;
+    update->blocks = (Splices){0};
+    EACH (pieces, studies) {
+        if (overview_of(&update->body, pieces->study)) {
+            *LIST_PUSH(update->body.arena, in_overview) = *pieces;
             continue;
         }
-        for (Piece piece = 0; piece < PIECES; piece++) {
-            if (!piece_is_block(piece))
-                continue;
-            StaleBlock block = {compare_block(body, pieces, piece), pieces, piece};
-            if (!block.splice.region && !place_missing(body, request->template, &block, findings))
+        for (Piece piece = 0; piece < PIECES; piece++)
+            if (piece_is_block(piece) && !add_block(update, pieces, piece, cut))
                 return false;
-            if (block.splice.state != REGION_CURRENT)
-                *LIST_PUSH(body->arena, *stale) = block;
-        }
     }
-    return in_overview.count == 0 || compare_overview(body, request, in_overview, stale, findings);
+    return in_overview.count == 0 || add_overview(update, in_overview);
 }
 
-static Splices report_edits(const MarkedBody *body, StaleBlocks stale, Findings *findings) {
+static Splices report_edits(const Update *update) {
+    const Outline *outline = update->body.outline;
     Splices edited = {0};
-    EACH (block, stale) {
-        if (block->splice.state != REGION_EDITED)
+    EACH (block, update->blocks) {
+        if (block->state != REGION_EDITED || update->request->force)
             continue;
-        *LIST_PUSH(body->arena, edited) = block->splice;
-        findings_add(
-            findings, CODE_EDITED_SECTION,
-            outline_span(body->outline, outline_line(body->outline, block->splice.line).start),
-            "the block \"%s\" was edited by hand", block->splice.id);
-        findings_help(findings, "move that text outside the markers, or into %s; then add --force",
-                      block->splice.origin);
+        *LIST_PUSH(update->body.arena, edited) = *block;
+        findings_add(update->findings, CODE_EDITED_SECTION,
+                     outline_span(outline, outline_line(outline, block->line).start),
+                     "the block \"%s\" was edited by hand", block->id);
+        findings_help(update->findings,
+                      "move that text outside the markers, or into %s; then add --force",
+                      block->origin);
     }
     return edited;
 }
@@ -203,24 +184,23 @@ static void warn_of_added(Splices splices, const Source *old, Findings *findings
 
 const Source *pr_update(const PrRequest *request, const Source *old, Findings *findings) {
     Arena *arena = findings->arena;
-    MarkedBody body = {arena, .outline = outline_read(arena, old)};
-    StaleBlocks stale = {0};
-    if (!regions_read(body.outline, &body.regions, findings) ||
-        !find_stale_blocks(&body, request, &stale, findings))
+    const Outline *outline = outline_read(arena, old);
+    Update update = {{arena, .outline = outline}, request, .findings = findings};
+    if (!regions_read(outline, &update.body.regions, findings))
         return NULL;
-    Splices edited = request->force ? (Splices){0} : report_edits(&body, stale, findings);
-    if (edited.count > 0 || stale.count == 0)
-        return splices_apply(arena, body.outline, edited);
-    for (Cut cut = KEEP_ALL; cut < CUTS; cut++) {
-        Splices splices = {0};
-        EACH (block, stale) {
-            if (block->pieces)
-                block->splice.text = pieces_block(block->pieces, block->piece, cut).text;
-            *LIST_PUSH(arena, splices) = block->splice;
-        }
-        const Source *updated = splices_apply(arena, body.outline, splices);
+    PiecesList studies = {0};
+    EACH (study, request->studies)
+        *LIST_PUSH(arena, studies) = pieces_render(study);
+    for (PieceCut cut = KEEP_ALL; cut < CUTS; cut++) {
+        if (!gather_blocks(&update, studies, cut))
+            return NULL;
+        Splices edited = report_edits(&update);
+        const Source *updated =
+            splices_apply(arena, outline, edited.count ? edited : update.blocks);
+        if (edited.count > 0 || strcmp(updated->text, old->text) == 0)
+            return updated;
         if (pr_length(updated->text) <= MOST_CHARACTERS) {
-            warn_of_added(splices, old, findings);
+            warn_of_added(update.blocks, old, findings);
             return updated;
         }
     }

@@ -82,11 +82,11 @@ typedef struct {
     GString *out;
     const PrRequest *request;
     PiecesList studies; /* none under an overview */
-    Cut cut;
-} Draft;
+    PieceCut cut;
+} BodyDraft;
 
 /* Where only one may be ticked, the last that is picked wins: the highest risk. */
-static void append_boxes(const Draft *draft, const Part *part) {
+static void append_boxes(const BodyDraft *draft, const Part *part) {
     Words picks = picked_options(draft->arena, draft->request, part);
     size_t left = picks.count;
     EACH (option, part->options) {
@@ -98,12 +98,12 @@ static void append_boxes(const Draft *draft, const Part *part) {
     g_string_append(draft->out, part->options.count > 0 ? "\n" : "");
 }
 
-static void append_piece(const Draft *draft, const Pieces *pieces, Piece piece) {
+static void append_piece(const BodyDraft *draft, const Pieces *pieces, Piece piece) {
     if (piece == PIECE_HEADING && draft->studies.count == 1)
         return;
     if (piece_is_block(piece)) {
         Splice block = pieces_block(pieces, piece, draft->cut);
-        splice_append(draft->out, &block);
+        g_string_append(draft->out, splice_marked(draft->arena, &block));
     } else {
         g_string_append(draft->out, pieces_text(pieces, piece, draft->cut));
     }
@@ -119,7 +119,7 @@ static bool is_filled(const PrTemplate *template, const Part *part) {
     return filled;
 }
 
-static void append_part(const Draft *draft, const Part *part) {
+static void append_part(const BodyDraft *draft, const Part *part) {
     g_string_append_printf(draft->out, "%s %s\n\n", part->section ? "###" : "##", part->title);
     append_boxes(draft, part);
     EACH (pieces, draft->studies)
@@ -138,7 +138,7 @@ static void append_part(const Draft *draft, const Part *part) {
 }
 
 /* Adds all that follows an overview, or the whole. False if it is too long. */
-static bool lay_out(const Draft *draft) {
+static bool lay_out(const BodyDraft *draft) {
     EACH (pieces, draft->studies) {
         append_piece(draft, pieces, PIECE_HEADING);
         append_piece(draft, pieces, PIECE_VERDICT);
@@ -152,7 +152,7 @@ static bool lay_out(const Draft *draft) {
 
 const char *pr_body(const PrRequest *request, Findings *findings) {
     Arena *arena = findings->arena;
-    Draft draft = {arena, arena_string(arena), .request = request};
+    BodyDraft draft = {arena, arena_string(arena), .request = request};
     EACH (study, request->studies)
         if (pr_check_choices(study, request->template))
             *LIST_PUSH(arena, draft.studies) = pieces_render(study);
@@ -162,8 +162,8 @@ const char *pr_body(const PrRequest *request, Findings *findings) {
         if (lay_out(&draft))
             return draft.out->str;
     Splice overview = overview_block(arena, draft.studies, request->review);
-    splice_append(draft.out, &overview);
-    if (lay_out(&(Draft){arena, g_string_append(draft.out, "\n\n"), .request = request}))
+    g_string_printf(draft.out, "%s\n\n", splice_marked(arena, &overview));
+    if (lay_out(&(BodyDraft){arena, draft.out, .request = request}))
         return draft.out->str;
     findings_add(findings, CODE_LIMIT, (Span){.source = source_new(arena, "description", NULL, 0)},
                  "the template and a row for each study pass GitHub's limit of 65,536 characters");

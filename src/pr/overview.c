@@ -35,7 +35,7 @@ const char *overview_find_other(Arena *arena, const Outline *body, const Region 
 
 /* As many of its lines as fit beside `taken` characters. */
 static void append_review(Arena *arena, GString *out, const char *review, size_t taken) {
-    if (!*review)
+    if (!review || !*review)
         return;
     g_string_append(out, "Needs a reviewer:\n\n");
     const Outline *items = outline_of(arena, references_quote(arena, review, NULL));

@@ -120,7 +120,7 @@ const char *pr_checksum(Arena *arena, const char *text) {
     return arena_strndup(arena, digest, CHECKSUM_DIGITS);
 }
 
-const char *pieces_text(const Pieces *pieces, Piece piece, Cut cut) {
+const char *pieces_text(const Pieces *pieces, Piece piece, PieceCut cut) {
     g_autoptr(Arena) scratch = arena_new();
     const char *whole = pieces->text[piece];
     const char *text = cut >= CUT_TABLES ? cut_tables(scratch, whole) : whole;
@@ -142,7 +142,7 @@ const char *block_id(const PrStudy *study, Piece piece) {
                         NULL);
 }
 
-Splice pieces_block(const Pieces *pieces, Piece piece, Cut cut) {
+Splice pieces_block(const Pieces *pieces, Piece piece, PieceCut cut) {
     const PrStudy *study = pieces->study;
     const char *summary = piece == PIECE_VERDICT ? pieces_text(pieces, PIECE_SUMMARY, cut) : "";
     return (Splice){block_id(study, piece),

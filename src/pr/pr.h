@@ -51,7 +51,7 @@ const char *pr_title(Arena *arena, PrStudies studies);
 /* What a description is written from. */
 typedef struct {
     PrStudies studies;
-    const char *review; /* what needs a reviewer, the gravest first: lines that start with "- " */
+    const char *review; /* what needs a reviewer, as a list with the gravest first; or NULL */
     const PrTemplate *template;
     bool is_complete; /* no other study belongs in the description */
     bool self_reviewed;

@@ -72,7 +72,7 @@ bool description_is_content(const char *markdown);
 enum { MOST_CHARACTERS = 65536 };
 
 /* A description that is too long loses rows of its tables, and then the ends of its texts. */
-typedef enum { KEEP_ALL, CUT_TABLES, CUT_PROSE, CUTS } Cut;
+typedef enum { KEEP_ALL, CUT_TABLES, CUT_PROSE, CUTS } PieceCut;
 
 typedef struct {
     const PrStudy *study;
@@ -89,10 +89,10 @@ bool piece_is_block(Piece piece);
 Pieces pieces_render(const PrStudy *study);
 
 /* A cut depends on nothing else in the description, so a check can retrace it. */
-const char *pieces_text(const Pieces *pieces, Piece piece, Cut cut);
+const char *pieces_text(const Pieces *pieces, Piece piece, PieceCut cut);
 
 const char *block_id(const PrStudy *study, Piece piece);
-Splice pieces_block(const Pieces *pieces, Piece piece, Cut cut);
+Splice pieces_block(const Pieces *pieces, Piece piece, PieceCut cut);
 
 /* The first digits of the text's SHA-256. */
 const char *pr_checksum(Arena *arena, const char *text);

@@ -54,18 +54,17 @@ static void drop_those_of_labels(const ReferenceSearch *search, const Node *node
 }
 
 GHashTable *references_meant(Arena *arena, const Study *study) {
-    g_autoptr(GHashTable) prose = g_hash_table_new(NULL, NULL);
-    ReferenceSearch search = {arena, compile(arena, REFERENCE), prose,
-                              g_hash_table_new(g_str_hash, g_str_equal)};
+    ReferenceSearch search = {arena, compile(arena, REFERENCE), arena_table_by(arena, NULL, NULL),
+                              arena_table(arena)};
     EACH (piece, study->prose) {
-        g_hash_table_add(prose, (Node *)piece->node);
+        g_hash_table_add(search.prose, (Node *)piece->node);
         Matches matches = find_all(arena, search.regex, piece->node->text);
         EACH (match, matches)
             g_hash_table_add(search.meant, slice_copy(arena, *match));
     }
     if (g_hash_table_size(search.meant) > 0)
         drop_those_of_labels(&search, study->root);
-    return arena_adopt(arena, search.meant, (GDestroyNotify)g_hash_table_unref);
+    return search.meant;
 }
 
 /* A backslash would not do: GitHub looks for references after it has read the Markdown. */

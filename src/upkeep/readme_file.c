@@ -1,6 +1,5 @@
 /* What must change in one README, and in its plots, to agree with the records. */
 #include "base/limits.h"
-#include "base/text.h"
 #include "document/yaml/yaml.h"
 #include "markdown/markdown.h"
 #include "upkeep/readmes.h"
@@ -13,10 +12,6 @@ typedef struct {
     Findings *findings;
     ReadmePlan plan;
 } ReadmePlanner;
-
-static Span whole_file(Findings *findings, const char *path) {
-    return (Span){.source = source_new(findings->arena, path, NULL, 0)};
-}
 
 /* A record may have any name, and one with a syntax error is still a record. */
 static bool holds_data(const char *path) {
@@ -60,7 +55,7 @@ static const Source *rewritten(const ReadmePlanner *planner, Splices splices) {
     size_t region_count = planner->regions.count;
     EACH (splice, splices)
         region_count += splice->state == REGION_ABSENT;
-    Span span = whole_file(findings, updated->path);
+    Span span = file_span(findings->arena, updated->path);
     Regions regions;
     if (holds_data(updated->path)) {
         findings_add(
@@ -118,7 +113,7 @@ static void report_unwritten(const ReadmePlanner *planner, const OwnedSection *s
 
 static void report_plot_file(const ReadmePlanner *planner, const OwnedSection *section) {
     Findings *findings = planner->findings;
-    Span span = whole_file(findings, section->plot_path);
+    Span span = file_span(findings->arena, section->plot_path);
     if (section->plot_is_foreign) {
         findings_add(
             findings, planner->readmes->options.check ? CODE_STALE_README : CODE_UNWRITABLE, span,
@@ -136,7 +131,7 @@ static void plan_sections(ReadmePlanner *planner) {
     ReadmeOptions options = planner->readmes->options;
     Arena *arena = planner->findings->arena;
     Splices written = {0}, shown = {0};
-    LIST_OF(FileUpdate) plots = {0};
+    FileTexts plots = {0};
     EACH (section, planner->file->sections) {
         if (section->plot && (options.check || section->plot_is_foreign))
             report_plot_file(planner, section);
@@ -146,7 +141,8 @@ static void plan_sections(ReadmePlanner *planner) {
         splice_compare(&splice, planner->outline, planner->regions, false);
         bool is_written = !options.check && (splice.state != REGION_EDITED || options.force);
         if (is_written && section->plot)
-            *LIST_PUSH(arena, plots) = (FileUpdate){section->plot_path, section->plot};
+            *LIST_PUSH(arena, plots) =
+                (FileText){section->plot_path, section->plot, strlen(section->plot)};
         if (splice.state == REGION_CURRENT)
             continue;
         if (is_written) {
@@ -163,7 +159,7 @@ static void plan_sections(ReadmePlanner *planner) {
     if (written.count > 0 && !(new = rewritten(planner, written)))
         return;
     if (written.count > 0)
-        *LIST_PUSH(arena, planner->plan.updates) = (FileUpdate){old->path, new->text};
+        *LIST_PUSH(arena, planner->plan.updates) = (FileText){old->path, new->text, new->length};
     EACH (plot, plots)
         *LIST_PUSH(arena, planner->plan.updates) = *plot;
 }

@@ -66,12 +66,8 @@ void readmes_add(Readmes *readmes, Record *record, const Judgement *judgement,
 void readmes_finish(Readmes *readmes, Workspace *workspace, Since *since, Findings *findings);
 
 typedef struct {
-    const char *path, *text;
-} FileUpdate;
-
-typedef struct {
-    LIST_OF(FileUpdate) updates; /* none with `check` */
-    const char *patch;           /* of what is out of date and is not written; or NULL */
+    FileTexts updates; /* none with `check` */
+    const char *patch; /* of what is out of date and is not written; or NULL */
 } ReadmePlan;
 
 /* Only reads, so it may run on any thread. */

@@ -6,11 +6,11 @@
 
 /* The text in each kind of place where a record's words land. */
 static GString *section_with(Arena *arena, const char *text) {
-    GString *out = g_string_append(arena_string(arena), "| a | b | c |\n|---|---|---|\n| ");
+    GString *out = g_string_append(arena_string(arena), "| a |\n|---|\n| ");
     markdown_append_text(out, text);
-    markdown_append_code(g_string_append(out, " | "), text, true);
-    markdown_append_inline_prose(g_string_append(out, " | "), text, true);
-    markdown_append_block_prose(g_string_append(out, " |\n\n"), text);
+    markdown_append_code_span(g_string_append(out, " |\n\n("), text);
+    markdown_append_line_prose(g_string_append(out, ") ("), text);
+    markdown_append_block_prose(g_string_append(out, ")\n\n"), text);
     markdown_append_code_block(g_string_append(out, "\n\n# Code\n\n"), text);
     markdown_append_list_item(g_string_append(out, "\n\n# List\n\n"), text);
     return g_string_append(out, "\n\n# End\n");

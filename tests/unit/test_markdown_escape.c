@@ -36,19 +36,11 @@ static void text_is_escaped_no_more_than_needed(void **state) {
     check(markdown_append_text, cases, G_N_ELEMENTS(cases));
 }
 
-static void append_code_cell(GString *out, const char *text) {
-    markdown_append_code(out, text, true);
-}
-
-static void code_holds_backticks_and_pipes(void **state) {
+static void code_holds_backticks(void **state) {
     (void)state;
-    static Cases cases = {{"a_b", "`a_b`"},   {"a|b\nc", "`a\\|b c`"}, {"`a", "`` `a ``"},
-                          {"a``b", "`a``b`"}, {"##[a]", "`##[a]`"},    {" ", ""}};
-    check(append_code_cell, cases, G_N_ELEMENTS(cases));
-}
-
-static void append_prose_cell(GString *out, const char *text) {
-    markdown_append_inline_prose(out, text, true);
+    static Cases cases = {{"a_b", "`a_b`"},   {"a|b\nc", "`a|b c`"}, {"`a", "`` `a ``"},
+                          {"a``b", "`a``b`"}, {"##[a]", "`##[a]`"},  {" ", ""}};
+    check(markdown_append_code_span, cases, G_N_ELEMENTS(cases));
 }
 
 static void inline_prose_reaches_nothing_after_it(void **state) {
@@ -56,7 +48,7 @@ static void inline_prose_reaches_nothing_after_it(void **state) {
     static Cases cases = {
         {"**a** [`b`](https://example.org/c_(d) \"e)\") <https://example.org> x<sub>2</sub> <1"},
         {"a<br/>b <!-- c --> `<d>` \\| <img src='e.png' width=3>"},
-        {"a `b|c` d|e\n\nf", "a `b\\|c` d\\|e f"},
+        {"a `b|c` d|e\n\nf", "a `b|c` d|e f"},
         {"a ` b `` c", "a \\` b \\`\\` c"},
         {"a <!-- b", "a &lt;!-- b"},
         {"<b>a", "&lt;b>a"},
@@ -67,8 +59,9 @@ static void inline_prose_reaches_nothing_after_it(void **state) {
         {"www.a.b/`<b>`", "www\\.a.b/`<b>`"},
         {"# a\\", "\\# a\\\\"},
         {"[x] a", "\\[x] a"},
+        {"a \\<!-- b \\\\<c", "a &lt;!-- b \\\\&lt;c"},
     };
-    check(append_prose_cell, cases, G_N_ELEMENTS(cases));
+    check(markdown_append_line_prose, cases, G_N_ELEMENTS(cases));
 }
 
 static void block_prose_keeps_sound_markdown(void **state) {
@@ -156,7 +149,7 @@ static void a_table_has_its_columns_and_width(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_is_escaped_no_more_than_needed),
-        cmocka_unit_test(code_holds_backticks_and_pipes),
+        cmocka_unit_test(code_holds_backticks),
         cmocka_unit_test(inline_prose_reaches_nothing_after_it),
         cmocka_unit_test(block_prose_keeps_sound_markdown),
         cmocka_unit_test(block_prose_reaches_nothing_after_it),
