@@ -45,10 +45,17 @@ $(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES)) $(BUILD)/obj/assets.o
 	@$(RM) $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/obj/%.o: %.c
+# PRECOMPILE=yes reads GLib's headers once, which saves gcc a third of its time. It defeats ccache.
+PRECOMPILED := $(if $(PRECOMPILE),$(BUILD)/common.h.gch)
+$(BUILD)/common.h.gch:
+	@mkdir -p $(@D)
+	@echo '#include <glib.h>' >$(basename $@)
+	@$(COMPILE) -o $@ $(basename $@)
+
+$(BUILD)/obj/%.o: %.c | $(PRECOMPILED)
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(COMPILE) -c -o $@ $<
+	@$(COMPILE) $(addprefix -include ,$(basename $(PRECOMPILED))) -c -o $@ $<
 
 $(BUILD)/obj/src/cli/main.o: Makefile
 
