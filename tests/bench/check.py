@@ -26,6 +26,8 @@ with scratch():
     one = next(path for path in paths if "openfold3" in Path(path).read_text())
     race("One record", {"check": [*CHECK, one], **peer([one])}, 101)
 
+with scratch():
+    paths = project(".", real_records(2000, green=True))
     run([STUDYGATE, "readme"])
     for command in "init", "add -A", "commit -m Studies", "gc":
         subprocess.run(f"git -c user.name=bench -c user.email=bench@example.invalid -c gc.auto=0 {command}".split(),

@@ -57,7 +57,7 @@ def many_floors(count):
 SIZES = {"rows": lambda scale: [invented(jobs=4000 * scale)],
          "workloads": lambda scale: [invented(workloads=1000 * scale)],
          "paragraphs": lambda scale: [invented(sentences=1400 * scale)],
-         "records": lambda scale: real_records(200 * scale)}
+         "records": lambda scale: real_records(200 * scale, green=True)}
 random.seed(1)
 with scratch():
     for name, records in SIZES.items():

@@ -43,9 +43,13 @@ def scratch():
         yield
 
 
-def real_records(count):
+def real_records(count, green=False):
+    """With `green`, only those in which check finds no error."""
     paths = sorted(ROOT.glob("../shared/records/*.yaml")) or sorted(ROOT.glob("studies/*.yaml"))
     texts = [text for text in map(Path.read_text, paths) if "{file:" not in text and "\nreadme:" not in text]
+    if green:
+        texts = [text for text in texts
+                 if subprocess.run([STUDYGATE, "check", "-"], input=text, text=True, capture_output=True).returncode == 0]
     return list(itertools.islice(itertools.cycle(texts), count))
 
 

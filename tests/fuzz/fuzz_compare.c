@@ -29,11 +29,11 @@ static void add_file(Words *paths, const char *name, const char *bytes, size_t l
 
 static void judge(const Draft *draft, Findings *findings) {
     Record *record =
-        record_load_draft(findings->arena, workspace_new(NULL, NULL, findings), draft->record);
+        record_load_draft(findings->arena, workspace_new(NULL, NULL, findings), &draft->record);
     EACH (finding, record->findings)
-        if (finding->span.source == draft->record &&
+        if (finding->span.source && finding->span.source->text == draft->record.text &&
             (finding->code == CODE_SYNTAX || finding->code == CODE_DUPLICATE_KEY))
-            g_error("compare wrote broken YAML: %s\n%s", finding->message, draft->record->text);
+            g_error("compare wrote broken YAML: %s\n%s", finding->message, draft->record.text);
     if (record->study)
         report_verdict_text(arena_string(findings->arena), NULL,
                             review_judge(record->study, findings), false);
