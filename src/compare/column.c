@@ -4,9 +4,7 @@
 #include "base/number.h"
 #include "document/csv/number.h"
 #include "study/figure.h"
-#include "study/known_metrics.h"
 #include "study/name.h"
-#include "study/number_format.h"
 #include "study/unit.h"
 
 #define DERIVED_WORDS                                                                              \

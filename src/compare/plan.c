@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "project/evidence_files.h"
 #include "project/project.h"
-#include "study/id.h"
+#include "study/name.h"
 
 static const char *lower(Arena *arena, const char *text) {
     return arena_adopt(arena, g_ascii_strdown(text, -1), g_free);

@@ -3,7 +3,7 @@
 
 #include "document/json/json.h"
 #include "document/yaml/yaml.h"
-#include "study/id.h"
+#include "study/name.h"
 
 enum { LINE_WIDTH = 100 };
 

@@ -2,8 +2,7 @@
 #include "compare/plan.h"
 
 #include "base/number.h"
-#include "study/id.h"
-#include "study/known_metrics.h"
+#include "study/name.h"
 #include "study/unit.h"
 
 /* The tasks that have one of these are judged by the mean of the first that each has. */

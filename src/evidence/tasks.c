@@ -1,7 +1,7 @@
 /* What lm-eval and lighteval say of a task: its group, its examples, and the tasks beside it. */
 #include "base/number.h"
 #include "evidence/reading.h"
-#include "study/known_metrics.h"
+#include "study/name.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,6 @@
 /* No exception is silent: each choice of the authors is listed, and so is each fault in one. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 static void add_choice(const Gate *gate, Remark remark) {
     remark.effect = EFFECT_EXCEPTION;
     add_remark(gate, &gate->judgement->remarks, remark);

@@ -1,8 +1,6 @@
 /* Questions that no rule has asked. Each keeps a candidate from shipping. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 static void find_missing_kinds(const Gate *gate, CandidateResult *candidate) {
     const Study *study = gate->study;
     bool said = false;

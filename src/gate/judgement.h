@@ -1,8 +1,17 @@
 /* What the rules conclude. It is computed once; every report is a view of it. */
 #pragma once
 
-#include "base/text.h"
-#include "gate/rule_types.h"
+#include "study/study.h"
+
+/* The kinds of rule. Each row needs NAME_rule in gate/rules/ and NAME_wording in report/wording/:
+ * without either the program does not link. */
+#define RULE_TYPES(ROW)                                                                            \
+    ROW(speedup)                                                                                   \
+    ROW(quality)                                                                                   \
+    ROW(determinism)
+
+/* In the order of the rows. A rule's `kind` is its place here. */
+extern const RuleTypes rule_types;
 
 /* From best to worst. */
 typedef enum { RESULT_PASS, RESULT_UNKNOWN, RESULT_FAIL } Result;

@@ -1,8 +1,6 @@
 /* Adding a remark, and accepting a doubt. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 /* Remarks come in the order of rules or rows, so one that says the same was added lately. */
 enum { RECENT_REMARKS = 64 };
 

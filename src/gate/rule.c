@@ -1,8 +1,6 @@
 /* What all rules share: which cells they look at, and how the cells add up. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 #include <math.h>
 
 #define DECLARE(name) extern const RuleType name##_rule;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/measure.h"
-#include "study/load/stamps.h"
+#include "study/load/load.h"
 
 /* plan.c */
 

@@ -2,7 +2,6 @@
 #include "base/asset.h"
 #include "document/yaml/yaml.h"
 #include "pr/private.h"
-#include "study/policy.h"
 
 /* Where a fill goes that the template does not place. */
 static const char *const USUAL_TITLES[] = {"Background", "Exit Criteria", "Implementation",

@@ -5,7 +5,7 @@
 #include "document/csv/csv.h"
 #include "project/evidence_store.h"
 #include "project/whole_file.h"
-#include "study/load/stamps.h"
+#include "study/load/load.h"
 
 #include <string.h>
 

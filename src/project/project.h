@@ -3,7 +3,7 @@
 
 #include "base/finding.h"
 #include "history/history.h"
-#include "study/policy.h"
+#include "study/load/load.h"
 
 /* Files: found and read on the disk or in a commit, and replaced atomically.
  *

@@ -4,10 +4,9 @@
 #include "base/limits.h"
 #include "document/csv/table.h"
 #include "evidence/catalogue.h"
-#include "gate/rule_types.h"
+#include "gate/judgement.h"
 #include "project/evidence_files.h"
 #include "study/load/load.h"
-#include "study/load/stamps.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A tool's output as rows: each task or test is a workload, and each metric reads its field. */
 #include "project/whole_file.h"
 
-#include "study/id.h"
+#include "study/name.h"
 
 typedef struct {
     Arena *arena;

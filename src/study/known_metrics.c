@@ -1,5 +1,5 @@
 /* The one table of well-known metrics. */
-#include "study/known_metrics.h"
+#include "study/name.h"
 
 #include "base/text.h"
 #include "study/study.h"

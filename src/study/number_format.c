@@ -1,5 +1,5 @@
 /* Number formats, under all the names that people give them. */
-#include "study/number_format.h"
+#include "study/name.h"
 
 #include "base/text.h"
 

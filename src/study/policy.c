@@ -1,5 +1,5 @@
 /* Questions to a policy. */
-#include "study/policy.h"
+#include "study/study.h"
 
 const Policy default_policy = {0};
 

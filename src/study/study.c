@@ -1,7 +1,7 @@
+/* Questions to a study. */
 #include "study/study.h"
 
 #include "base/number.h"
-#include "study/policy.h"
 #include "study/unit.h"
 
 const char *verdict_name(Verdict verdict) {
@@ -19,7 +19,12 @@ const char *better_name(Better better) {
     return names[better];
 }
 
-int named_compare(const void *left, const void *right) {
+const char *threshold_key_name(ThresholdKey key) {
+    static const char *const names[] = {"min", "tolerance", "limit", "builds", "from", "proof"};
+    return names[key];
+}
+
+static int named_compare(const void *left, const void *right) {
     return COMPARE((*(const Named *const *)left)->index, (*(const Named *const *)right)->index);
 }
 

@@ -1,12 +1,14 @@
-/* The typed record: ids resolved, units converted, values indexed by metric and cell.
+/* The typed record and its policy: ids resolved, units converted, values indexed by metric and
+ * cell.
  *
  * What no rule reads (recipe, method, prose) stays as validated nodes of the document, which keep
  * their written order and their places. An absent text or node is NULL. */
 #pragma once
 
 #include "base/finding.h"
+#include "base/text.h"
 #include "document/node.h"
-#include "study/value.h"
+#include "study/file_value.h"
 
 typedef enum { VERDICT_NONE, VERDICT_SHIP, VERDICT_NO_SHIP, VERDICT_INCONCLUSIVE } Verdict;
 typedef enum { ROLE_NONE, ROLE_BASELINE, ROLE_CANDIDATE, ROLE_FLOOR, ROLE_REFERENCE } Role;
@@ -38,9 +40,6 @@ typedef struct {
 /* The name of one of them, or NULL for NULL. */
 #define NAMED(pointer) ((pointer) ? &(pointer)->name : NULL)
 
-/* Declared order, for sorting `const Named *`. */
-int named_compare(const void *left, const void *right);
-
 /* Some hardware, workloads or variants, in declared order. Empty means all. */
 typedef LIST_OF(const Named *) Selection;
 
@@ -64,6 +63,7 @@ typedef struct {
     bool gated;
 } Workload;
 
+typedef struct Variant Variant;
 typedef struct Row Row;
 typedef LIST_OF(const Row *) RowList;
 
@@ -123,6 +123,72 @@ const char *cell_label(Arena *arena, Cell cell);
 /* The same to end a sentence with: " on B200 / Batch 8", " for Batch 8" or "". */
 const char *cell_phrase(Arena *arena, Cell cell);
 
+typedef enum {
+    VALUE_NUMBER,
+    VALUE_BOUND,
+    VALUE_RANGE,
+    VALUE_MARGIN,
+    VALUE_SAMPLES,
+    VALUE_CHECK,
+    VALUE_NON_FINITE,
+    VALUE_TEXT,      /* of a `better: same` metric */
+    VALUE_COUNT,     /* 379/400; the centre is the share */
+    VALUE_EXAMPLES,  /* the centre is their mean */
+    VALUE_SET_ASIDE, /* in doubt, and so not used; a warning has said why */
+} ValueForm;
+
+typedef struct {
+    const char *id, *hash; /* or NULL */
+    double score;
+} ScoredExample;
+
+/* Figures are in the metric's unit, or are gains where `over` is set. */
+typedef struct {
+    ValueForm form;
+    double centre, low, high;
+    const Variant *over; /* set for a written gain */
+    const char *text; /* as typed, with its unit if any; NULL for samples and values from a file */
+    int decimals;     /* that show the figure as finely as it was written */
+    double rounding;  /* how far the true figure can be from the written one: 0.0005 for 0.433 */
+    bool of_checks;   /* it is pass or fail, or every sample is */
+    bool has_fail;    /* it is a failed check, or one sample is */
+    bool is_below;    /* a bound: the truth lies below it, and not above */
+    bool may_equal;   /* a bound: written with <= or >= */
+    bool is_change;   /* a gain that was written as 35% less, or 12% more */
+    bool is_shared;   /* its file stands for this variant in another cell too */
+
+    /* Samples */
+    const double *samples;  /* sorted */
+    const double *by_round; /* the same in their written order, if the row is paired */
+    size_t sample_count;
+    double mean, least, most; /* of every value, also where a file gives only one sample */
+
+    /* Counts and examples */
+    size_t total, right;
+    double full_score;             /* of a right answer; 0 if answers are not just right or wrong */
+    const ScoredExample *examples; /* in order of id, else as written */
+
+    const FileValues *file; /* NULL for a typed value */
+    const char *set_aside;  /* the cause, as a clause */
+} Value;
+
+/* Whether it is a bound that leaves the truth free to be worse. */
+bool value_may_be_worse(const Value *value, Better better);
+
+/* Whether it is one figure, which says nothing of noise. */
+bool value_is_single(const Value *value);
+
+/* Why two values are not of the same work: "the number of examples is 10 against 1200". */
+typedef struct {
+    const char *what;        /* NULL when they are alike */
+    const char *own, *other; /* NULL for a side that lacks it */
+} Unlikeness;
+
+Unlikeness value_unlikeness(const Value *own, const Value *other);
+
+/* The file's own setting of that name, if it states one and that differs; else NULL. */
+const WorkFact *setting_that_differs(const FileValues *file, const WorkFact *setting);
+
 typedef struct Metric Metric;
 typedef struct Thresholds Thresholds;
 
@@ -181,7 +247,7 @@ struct Metric {
     bool is_speed;
     Better better;
     const char *unit;
-    bool is_distance;          /* see known_metrics.h */
+    bool is_distance;          /* see MetricKind */
     const Thresholds **by_bar; /* see usual_thresholds */
     bool has_baseline;         /* the baseline has a value of it somewhere */
     double ideal;              /* or NAN */
@@ -221,6 +287,8 @@ typedef enum {
     THRESHOLD_PROOF,
     THRESHOLD_KEYS
 } ThresholdKey;
+
+const char *threshold_key_name(ThresholdKey key);
 
 typedef enum { FROM_NOWHERE, FROM_RULE, FROM_POLICY, FROM_DEFAULT } Origin;
 typedef enum { AMOUNT_PLAIN, AMOUNT_PERCENT, AMOUNT_FACTOR } AmountKind;
@@ -266,7 +334,7 @@ typedef enum { COVERAGE_EVERY, COVERAGE_ONE, COVERAGE_OPTIONAL } Coverage;
 typedef struct CellResult CellResult;
 typedef struct Trial Trial;
 
-/* A kind of rule. gate/rule_types.h has the table of them. */
+/* A kind of rule. gate/judgement.h has the table of them. */
 typedef struct {
     const char *name;
     const char *subject; /* what it checks, in a reader's words */
@@ -357,3 +425,69 @@ const char *waiver_reason(const Study *study, const Variant *candidate, const Ru
 
 /* Whether a limit, of a rule or of the policy, may read the metric. */
 bool metric_has_limit(const Study *study, const Metric *metric);
+
+/* studygate.yaml: the project's thresholds, and where its records and READMEs are. */
+
+/* A threshold as the policy writes it. Its meaning waits for a metric's unit. */
+typedef struct {
+    const char *text; /* NULL when the policy has none */
+    Span span;
+} Setting;
+
+typedef struct {
+    const char *pattern;
+    Setting settings[THRESHOLD_KEYS];
+} MetricSettings;
+
+/* The thresholds of the whole project, or of one entry of its `formats`. */
+typedef struct {
+    const char *format, *against; /* patterns, or NULL */
+    Setting general[THRESHOLD_KEYS];
+    LIST_OF(MetricSettings) metrics;
+} Bar;
+
+typedef struct {
+    const char *kind;
+    Coverage coverage;
+} KindCoverage;
+
+struct Policy {
+    const Node *root;             /* NULL without a file; `pr` is read from here */
+    const Node *records;          /* a list of patterns, from the project root */
+    const Node *readme;           /* a path from the project root, which may hold {family} */
+    const Node *template, *index; /* paths from the project root */
+    const Node *ignore;           /* a list of patterns, for `stale` */
+    bool plot;
+    Bar bar;
+    LIST_OF(Bar) formats;
+    LIST_OF(KindCoverage) coverage;
+    Words devices;
+    bool has_severity;
+    struct {
+        bool is_set;
+        Level level;
+    } severity[CODE_COUNT];
+    LIST_OF(const Policy *) earlier; /* each is whole, with its `before` */
+    const char *before;              /* of an entry of `earlier`: its date */
+    const Policy *latest;            /* see policy_latest */
+};
+
+/* The policy of a project that has no file. */
+extern const Policy default_policy;
+
+/* What holds for a record of that date, which may be NULL. */
+const Policy *policy_at(const Policy *policy, const char *date);
+
+/* The policy as it would be without `earlier`. */
+const Policy *policy_latest(const Policy *policy);
+
+/* The reason that reports give for a doubt whose `severity` is off. */
+#define ACCEPTED_BY_POLICY "The policy accepts this kind of doubt."
+
+/* Whether `severity` gives the code that level. */
+bool policy_sets(const Policy *policy, Code code, Level level);
+
+/* Gives each warning and note the level that `severity` asks for. */
+void policy_apply_severity(const Policy *policy, Findings *findings);
+
+Coverage policy_coverage(const Policy *policy, const RuleType *type);

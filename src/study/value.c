@@ -1,6 +1,5 @@
-#include "study/value.h"
-
-#include <string.h>
+/* What a value can show, and whether two are of the same work. */
+#include "study/study.h"
 
 bool value_may_be_worse(const Value *value, Better better) {
     return value->form == VALUE_BOUND && value->is_below == (better == BETTER_HIGHER);

@@ -1,9 +1,7 @@
 /* What a study or a policy means, as facts that can be set beside another version's. */
 #include "report/wording/remarks.h"
 #include "report/wording/wording.h"
-#include "study/number_format.h"
-#include "study/policy.h"
-#include "study/threshold.h"
+#include "study/name.h"
 #include "upkeep/private.h"
 
 #include <math.h>

@@ -2,7 +2,6 @@
  * record, and loads and judges it as `check` does. docs/statistics.md has the tables. */
 #include "gate/judgement.h"
 #include "study/load/load.h"
-#include "study/policy.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -9,7 +9,6 @@
 #include "report/section/section.h"
 #include "review/review.h"
 #include "study/load/load.h"
-#include "study/policy.h"
 
 static const Node *no_rows(void *context, Study *study, const Node *reference, const Words *keys) {
     (void)context, (void)study, (void)reference, (void)keys;

@@ -3,7 +3,6 @@
 #include "review/review.h"
 #include "review/warnings.h"
 #include "study/load/load.h"
-#include "study/policy.h"
 
 #include <math.h>
 

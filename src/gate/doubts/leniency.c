@@ -2,8 +2,6 @@
  * `hidden-failure`, `averaged` and `no-format`. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 /* What would hold without the rule's own thresholds; NULL if that is the same. A limit on a
  * distance needs no reason, so it stays. */
 static const Thresholds *without_own(const Gate *gate, const RuleResult *rule) {

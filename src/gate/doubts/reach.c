@@ -1,8 +1,6 @@
 /* The note `partial`: a ship that rests on less than it seems to. */
 #include "gate/private.h"
 
-#include "study/policy.h"
-
 #include <math.h>
 
 /* Where the candidate's speed was measured, which is where a reader takes the ship to hold. */

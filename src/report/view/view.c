@@ -2,7 +2,6 @@
 #include "report/view/view.h"
 
 #include "report/wording/remarks.h"
-#include "study/policy.h"
 
 #include <math.h>
 

@@ -2,7 +2,6 @@
 #include "report/wording/remarks.h"
 
 #include "report/wording/wording.h"
-#include "study/policy.h"
 
 #include <math.h>
 

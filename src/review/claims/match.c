@@ -5,7 +5,6 @@
 #include "review/claims/claim.h"
 
 #include "base/number.h"
-#include "study/policy.h"
 
 #include <math.h>
 

@@ -1,8 +1,6 @@
 /* Hardware and workloads: the two sides of a cell. */
 #include "study/load/loader.h"
 
-#include <string.h>
-
 static const char *software_name(Arena *arena, const Pair *software) {
     const char *version = node_text(software->value);
     return version ? arena_concat(arena, software->key->text, " ", version, NULL)

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "study/load/loader.h"
-#include "study/load/stamps.h"
+#include "study/load/load.h"
 
 static int compare_series(const Row *a, const Row *b) {
     int order = cell_compare(a->cell, b->cell);

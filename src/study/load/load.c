@@ -1,8 +1,7 @@
+/* Reads a record, and loads its parts in order. */
 #include "study/load/loader.h"
 
 #include "document/yaml/yaml.h"
-#include "study/load/row.h"
-#include "study/policy.h"
 
 void check_date(const Node *date, Findings *findings) {
     guint64 parts[3] = {0};

@@ -4,6 +4,7 @@
  * once. It passes in silence over whatever has the wrong shape: the schema has reported that. */
 #pragma once
 
+#include "study/figure.h"
 #include "study/load/load.h"
 
 /* The ids of one kind. */
@@ -74,3 +75,42 @@ void check_date(const Node *date, Findings *findings);
 
 /* Whether a row gives this key a meaning of its own. */
 bool is_row_key(const Node *key);
+
+/* Sets all but the origin. With NULL for `metric` only the form is checked. The amount
+ * of `from` is 1 for baseline, and that of `proof` 1 for interval. */
+bool threshold_parse(Arena *arena, Threshold *threshold, ThresholdKey key, const char *text,
+                     const Metric *metric, FigureFault *fault);
+
+typedef struct {
+    Loader *loader;
+    const Table *table;
+    Rows *rows;
+    bool is_split;
+    Words keys; /* that a row may have */
+    const Node *columns;
+    const Schema *schema; /* of one row */
+    MeasureSteps steps;
+    const char *stamp_key, *unfinished_key;
+} RowSource;
+
+/* Fills in `keys`, and what follows `schema`. */
+void list_row_keys(RowSource *reader);
+
+/* Whether it is null or a dash, which stand for "not measured". */
+bool is_absent(const Node *node);
+
+/* NULL for a row key, and after a finding for a key that is unknown. */
+Metric *metric_of_key(const RowSource *reader, const Node *key);
+
+/* Counts that many more rows. False once they are past the limit. */
+bool count_rows(Loader *loader, const Node *place, size_t count);
+
+void read_row(const RowSource *reader, const Node *map);
+
+/* Whether the row is from today's software and commands, as far as it says. */
+bool row_is_comparable(const RowSource *reader, const Row *row, const Node *software);
+
+void add_row_doubts(const RowSource *reader, Row *row);
+
+/* Where `measure` took all the times, states its interleaved rounds in the speed method. */
+void state_rounds(Loader *loader);

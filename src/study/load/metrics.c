@@ -1,10 +1,6 @@
 /* The metrics of both tables. */
-#include "study/figure.h"
-#include "study/known_metrics.h"
+#include "study/name.h"
 #include "study/load/loader.h"
-
-#include <math.h>
-#include <string.h>
 
 static void read_ideal(Loader *loader, Metric *metric) {
     const Node *node = node_get(metric->name.node, "ideal");

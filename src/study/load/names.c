@@ -1,8 +1,6 @@
 /* The ids of one kind, and references to them. */
 #include "study/load/loader.h"
 
-#include <string.h>
-
 void names_add(Loader *loader, Names *names, Named *named, const Pair *declaration) {
     const char *id = declaration->key->text, *label = node_get_text(declaration->value, "label");
     *named = (Named){.id = id,

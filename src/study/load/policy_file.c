@@ -1,8 +1,7 @@
 /* From the text of studygate.yaml to a Policy. */
 #include "document/yaml/yaml.h"
 #include "study/load/loader.h"
-#include "study/number_format.h"
-#include "study/policy.h"
+#include "study/name.h"
 
 static void read_settings(Setting *settings, const Node *map, Findings *findings) {
     for (ThresholdKey key = 0; key < THRESHOLD_KEYS; key++) {

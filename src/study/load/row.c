@@ -1,8 +1,7 @@
 /* One row: its keys, its cells and its values. */
-#include "study/load/row.h"
+#include "study/load/loader.h"
 
 #include "base/limits.h"
-#include "study/figure.h"
 
 static const char *const row_keys[] = {"variant", "hardware", "workload", "job", "build",
                                        "builds",  "note",     "failed",   "part"};

@@ -1,8 +1,8 @@
 /* Rows, whether written as maps, as lists under `columns`, or in a file. */
-#include "study/load/row.h"
+#include "study/load/loader.h"
 
 #include "document/csv/csv.h"
-#include "study/id.h"
+#include "study/name.h"
 
 /* A row that the record's schema has not seen as a map. */
 static void read_unchecked_row(const RowSource *reader, const Node *row) {

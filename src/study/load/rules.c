@@ -1,8 +1,7 @@
 /* Rules: what each reads, and whom it judges. */
 #include "base/limits.h"
 #include "study/load/loader.h"
-#include "study/number_format.h"
-#include "study/policy.h"
+#include "study/name.h"
 
 static bool check_metric(Loader *loader, const Rule *rule, const Node *reference) {
     const Metric *metric = rule->metric;

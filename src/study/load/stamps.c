@@ -1,6 +1,6 @@
 /* How a row was made: by which commands and software, and whether its job finished. */
 #include "base/number.h"
-#include "study/load/row.h"
+#include "study/load/loader.h"
 
 /* A stamp is "b1234abcd-c1234abcd". Its letters keep a spreadsheet from taking it for a number. */
 enum { DIGEST_DIGITS = 8 };

@@ -1,11 +1,9 @@
 /* The one place where thresholds are resolved: a rule's own, else the policy's, else the defaults.
  * That is done once for each bar of the policy that some candidate is held to. */
 #include "study/load/loader.h"
-#include "study/number_format.h"
-#include "study/policy.h"
+#include "study/name.h"
 
 #include <fnmatch.h>
-#include <math.h>
 
 typedef struct {
     Loader *loader;

@@ -2,10 +2,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "stats/stats.h"
-#include "study/figure.h"
 #include "study/load/loader.h"
-
-#include <math.h>
 
 /* Below this a ratio could overflow. */
 #define SMALLEST_SPEED 1e-150

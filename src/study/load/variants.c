@@ -1,3 +1,4 @@
+/* Variants: their roles, their decisions and what each is compared with. */
 #include "study/load/loader.h"
 
 static void read_variant(Loader *loader, Variant *variant) {

@@ -1,15 +1,7 @@
-#include "study/threshold.h"
+/* Reading one threshold, from a rule or from the policy. */
+#include "study/load/loader.h"
 
 #include "base/number.h"
-#include "base/text.h"
-
-#include <math.h>
-#include <string.h>
-
-const char *threshold_key_name(ThresholdKey key) {
-    static const char *const names[] = {"min", "tolerance", "limit", "builds", "from", "proof"};
-    return names[key];
-}
 
 static bool refuse(FigureFault *fault, const char *message, const char *help) {
     *fault = (FigureFault){CODE_BAD_THRESHOLD, message, help};
