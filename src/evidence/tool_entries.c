@@ -57,7 +57,7 @@ static const Node *parse_runs(Reading *reading, const Tool *tool) {
 
 const EntryIndex *tool_index(Reading *reading, const Tool *tool) {
     Evidence *evidence = reading->evidence;
-    bool is_whole = !reading->selector->where || !reading->selector->tool;
+    bool is_whole = !reading->selector->where || reading->selector->pointer;
     if (is_whole && evidence->entries && evidence->entries->tool == tool)
         return evidence->entries;
     const Node *runs = parse_runs(reading, tool);

@@ -15,6 +15,8 @@
     "label|tag|name|note|description|build|run|round|trial|(?:(?:hf|api|access|(?:use_)?auth)_)?"  \
     "token)$).*"
 
+enum { SEARCHED = 4 * MEBIBYTE }; /* for the keys of a tool's JSON */
+
 typedef bool HasKey(const void *holder, const char *key);
 
 static bool has_marks(const Tool *tool, HasKey *has, const void *holder) {
@@ -35,7 +37,6 @@ static bool map_has(const void *map, const char *key) {
 }
 
 static bool text_has(const void *holder, const char *key) {
-    enum { SEARCHED = 4 * MEBIBYTE };
     const Source *source = holder;
     g_autofree char *quoted = g_strconcat("\"", key, "\"", NULL);
     const char *at = source->text, *end = at + MIN(source->length, SEARCHED);
@@ -49,15 +50,17 @@ static bool text_has(const void *holder, const char *key) {
 
 /* By the text alone, so that a file that is cut short is still known. */
 bool tool_wrote_json(const Tool *tool, const Source *source) {
-    return tool->marks && strchr(source->text, '{') &&
+    return tool->marks && memchr(source->text, '{', MIN(source->length, SEARCHED)) &&
            (!tool->entries_key || text_has(source, tool->entries_key)) &&
            has_marks(tool, text_has, source);
 }
 
 bool tool_has_sign(const Tool *tool, Evidence *evidence) {
     const Source *log = evidence_log(evidence, false);
+    size_t start = source_bom_length(log);
     for (Keys sign = tool->signs; sign && *sign; sign++)
-        if (g_regex_match(expression(*sign), log->text + source_bom_length(log), 0, NULL))
+        if (g_regex_match_full(expression(*sign), log->text + start, (gssize)(log->length - start),
+                               0, 0, NULL, NULL))
             return true;
     return false;
 }

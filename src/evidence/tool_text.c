@@ -52,15 +52,23 @@ static int compare_offsets(const void *left, const void *right) {
     return COMPARE(((const PrintedValue *)left)->offset, ((const PrintedValue *)right)->offset);
 }
 
-/* A label that comes twice keeps its first value; but a model with two inputs has two shapes. */
-static void put_printed(Arena *arena, Node *run, const char *key, Node *value) {
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* A label that comes twice keeps its first value. But a model with two inputs has two shapes, which
+ * are printed in no fixed order. */
+static void put_printed(Arena *arena, Node *run, const char *key, const Node *value) {
     Pair *known = (Pair *)node_find(run, key);
     if (!known && run->count < MOST_LABELS)
         node_put(arena, run, key, value);
-    else if (known && g_str_equal(key, "shape") && known->value->count < MOST_LABELS &&
-             !strstr(known->value->text, value->text))
-        known->value = node_new_text(
-            arena, arena_concat(arena, known->value->text, " and ", value->text, NULL));
+    if (!known || !g_str_equal(key, "shape") || known->value->count > MOST_LABELS)
+        return;
+    Words shapes = {.arena = arena};
+    for (char *rest = arena_concat(arena, known->value->text, " ", value->text, NULL); rest;)
+        words_add_once(&shapes, strsep(&rest, " "));
+    qsort(shapes.items, shapes.count, sizeof *shapes.items, compare_texts);
+    known->value = node_new_text(arena, words_join(&shapes, " ", " "));
 }
 
 /* Leaves out a run that has neither a figure nor a failure, such as one that only built. */
@@ -190,7 +198,7 @@ const Node *parse_aiperf(Reading *reading, const Tool *tool) {
                 continue;
             if (!run || node_find(run, key))
                 (run = node_append_new(arena, runs, NODE_MAP))->span = row->span;
-            put_printed(arena, run, key, (Node *)pair->value);
+            put_printed(arena, run, key, pair->value);
         }
     }
     /* It prints two decimals, so fewer at the very end show that the file is cut short. */

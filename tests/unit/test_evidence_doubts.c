@@ -1,4 +1,5 @@
 /* Files that are easy to misread: units, pooling and lost failures. */
+#include "study/unit.h"
 #include "support.h"
 #include "support_evidence.h"
 
@@ -343,8 +344,33 @@ static void labels_and_headers_state_units(void **state) {
           "'column': 't'", "1500");
 }
 
+static void every_spelling_of_a_unit_converts(void **state) {
+    (void)state;
+    const struct {
+        const char *from, *to;
+        double factor; /* 0 if they do not convert */
+    } cases[] = {{"seconds", "ms", 1e3},
+                 {"bytes", "KiB", 0x1p-10},
+                 {"tok/min", "tokens/sec", 1 / 60.0},
+                 {"qps", "img/s", 1},
+                 {"MB/s", "GB/s", 1e-3},
+                 {"fraction", "%", 100},
+                 {"req/s", "tok/s", 0},
+                 {"clips/s", "words/s", 0},
+                 {"MB/s", "MB", 0},
+                 {"Mb", "MB", 0},
+                 {"ms", NULL, 0}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        double value = 1;
+        assert_near(unit_convert(&value, cases[i].from, cases[i].to) ? value : 0, cases[i].factor,
+                    0);
+    }
+    assert_true(unit_is_size("bytes") && !unit_is_size("B/s") && unit_is_cost("ms/token"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_spelling_of_a_unit_converts),
         cmocka_unit_test(a_damaged_table_is_set_aside),
         cmocka_unit_test(a_series_is_no_set_of_samples),
         cmocka_unit_test(a_figure_in_pieces_is_set_aside),

@@ -97,6 +97,8 @@ static void logs_and_tables_state_settings_too(void **state) {
         "[I] GPU Compute Time: min = 1 ms, median = 2 ms\n";
     DIFFER(MS, trtexec, "Input inference shape: a=8x3", "Input inference shape : b=1x3", "",
            "work shape: 8x3, 1x3");
+#define SHAPES(a, b) "Input inference shape: a=" a "\n[I] Input inference shape: b=" b
+    DIFFER(MS, trtexec, SHAPES("8x3", "8"), SHAPES("8", "8x3"), "", "");
     DIFFER(MS, trtexec, "CUDA Graph: Disabled", "CUDA Graph: Enabled", "'match': 'median = (.)'",
            "setup CUDA Graph: Disabled, Enabled");
     DIFFER(MS, "Model batch size: %s\nLatency:\n Median: 1 ms\n", "1", "4", "'tool': 'openvino'",
