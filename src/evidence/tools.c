@@ -117,13 +117,14 @@ static const Tool lm_eval = {
                  EXACT("versions", "task version")),
     .opened = "configs?|config.model_args",
     .settings = ".*",
-    .ignored = "groups|group_subtasks|n-samples|higher_is_better|.*(git_hash|_env_info|_time).*|"
-               "tokenizer_.*|model_name.*|max_length|configs.(metadata|tag|group.*|task.*|"
-               "fewshot_config|num_fewshot|dataset_kwargs|unsafe_code)|"
-               "config.(model_(?!args).*|batch_sizes?|device|.*cache|bootstrap_iters|limit)|"
-               "config.model_args.(pretrained|peft|delta|subfolder|.*(gptq|awq|bnb_|load_|lora|"
-               "parallel|memory|device|batch|offload|swap|concurrent|retries|timeout).*|"
-               "trust_remote_code|enforce_eager|max_num_.*|.*_log_.*)",
+    .ignored =
+        "groups|group_subtasks|n-samples|higher_is_better|.*(git_hash|_env_info|_time).*|"
+        "tokenizer_.*|model_name.*|max_length|configs.(metadata|tag|group.*|task.*|"
+        "fewshot_config|num_fewshot|dataset_kwargs|unsafe_code)|"
+        "config.(model_(?!args).*|batch_sizes?|device|.*cache|bootstrap_iters|limit)|"
+        "config.model_args.(pretrained|peft|delta|engine|subfolder|.*(gptq|awq|bnb_|load_|lora|"
+        "parallel|memory|device|batch|offload|swap|concurrent|retries|timeout).*|"
+        "trust_remote_code|enforce_eager|max_num_.*|.*_log_.*)",
     .defaults = PAIRS({"config.model_args.add_bos_token", "false"}),
     .defaults_key = "config.model",
     .model = KEYS("model_name", "config.model_args.pretrained"),
