@@ -1,8 +1,6 @@
 /* A value against a bound: the one comparison that every rule is made of. */
 #include "gate/private.h"
 
-#include <math.h>
-
 const char *result_name(Result result) {
     static const char *const names[] = {"pass", "unknown", "fail"};
     return names[result];
@@ -26,7 +24,6 @@ CellResult cell_unknown(Cell cell) {
                         .high = NAN,
                         .bound = NAN,
                         .floor = NAN,
-                        .best_floor = NAN,
                         .allowance = NAN,
                         .judged = NAN,
                         .origin = NAN,
@@ -102,4 +99,10 @@ bool rule_covers(const Rule *rule, Cell cell) {
 
 Better rule_better(const Rule *rule) {
     return rule->type->better == BETTER_NONE ? rule->metric->better : rule->type->better;
+}
+
+int cell_gravity(const CellResult *cell) {
+    if (cell->reason == REASON_NON_FINITE)
+        return 3 * RESULT_FAIL + 1;
+    return 3 * (int)cell->result - cell_lacks_value(cell);
 }

@@ -2,8 +2,6 @@
  * and one beyond a limit of the policy. */
 #include "gate/private.h"
 
-#include <math.h>
-
 static int compare_cells(const void *left, const void *right) {
     return cell_compare(*(const Cell *)left, *(const Cell *)right);
 }

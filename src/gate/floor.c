@@ -1,8 +1,6 @@
 /* The floor: the worst that an accepted build reaches, and how far below it a tolerance goes. */
 #include "gate/private.h"
 
-#include <math.h>
-
 static Estimate point(double value) {
     return (Estimate){value, value, value};
 }
@@ -24,17 +22,6 @@ Estimate value_against_limit(const Measurement *measurement) {
 double value_mean(const Measurement *measurement) {
     return measurement->value.form == VALUE_SAMPLES ? measurement->value.mean
                                                     : value_against_floor(measurement).centre;
-}
-
-Outcome judge_limit(const Measurement *own, double limit) {
-    Better better = own->metric->better;
-    Estimate value = value_against_limit(own);
-    if (isnan(limit))
-        return (Outcome){RESULT_UNKNOWN, REASON_NOTHING_TO_COMPARE};
-    /* No floor here: a huge one must not widen the rounding that a limit allows. */
-    if (value_may_be_worse(&own->value, better))
-        return judge_one_sided(value.centre, own->value.may_equal, limit, better, NAN);
-    return outcome_of(judge_interval(value.low, value.high, limit, better, NAN));
 }
 
 static void lower_floor(Floor *floor, const Floor *more) {

@@ -1,14 +1,12 @@
 /* Gains: rows are paired within a job, and the cell spans all the pairs. */
 #include "gate/private.h"
 
-#include <math.h>
-
 typedef struct {
     const Study *study;
     const Group *group;
     const Variant *against;
     double tail;
-} Comparison;
+} Contest;
 
 /* How good a figure is, or the ratio of two such. Its centre is NAN when nothing compares. */
 typedef struct {
@@ -28,13 +26,13 @@ typedef struct {
     const Measurement *own, *other; /* the pair that reaches lowest */
 } Gains;
 
-static Gain gain_of(const Comparison *comparison, const Measurement *measurement) {
+static Gain gain_of(const Contest *contest, const Measurement *measurement) {
     const Value *value = &measurement->value;
     bool may_be_lower =
         value_may_be_worse(value, value->over ? BETTER_HIGHER : measurement->metric->better);
     Estimate figure = {value->centre, value->low, value->high};
-    if (value->form == VALUE_SAMPLES && comparison->tail != USUAL_TAIL)
-        figure = stats_median_estimate(value->samples, value->sample_count, comparison->tail);
+    if (value->form == VALUE_SAMPLES && contest->tail != USUAL_TAIL)
+        figure = stats_median_estimate(value->samples, value->sample_count, contest->tail);
     return (Gain){
         figure,
         {may_be_lower, value->may_equal, value_is_single(value), false, value->sample_count},
@@ -122,21 +120,21 @@ static Estimate ratio_by_round(const Value *top, const Value *bottom, double tai
 }
 
 /* `so_far` is what the gain will be added to. */
-static Gain raw_gain(const Comparison *comparison, const Measurement *own, const Measurement *other,
+static Gain raw_gain(const Contest *contest, const Measurement *own, const Measurement *other,
                      const Gains *so_far) {
     if (value_unlikeness(&own->value, &other->value).what)
         return (Gain){no_gain.figure, .unlike = {own, other}};
-    Gain mine = gain_of(comparison, own), theirs = gain_of(comparison, other);
+    Gain mine = gain_of(contest, own), theirs = gain_of(contest, other);
     Gain gain = gain_over(mine, theirs);
     bool lower = own->metric->better == BETTER_LOWER;
     const Value *top = lower ? &other->value : &own->value;
     const Value *bottom = lower ? &own->value : &other->value;
     if (top->by_round && bottom->by_round && top->sample_count == bottom->sample_count &&
         top->sample_count >= ENOUGH_SAMPLES)
-        gain.figure = ratio_by_round(top, bottom, comparison->tail);
+        gain.figure = ratio_by_round(top, bottom, contest->tail);
     else if (top->form == VALUE_SAMPLES && bottom->form == VALUE_SAMPLES)
         gain.figure = stats_ratio_estimate(top->samples, top->sample_count, bottom->samples,
-                                           bottom->sample_count, comparison->tail,
+                                           bottom->sample_count, contest->tail,
                                            so_far->count ? &so_far->span.figure : NULL);
     else if (lower)
         gain.figure = divide(theirs.figure, mine.figure);
@@ -144,39 +142,38 @@ static Gain raw_gain(const Comparison *comparison, const Measurement *own, const
 }
 
 /* As written, or worked out from the baseline's rows of the same job. */
-static Gain gain_over_baseline(const Comparison *comparison, const Measurement *own) {
-    const Variant *baseline = comparison->study->baseline;
+static Gain gain_over_baseline(const Contest *contest, const Measurement *own) {
+    const Variant *baseline = contest->study->baseline;
     if (own->value.over == baseline)
-        return gain_of(comparison, own);
+        return gain_of(contest, own);
     if (is_raw(&own->value) && own->row->variant == baseline)
-        return (Gain){.figure = {1, 1, 1}, .has_interval = gain_of(comparison, own).has_interval};
+        return (Gain){.figure = {1, 1, 1}, .has_interval = gain_of(contest, own).has_interval};
     Gains gains = {0};
-    Series rows = series_in_job(group_series(comparison->group, baseline), own->row->job);
+    Series rows = series_in_job(group_series(contest->group, baseline), own->row->job);
     EACH (other, rows)
         if (is_raw(&own->value) && is_raw(&(*other)->value))
-            add_gain(&gains, raw_gain(comparison, own, *other, &gains), own, *other);
+            add_gain(&gains, raw_gain(contest, own, *other, &gains), own, *other);
     return finish_gains(&gains);
 }
 
-static Gain pair_gain(const Comparison *comparison, const Measurement *own,
-                      const Measurement *other, const Gains *so_far) {
+static Gain pair_gain(const Contest *contest, const Measurement *own, const Measurement *other,
+                      const Gains *so_far) {
     if (is_raw(&own->value) && is_raw(&other->value))
-        return raw_gain(comparison, own, other, so_far);
+        return raw_gain(contest, own, other, so_far);
     /* The baseline's "1x" says nothing about its time. */
-    if (other->row->variant == comparison->study->baseline && is_raw(&own->value))
+    if (other->row->variant == contest->study->baseline && is_raw(&own->value))
         return no_gain;
-    return gain_over(gain_over_baseline(comparison, own), gain_over_baseline(comparison, other));
+    return gain_over(gain_over_baseline(contest, own), gain_over_baseline(contest, other));
 }
 
 /* Returns whether the row had anything to be compared with. */
-static bool add_gains_of_row(const Comparison *comparison, Gains *gains, const Measurement *own) {
-    if (own->value.over == comparison->against)
-        return add_gain(gains, gain_of(comparison, own), own, NULL);
+static bool add_gains_of_row(const Contest *contest, Gains *gains, const Measurement *own) {
+    if (own->value.over == contest->against)
+        return add_gain(gains, gain_of(contest, own), own, NULL);
     bool paired = false;
-    Series partners =
-        series_in_job(group_series(comparison->group, comparison->against), own->row->job);
+    Series partners = series_in_job(group_series(contest->group, contest->against), own->row->job);
     EACH (other, partners)
-        paired |= add_gain(gains, pair_gain(comparison, own, *other, gains), own, *other);
+        paired |= add_gain(gains, pair_gain(contest, own, *other, gains), own, *other);
     return paired;
 }
 
@@ -184,8 +181,8 @@ static bool is_same_run(const Row *a, const Row *b) {
     return g_strcmp0(a->job, b->job) == 0 && g_strcmp0(a->build, b->build) == 0;
 }
 
-static CellResult gain_of_rows(const Comparison *comparison, Series rows, GainBasis *basis) {
-    CellResult cell = cell_unknown(comparison->group->cell);
+static CellResult gain_of_rows(const Contest *contest, Series rows, GainBasis *basis) {
+    CellResult cell = cell_unknown(contest->group->cell);
     Gains gains = {0};
     const Measurement *non_finite = NULL, *unpaired = NULL;
     bool run_has_gain = false;
@@ -193,7 +190,7 @@ static CellResult gain_of_rows(const Comparison *comparison, Series rows, GainBa
         if ((*own)->value.form == VALUE_NON_FINITE)
             non_finite = *own;
         else
-            run_has_gain |= add_gains_of_row(comparison, &gains, *own);
+            run_has_gain |= add_gains_of_row(contest, &gains, *own);
         /* One run may be written in several ways, and one that compares is enough. */
         if (own + 1 < rows.items + rows.count && is_same_run((*own)->row, own[1]->row))
             continue;
@@ -223,28 +220,19 @@ static CellResult gain_of_rows(const Comparison *comparison, Series rows, GainBa
 }
 
 CellResult gain_in_trial(const Trial *trial, GainBasis *basis) {
-    Comparison comparison = {trial->gate->study, trial->group, trial->rule->against, trial->tail};
-    return gain_of_rows(&comparison, group_series(trial->group, trial->rule->candidate), basis);
+    Contest contest = {trial->gate->study, trial->group, trial->rule->against, trial->tail};
+    return gain_of_rows(&contest, group_series(trial->group, trial->rule->candidate), basis);
 }
 
 CellResult gate_row_gain(const Study *study, const Measurement *own) {
     const Variant *variant = own->row->variant;
-    Comparison comparison = {study, metric_group(own->metric, own->row->cell), variant->against,
-                             USUAL_TAIL};
-    return gain_of_rows(&comparison, (Series){&own, 1}, &(GainBasis){0});
+    Contest contest = {study, metric_group(own->metric, own->row->cell), variant->against,
+                       USUAL_TAIL};
+    return gain_of_rows(&contest, (Series){&own, 1}, &(GainBasis){0});
 }
 
 CellResult gate_gain(const Study *study, const Group *group, const Variant *variant,
                      const Variant *against) {
-    return gain_of_rows(&(Comparison){study, group, against, USUAL_TAIL},
-                        group_series(group, variant), &(GainBasis){0});
-}
-
-CellResults gate_gains(Arena *arena, const Study *study, const Metric *metric,
-                       const Variant *variant, const Variant *against) {
-    CellResults cells = {0};
-    EACH (group, metric->groups)
-        if (variant_runs_in(variant, group->cell) && group_series(group, variant).count)
-            *LIST_PUSH(arena, cells) = gate_gain(study, group, variant, against);
-    return cells;
+    return gain_of_rows(&(Contest){study, group, against, USUAL_TAIL}, group_series(group, variant),
+                        &(GainBasis){0});
 }

@@ -70,10 +70,9 @@ struct CellResult {
 
     /* Of a value that is held against a floor */
     double floor;
-    double best_floor; /* the best of the values whose worst is the floor */
-    double allowance;  /* between floor and bound, by the tolerance; a spread has it too */
-    double judged;     /* what `own` counted as: its centre, its worse end or its worst sample */
-    double origin;     /* what a factor measures from: the ideal, or the baseline's best */
+    double allowance; /* between floor and bound, by the tolerance; a spread has it too */
+    double judged;    /* what `own` counted as: its centre, its worse end or its worst sample */
+    double origin;    /* what a factor measures from: the ideal, or the baseline's best */
     /* Of a spread between builds */
     int builds;
     double against_spread;
@@ -251,7 +250,3 @@ CellResult gate_gain(const Study *study, const Group *group, const Variant *vari
 
 /* The same for one row alone, over its variant's `against`. */
 CellResult gate_row_gain(const Study *study, const Measurement *own);
-
-/* The same in each of the variant's cells where it has a value of the metric. */
-CellResults gate_gains(Arena *arena, const Study *study, const Metric *metric,
-                       const Variant *variant, const Variant *against);

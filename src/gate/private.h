@@ -4,6 +4,8 @@
 #include "gate/judgement.h"
 #include "stats/stats.h"
 
+#include <math.h>
+
 /* What the accepted builds reach in one cell. Each figure is NAN without one. */
 typedef struct {
     const Measurement *row, *best_row; /* that have the worst value, and the best */
@@ -57,6 +59,10 @@ bool cell_counts(const CellResult *cell);
 /* Makes the cell unknown for that reason, unless it fails. */
 void cell_doubt(CellResult *cell, Reason reason);
 
+/* For picking the worst of several. An unknown counts under any coverage, unless a value is
+ * missing. */
+int cell_gravity(const CellResult *cell);
+
 bool is_worse(double value, double than, Better better);
 
 /* Whether `value` is at `bound` or on its good side. Rounding is allowed for: ROUNDING_SLACK of
@@ -80,8 +86,6 @@ bool rule_covers(const Rule *rule, Cell cell);
 Estimate value_against_floor(const Measurement *measurement);
 Estimate value_against_limit(const Measurement *measurement);
 double value_mean(const Measurement *measurement);
-
-Outcome judge_limit(const Measurement *own, double limit);
 
 /* Of these rows alone. */
 Floor floor_of_rows(Series rows);
@@ -125,7 +129,11 @@ typedef struct {
     bool is_single;
 } Score;
 
+/* A loss of this many times the tolerance must not pass for noise. */
+enum { UNSAFE_LOSS = 3 };
+
 Caution gate_caution(const Gate *gate, const Metric *metric);
+Estimate count_estimate(const Value *value, Caution caution);
 
 Score score_of(const Gate *gate, const Measurement *own, const Floor *floor);
 
@@ -136,13 +144,6 @@ void score_take_difference(Score *score, double floor, Caution caution);
  * only the first. */
 void judge_score(CellResult *cell, const Trial *trial, const Score *score, const Floor *floor);
 
-/* The interval of a count that is held to this limit. It is NAN where the limit is exact. */
-Estimate count_against_limit(const Gate *gate, const Measurement *own, double limit,
-                             bool needs_proof);
-
-/* Whether that interval leaves room for three times the default tolerance beyond the limit. */
-bool count_may_break_limit(Estimate count, double limit);
-
 /* How much worse the value is, as a share of the other. */
 double relative_loss(double value, double other, Better better);
 
@@ -150,17 +151,24 @@ double relative_loss(double value, double other, Better better);
 bool is_grossly_worse(const Gate *gate, const Floor *own, const Floor *other);
 #define GROSS_LOSS (0.1 + ROUNDING_SLACK)
 
-/* rules/quality.c and rules/mean.c */
+/* rules/limit.c */
 
-/* Every row of the candidate against this floor. */
-void judge_against_floor(CellResult *cell, const Trial *trial, const Floor *floor);
+Outcome judge_limit(const Measurement *own, double limit);
+
+/* The interval of a count that is held to this limit. It is NAN where the limit is exact. */
+Estimate count_against_limit(const Gate *gate, const Measurement *own, double limit,
+                             bool needs_proof);
+
+/* Whether that interval leaves room for three times the default tolerance beyond the limit. */
+bool count_may_break_limit(Estimate count, double limit);
 
 /* A limit and a check need no floor, and hold in each workload of a mean too. */
 void judge_alone(CellResult *cell, const Trial *trial, const Measurement *own);
 
-/* For picking the worst of several. An unknown counts under any coverage, unless a value is
- * missing. */
-int cell_gravity(const CellResult *cell);
+/* rules/quality.c and rules/mean.c */
+
+/* Every row of the candidate against this floor. */
+void judge_against_floor(CellResult *cell, const Trial *trial, const Floor *floor);
 
 void judge_mean(CellResult *mean, const CellResult *members, size_t count, const Trial *trial);
 

@@ -1,8 +1,6 @@
 /* What all rules share: which cells they look at, and how the cells add up. */
 #include "gate/private.h"
 
-#include <math.h>
-
 #define DECLARE(name) extern const RuleType name##_rule;
 #define ADDRESS(name) &name##_rule,
 RULE_TYPES(DECLARE)
@@ -11,11 +9,6 @@ const RuleTypes rule_types = {types, G_N_ELEMENTS(types)};
 
 static int compare_cells(const void *left, const void *right) {
     return cell_compare(((const CellResult *)left)->cell, ((const CellResult *)right)->cell);
-}
-
-static void sort_cells(CellResults cells) {
-    if (cells.items && cells.count > 1)
-        qsort(cells.items, cells.count, sizeof(CellResult), compare_cells);
 }
 
 static bool looks_at(const RuleResult *rule, const Group *group) {
@@ -52,46 +45,21 @@ CellResult judge_apart(const Gate *gate, const CandidateResult *candidate, const
 }
 
 /* Nothing passes by being left out. */
-static void add_unmeasured_hardware(const Gate *gate, const RuleResult *rule, GArray *cells) {
-    const Study *study = gate->study;
+static void add_unmeasured_hardware(const Study *study, const RuleResult *rule,
+                                    CellResults *cells) {
     g_autofree bool *measured = g_new0(bool, study->hardware.count);
-    CellResults all = {(CellResult *)cells->data, cells->len};
-    EACH (cell, all) {
+    EACH (cell, *cells) {
         if (cell->gated && !cell->cell.hardware)
             return;
         if (cell->gated)
             measured[cell->cell.hardware->name.index] = true;
     }
-    EACH (hardware, study->hardware) {
-        CellResult cell = cell_unknown((Cell){hardware, NULL});
+    EACH (hardware, study->hardware)
         if (hardware->gated && !measured[hardware->name.index] &&
             selection_has(rule->rule->hardware, &hardware->name) &&
-            variant_runs_in(rule->candidate, cell.cell))
-            g_array_append_val(cells, cell);
-    }
-}
-
-static CellResults keep_cells(Arena *arena, GArray *cells) {
-    CellResults kept = {arena_copy(arena, cells->data, cells->len * sizeof(CellResult)),
-                        cells->len};
-    sort_cells(kept);
-    return kept;
-}
-
-/* Keeps the cells that have too few builds apart from the others. */
-static void leave_out_cells(Trial trial, RuleResult *rule, GArray *cells) {
-    g_autoptr(GArray) left_out = g_array_new(FALSE, FALSE, sizeof(CellResult));
-    CellResults all = {(CellResult *)cells->data, cells->len};
-    guint kept = 0;
-    EACH (cell, all) {
-        judge_cell(cell, trial);
-        if (cell->reason == REASON_NOT_MEASURED)
-            g_array_append_vals(left_out, cell, 1);
-        else
-            all.items[kept++] = *cell;
-    }
-    g_array_set_size(cells, kept);
-    rule->left_out = keep_cells(trial.gate->arena, left_out);
+            selection_has(rule->candidate->hardware, &hardware->name))
+            cells->items[cells->count++] = cell_unknown((Cell){hardware, NULL});
+    qsort(cells->items, cells->count, sizeof(CellResult), compare_cells);
 }
 
 /* Coverage excuses what was not measured, and never a loss in the workloads that were. */
@@ -109,10 +77,10 @@ static bool has_loss(CellResults members, const Trial *trial) {
 
 /* Adds each hardware's mean over its gated workloads. A workload that any hardware has, or that the
  * rule names, is missing from those that lack it. */
-static void add_means(Trial trial, GArray *cells, Coverage coverage) {
+static void add_means(Trial trial, CellResults *cells, Coverage coverage) {
     const Study *study = trial.gate->study;
     const Rule *rule = trial.rule->rule;
-    CellResults all = {(CellResult *)cells->data, cells->len};
+    const CellResults all = *cells;
     g_autofree bool *wanted = g_new0(bool, study->workloads.count + 1);
     size_t wanted_count = 0;
     EACH (cell, all)
@@ -123,64 +91,72 @@ static void add_means(Trial trial, GArray *cells, Coverage coverage) {
                         (rule->workloads.count && workload->gated &&
                          selection_has(rule->workloads, &workload->name) &&
                          variant_runs_in(trial.rule->candidate, (Cell){NULL, workload}));
-    g_autoptr(GArray) means = g_array_new(FALSE, FALSE, sizeof(CellResult));
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(CellResult));
+    g_autofree CellResult *room = g_new(CellResult, all.count);
+    CellResults members = {room, 0};
     EACH (cell, all) {
         if (cell->in_mean)
-            g_array_append_vals(members, cell, 1);
+            members.items[members.count++] = *cell;
         cell->gated &= !cell->in_mean;
         cell->excused &= cell->gated;
-        if (members->len == 0 ||
+        if (members.count == 0 ||
             (cell + 1 < all.items + all.count && cell[1].cell.hardware == cell->cell.hardware))
             continue;
         CellResult mean = cell_unknown((Cell){cell->cell.hardware, NULL});
-        rule->type->judge_mean(&mean, (CellResult *)members->data, members->len, &trial);
-        if (members->len < wanted_count && mean.reason <= REASON_STRADDLES_BOUND && !mean.by_limit)
+        rule->type->judge_mean(&mean, members.items, members.count, &trial);
+        if (members.count < wanted_count && mean.reason <= REASON_STRADDLES_BOUND && !mean.by_limit)
             mean = cell_unknown(mean.cell);
-        else if (members->len < wanted_count && mean.result == RESULT_PASS)
+        else if (members.count < wanted_count && mean.result == RESULT_PASS)
             cell_doubt(&mean, REASON_NOT_MEASURED);
         mean.is_mean = true;
         mean.in_mean = false;
-        mean.excused = coverage != COVERAGE_EVERY && cell_lacks_value(&mean) &&
-                       !has_loss((CellResults){(CellResult *)members->data, members->len}, &trial);
+        mean.excused =
+            coverage != COVERAGE_EVERY && cell_lacks_value(&mean) && !has_loss(members, &trial);
         /* A row without a workload has the mean's place, so the worse of the two keeps it. */
         if (cell->cell.workload)
-            g_array_append_val(means, mean);
+            cells->items[cells->count++] = mean;
         else if (mean.result > cell->result ||
                  (mean.result == cell->result && mean.excused <= cell->excused))
             *cell = mean;
-        g_array_set_size(members, 0);
+        members.count = 0;
     }
-    g_array_append_vals(cells, means->data, means->len);
+    qsort(cells->items, cells->count, sizeof(CellResult), compare_cells);
 }
 
 static void judge_cells(Trial trial, RuleResult *rule, Coverage coverage) {
+    const Study *study = trial.gate->study;
     bool across_builds = rule->rule->type->across_builds;
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(CellResult));
-    EACH (group, rule->rule->metric->groups)
-        if (looks_at(rule, group)) {
-            CellResult cell = cell_unknown(group->cell);
-            g_array_append_val(cells, cell);
-        }
-    if (across_builds)
-        leave_out_cells(trial, rule, cells);
+    /* Beside the groups, each hardware has at most one more: a mean, or a cell that is unmeasured.
+     */
+    g_autofree CellResult *room =
+        g_new(CellResult, rule->rule->metric->groups.count + study->hardware.count + 1);
+    CellResults cells = {room, 0};
+    rule->left_out = (CellResults){0};
+    EACH (group, rule->rule->metric->groups) {
+        if (!looks_at(rule, group))
+            continue;
+        CellResult cell = across_builds ? judge_apart(trial.gate, trial.candidate, rule, group)
+                                        : cell_unknown(group->cell);
+        if (across_builds && cell.reason == REASON_NOT_MEASURED)
+            *LIST_PUSH(trial.gate->arena, rule->left_out) = cell;
+        else
+            cells.items[cells.count++] = cell;
+    }
     if (coverage == COVERAGE_EVERY)
-        add_unmeasured_hardware(trial.gate, rule, cells);
-    CellResults all = {(CellResult *)cells->data, cells->len};
-    sort_cells(all);
+        add_unmeasured_hardware(study, rule, &cells);
     /* The best of many cells is often good by luck, so they share one chance of a false pass. */
     double gated = 0;
-    EACH (cell, all)
+    EACH (cell, cells)
         gated += cell->gated;
     trial.tail /= rule->rule->any_cell ? fmax(gated, 1) : 1;
-    EACH (cell, all) {
+    EACH (cell, cells) {
         if (!across_builds)
             judge_cell(cell, trial);
         cell->excused = coverage != COVERAGE_EVERY && cell->gated && cell_lacks_value(cell);
     }
     if (rule->rule->mean_cell)
-        add_means(trial, cells, coverage);
-    rule->cells = keep_cells(trial.gate->arena, cells);
+        add_means(trial, &cells, coverage);
+    rule->cells = cells;
+    rule->cells.items = arena_copy(trial.gate->arena, room, cells.count * sizeof *room);
 }
 
 /* How far the value is on the bad side of the bound. */

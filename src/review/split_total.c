@@ -1,16 +1,14 @@
 /* Shares of a total are only as good as the parts' sum. */
-#include "review/warnings.h"
+#include "review/private.h"
 
 #include "base/number.h"
-
-#include <math.h>
 
 typedef struct {
     double centre, low, high; /* the ends allow for rounding */
     int decimals;
-} Sum;
+} PartSum;
 
-static void add(Sum *sum, const Value *value) {
+static void add(PartSum *sum, const Value *value) {
     sum->centre += value->centre;
     sum->low += value->is_below ? 0 : value->low - value->rounding;
     sum->high += value->high + value->rounding;
@@ -40,13 +38,13 @@ static Series totals_of(const Measurement *part) {
 }
 
 /* The total that is nearest to the sum; NULL when one agrees with it, or there is none. */
-static const Measurement *missed_total(Series totals, Sum sum) {
+static const Measurement *missed_total(Series totals, PartSum sum) {
     const Measurement *nearest = NULL;
     EACH (item, totals) {
         const Value *value = &(*item)->value;
         if (value->over || isnan(value->centre))
             continue;
-        Sum total = {0};
+        PartSum total = {0};
         add(&total, value);
         if (sum.low <= total.high * (1 + ROUNDING_SLACK) &&
             total.low <= sum.high * (1 + ROUNDING_SLACK))
@@ -57,7 +55,7 @@ static const Measurement *missed_total(Series totals, Sum sum) {
     return nearest;
 }
 
-static void review_total(const Measurement *first, Sum sum, Findings *findings) {
+static void review_total(const Measurement *first, PartSum sum, Findings *findings) {
     const Measurement *total = isnan(sum.centre) ? NULL : missed_total(totals_of(first), sum);
     if (!total)
         return;
@@ -83,7 +81,7 @@ void warn_split_total(const Judgement *judgement, Findings *findings) {
     if (parts.count > 1)
         qsort(parts.items, parts.count, sizeof *parts.items, compare_parts);
     for (size_t first = 0, end = 0; first < parts.count; first = end) {
-        Sum sum = {0};
+        PartSum sum = {0};
         for (; end < parts.count && compare_totals(parts.items[first], parts.items[end]) == 0;
              end++)
             add(&sum, &parts.items[end]->value);

@@ -24,10 +24,10 @@ typedef struct {
     double at;
     uint64_t count;      /* of the ratios that are `at` or less */
     double below, above; /* the largest of those, and the smallest of the others */
-} Cut;
+} RatioCut;
 
-static Cut cut_at(const Ratios *ratios, double at) {
-    Cut cut = {at, 0, -INFINITY, INFINITY};
+static RatioCut cut_at(const Ratios *ratios, double at) {
+    RatioCut cut = {at, 0, -INFINITY, INFINITY};
     for (size_t i = 0, j = 0; i < ratios->n && j < ratios->m;) {
         double ratio = ratio_at(ratios, i, j);
         if (ratio <= at) {
@@ -55,7 +55,7 @@ static double halfway(double low, double high) {
     return low;
 }
 
-static double secant(Cut first, Cut second, uint64_t rank) {
+static double secant(RatioCut first, RatioCut second, uint64_t rank) {
     if (first.count == second.count)
         return NAN;
     double slope = (second.at - first.at) / ((double)second.count - (double)first.count);
@@ -65,11 +65,11 @@ static double secant(Cut first, Cut second, uint64_t rank) {
 static double ratio_of_rank(const Ratios *ratios, uint64_t rank, double guess) {
     double low = ratio_at(ratios, 0, ratios->m - 1);
     double high = ratio_at(ratios, ratios->n - 1, 0);
-    Cut previous = {.at = low};
+    RatioCut previous = {.at = low};
     for (int walks = 0; low < high; walks++) {
         if (walks >= MOST_SECANTS || !(guess >= low && guess < high))
             guess = halfway(low, high);
-        Cut cut = cut_at(ratios, guess);
+        RatioCut cut = cut_at(ratios, guess);
         if (cut.count >= rank)
             high = cut.below;
         else

@@ -2,7 +2,6 @@
 #include "study/study.h"
 
 #include "base/number.h"
-#include "study/unit.h"
 
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {NULL, "ship", "no-ship", "inconclusive"};
@@ -132,12 +131,8 @@ Span measurement_span(const Measurement *measurement) {
     return measurement->node->span;
 }
 
-bool metric_is_size(const Metric *metric) {
-    return unit_is_size(metric->unit);
-}
-
 bool metric_is_timed(const Metric *metric) {
-    return metric->is_speed && !metric_is_size(metric);
+    return metric->is_speed && !metric->is_size;
 }
 
 const Node *variant_recipe(const Study *study, const Variant *variant, const char *key) {

@@ -247,6 +247,7 @@ struct Metric {
     bool is_speed;
     Better better;
     const char *unit;
+    bool is_size;              /* its unit is one of bytes */
     bool is_distance;          /* see MetricKind */
     const Thresholds **by_bar; /* see usual_thresholds */
     bool has_baseline;         /* the baseline has a value of it somewhere */
@@ -256,9 +257,6 @@ struct Metric {
 
 /* NULL when the metric has no value there. */
 const Group *metric_group(const Metric *metric, Cell cell);
-
-/* Whether the unit is one of bytes. */
-bool metric_is_size(const Metric *metric);
 
 /* The way that the metric's unit, or else its id, says is better; or BETTER_NONE. */
 Better metric_usual_better(const Metric *metric);

@@ -49,7 +49,7 @@ static void check_rows(const Gate *gate, CandidateResult *candidate) {
 
 static void compare_setups(const Gate *gate, CandidateResult *candidate, const Measurement *own,
                            const Measurement *other) {
-    if (!own->value.file || !other->value.file)
+    if (!other->value.file)
         return;
     EACH (setting, own->value.file->setup)
         if (setting_that_differs(other->value.file, setting)) {
@@ -75,9 +75,14 @@ static void check_setups(const Gate *gate, CandidateResult *candidate, const Rul
     }
 }
 
+static const Remark *failed_cell(const Gate *gate, const RuleResult *rule, const CellResult *cell) {
+    Remark failed = with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, cell);
+    return arena_copy(gate->arena, &failed, sizeof failed);
+}
+
 /* Beside faster jobs a slow one is only unknown, so each job's rounds are also judged alone. */
 static const Remark *slow_job(const Gate *gate, const RuleResult *rule) {
-    if (!rule->rule->type->of_gains || rule->rule->any_cell || rule->rule->mean_cell ||
+    if (!rule->rule->type->of_gains || rule->rule->any_cell ||
         rule->against != rule->candidate->against)
         return NULL;
     EACH (cell, rule->cells) {
@@ -86,11 +91,9 @@ static const Remark *slow_job(const Gate *gate, const RuleResult *rule) {
             CellResult alone = gate_row_gain(gate->study->revived, *own);
             alone.bound = cell->bound;
             alone.result = RESULT_FAIL;
-            if (!cell_counts(cell) || !(*own)->row->paired || isnan(alone.high) ||
-                meets_bound(alone.high, alone.bound, BETTER_HIGHER, NAN))
-                continue;
-            Remark failed = with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, &alone);
-            return arena_copy(gate->arena, &failed, sizeof failed);
+            if (cell->gated && (*own)->row->paired && !isnan(alone.high) &&
+                !meets_bound(alone.high, alone.bound, BETTER_HIGHER, NAN))
+                return failed_cell(gate, rule, &alone);
         }
     }
     return NULL;
@@ -98,21 +101,16 @@ static const Remark *slow_job(const Gate *gate, const RuleResult *rule) {
 
 /* Measuring until it passes is no proof. */
 static void check_retired(const Gate *gate, CandidateResult *candidate) {
-    const CandidateResult *revived =
-        &gate->revived->candidates.items[candidate - gate->judgement->candidates.items];
-    Remark doubt = {CODE_RETIRED, .detail = DETAIL_RETIRED_FAILS, gate->study->retired.items->span};
-    EACH (remark, revived->remarks)
-        doubt.cause = remark->effect == EFFECT_FAILS ? remark : doubt.cause;
-    EACH (rule, revived->rules)
-        if (rule->result == RESULT_FAIL &&
-            candidate->rules.items[rule - revived->rules.items].result != RESULT_FAIL) {
-            Remark failed =
-                with_result(gate, (Remark){.detail = DETAIL_FAILED_CELL}, rule, rule->deciding);
-            doubt.cause = arena_copy(gate->arena, &failed, sizeof failed);
-        } else if (!doubt.cause &&
-                   candidate->rules.items[rule - revived->rules.items].result == RESULT_PASS) {
+    const CandidateResult *revived = gate->revived->by_variant[candidate->variant->name.index];
+    Remark doubt = {CODE_RETIRED, .detail = DETAIL_RETIRED_FAILS, gate->study->retired.items->span,
+                    .cause = candidate_remark(revived, EFFECT_FAILS)};
+    EACH (rule, revived->rules) {
+        Result now = candidate->rules.items[rule - revived->rules.items].result;
+        if (rule->result == RESULT_FAIL && now != RESULT_FAIL)
+            doubt.cause = failed_cell(gate, rule, rule->deciding);
+        else if (!doubt.cause && now == RESULT_PASS)
             doubt.cause = slow_job(gate, rule);
-        }
+    }
     if (doubt.cause)
         add_doubt(gate, candidate, doubt);
 }

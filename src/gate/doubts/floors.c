@@ -1,8 +1,6 @@
 /* A floor that proves little: `broken-baseline`, `wide-floor`, `partial` and `no-origin`. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* Of the partner's rows, or without any of the one that sets the floor. */
 static void check_broken(const Gate *gate, CandidateResult *candidate, const RuleResult *rule,
                          const CellResult *cell) {

@@ -1,14 +1,12 @@
 /* Is there anything to gain? `no-gain`, `faster-alternative` and `unsynchronized`. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* Keeps the work linear where a record is all candidates and references. */
 enum { MOST_ALTERNATIVES = 64 };
 
-typedef LIST_OF(const Group *) Groups;
+typedef LIST_OF(const Group *) GainGroups;
 
-static void add_groups(Arena *arena, Groups *groups, const Metric *metric,
+static void add_groups(Arena *arena, GainGroups *groups, const Metric *metric,
                        const Variant *candidate) {
     EACH (group, metric->groups)
         if (cell_is_gated(group->cell) && variant_runs_in(candidate, group->cell) &&
@@ -27,7 +25,7 @@ static void check_gain(const Gate *gate, CandidateResult *candidate) {
             return;
         *LIST_PUSH(gate->arena, partners) = &rule->against->name;
     }
-    Groups groups = {0};
+    GainGroups groups = {0};
     EACH (metric, gate->study->speed.metrics)
         add_groups(gate->arena, &groups, metric, candidate->variant);
     partners = selection_distinct(gate->arena, partners);
@@ -45,8 +43,8 @@ static void check_gain(const Gate *gate, CandidateResult *candidate) {
 }
 
 /* Where the candidate was timed: by the metrics of its rules, or without one by all. */
-static Groups timed_groups(const Gate *gate, const CandidateResult *candidate) {
-    Groups groups = {0};
+static GainGroups timed_groups(const Gate *gate, const CandidateResult *candidate) {
+    GainGroups groups = {0};
     EACH (rule, candidate->rules)
         if (metric_is_timed(rule->rule->metric))
             add_groups(gate->arena, &groups, rule->rule->metric, candidate->variant);
@@ -71,13 +69,13 @@ static double lead_of(const Study *study, const Group *group, const Variant *alt
 
 static bool is_smaller(const CandidateResult *candidate) {
     EACH (rule, candidate->rules)
-        if (rule->rule->type->of_gains && metric_is_size(rule->rule->metric) &&
+        if (rule->rule->type->of_gains && rule->rule->metric->is_size &&
             rule->result == RESULT_PASS)
             return true;
     return false;
 }
 
-static void check_alternative(const Gate *gate, CandidateResult *candidate, Groups groups,
+static void check_alternative(const Gate *gate, CandidateResult *candidate, GainGroups groups,
                               const Variant *alternative) {
     /* For each hardware, and for none: the least lead; 0 before the first, NAN if it is lost. */
     size_t count = gate->study->hardware.count;
@@ -107,7 +105,7 @@ static void check_alternative(const Gate *gate, CandidateResult *candidate, Grou
 }
 
 static void check_alternatives(const Gate *gate, CandidateResult *candidate) {
-    Groups groups = gate->alternatives.count ? timed_groups(gate, candidate) : (Groups){0};
+    GainGroups groups = gate->alternatives.count ? timed_groups(gate, candidate) : (GainGroups){0};
     for (size_t i = 0; i < MIN(gate->alternatives.count, MOST_ALTERNATIVES) && groups.count; i++)
         check_alternative(gate, candidate, groups, (const Variant *)gate->alternatives.items[i]);
 }

@@ -1,8 +1,6 @@
 /* A pass that may be luck: `thin-margin`, `few-samples`, `stalls` and `within-noise`. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* Single numbers say nothing of noise, so a narrow pass on them may be luck. */
 static void check_margin(const Gate *gate, CandidateResult *candidate, const RuleResult *rule) {
     const CellResult *best = NULL;

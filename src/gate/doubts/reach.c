@@ -1,8 +1,6 @@
 /* The note `partial`: a ship that rests on less than it seems to. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* Where the candidate's speed was measured, which is where a reader takes the ship to hold. */
 typedef struct {
     const Gate *gate;
@@ -65,7 +63,7 @@ static bool covers_all_workloads(const Reach *reach, const Metric *metric, Cell 
     if (reach->workloads.count == 0)
         return true;
     if (metric->is_speed)
-        return !cell.workload && metric_is_size(metric);
+        return !cell.workload && metric->is_size;
     return !cell.workload || !reach->timed[cell.workload->name.index];
 }
 

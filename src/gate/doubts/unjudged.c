@@ -1,8 +1,6 @@
 /* `unjudged`: losses that no rule sees. A gross one is a doubt, and any other a note. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* What a rule's `hardware` leaves out is a hidden-failure, which that rule's reason can accept,
  * unless another rule takes its place there. */
 static bool is_held_to_baseline(const Gate *gate, const CandidateResult *candidate,

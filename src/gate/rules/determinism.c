@@ -1,9 +1,6 @@
 /* The determinism rule: how far the candidate's builds lie apart. */
 #include "gate/private.h"
 
-#include <math.h>
-#include <string.h>
-
 static int count_builds(Series rows) {
     g_autoptr(GHashTable) names = rows.count > 1 ? g_hash_table_new(g_str_hash, g_str_equal) : NULL;
     int stated = 0;

@@ -1,16 +1,14 @@
 /* `cells: mean`: the quality rule on one hardware's mean over its workloads. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* The noise of separate sets of examples partly cancels. Other intervals are not known to. */
 typedef struct {
     Score score;
     Floor floor;
     double squares_below, squares_above;
-} Sum;
+} WeightedSum;
 
-static void add_share(Sum *sum, const Score *score, const Floor *floor, double share,
+static void add_share(WeightedSum *sum, const Score *score, const Floor *floor, double share,
                       double floor_share) {
     Estimate value = score->value;
     if (score->examples) {
@@ -24,7 +22,6 @@ static void add_share(Sum *sum, const Score *score, const Floor *floor, double s
     sum->score.mean += share * score->mean;
     sum->score.examples += score->examples;
     sum->floor.worst += floor_share * floor->worst;
-    sum->floor.best += floor_share * floor->best;
     sum->floor.worst_mean += floor_share * floor->worst_mean;
     sum->floor.origin += floor_share * floor->origin;
 }
@@ -54,7 +51,7 @@ static void judge_pooled(CellResult *mean, const CellResult *members, size_t cou
         has_other_noise |= score->value.low < score->value.high && !score->examples;
         pooled = difference_pool(pooled, score->difference);
     }
-    Sum sum = {.score = {.full_score = scores->full_score, .is_single = has_single}};
+    WeightedSum sum = {.score = {.full_score = scores->full_score, .is_single = has_single}};
     for (size_t i = 0; i < count; i++) {
         Floor floor = floor_of_member(trial, &members[i]);
         const Difference *part = &scores[i].difference;

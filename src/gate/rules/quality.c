@@ -1,8 +1,6 @@
 /* The quality rule: every row of the candidate against the floor's allowance and the limit. */
 #include "gate/private.h"
 
-#include <math.h>
-
 /* What a comparison with the floor cannot show, whichever way it came out. */
 static void doubt_comparison(CellResult *cell, const RuleResult *rule, const Floor *floor) {
     const Value *value = &cell->own->value;
@@ -18,50 +16,6 @@ static void doubt_comparison(CellResult *cell, const RuleResult *rule, const Flo
         cell_settle(cell,
                     judge_one_sided(value->centre, value->may_equal, bound, better, floor->worst));
     }
-}
-
-/* A count that is within its limit may be so by luck. */
-static Outcome judge_by_limit(CellResult *cell, const Trial *trial, const Measurement *own) {
-    const Thresholds *thresholds = trial->rule->thresholds;
-    double limit = thresholds->limit.amount;
-    Outcome outcome = judge_limit(own, limit);
-    Estimate count = count_against_limit(trial->gate, own, limit, thresholds->needs_proof);
-    if (isnan(count.low))
-        return outcome;
-    if (thresholds->tolerance.origin == FROM_NOWHERE) {
-        cell->low = count.low;
-        cell->high = count.high;
-    }
-    if (outcome.result != RESULT_PASS ||
-        judge_interval(count.low, count.high, limit, own->metric->better, NAN) == RESULT_PASS)
-        return outcome;
-    if (thresholds->needs_proof) {
-        cell->settled_by = round_count(stats_samples_needed(count, limit, own->value.total));
-        return outcome_of(RESULT_UNKNOWN);
-    }
-    cell->within_noise = true;
-    if (count_may_break_limit(count, limit)) {
-        cell->may_be = count.low;
-        cell->may_break_limit = true;
-    }
-    return outcome;
-}
-
-void judge_alone(CellResult *cell, const Trial *trial, const Measurement *own) {
-    const Threshold *limit = &trial->rule->thresholds->limit;
-    Outcome outcome =
-        limit->origin == FROM_NOWHERE ? outcome_of(RESULT_PASS) : judge_by_limit(cell, trial, own);
-    if (own->value.form == VALUE_NON_FINITE) {
-        cell_settle(cell, (Outcome){RESULT_FAIL, REASON_NON_FINITE});
-    } else if (outcome.result > cell->result ||
-               (outcome.result == RESULT_UNKNOWN && cell_lacks_value(cell))) {
-        cell_settle(cell, outcome);
-        cell->by_limit = true;
-    }
-    if (own->value.has_fail && cell->result != RESULT_FAIL)
-        cell_settle(cell, (Outcome){RESULT_FAIL, REASON_FAILED_CHECK});
-    if (cell->by_limit || cell->reason == REASON_FAILED_CHECK)
-        cell->judged = value_against_limit(own).centre;
 }
 
 static CellResult judge_row(CellResult cell, const Trial *trial, const Measurement *own,
@@ -81,12 +35,6 @@ static CellResult judge_row(CellResult cell, const Trial *trial, const Measureme
     if (cell.result != RESULT_PASS && !cell.may_break_limit)
         cell.may_be = NAN;
     return cell;
-}
-
-int cell_gravity(const CellResult *cell) {
-    if (cell->reason == REASON_NON_FINITE)
-        return 3 * RESULT_FAIL + 1;
-    return 3 * (int)cell->result - cell_lacks_value(cell);
 }
 
 /* The floor's loss is only as good as the baseline's run that it is measured from. */

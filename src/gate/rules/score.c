@@ -1,11 +1,6 @@
 /* One quality value against a floor: its interval, and whether the tolerance holds. */
 #include "gate/private.h"
 
-#include <math.h>
-
-/* A loss of this many times the tolerance must not pass for noise. */
-enum { UNSAFE_LOSS = 3 };
-
 /* The chosen one of many candidates is often the lucky one, so they share one chance. */
 Caution gate_caution(const Gate *gate, const Metric *metric) {
     double chances = gate->study->has_chosen ? (double)gate->judgement->candidates.count : 1;
@@ -28,7 +23,7 @@ static Difference compare_examples(const Value *own, const Value *other) {
     return difference;
 }
 
-static Estimate count_estimate(const Value *value, Caution caution) {
+Estimate count_estimate(const Value *value, Caution caution) {
     double full = value->full_score;
     Estimate share = share_estimate(value->centre / full, (double)value->total, caution);
     return (Estimate){value->centre, share.low * full, share.high * full};
@@ -86,7 +81,6 @@ static void show_floor(CellResult *cell, const RuleResult *rule, const Floor *fl
     const Thresholds *thresholds = rule->thresholds;
     cell->other = floor->row;
     cell->floor = floor->worst;
-    cell->best_floor = floor->best;
     cell->origin = floor->origin;
     cell->allowance = floor_allowance(&thresholds->tolerance, rule->rule->metric->better,
                                       floor->worst, floor->origin);
@@ -167,20 +161,6 @@ void judge_score(CellResult *cell, const Trial *trial, const Score *score, const
         cell_doubt(cell, REASON_MEDIAN_HIDES);
     if (result == RESULT_FAIL && floor_leaves_no_room(rule, floor->worst, floor->origin))
         cell_settle(cell, (Outcome){RESULT_UNKNOWN, REASON_NO_ROOM});
-}
-
-/* No number of examples could prove "none" or "all", and a limit on faults means those seen. */
-Estimate count_against_limit(const Gate *gate, const Measurement *own, double limit,
-                             bool needs_proof) {
-    const Value *value = &own->value;
-    if (!value->total || !(limit > 0 && limit < value->full_score) ||
-        (own->metric->better == BETTER_LOWER && !needs_proof))
-        return (Estimate){NAN, NAN, NAN};
-    return count_estimate(value, gate_caution(gate, own->metric));
-}
-
-bool count_may_break_limit(Estimate count, double limit) {
-    return count.low < limit * (1 - UNSAFE_LOSS * DEFAULT_TOLERANCE / 100.0);
 }
 
 double relative_loss(double value, double other, Better better) {

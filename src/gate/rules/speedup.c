@@ -1,8 +1,6 @@
 /* The speedup rule: the whole interval of the gain must reach `min`. */
 #include "gate/private.h"
 
-#include <math.h>
-
 static void judge(CellResult *cell, const Trial *trial) {
     const RuleResult *rule = trial->rule;
     GainBasis basis = {0};
@@ -20,7 +18,7 @@ static void judge(CellResult *cell, const Trial *trial) {
                 : outcome_of(
                       judge_interval(cell->low, cell->high, cell->bound, BETTER_HIGHER, NAN));
         if (rule->thresholds->needs_proof && basis.has_single_number &&
-            !metric_is_size(rule->rule->metric))
+            !rule->rule->metric->is_size)
             outcome = (Outcome){RESULT_UNKNOWN, REASON_SINGLE_NUMBER};
         cell_settle(cell, outcome);
     }

@@ -47,7 +47,7 @@ static const char *describe_outcome(Arena *arena, const IndexRow *row) {
 /* It says what the gain is in, and over what, unless that is time and the baseline. */
 static const char *describe_gain(Arena *arena, const RuleResult *rule) {
     const char *gain = rule ? figure_rule_gains(arena, rule) : NULL;
-    if (gain && metric_is_size(rule->rule->metric))
+    if (gain && rule->rule->metric->is_size)
         gain = arena_concat(arena, gain, " in ", rule->rule->metric->name.label, NULL);
     if (gain && rule->against->role != ROLE_BASELINE)
         gain = arena_concat(arena, gain, " over ", rule->against->name.label, NULL);

@@ -40,11 +40,11 @@ static void add_rule(const View *view, Columns *columns, const RuleView *worded)
 
 const Metric *section_unjudged_size(const View *view) {
     EACH (rule, view->study->rules)
-        if (rule->type->of_gains && metric_is_size(rule->metric))
+        if (rule->type->of_gains && rule->metric->is_size)
             return NULL;
     EACH (metric, view->study->speed.metrics)
         EACH (group, metric->groups)
-            if (metric_is_size(metric) && group->all.count && cell_is_gated(group->cell))
+            if (metric->is_size && group->all.count && cell_is_gated(group->cell))
                 return metric;
     return NULL;
 }

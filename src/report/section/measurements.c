@@ -112,7 +112,7 @@ static void fill_figures(Batch *batch, const char **cells, const Row *row, doubl
         if (row->part && own->value.centre / whole >= 0)
             beside = arena_concat(arena, number_fixed(100 * own->value.centre / whole, 0).text, "%",
                                   NULL);
-        else if (row->is_speed && !row->part && !own->value.over && !metric_is_size(*metric) &&
+        else if (row->is_speed && !row->part && !own->value.over && !(*metric)->is_size &&
                  !row->pooled_hardware.count && !row->pooled_workloads.count)
             beside = view_row_gain(batch->view, own);
         pair[own->value.over != NULL] = markup_text(arena, value_text(arena, own));
@@ -204,7 +204,7 @@ static void put_batch(Node *tables, Batch batch, Rows rows, const char *title) {
     Node *entry = node_append_new(arena, tables, NODE_MAP);
     bool has_only_sizes = !is_split;
     EACH (metric, batch.metrics)
-        has_only_sizes &= (*metric)->is_speed && metric_is_size(*metric);
+        has_only_sizes &= (*metric)->is_speed && (*metric)->is_size;
     node_put_text(arena, entry, "title", has_only_sizes ? "Size" : title);
     node_put_text(arena, entry, "caption", caption(&batch));
     node_put_text(arena, entry, "table", sheet_markdown(&sheet));

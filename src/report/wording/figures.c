@@ -88,7 +88,7 @@ static const char *saving(Arena *arena, double gain, double bound) {
 }
 
 bool figure_is_saving(const Metric *metric) {
-    return metric->better == BETTER_LOWER && metric_is_size(metric);
+    return metric->better == BETTER_LOWER && metric->is_size;
 }
 
 const char *figure_gain_in(Arena *arena, const Metric *metric, double gain, double bound) {
@@ -161,7 +161,7 @@ const char *figure_rule_gains(Arena *arena, const RuleResult *rule) {
 GainKind figure_gain_kind(const Metric *metric) {
     if (!metric->unit || unit_is_time(metric->unit))
         return GAIN_IN_SPEED;
-    if (metric_is_size(metric))
+    if (metric->is_size)
         return GAIN_IN_SIZE;
     /* Either side of a slash may tell: J/token, ms/token, tok/s. */
     g_auto(GStrv) words = g_strsplit_set(metric->unit, "/ ", -1);

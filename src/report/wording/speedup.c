@@ -54,8 +54,7 @@ static const char *account(Arena *arena, const RuleResult *rule, const CellResul
     const char *all = figure_rule_gains(arena, rule);
     if (strcmp(all, shown->number) != 0)
         g_string_append_printf(text, " (%s in all)", all);
-    if (cell->single_numbers && cell->low == cell->high && shown->bare_floor &&
-        !metric_is_size(metric))
+    if (cell->single_numbers && cell->low == cell->high && shown->bare_floor && !metric->is_size)
         g_string_append(text, ", one figure each");
     g_string_append_printf(text, ", needs %s%s%s%s", shown->bound, target(arena, metric, cell),
                            rule->rule->any_cell ? " at best" : "",

@@ -1,9 +1,7 @@
 /* Every ratio that two comparable values of a record yield. */
-#include "review/claims/comparison.h"
+#include "review/private.h"
 
 #include "base/number.h"
-
-#include <math.h>
 
 enum { LARGEST_PAIRED_POOL = 64 };
 
@@ -34,8 +32,8 @@ static bool read_term(Term *term, const Measurement *measurement, bool from_idea
     return true;
 }
 
-static Side side_of(const Row *row) {
-    return (Side){row->variant, row->cell, row->part};
+static RatioSide side_of(const Row *row) {
+    return (RatioSide){row->variant, row->cell, row->part};
 }
 
 /* `comparison` comes with the ratio of its `better` side to its `worse`, which may be under 1. */
@@ -74,8 +72,7 @@ static bool are_comparable(const Pairing *pairing, const Measurement *a, const M
         return true;
     /* As in the gate, times from different jobs are never compared. */
     return g_strcmp0(a->row->part, b->row->part) == 0 &&
-           (!a->metric->is_speed || metric_is_size(a->metric) ||
-            g_strcmp0(a->row->job, b->row->job) == 0);
+           (!a->metric->is_speed || a->metric->is_size || g_strcmp0(a->row->job, b->row->job) == 0);
 }
 
 static void compare_pairs(const Pairing *pairing, Series pool) {
@@ -246,13 +243,13 @@ Range comparison_advantage(const Study *study, const Group *group, const Variant
                    most_top.range.high / least_bottom.range.low};
 }
 
-static const char *describe_side(Arena *arena, Side side) {
+static const char *describe_side(Arena *arena, RatioSide side) {
     const char *label = side.variant->name.label;
     return side.part ? arena_printf(arena, "%s (%s)", label, side.part) : label;
 }
 
 const char *comparison_describe(Arena *arena, const Comparison *comparison) {
-    Side better = comparison->better, worse = comparison->worse;
+    RatioSide better = comparison->better, worse = comparison->worse;
     return arena_printf(arena, "%s%s, %s%s against %s%s", comparison->metric->name.label,
                         comparison->from_ideal ? " from its ideal" : "",
                         describe_side(arena, better),

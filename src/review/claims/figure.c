@@ -1,10 +1,7 @@
 /* One figure of prose: its spelling, and the ratios that it may mean. */
-#include "review/claims/claim.h"
+#include "review/private.h"
 
 #include "base/number.h"
-
-#include <math.h>
-#include <string.h>
 
 #define TIMES "\u00D7"
 
@@ -63,7 +60,7 @@ static const char *read_number(StatedFigure *figure, const char *text) {
 
 static Comparative read_comparative(const char **at) {
     const char *rest = skip_space(*at);
-    Token word = token_next(&rest);
+    ProseToken word = token_next(&rest);
     for (Comparative known = COMPARATIVE_FASTER; known <= COMPARATIVE_LARGER; known++)
         if (word.length == strlen(comparatives[known]) &&
             memcmp(word.text, comparatives[known], word.length) == 0) {
@@ -77,7 +74,7 @@ static Comparative read_comparative(const char **at) {
 static bool is_product(const char *sign, const char *after) {
     if (g_ascii_isdigit(*after))
         return true;
-    Token next = token_next(&after);
+    ProseToken next = token_next(&after);
     return !g_ascii_isdigit(sign[-1]) && next.kind == TOKEN_WORD &&
            !token_is(next, " faster slower smaller larger speedup the its that as of on in at for "
                            "to over with and or ");

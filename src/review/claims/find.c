@@ -3,11 +3,9 @@
  * In "1.2x on B200", the name narrows the figure: only values of a device that the sentence names
  * can bear it out. A name does that when it comes earlier in the clause, or later in the same
  * phrase. In doubt nothing is narrowed, so doubt never causes a warning. */
-#include "review/claims/claim.h"
+#include "review/private.h"
 
 #include "markdown/markdown.h"
-
-#include <string.h>
 
 enum { MOST_NAMES = 16 };
 
@@ -25,9 +23,9 @@ typedef struct {
 /* The state within one sentence. */
 typedef struct {
     Sentence *sentence;
-    Token previous, before_previous; /* "the" and "a" do not count */
-    bool in_force[NAME_KINDS];       /* named earlier in the clause */
-    size_t first_in_phrase;          /* of the claims */
+    ProseToken previous, before_previous; /* "the" and "a" do not count */
+    bool in_force[NAME_KINDS];            /* named earlier in the clause */
+    size_t first_in_phrase;               /* of the claims */
 } ClaimSearch;
 
 static void add_note(Arena *arena, GHashTable *note_cells, const Node *owner, Cell cell) {
@@ -54,7 +52,7 @@ static GHashTable *find_note_cells(Arena *arena, const Study *study) {
     return note_cells;
 }
 
-static size_t figures_at(const Finder *finder, Token token, StatedFigure figures[2]) {
+static size_t figures_at(const Finder *finder, ProseToken token, StatedFigure figures[2]) {
     const char *at = finder->outside + (token.text - finder->text);
     if (!g_ascii_isdigit(*at))
         return 0;
@@ -66,7 +64,7 @@ static size_t figures_at(const Finder *finder, Token token, StatedFigure figures
 }
 
 static Hedge hedge_of(const ClaimSearch *reader) {
-    Token word = reader->previous, before = reader->before_previous;
+    ProseToken word = reader->previous, before = reader->before_previous;
     if (token_is(word, " than = ")) {
         if (token_is(before, " more better greater higher > "))
             return HEDGE_AT_LEAST;
@@ -93,7 +91,7 @@ static Claim *add_claim(Finder *finder, const ClaimSearch *reader, StatedFigure 
     return claim;
 }
 
-static bool read_claims(Finder *finder, ClaimSearch *reader, Token token, const char **rest) {
+static bool read_claims(Finder *finder, ClaimSearch *reader, ProseToken token, const char **rest) {
     StatedFigure figures[2];
     size_t count = figures_at(finder, token, figures);
     if (count == 0)
@@ -110,7 +108,7 @@ static bool read_claims(Finder *finder, ClaimSearch *reader, Token token, const 
     return true;
 }
 
-static void remember_name(Arena *arena, Sentence *sentence, const Name *name) {
+static void remember_name(Arena *arena, Sentence *sentence, const Mention *name) {
     EACH (known, sentence->names)
         if (*known == name)
             return;
@@ -120,7 +118,7 @@ static void remember_name(Arena *arena, Sentence *sentence, const Name *name) {
         sentence->looks_elsewhere = true;
 }
 
-static void read_name(Finder *finder, ClaimSearch *reader, const Name *name) {
+static void read_name(Finder *finder, ClaimSearch *reader, const Mention *name) {
     Sentence *sentence = reader->sentence;
     bool is_setting = token_is(reader->previous, " on at for in with under ") &&
                       !token_is(reader->before_previous, " than ");
@@ -141,7 +139,8 @@ static void read_name(Finder *finder, ClaimSearch *reader, const Name *name) {
     }
 }
 
-static void read_joint(const Finder *finder, ClaimSearch *reader, Token token, const char *rest) {
+static void read_joint(const Finder *finder, ClaimSearch *reader, ProseToken token,
+                       const char *rest) {
     bool ends_clause = token_is(token, " ; but so while whereas although though because since ");
     if (!ends_clause && !token_is(token, " , and "))
         return;
@@ -153,7 +152,7 @@ static void read_joint(const Finder *finder, ClaimSearch *reader, Token token, c
     reader->first_in_phrase = finder->claims.count;
 }
 
-static void read_cues(Sentence *sentence, Token word) {
+static void read_cues(Sentence *sentence, ProseToken word) {
     sentence->looks_elsewhere |=
         token_is(word, " elsewhere other others otherwise else unlike except without rest "
                        "everywhere overall not ");
@@ -181,10 +180,10 @@ static void read_sentence(Finder *finder, const char *rest) {
     }
     ClaimSearch reader = {ARENA_NEW(finder->arena, Sentence, 1),
                           .first_in_phrase = finder->claims.count};
-    for (Token token = token_next(&rest); token.kind != TOKEN_END && token.kind != TOKEN_SENTENCE;
-         token = token_next(&rest)) {
+    for (ProseToken token = token_next(&rest);
+         token.kind != TOKEN_END && token.kind != TOKEN_SENTENCE; token = token_next(&rest)) {
         if (!read_claims(finder, &reader, token, &rest)) {
-            const Name *name = vocabulary_match(finder->vocabulary, token, &rest);
+            const Mention *name = vocabulary_match(finder->vocabulary, token, &rest);
             if (name)
                 read_name(finder, &reader, name);
             read_cues(reader.sentence, token);
@@ -206,7 +205,7 @@ static void read_prose(Finder *finder, const Node *prose) {
         const char *start = rest;
         bool has_claim = false;
         StatedFigure figures[2];
-        for (Token token = token_next(&rest);
+        for (ProseToken token = token_next(&rest);
              token.kind != TOKEN_END && token.kind != TOKEN_SENTENCE; token = token_next(&rest))
             has_claim = has_claim || figures_at(finder, token, figures) > 0;
         if (has_claim)

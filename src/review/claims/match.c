@@ -2,11 +2,9 @@
  *
  * The ratios that the claims may mean are kept in an interval tree. A claim leaves the tree once it
  * is settled, so the work is never comparisons times claims. */
-#include "review/claims/claim.h"
+#include "review/private.h"
 
 #include "base/number.h"
-
-#include <math.h>
 
 /* A claim that this many ratios fit is taken to hold, whatever they are about. */
 enum { MOST_OFFERS = 100, MOST_WITNESSES = 8 };
@@ -16,12 +14,12 @@ typedef struct {
     Claim *claim; /* NULL once settled */
     size_t offers;
     double reach; /* the highest end among the open readings of its subtree */
-} Reading;
+} Meaning;
 
 /* Sorted by their lower ends. The middle one of any stretch is the root of that stretch. */
 typedef struct {
     Arena *arena;
-    LIST_OF(Reading) readings;
+    LIST_OF(Meaning) readings;
     bool has_stacks;
     Range ratio;
     const Comparison *comparison; /* NULL when the ratio is a threshold */
@@ -93,7 +91,7 @@ static bool needs_witnesses(const Matcher *matcher, const Sentence *sentence) {
 }
 
 /* Tries a ratio that fits the reading. Returns whether the claim is settled. */
-static bool offer(const Matcher *matcher, Reading *reading) {
+static bool offer(const Matcher *matcher, Meaning *reading) {
     Claim *claim = reading->claim;
     if (++reading->offers > MOST_OFFERS) {
         claim->holds = true;
@@ -120,7 +118,7 @@ static double search(const Matcher *matcher, size_t first, size_t end) {
     if (first == end)
         return -INFINITY;
     size_t middle = first + (end - first) / 2;
-    Reading *root = &matcher->readings.items[middle];
+    Meaning *root = &matcher->readings.items[middle];
     if (!ranges_overlap((Range){matcher->readings.items[first].range.low, root->reach},
                         matcher->ratio))
         return root->reach;
@@ -173,7 +171,7 @@ static bool has_two_stacks(const Study *study) {
 }
 
 static int compare_readings(const void *left, const void *right) {
-    return COMPARE(((const Reading *)left)->range.low, ((const Reading *)right)->range.low);
+    return COMPARE(((const Meaning *)left)->range.low, ((const Meaning *)right)->range.low);
 }
 
 void claims_match(Arena *arena, const Judgement *judgement, Claims claims) {
@@ -184,10 +182,10 @@ void claims_match(Arena *arena, const Judgement *judgement, Claims claims) {
         /* Each reach starts too high, and a search corrects those that it visits. */
         for (size_t i = 0; i < (*claim)->reading_count; i++)
             *LIST_PUSH(arena, matcher.readings) =
-                (Reading){(*claim)->readings[i], *claim, 0, INFINITY};
+                (Meaning){(*claim)->readings[i], *claim, 0, INFINITY};
     }
     if (matcher.readings.count > 1)
-        qsort(matcher.readings.items, matcher.readings.count, sizeof(Reading), compare_readings);
+        qsort(matcher.readings.items, matcher.readings.count, sizeof(Meaning), compare_readings);
     EACH (rule, judgement->study->rules)
         for (size_t bar = 0; bar <= judgement->study->policy->formats.count; bar++)
             if (rule->by_bar[bar])

@@ -1,23 +1,21 @@
 /* Where a claim stands in the file. Folding, indentation and quoting move a scalar's text about,
  * but keep its digits, so the nth digit of the text is the nth of the source. */
-#include "review/claims/claim.h"
+#include "review/private.h"
 
 #include "base/number.h"
-
-#include <string.h>
 
 /* Only ever moves forward. */
 typedef struct {
     Span place;
     size_t offset;
-} Cursor;
+} TextPlace;
 
-static char peek(const Cursor *cursor) {
+static char peek(const TextPlace *cursor) {
     return cursor->place.source->text[cursor->offset];
 }
 
 /* False at the end of the text. */
-static bool advance(Cursor *cursor) {
+static bool advance(TextPlace *cursor) {
     char passed = peek(cursor);
     if (!passed)
         return false;
@@ -37,7 +35,7 @@ static int compare_places(Span a, Span b) {
     return order ? order : COMPARE(a.column, b.column);
 }
 
-static void seek(Cursor *cursor, Span place) {
+static void seek(TextPlace *cursor, Span place) {
     for (; cursor->place.line < place.line; cursor->place.line++) {
         cursor->offset = source_next_line(place.source, cursor->offset);
         cursor->place.column = 1;
@@ -47,13 +45,13 @@ static void seek(Cursor *cursor, Span place) {
         continue;
 }
 
-static void skip_until(Cursor *cursor, const char *stops) {
+static void skip_until(TextPlace *cursor, const char *stops) {
     while (!strchr(stops, peek(cursor)))
         advance(cursor);
 }
 
 /* Passes over an anchor, a tag and a block's header. Returns whether the scalar has escapes. */
-static bool enter_scalar(Cursor *cursor) {
+static bool enter_scalar(TextPlace *cursor) {
     while (peek(cursor) == '&' || peek(cursor) == '!') {
         skip_until(cursor, " \t\r\n");
         while (g_ascii_isspace(peek(cursor)))
@@ -64,7 +62,7 @@ static bool enter_scalar(Cursor *cursor) {
     return peek(cursor) == '"';
 }
 
-static void skip_to_digit(Cursor *cursor, bool has_escapes) {
+static void skip_to_digit(TextPlace *cursor, bool has_escapes) {
     while (peek(cursor) && !g_ascii_isdigit(peek(cursor))) {
         bool escapes = has_escapes && peek(cursor) == '\\';
         advance(cursor);
@@ -82,7 +80,7 @@ static int compare_claims(const void *left, const void *right) {
 }
 
 /* Places the claims of one scalar, at whose start the cursor stands. Returns the next claim. */
-static Claim **place_within(Cursor cursor, Claim **claim, Claim **end) {
+static Claim **place_within(TextPlace cursor, Claim **claim, Claim **end) {
     const Node *prose = (*claim)->prose;
     bool has_escapes = enter_scalar(&cursor);
     skip_to_digit(&cursor, has_escapes);
@@ -100,12 +98,15 @@ static Claim **place_within(Cursor cursor, Claim **claim, Claim **end) {
 }
 
 void claims_place(Claims claims) {
-    if (claims.count == 0)
+    bool may_be_reported = false;
+    EACH (claim, claims)
+        may_be_reported |= !(*claim)->holds || (*claim)->witnesses.count > 0;
+    if (!may_be_reported)
         return;
     qsort(claims.items, claims.count, sizeof *claims.items, compare_claims);
     EACH (claim, claims)
         (*claim)->span = (*claim)->prose->span;
-    Cursor cursor = {0};
+    TextPlace cursor = {0};
     for (Claim **claim = claims.items, **end = claim + claims.count; claim < end;) {
         Span start = (*claim)->prose->span;
         if (!start.source->text) {
@@ -113,7 +114,7 @@ void claims_place(Claims claims) {
             continue;
         }
         if (cursor.place.source != start.source)
-            cursor = (Cursor){{start.source, 1, 1, 1}, source_bom_length(start.source)};
+            cursor = (TextPlace){{start.source, 1, 1, 1}, source_bom_length(start.source)};
         seek(&cursor, start);
         claim = place_within(cursor, claim, end);
     }

@@ -2,10 +2,7 @@
  *
  * Stacks are compared on the same metric, workload and two variants. A stack on which that was not
  * measured is ignored. */
-#include "review/claims/claim.h"
-
-#include <math.h>
-#include <string.h>
+#include "review/private.h"
 
 enum { MOST_HARDWARE = 64 };
 
@@ -20,12 +17,6 @@ typedef struct {
     const Study *study;
     GHashTable *advantages; /* a set: many claims may ask for one */
 } Reviewer;
-
-typedef struct {
-    Claim *claim;
-    const Comparison *witness;
-    const Hardware *dissenter;
-} Dissent;
 
 static guint hash_advantage(const void *key) {
     const Advantage *advantage = key;
@@ -120,45 +111,33 @@ static const Hardware *find_dissenter(Reviewer *reviewer, const Claim *claim,
     return dissenter;
 }
 
-static Dissent find_dissent(Reviewer *reviewer, Claim *claim) {
-    EACH (witness, claim->witnesses) {
-        const Hardware *dissenter = find_dissenter(reviewer, claim, witness);
-        if (dissenter)
-            return (Dissent){claim, witness, dissenter};
-    }
-    return (Dissent){0};
-}
-
-static void report(Findings *findings, const Dissent *dissent) {
+/* Reports `claim`, if a stack dissents from that `end` of it. */
+static bool report_dissent(Reviewer *reviewer, const Claim *claim, const Claim *end,
+                           Findings *findings) {
     Arena *arena = findings->arena;
-    const Claim *claim = dissent->claim;
-    const char *quote = claim_quote(arena, claim);
-    if (claim->range_end)
-        quote = arena_concat(arena, quote, " to ", claim_quote(arena, claim->range_end), NULL);
-    findings_add(findings, CODE_CLAIM_UNSCOPED, claim->span, "\"%s\" holds on %s, but not on %s",
-                 quote, stack_of(dissent->witness), dissent->dissenter->stack);
-    findings_help(findings, "name the software and its version in this sentence (the figure is %s)",
-                  comparison_describe(arena, dissent->witness));
+    EACH (witness, end->witnesses) {
+        const Hardware *dissenter = find_dissenter(reviewer, end, witness);
+        if (!dissenter)
+            continue;
+        findings_add(findings, CODE_CLAIM_UNSCOPED, claim->span,
+                     "\"%s%s%s\" holds on %s, but not on %s", claim_quote(arena, claim),
+                     claim->range_end ? " to " : "",
+                     claim->range_end ? claim_quote(arena, claim->range_end) : "",
+                     stack_of(witness), dissenter->stack);
+        findings_help(findings,
+                      "name the software and its version in this sentence (the figure is %s)",
+                      comparison_describe(arena, witness));
+        return true;
+    }
+    return false;
 }
 
+/* A range is reported once, at its start; its upper end is the bolder claim. */
 void warn_claim_unscoped(const Judgement *judgement, Claims claims, Findings *findings) {
     Reviewer reviewer = {findings->arena, judgement->study, NULL};
-    LIST_OF(Dissent) dissents = {0};
-    Claims unscoped = {0};
-    EACH (item, claims) {
-        Claim *claim = *item;
-        if (claim->range_start)
-            continue;
-        /* A range is reported once, at its start; its upper end is the bolder claim. */
-        Dissent dissent =
-            claim->range_end ? find_dissent(&reviewer, claim->range_end) : (Dissent){0};
-        dissent = dissent.witness ? dissent : find_dissent(&reviewer, claim);
-        if (!dissent.witness)
-            continue;
-        dissent.claim = *LIST_PUSH(findings->arena, unscoped) = claim;
-        *LIST_PUSH(findings->arena, dissents) = dissent;
+    EACH (claim, claims) {
+        const Claim *end = (*claim)->range_end;
+        if (!(*claim)->range_start && !(end && report_dissent(&reviewer, *claim, end, findings)))
+            report_dissent(&reviewer, *claim, *claim, findings);
     }
-    claims_place(unscoped);
-    EACH (dissent, dissents)
-        report(findings, dissent);
 }

@@ -1,7 +1,5 @@
 /* A figure in prose that the record's own values do not give. */
-#include "review/claims/claim.h"
-
-#include <math.h>
+#include "review/private.h"
 
 /* Looking for the nearest ratio takes a pass over the record, so only the first few get one. */
 enum { MOST_WITH_NEAREST = 5 };
@@ -22,10 +20,10 @@ static double distance_of(const Claim *claim, const Comparison *comparison) {
     /* Prefer whole values of one cell, of the sort of metric that the sentence speaks of. */
     Comparative word = claim->figure.comparative;
     bool of_size = word == COMPARATIVE_SMALLER || word == COMPARATIVE_LARGER;
-    bool is_plain =
-        comparison->across == WITHIN_CELL && !comparison->better.part && !comparison->worse.part &&
-        (claim->sentence->speaks_of_error ? !comparison->metric->is_speed
-                                          : !of_size || metric_is_size(comparison->metric));
+    bool is_plain = comparison->across == WITHIN_CELL && !comparison->better.part &&
+                    !comparison->worse.part &&
+                    (claim->sentence->speaks_of_error ? !comparison->metric->is_speed
+                                                      : !of_size || comparison->metric->is_size);
     return is_plain ? distance : distance + 1;
 }
 
@@ -61,17 +59,15 @@ static const char *describe_scope(Arena *arena, const Claim *claim) {
 
 void warn_claim_unsupported(const Judgement *judgement, Claims claims, Findings *findings) {
     Arena *arena = findings->arena;
-    Claims unsupported = {0};
-    EACH (claim, claims)
-        if (!(*claim)->holds)
-            *LIST_PUSH(arena, unsupported) = *claim;
-    claims_place(unsupported);
-    for (size_t i = 0; i < unsupported.count; i++) {
-        const Claim *claim = unsupported.items[i];
+    size_t count = 0;
+    EACH (item, claims) {
+        const Claim *claim = *item;
+        if (claim->holds)
+            continue;
         findings_add(findings, CODE_CLAIM_UNSUPPORTED, claim->span,
                      "no two comparable values give \"%s\"%s", claim_quote(arena, claim),
                      describe_scope(arena, claim));
         findings_help(findings, "%smend the figure, add its rows, or put it in a `code span`",
-                      i < MOST_WITH_NEAREST ? describe_nearest(arena, judgement, claim) : "");
+                      count++ < MOST_WITH_NEAREST ? describe_nearest(arena, judgement, claim) : "");
     }
 }

@@ -1,6 +1,5 @@
-#include "review/claims/words.h"
-
-#include <string.h>
+/* Prose as words and marks, and the words that name a record's devices, software and workloads. */
+#include "review/private.h"
 
 static bool is_letter_or_digit(const char *at) {
     return *at & 0x80 ? g_unichar_isalnum(g_utf8_get_char(at)) : g_ascii_isalnum(*at);
@@ -31,16 +30,16 @@ static bool ends_sentence(const char *at) {
 }
 
 /* Passes over the point of "vs." and "e.g.", which ends no sentence. */
-static const char *skip_abbreviation(Token word) {
+static const char *skip_abbreviation(ProseToken word) {
     const char *end = word.text + word.length;
     return end + (*end == '.' && token_is(word, " vs e g i approx ca cf incl "));
 }
 
-Token token_next(const char **text) {
+ProseToken token_next(const char **text) {
     const char *at = *text;
     while (*at && strchr(" \t\r\n*_`", *at) && !ends_sentence(at))
         at++;
-    Token token = {TOKEN_WORD, at, (size_t)(skip_word(at) - at)};
+    ProseToken token = {TOKEN_WORD, at, (size_t)(skip_word(at) - at)};
     if (token.length > 0) {
         *text = skip_abbreviation(token);
         if (strncmp(*text, "://", 3) == 0)
@@ -49,16 +48,11 @@ Token token_next(const char **text) {
     }
     *text = *at ? g_utf8_next_char(at) : at;
     TokenKind kind = !*at ? TOKEN_END : ends_sentence(at) ? TOKEN_SENTENCE : TOKEN_MARK;
-    return (Token){kind, at, (size_t)(*text - at)};
+    return (ProseToken){kind, at, (size_t)(*text - at)};
 }
 
-bool token_is(Token token, const char *words) {
-    if (token.length == 0)
-        return false;
-    for (const char *at = words; (at = strchr(at + 1, *token.text));)
-        if (at[-1] == ' ' && strncmp(at, token.text, token.length) == 0 && at[token.length] == ' ')
-            return true;
-    return false;
+bool token_is(ProseToken token, const char *words) {
+    return word_is_among(token.text, token.length, words);
 }
 
 const char *lower_case(Arena *arena, const char *text) {
@@ -94,10 +88,11 @@ static bool mixes_letters_and_digits(const char *text) {
     return strpbrk(text, "0123456789") && text[strspn(text, "0123456789. ")];
 }
 
-static Name *define(Vocabulary *vocabulary, const Key *key, NameKind kind, const Named *meaning) {
-    Name *name = g_hash_table_lookup(vocabulary->names, key->text);
+static Mention *define(Vocabulary *vocabulary, const Key *key, NameKind kind,
+                       const Named *meaning) {
+    Mention *name = g_hash_table_lookup(vocabulary->names, key->text);
     if (!name) {
-        name = ARENA_NEW(vocabulary->arena, Name, 1);
+        name = ARENA_NEW(vocabulary->arena, Mention, 1);
         name->is_distinct = mixes_letters_and_digits(key->text);
         g_hash_table_insert(vocabulary->names,
                             arena_strndup(vocabulary->arena, key->text, key->length), name);
@@ -108,7 +103,7 @@ static Name *define(Vocabulary *vocabulary, const Key *key, NameKind kind, const
     return name;
 }
 
-static bool next_word(const char **text, Token *word) {
+static bool next_word(const char **text, ProseToken *word) {
     do
         *word = token_next(text);
     while (word->kind != TOKEN_WORD && word->kind != TOKEN_END);
@@ -116,10 +111,10 @@ static bool next_word(const char **text, Token *word) {
 }
 
 /* Defines the name and every start of it. Returns the whole, or NULL if it has no words. */
-static Name *define_phrase(Vocabulary *vocabulary, Key *key, const char *phrase, NameKind kind,
-                           const Named *meaning) {
-    Name *name = NULL;
-    Token word;
+static Mention *define_phrase(Vocabulary *vocabulary, Key *key, const char *phrase, NameKind kind,
+                              const Named *meaning) {
+    Mention *name = NULL;
+    ProseToken word;
     for (const char *rest = lower_case(vocabulary->arena, phrase);
          next_word(&rest, &word) && key_append(key, word.text, word.length);)
         name = define(vocabulary, key, kind, meaning);
@@ -128,7 +123,7 @@ static Name *define_phrase(Vocabulary *vocabulary, Key *key, const char *phrase,
 
 static void define_whole(Vocabulary *vocabulary, const char *phrase, NameKind kind,
                          const Named *meaning) {
-    Name *name = define_phrase(vocabulary, &(Key){0}, phrase, kind, meaning);
+    Mention *name = define_phrase(vocabulary, &(Key){0}, phrase, kind, meaning);
     if (name)
         name->is_whole = true;
 }
@@ -136,7 +131,7 @@ static void define_whole(Vocabulary *vocabulary, const char *phrase, NameKind ki
 /* "NVIDIA B200" goes by its model. A device without one goes by its whole name. */
 static void define_device(Vocabulary *vocabulary, const Hardware *hardware) {
     bool has_model = false;
-    Token word;
+    ProseToken word;
     for (const char *rest = lower_case(vocabulary->arena, hardware->device);
          next_word(&rest, &word);) {
         Key key = {0};
@@ -152,16 +147,16 @@ static void define_device(Vocabulary *vocabulary, const Hardware *hardware) {
  */
 static void define_software(Vocabulary *vocabulary, const Pair *software, const Named *hardware) {
     Key product = {0};
-    Name *name = define_phrase(vocabulary, &product, software->key->text, NAME_STACK, hardware);
+    Mention *name = define_phrase(vocabulary, &product, software->key->text, NAME_STACK, hardware);
     if (name)
         name->is_whole = name->is_software = true;
     const char *rest =
         lower_case(vocabulary->arena, node_text(software->value) ? software->value->text : "");
-    Token version;
+    ProseToken version;
     if (!next_word(&rest, &version))
         return;
     if (*version.text == 'v' && g_ascii_isdigit(version.text[1]))
-        version = (Token){TOKEN_WORD, version.text + 1, version.length - 1};
+        version = (ProseToken){TOKEN_WORD, version.text + 1, version.length - 1};
     for (size_t length = 1; length <= version.length; length++) {
         if (length < version.length && version.text[length] != '.')
             continue;
@@ -190,8 +185,7 @@ static void define_hardware(Vocabulary *vocabulary, const Hardware *hardware) {
 const Vocabulary *vocabulary_new(Arena *arena, const Study *study) {
     Vocabulary *vocabulary = ARENA_NEW(arena, Vocabulary, 1);
     vocabulary->arena = arena;
-    vocabulary->names = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                    (GDestroyNotify)g_hash_table_unref);
+    vocabulary->names = arena_table(arena);
     EACH (hardware, study->hardware)
         define_hardware(vocabulary, hardware);
     EACH (workload, study->workloads) {
@@ -203,13 +197,13 @@ const Vocabulary *vocabulary_new(Arena *arena, const Study *study) {
 }
 
 /* "v11.4" and "trt11.4" name what "11.4" does. */
-static const Name *look_up(const Vocabulary *vocabulary, Key *key, Token word) {
+static const Mention *look_up(const Vocabulary *vocabulary, Key *key, ProseToken word) {
     size_t letters = 0, before = key->length;
     while (letters < word.length && g_ascii_isalpha(word.text[letters]))
         letters++;
     if (!key_append(key, word.text, word.length))
         return NULL;
-    const Name *name = g_hash_table_lookup(vocabulary->names, key->text);
+    const Mention *name = g_hash_table_lookup(vocabulary->names, key->text);
     if (name || letters == 0 || !memchr(word.text, '.', word.length))
         return name;
     key->length = before;
@@ -217,9 +211,9 @@ static const Name *look_up(const Vocabulary *vocabulary, Key *key, Token word) {
     return g_hash_table_lookup(vocabulary->names, key->text);
 }
 
-const Name *vocabulary_match(const Vocabulary *vocabulary, Token token, const char **rest) {
+const Mention *vocabulary_match(const Vocabulary *vocabulary, ProseToken token, const char **rest) {
     Key key = {0};
-    const Name *longest = NULL, *name = NULL;
+    const Mention *longest = NULL, *name = NULL;
     for (const char *ahead = *rest;
          token.kind == TOKEN_WORD && (name = look_up(vocabulary, &key, token));) {
         /* Naming software that all the hardware has does not say which stack is meant. */

@@ -64,6 +64,34 @@ static void label_hardware(Loader *loader) {
     names_separate_labels(loader, &loader->hardware);
 }
 
+static bool is_cpu(const Hardware *hardware) {
+    static const char *const names[] = {"cpu",          "xeon",   "epyc",     "ryzen",
+                                        "threadripper", "core i", "core(tm)", "graviton",
+                                        "neoverse",     "cortex"};
+    /* "GH200 (Grace CPU + H100)" is a GPU. */
+    if (strchr(hardware->device, '+') || strcasestr(hardware->device, "gpu"))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (strcasestr(hardware->device, names[i]))
+            return true;
+    return false;
+}
+
+/* "CUDA events" and "cudaEventRecord" do. "prevents" and "no events" do not. */
+static bool names_events(const char *timer) {
+    return timer && g_regex_match_simple("(?<!pr)event(?!ual)", timer, G_REGEX_CASELESS, 0) &&
+           !g_regex_match_simple("\\b(no|not|without) (\\S+ )?events?", timer, G_REGEX_CASELESS, 0);
+}
+
+/* A GPU runs on after its call has returned. Its own events know when it is done. */
+static const Span *find_unsynchronized(const Study *study, const Hardware *hardware) {
+    const Node *method = node_get(node_get(study->root, "speed"), "method");
+    const Node *answer = node_get(method, "synchronized");
+    bool waits =
+        !word_is_false(answer) || is_cpu(hardware) || names_events(node_get_text(method, "timer"));
+    return waits ? NULL : &answer->span;
+}
+
 void load_hardware(Loader *loader) {
     Study *study = loader->study;
     const Node *declared = node_get(study->root, "hardware");
@@ -79,6 +107,7 @@ void load_hardware(Loader *loader) {
         hardware->software = node_get(pair->value, "software");
         hardware->stack = describe_stack(loader->arena, hardware->software);
         hardware->gated = !word_is_false(node_get(pair->value, "gate"));
+        hardware->unsynchronized = find_unsynchronized(study, hardware);
     }
     label_hardware(loader);
 }

@@ -1,8 +1,8 @@
 /* Puts the rows in order and in groups, and finds those that repeat a run or its evidence. */
 #include "base/limits.h"
 #include "base/number.h"
-#include "study/load/loader.h"
 #include "study/load/load.h"
+#include "study/load/loader.h"
 
 static int compare_series(const Row *a, const Row *b) {
     int order = cell_compare(a->cell, b->cell);

@@ -64,7 +64,6 @@ static Study *load_parts(Loader *loader, const Node *root, const Policy *policy)
     load_rows(loader);
     index_rows(loader);
     state_rounds(loader);
-    load_timing(loader);
     load_usual_thresholds(loader);
     load_rules(loader);
     load_waivers(loader);

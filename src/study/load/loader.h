@@ -67,7 +67,6 @@ void value_set_aside(Value *value, const char *cause);
 void load_usual_thresholds(Loader *loader);
 void load_thresholds(Loader *loader, Rule *rule);
 
-void load_timing(Loader *loader);
 void load_waivers(Loader *loader);
 
 /* Refuses a day that does not exist. `date` may be NULL. */

@@ -1,6 +1,7 @@
 /* The metrics of both tables. */
-#include "study/name.h"
 #include "study/load/loader.h"
+#include "study/name.h"
+#include "study/unit.h"
 
 static void read_ideal(Loader *loader, Metric *metric) {
     const Node *node = node_get(metric->name.node, "ideal");
@@ -56,6 +57,7 @@ static void load_table_metrics(Loader *loader, Table *table) {
             if (word_is(node_get(pair->value, "better"), better_name(better)) &&
                 !(metric->is_speed && better == BETTER_SAME))
                 metric->better = better;
+        metric->is_size = unit_is_size(metric->unit);
         metric->is_distance = is_distance(metric);
         read_ideal(loader, metric);
         if (is_row_key(pair->key)) {

@@ -51,19 +51,12 @@ Selection names_select(Loader *loader, const Names *names, const Node *list) {
     return selection_distinct(loader->arena, all);
 }
 
-static int compare_labels(const void *left, const void *right) {
-    return strcmp((*(Named *const *)left)->label, (*(Named *const *)right)->label);
-}
-
 void names_separate_labels(Loader *loader, const Names *names) {
-    size_t count = names->all.count;
-    Named **sorted = arena_copy(loader->arena, names->all.items, count * sizeof(Named *));
-    qsort(sorted, count, sizeof(Named *), compare_labels);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && compare_labels(&sorted[first], &sorted[end]) == 0)
-            end++;
-        for (size_t i = first; end - first > 1 && i < end; i++)
-            sorted[i]->label =
-                arena_printf(loader->arena, "%s (%s)", sorted[i]->label, sorted[i]->id);
-    }
+    g_autoptr(GHashTable) is_shared = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (named, names->all)
+        g_hash_table_insert(is_shared, (char *)(*named)->label,
+                            GINT_TO_POINTER(g_hash_table_contains(is_shared, (*named)->label)));
+    EACH (named, names->all)
+        if (g_hash_table_lookup(is_shared, (*named)->label))
+            (*named)->label = arena_printf(loader->arena, "%s (%s)", (*named)->label, (*named)->id);
 }

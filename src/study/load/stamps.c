@@ -153,7 +153,7 @@ static size_t rounds_of(Rows rows) {
     size_t least = SIZE_MAX, most = 0;
     EACH (row, rows)
         EACH (measurement, row->measurements)
-            if (!metric_is_size(measurement->metric) && measurement->value.sample_count) {
+            if (!measurement->metric->is_size && measurement->value.sample_count) {
                 least = MIN(least, measurement->value.sample_count);
                 most = MAX(most, measurement->value.sample_count);
             }
@@ -167,8 +167,8 @@ void state_rounds(Loader *loader) {
     size_t timed = 0, stamped = 0;
     EACH (row, speed->rows)
         EACH (measurement, row->measurements) {
-            timed += !metric_is_size(measurement->metric);
-            stamped += !metric_is_size(measurement->metric) && node_get(row->node, key);
+            timed += !measurement->metric->is_size;
+            stamped += !measurement->metric->is_size && node_get(row->node, key);
         }
     if (timed == 0 || stamped < timed)
         return;

@@ -39,10 +39,9 @@ static void refuse_code(Loader *loader, const char *name, Span span) {
 
 /* The key as the gate spells it, or NULL after a finding. */
 static const char *read_key(Loader *loader, const Node *key) {
-    char *name = arena_strndup(loader->arena, key->text, strcspn(key->text, "/"));
     const char *subject = strchr(key->text, '/');
-    for (char *letter = name; *letter; letter++)
-        *letter = g_ascii_tolower(*letter);
+    const char *name = arena_adopt(
+        loader->arena, g_ascii_strdown(key->text, subject ? subject - key->text : -1), g_free);
     if (!subject && is_kind(loader, name))
         return name;
     Code code = code_find(name);
