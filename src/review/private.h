@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+void warn_of_remarks(const Judgement *judgement, Findings *findings);
 void warn_of_form(const Judgement *judgement, Findings *findings);
 void warn_split_total(const Judgement *judgement, Findings *findings);
 

@@ -91,15 +91,19 @@ static void warn_of_claims(const Judgement *judgement, Findings *findings) {
     warn_claim_unscoped(judgement, claims, findings);
 }
 
-void review_study(const Judgement *judgement, Findings *findings) {
-    warn_of_form(judgement, findings);
-    warn_split_total(judgement, findings);
+void warn_of_remarks(const Judgement *judgement, Findings *findings) {
     add_findings(judgement, judgement->remarks, findings);
     EACH (candidate, judgement->candidates) {
         add_findings(judgement, candidate->remarks, findings);
         if (candidate->verdict != VERDICT_NO_SHIP)
             warn_of_cells(candidate, findings);
     }
+}
+
+void review_study(const Judgement *judgement, Findings *findings) {
+    warn_of_form(judgement, findings);
+    warn_split_total(judgement, findings);
+    warn_of_remarks(judgement, findings);
     warn_of_claims(judgement, findings);
 }
 

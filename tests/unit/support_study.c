@@ -1,7 +1,6 @@
 #include "support_study.h"
 
-#include "review/review.h"
-#include "review/warnings.h"
+#include "review/private.h"
 #include "study/load/load.h"
 
 #include <math.h>

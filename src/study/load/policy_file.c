@@ -118,7 +118,7 @@ static Policy *read_policy(const Node *root, Findings *findings) {
 /* `changes` laid over `base`, key by key in any letter case. An empty map, like any other value,
  * replaces. */
 static const Node *overlay(Arena *arena, const Node *base, const Node *changes) {
-    if (node_pair_count(base) == 0 || node_pair_count(changes) == 0)
+    if (!base || node_pair_count(base) == 0 || node_pair_count(changes) == 0)
         return changes;
     Node *map = arena_copy(arena, base, sizeof *base);
     map->pairs = ARENA_NEW(arena, Pair, base->count + changes->count);
