@@ -1,4 +1,4 @@
-/* The one table of well-known metrics. */
+/* The one table of well-known metrics, and of the other words that columns are called by. */
 #include "study/name.h"
 
 #include "base/text.h"
@@ -24,6 +24,36 @@ static const KnownMetric metrics[] = {
      " kl kld kldiv divergence mse rmse nrmse nmse rms rmsd mae lpips l1 l2 deviation distance "
      "error absrel abs_diff max_diff drift "},
 };
+
+static const struct {
+    unsigned kind;
+    const char *words;
+} other_words[] = {
+    {WORD_GAIN, " speedup speedups recovery recovered "},
+    {WORD_DERIVED, " retention delta change gain improvement reduction saving savings std stdev "
+                   "stddev stderr variance ci "},
+    {WORD_DIFFERENCE, " diff difference drop degradation gap decrease increase relative rel ratio "
+                      "compression sd cv "},
+    {WORD_FAULTS, " errors err miss failures "},
+    {WORD_BASELINE, " baseline base before original "},
+    {WORD_SUMMARY, " average avg mean median geomean total overall std stdev stddev "},
+    {WORD_RUN, " run seed trial rep repeat repetition round iteration iter attempt sample index "
+               "idx id no number num unnamed "},
+    {WORD_NOTE, " note notes comment comments remarks description date timestamp commit link url "},
+    {WORD_FAILURE, " fail failed failure error oom crash crashed timeout \u274C \u2717 \u2718 "},
+    {WORD_HARDWARE, " gpu device hardware platform machine cpu accelerator "},
+    {WORD_WORKLOAD, " batch batchsize bs concurrency users clients seq seqlen sequence length len "
+                    "context ctx isl osl shape resolution imgsz threads gpus tp test task dataset "
+                    "benchmark workload scenario phase prompt input shots "},
+    {WORD_FILLER, " vs over name type model unix git "},
+};
+
+bool known_word(const char *word, size_t length, unsigned kinds) {
+    for (size_t i = 0; i < G_N_ELEMENTS(other_words); i++)
+        if ((other_words[i].kind & kinds) && word_is_among(word, length, other_words[i].words))
+            return true;
+    return false;
+}
 
 const KnownMetric *known_metric(const char *name, size_t length) {
     for (size_t i = 0; length && i < G_N_ELEMENTS(metrics); i++)

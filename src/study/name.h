@@ -56,3 +56,21 @@ bool format_matches(const char *pattern, const char *format);
 
 /* Whether the name is that of a format, such as fp8, NVFP4 or Q4_K_M. */
 bool format_is_known(const char *name);
+
+/* The other words that columns are called by. Each kind is a bit. */
+enum {
+    WORD_GAIN = 1 << 0,       /* no variant is called so */
+    WORD_DERIVED = 1 << 1,    /* of what is worked out from other columns */
+    WORD_DIFFERENCE = 1 << 2, /* the same if alone; of a metric, it may turn the direction round */
+    WORD_FAULTS = 1 << 3,     /* may turn it round too */
+    WORD_BASELINE = 1 << 4,
+    WORD_SUMMARY = 1 << 5,
+    WORD_RUN = 1 << 6,
+    WORD_NOTE = 1 << 7,
+    WORD_FAILURE = 1 << 8, /* in a cell */
+    WORD_HARDWARE = 1 << 9,
+    WORD_WORKLOAD = 1 << 10,
+    WORD_FILLER = 1 << 11, /* says nothing by itself */
+};
+
+bool known_word(const char *word, size_t length, unsigned kinds);
