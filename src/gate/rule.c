@@ -185,8 +185,12 @@ void judge_rule(const Gate *gate, const CandidateResult *candidate, RuleResult *
             rule->deciding = cell;
     rule->result = rule->deciding ? rule->deciding->result : RESULT_UNKNOWN;
     rule->excused = coverage == COVERAGE_OPTIONAL && rule->result == RESULT_UNKNOWN;
+    /* Coverage excuses no value that is set aside, and no figure that is beyond its bound. */
     EACH (cell, rule->cells)
-        rule->excused &= !cell->gated || cell->reason != REASON_SET_ASIDE;
+        if (cell->gated &&
+            (cell->reason == REASON_SET_ASIDE || cell->reason == REASON_NO_ROOM ||
+             (cell->reason == REASON_UNLIKE_RUNS && shortfall(rule->rule, cell) > 0)))
+            rule->excused = false;
 }
 
 /* Where every rule names its own partner, those are the candidate's. */

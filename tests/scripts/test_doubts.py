@@ -104,6 +104,21 @@ class Triggers(Doubts):
             self.doubts(judge(f"{{quality: q, {own}}}, {{determinism: q}}",
                               quality=f"base q: 0.8; new build: 1, q: 0.8; new build: 2, q: {second}"), *keys)
 
+    def test_unlike_totals_hide_no_loss(self):
+        for own, is_worse in ("30000/50000", True), ("45000/50000", False):
+            self.doubts(judge(QUALITY, quality=f"base build: 1, q: 90000/100000; base build: 2, q: 30000/50000; new q: {own}"),
+                        *["wide-floor/q"] * is_worse)
+            first = f"base hardware: g0, q: 90000/100000; new hardware: g0, q: 90000/100000; new hardware: g1, q: {own}"
+            self.doubts(judge(QUALITY, quality=first, hardware=TWO_GPUS, policy="coverage: {quality: one}"), *["partial/q"] * is_worse)
+            self.doubts(judge(QUALITY, quality=first + "; base hardware: g1, q: 90000/100000",
+                              hardware="g0: {device: G0}, g1: {device: G1, gate: false}"), *["hidden-failure/q"] * is_worse)
+
+    def test_optional_coverage_excuses_no_builds_that_differ(self):
+        for metric, first, second, verdict in [("kl", 0, 5, "inconclusive"), ("kl", 0, 0, "ship"),
+                                               ("err", "0/100", "40/50", "inconclusive"), ("err", "0/100", "0/50", "ship")]:
+            self.assertEqual(judge(f"{SPEED}, {{determinism: {metric}}}", FAST, f"new build: 1, {metric}: {first}; new build: 2, {metric}: {second}",
+                                   metrics=KL, policy="coverage: {determinism: optional}").verdict, verdict)
+
     def test_a_broken_floor_without_a_baseline(self):
         self.doubts(judge(QUALITY, quality="mid q: 0; new q: 0", variants=f"{BASE}, mid: {{role: floor}}, {NEW}"), "broken-baseline/q")
 
@@ -252,6 +267,15 @@ class Accepting(Doubts):
             self.assertNotIn("REASON", judge(SPEED, FAST, COLLAPSE, **record).last["doubts"][0]["message"])
         crash = judge(SPEED, FAST + '; new hardware: g1, failed: "no\\nkernel"', hardware="g0: {device: G0}, g1: {device: G1, gate: false}")
         self.assertIn("no kernel", crash.last["doubts"][0]["message"])
+
+    def test_a_task_is_waived_in_any_letter_case(self):
+        files = {name: {"results": {"arc": {"acc,none": first}, "HellaSwag": {"acc,none": second}}}
+                 for name, first, second in [("a.json", 0.9, 0.8), ("b.json", 0.91, 0.2)]}
+        record = {"files": files, "quality": "; ".join(f"{variant} q: {{file: {name}, tool: lm-eval, name: arc, field: ACC}}"
+                                                       for variant, name in zip(("base", "new"), files))}
+        self.doubts(judge(QUALITY, **record), "unjudged/HellaSwag")
+        self.assertEqual(self.doubts(judge(QUALITY, accept="unjudged/hellaswag: why", **record)).exit, 0)
+        self.expect(judge(QUALITY, accept="unjudged/helaswag: why", **record), "invalid", "unknown-id")
 
     def test_bad_waivers(self):
         for waiver, code in [("unjuged/q: why", "unknown-key"), ("unjudged/qq: why", "unknown-id"), ("unjudged/*: why", "unknown-id"),

@@ -23,7 +23,10 @@ static void doubt_if_it_fails(const Gate *gate, CandidateResult *candidate, cons
                               const Group *group, const Floor *floor, Remark remark) {
     CellResult cell = cell_unknown(group->cell);
     judge_against_floor(&cell, &(Trial){gate, candidate, rule, group, USUAL_TAIL}, floor);
-    if (cell.result == RESULT_FAIL)
+    Floor own = floor_of_rows(group_series(group, rule->candidate));
+    /* A gross loss shows between unlike runs too. */
+    if (cell.result == RESULT_FAIL ||
+        (cell.reason == REASON_UNLIKE_RUNS && is_grossly_worse(gate, &own, floor)))
         add_doubt(gate, candidate, with_result(gate, remark, rule, &cell));
 }
 

@@ -117,7 +117,9 @@ static void check_left_out(const Gate *gate, CandidateResult *candidate, const R
         bool is_spared = written->mean_cell && cell.reason == REASON_BEYOND_BOUND &&
                          !cell.by_limit && cell_is_gated((Cell){place.hardware, NULL}) &&
                          !cell_is_gated(place) && !is_gross_in(gate, rule, group);
-        if (cell.result == RESULT_FAIL && cell.reason != REASON_NON_FINITE && !is_spared)
+        if ((cell.result == RESULT_FAIL && cell.reason != REASON_NON_FINITE && !is_spared) ||
+            (cell.reason == REASON_UNLIKE_RUNS && !isnan(cell.floor) &&
+             is_gross_in(gate, rule, group)))
             add_doubt(gate, candidate, with_result(gate, hidden, rule, &cell));
     }
 }

@@ -8,13 +8,15 @@ static bool is_kind(const Loader *loader, const char *name) {
     return false;
 }
 
-/* `unjudged` may also name a task that only a file holds. */
-static bool may_name_a_task(const Study *study) {
+/* `unjudged` may also name a task that only a file holds. Returns the file's spelling, or NULL. */
+static const char *find_task(const Study *study, const Node *name) {
     EACH (row, study->quality.rows)
         EACH (item, row->measurements)
-            if (item->value.file && item->value.file->others.count)
-                return true;
-    return false;
+            if (item->value.file)
+                EACH (task, item->value.file->others)
+                    if (word_is(name, task->name))
+                        return task->name;
+    return NULL;
 }
 
 static void refuse_code(Loader *loader, const char *name, Span span) {
@@ -53,9 +55,10 @@ static const char *read_key(Loader *loader, const Node *key) {
         return name;
     Node *id = node_new_text(loader->arena, subject + 1);
     id->span = key->span;
-    if (code == CODE_UNJUDGED && !names_find(&loader->metrics, id) &&
-        may_name_a_task(loader->study))
-        return arena_concat(loader->arena, name, subject, NULL);
+    bool may_be_task = code == CODE_UNJUDGED && !names_find(&loader->metrics, id);
+    const char *task = may_be_task ? find_task(loader->study, id) : NULL;
+    if (task)
+        return arena_concat(loader->arena, name, "/", task, NULL);
     const Named *metric = names_resolve(loader, &loader->metrics, id);
     return metric ? arena_concat(loader->arena, name, "/", metric->id, NULL) : NULL;
 }
