@@ -7,7 +7,7 @@
 static void summarise(GString *out, const Finding *finding) {
     g_string_append(out, "- ");
     if (finding->span.source) {
-        markdown_append_code(out, finding->span.source->path, false);
+        markdown_append_code_span(out, finding->span.source->path);
         g_string_append(out, ": ");
     }
     markdown_append_text(out, finding->message);

@@ -112,14 +112,12 @@ bool markdown_is_plain(const char *text);
 
 /* A code span; nothing for an empty text. */
 void markdown_append_code_span(GString *out, const char *text);
-#define markdown_append_code(out, text, in_table) markdown_append_code_span(out, text)
 
 /* A fenced block, with no line break at the end. */
 void markdown_append_code_block(GString *out, const char *code);
 
 /* The author's Markdown on one line. It leaves no code span, comment or tag open. */
 void markdown_append_line_prose(GString *out, const char *prose);
-#define markdown_append_inline_prose(out, prose, in_table) markdown_append_line_prose(out, prose)
 
 /* The author's Markdown as blocks, with no line break at the end; put blank lines around it. It
  * leaves nothing open and holds no marker, no ticked box and no heading above level 4. Prose that

@@ -20,25 +20,17 @@ static const char *convert(Arena *arena, const char *text,
     return keep(arena, out);
 }
 
-static void append_code(GString *out, const char *text) {
-    markdown_append_code(out, text, false);
-}
-
-static void append_inline(GString *out, const char *prose) {
-    markdown_append_inline_prose(out, prose, false);
-}
-
 const char *markup_text(Arena *arena, const char *text) {
     return text && markdown_is_plain(text) ? arena_strdup(arena, text)
                                            : convert(arena, text, markdown_append_text);
 }
 
 const char *markup_code(Arena *arena, const char *text) {
-    return convert(arena, text, append_code);
+    return convert(arena, text, markdown_append_code_span);
 }
 
 const char *markup_inline(Arena *arena, const char *prose) {
-    return convert(arena, prose, append_inline);
+    return convert(arena, prose, markdown_append_line_prose);
 }
 
 const char *markup_block(Arena *arena, const char *prose) {

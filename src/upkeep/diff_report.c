@@ -101,7 +101,7 @@ static void append_block(GString *out, DiffFormat format, const char *path, cons
         g_string_append_c(out, '\n');
         return;
     }
-    markdown_append_code(out, path, false);
+    markdown_append_code_span(out, path);
     markdown_append_text(g_string_append(out, ": **"), headline);
     g_string_append(out, "**\n");
     EACH (line, lines)

@@ -126,10 +126,10 @@ static void append_text(GString *out, ReviewItems items) {
 
 void diff_append_review_markdown(GString *out, ReviewItems items) {
     EACH (item, items) {
-        markdown_append_code(g_string_append(out, "- "), item->path, false);
+        markdown_append_code_span(g_string_append(out, "- "), item->path);
         markdown_append_text(g_string_append(out, ": "), item->text);
         if (item->reason)
-            markdown_append_inline_prose(g_string_append(out, ": "), item->reason, false);
+            markdown_append_line_prose(g_string_append(out, ": "), item->reason);
         g_string_append_c(out, '\n');
     }
 }
