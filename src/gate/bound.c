@@ -14,6 +14,13 @@ const char *reason_name(Reason reason) {
     return names[reason];
 }
 
+Result result_of(Reason reason) {
+    if (reason == REASON_BEYOND_BOUND || reason == REASON_NON_FINITE ||
+        reason == REASON_FAILED_CHECK)
+        return RESULT_FAIL;
+    return reason == REASON_WITHIN_BOUND ? RESULT_PASS : RESULT_UNKNOWN;
+}
+
 CellResult cell_unknown(Cell cell) {
     return (CellResult){.cell = cell,
                         .gated = cell_is_gated(cell),
@@ -40,12 +47,12 @@ bool meets_bound(double value, double bound, Better better, double floor) {
     return shortfall <= ROUNDING_SLACK * fmax(fmax(fabs(value), fabs(bound)), fabs(floor));
 }
 
-Result judge_interval(double low, double high, double bound, Better better, double floor) {
+Reason judge_interval(double low, double high, double bound, Better better, double floor) {
     bool low_meets = meets_bound(low, bound, better, floor);
     bool high_meets = meets_bound(high, bound, better, floor);
     if (low_meets != high_meets)
-        return RESULT_UNKNOWN;
-    return low_meets ? RESULT_PASS : RESULT_FAIL;
+        return REASON_STRADDLES_BOUND;
+    return low_meets ? REASON_WITHIN_BOUND : REASON_BEYOND_BOUND;
 }
 
 bool cell_is_judged(const CellResult *cell) {
@@ -56,9 +63,9 @@ bool cell_counts(const CellResult *cell) {
     return (cell->gated || cell->in_mean) && !cell->is_mean;
 }
 
-void cell_settle(CellResult *cell, Outcome outcome) {
-    cell->result = outcome.result;
-    cell->reason = outcome.reason;
+void cell_settle(CellResult *cell, Reason reason) {
+    cell->result = result_of(reason);
+    cell->reason = reason;
 }
 
 bool cell_lacks_value(const CellResult *cell) {
@@ -68,8 +75,7 @@ bool cell_lacks_value(const CellResult *cell) {
 void cell_doubt(CellResult *cell, Reason reason) {
     if (cell->result == RESULT_FAIL)
         return;
-    cell->result = RESULT_UNKNOWN;
-    cell->reason = reason;
+    cell_settle(cell, reason);
     cell->within_noise = false;
     cell->may_be = NAN;
 }
@@ -79,17 +85,11 @@ unsigned round_count(double count) {
     return count < 1e9 ? (unsigned)(ceil(count / step) * step) : 0;
 }
 
-Outcome judge_one_sided(double value, bool may_equal, double bound, Better better, double floor) {
+Reason judge_one_sided(double value, bool may_equal, double bound, Better better, double floor) {
     Better opposite = better == BETTER_HIGHER ? BETTER_LOWER : BETTER_HIGHER;
     bool fails = may_equal ? !meets_bound(value, bound, better, floor)
                            : meets_bound(value, bound, opposite, floor);
-    return fails ? outcome_of(RESULT_FAIL) : (Outcome){RESULT_UNKNOWN, REASON_ONLY_A_BOUND};
-}
-
-Outcome outcome_of(Result result) {
-    static const Reason reasons[] = {REASON_WITHIN_BOUND, REASON_STRADDLES_BOUND,
-                                     REASON_BEYOND_BOUND};
-    return (Outcome){result, reasons[result]};
+    return fails ? REASON_BEYOND_BOUND : REASON_ONLY_A_BOUND;
 }
 
 bool rule_covers(const Rule *rule, Cell cell) {

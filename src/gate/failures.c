@@ -58,7 +58,8 @@ static Result judge_gain_by_limit(const Measurement *own, double limit) {
         high =
             fmax(high, better == BETTER_LOWER ? other->high / gain->low : other->high * gain->high);
     }
-    Result result = isnan(low) ? RESULT_UNKNOWN : judge_interval(low, high, limit, better, NAN);
+    Result result =
+        isnan(low) ? RESULT_UNKNOWN : result_of(judge_interval(low, high, limit, better, NAN));
     return MAX(result, value_may_be_worse(gain, BETTER_HIGHER) ? RESULT_UNKNOWN : RESULT_PASS);
 }
 
@@ -80,7 +81,7 @@ static void apply_limit(const Gate *gate, CandidateResult *candidate, const Meas
                         const Threshold *limit, FaultTaker *found) {
     Result result = isnan(limit->amount) || own->value.set_aside ? RESULT_UNKNOWN
                     : own->value.over ? judge_gain_by_limit(own, limit->amount)
-                                      : judge_limit(own, limit->amount).result;
+                                      : result_of(judge_limit(own, limit->amount));
     if (result == RESULT_PASS)
         return;
     double value = own->value.over ? NAN : value_against_limit(own).centre;

@@ -41,17 +41,13 @@ struct Trial {
 
 /* bound.c */
 
-typedef struct {
-    Result result;
-    Reason reason;
-} Outcome;
-
-Outcome outcome_of(Result result);
+/* A result follows from its reason. */
+Result result_of(Reason reason);
 
 /* A cell with nothing known about it. */
 CellResult cell_unknown(Cell cell);
 bool cell_lacks_value(const CellResult *cell);
-void cell_settle(CellResult *cell, Outcome outcome);
+void cell_settle(CellResult *cell, Reason reason);
 
 /* Whether it is one workload on one hardware that bears on the result, if only through a mean. */
 bool cell_counts(const CellResult *cell);
@@ -69,11 +65,11 @@ bool is_worse(double value, double than, Better better);
  * the largest of value, bound and floor (NAN for none). */
 bool meets_bound(double value, double bound, Better better, double floor);
 
-/* Pass if all of low to high meets the bound, fail if none of it does. */
-Result judge_interval(double low, double high, double bound, Better better, double floor);
+/* Within if all of low to high meets the bound, and beyond if none of it does. */
+Reason judge_interval(double low, double high, double bound, Better better, double floor);
 
 /* For a truth that is only known to be worse than `value`, or with `may_equal` no better. */
-Outcome judge_one_sided(double value, bool may_equal, double bound, Better better, double floor);
+Reason judge_one_sided(double value, bool may_equal, double bound, Better better, double floor);
 
 /* Up to two significant digits; 0 for a count that nobody could reach. */
 unsigned round_count(double count);
@@ -153,7 +149,7 @@ bool is_grossly_worse(const Gate *gate, const Floor *own, const Floor *other);
 
 /* rules/limit.c */
 
-Outcome judge_limit(const Measurement *own, double limit);
+Reason judge_limit(const Measurement *own, double limit);
 
 /* The interval of a count that is held to this limit. It is NAN where the limit is exact. */
 Estimate count_against_limit(const Gate *gate, const Measurement *own, double limit,

@@ -98,7 +98,7 @@ static void check_policy_limits(const Gate *gate, CandidateResult *candidate,
                                 const Measurement *own) {
     EACH (partner, candidate->partners) {
         const Threshold *limit = policy_limit(candidate, own, (const Variant *)*partner);
-        if (!limit || judge_limit(own, limit->amount).result != RESULT_PASS)
+        if (!limit || result_of(judge_limit(own, limit->amount)) != RESULT_PASS)
             continue;
         Estimate count = count_against_limit(gate, own, limit->amount, false);
         Remark doubt = few_examples(own, count.low);

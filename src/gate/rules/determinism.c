@@ -84,8 +84,7 @@ static void judge_spread(CellResult *cell, const Trial *trial, Series rows) {
     cell->value = cell->low = cell->high = own.most - own.least;
     cell->bound = fmax(cell->allowance, cell->against_spread);
     if (cell->builds >= 2 && !meets_bound(cell->value, cell->bound, BETTER_LOWER, floor.worst))
-        cell_settle(cell, has_no_room ? (Outcome){RESULT_UNKNOWN, REASON_NO_ROOM}
-                                      : outcome_of(RESULT_FAIL));
+        cell_settle(cell, has_no_room ? REASON_NO_ROOM : REASON_BEYOND_BOUND);
 }
 
 static void doubt_builds(CellResult *cell, Series rows) {
@@ -96,8 +95,7 @@ static void doubt_builds(CellResult *cell, Series rows) {
             continue;
         cell->doubted = *item;
         cell->other = *rows.items;
-        cell->result = RESULT_UNKNOWN;
-        cell->reason = REASON_UNLIKE_RUNS;
+        cell_settle(cell, REASON_UNLIKE_RUNS);
     }
 }
 
@@ -111,8 +109,7 @@ static void judge(CellResult *cell, const Trial *trial) {
             value->form == VALUE_TEXT && strcmp(value->text, (*rows.items)->value.text) != 0;
         if (value->form == VALUE_NON_FINITE || differs) {
             cell->own = *item;
-            cell->result = RESULT_FAIL;
-            cell->reason = differs ? REASON_BEYOND_BOUND : REASON_NON_FINITE;
+            cell_settle(cell, differs ? REASON_BEYOND_BOUND : REASON_NON_FINITE);
             return;
         }
         if (!cell->own || value->decimals > cell->own->value.decimals)
@@ -121,7 +118,7 @@ static void judge(CellResult *cell, const Trial *trial) {
     if (cell->own && rule->rule->metric->better != BETTER_SAME)
         judge_spread(cell, trial, rows);
     if (cell->reason == REASON_NOT_MEASURED && cell->builds >= rule->thresholds->builds.amount)
-        cell_settle(cell, outcome_of(RESULT_PASS));
+        cell_settle(cell, REASON_WITHIN_BOUND);
     if (cell->result != RESULT_UNKNOWN)
         doubt_builds(cell, rows);
 }

@@ -84,7 +84,7 @@ static CellResult judge_member_alone(const CellResult *member, const Trial *tria
     bool has_figures = cell_is_judged(member) || member->reason == REASON_MEDIAN_HIDES ||
                        member->reason == REASON_SINGLE_NUMBER || member->reason == REASON_NO_ROOM;
     if (has_figures)
-        cell_settle(&cell, outcome_of(RESULT_PASS));
+        cell_settle(&cell, REASON_WITHIN_BOUND);
     const Group *group = metric_group(trial->rule->rule->metric, member->cell);
     Series rows = group_series(group, trial->rule->candidate);
     EACH (own, rows) {

@@ -8,9 +8,9 @@ static void doubt_comparison(CellResult *cell, const RuleResult *rule, const Flo
     Better better = rule->rule->metric->better;
     double bound = floor_bound(tolerance, better, floor->worst, floor->origin);
     if (floor->set_aside) {
-        cell_settle(cell, (Outcome){RESULT_UNKNOWN, REASON_SET_ASIDE});
+        cell_settle(cell, REASON_SET_ASIDE);
     } else if (floor->row && value_unlikeness(value, &floor->row->value).what) {
-        cell_settle(cell, (Outcome){RESULT_UNKNOWN, REASON_UNLIKE_RUNS});
+        cell_settle(cell, REASON_UNLIKE_RUNS);
         cell->doubted = cell->own;
     } else if (!isnan(bound) && value_may_be_worse(value, better)) {
         cell_settle(cell,

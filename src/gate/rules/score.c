@@ -111,7 +111,7 @@ static unsigned count_to_settle(const Score *score, double floor, double bound, 
 
 /* The interval lies on both sides of the bound, as it nearly always does. So the value decides,
  * unless noise could hide a large loss, or could be all of the loss. */
-static Result judge_examples(CellResult *cell, const Score *score, double bound, Caution caution) {
+static Reason judge_examples(CellResult *cell, const Score *score, double bound, Caution caution) {
     Better better = caution.higher_is_better ? BETTER_HIGHER : BETTER_LOWER;
     double bad_end = caution.higher_is_better ? cell->low : cell->high;
     double good_end = caution.higher_is_better ? cell->high : cell->low;
@@ -119,9 +119,9 @@ static Result judge_examples(CellResult *cell, const Score *score, double bound,
     if (!meets_bound(cell->value, bound, better, cell->floor)) {
         double no_loss = allows_loss ? cell->floor : bound;
         if (!meets_bound(good_end, no_loss, better, cell->floor))
-            return RESULT_FAIL;
+            return REASON_BEYOND_BOUND;
         cell->settled_by = count_to_settle(score, cell->floor, no_loss, caution);
-        return RESULT_UNKNOWN;
+        return REASON_STRADDLES_BOUND;
     }
     double unsafe = allows_loss ? cell->floor + UNSAFE_LOSS * (bound - cell->floor) : bound;
     cell->within_noise = true;
@@ -129,7 +129,7 @@ static Result judge_examples(CellResult *cell, const Score *score, double bound,
         cell->may_be = bad_end;
         cell->settled_by = count_to_settle(score, cell->floor, unsafe, caution);
     }
-    return RESULT_PASS;
+    return REASON_WITHIN_BOUND;
 }
 
 void judge_score(CellResult *cell, const Trial *trial, const Score *score, const Floor *floor) {
@@ -143,24 +143,25 @@ void judge_score(CellResult *cell, const Trial *trial, const Score *score, const
     show_score(cell, score, better);
     bool needs_proof = rule->thresholds->needs_proof;
     double bound = floor_bound(tolerance, better, floor->worst, floor->origin);
-    cell_settle(cell, outcome_of(RESULT_PASS));
+    cell_settle(cell, REASON_WITHIN_BOUND);
     if (tolerance->origin == FROM_NOWHERE)
         return;
     if (isnan(bound) || (needs_proof && score->is_single && !score->examples)) {
         cell_doubt(cell, isnan(bound) ? REASON_NOTHING_TO_COMPARE : REASON_SINGLE_NUMBER);
         return;
     }
-    Result result = judge_interval(cell->low, cell->high, bound, better, floor->worst);
-    if (result == RESULT_UNKNOWN && score->examples && !needs_proof)
-        result = judge_examples(cell, score, bound, caution);
-    else if (result == RESULT_UNKNOWN)
+    Reason reason = judge_interval(cell->low, cell->high, bound, better, floor->worst);
+    if (reason == REASON_STRADDLES_BOUND && score->examples && !needs_proof)
+        reason = judge_examples(cell, score, bound, caution);
+    else if (reason == REASON_STRADDLES_BOUND)
         cell->settled_by = count_to_settle(score, floor->worst, bound, caution);
-    cell_settle(cell, outcome_of(result));
+    cell_settle(cell, reason);
     double bound_of_means = floor_bound(tolerance, better, floor->worst_mean, floor->origin);
-    if (result == RESULT_PASS && !meets_bound(score->mean, bound_of_means, better, floor->worst))
+    if (cell->result == RESULT_PASS &&
+        !meets_bound(score->mean, bound_of_means, better, floor->worst))
         cell_doubt(cell, REASON_MEDIAN_HIDES);
-    if (result == RESULT_FAIL && floor_leaves_no_room(rule, floor->worst, floor->origin))
-        cell_settle(cell, (Outcome){RESULT_UNKNOWN, REASON_NO_ROOM});
+    if (cell->result == RESULT_FAIL && floor_leaves_no_room(rule, floor->worst, floor->origin))
+        cell_settle(cell, REASON_NO_ROOM);
 }
 
 double relative_loss(double value, double other, Better better) {

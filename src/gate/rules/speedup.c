@@ -12,15 +12,14 @@ static void judge(CellResult *cell, const Trial *trial) {
         return;
     }
     if (!isnan(cell->value)) {
-        Outcome outcome =
+        Reason reason =
             basis.may_be_lower
                 ? judge_one_sided(cell->high, basis.may_equal, cell->bound, BETTER_HIGHER, NAN)
-                : outcome_of(
-                      judge_interval(cell->low, cell->high, cell->bound, BETTER_HIGHER, NAN));
+                : judge_interval(cell->low, cell->high, cell->bound, BETTER_HIGHER, NAN);
         if (rule->thresholds->needs_proof && basis.has_single_number &&
             !rule->rule->metric->is_size)
-            outcome = (Outcome){RESULT_UNKNOWN, REASON_SINGLE_NUMBER};
-        cell_settle(cell, outcome);
+            reason = REASON_SINGLE_NUMBER;
+        cell_settle(cell, reason);
     }
     if (cell->reason == REASON_STRADDLES_BOUND && basis.fewest_samples)
         cell->settled_by = round_count(stats_samples_needed(
