@@ -1,7 +1,9 @@
 /* studygate compare: builds a record from results, checks it, and saves it if asked. */
 #include "cli/check.h"
 #include "compare/compare.h"
+#include "document/json/json.h"
 #include "project/project.h"
+#include "report/check/findings.h"
 
 extern const Command compare_command;
 
@@ -74,12 +76,27 @@ static ExitCode save(const Draft *draft, const RecordOptions *options, const Out
     return output_findings(&findings, false);
 }
 
+/* As check gives them: in JSON, if that is asked for. */
+static ExitCode refuse(Findings *findings, const Output *output) {
+    if (output->format != OUTPUT_JSON) {
+        output_findings(findings, false);
+        return EXIT_NO_ANSWER;
+    }
+    g_autoptr(GString) text = g_string_new("{\"format\": 1,\n \"studies\": [],\n \"findings\": [");
+    findings_sort(findings);
+    EACH (finding, *findings)
+        json_write(g_string_append(text, finding == findings->items ? "\n  " : ",\n  "),
+                   report_finding_json(findings->arena, finding));
+    output_result(g_string_append(text, "]}\n"));
+    return EXIT_NO_ANSWER;
+}
+
 static ExitCode compare(const CompareRequest *request, RecordOptions *options,
                         CheckRequest *check) {
     Findings findings = {.arena = options->arena};
     Draft draft;
     if (!compare_draft(&draft, request, &findings))
-        return output_findings(&findings, false);
+        return refuse(&findings, check->output);
     if (request->save)
         file_lock(options->arena, request->save);
     if (request->save && file_kind(NULL, request->save) != FILE_MISSING)

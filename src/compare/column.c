@@ -7,24 +7,6 @@
 #include "study/name.h"
 #include "study/unit.h"
 
-#define DERIVED_WORDS                                                                              \
-    " speedup speedups recovery recovered retention ratio delta change gain improvement "          \
-    "reduction compression saving savings std stdev stddev stderr sd variance cv ci "
-#define SUMMARY_WORDS " average avg mean median geomean total overall std stdev stddev "
-/* Of a metric, these may turn the direction round. */
-#define DIFFERENCE_WORDS " diff difference drop degradation gap decrease increase relative rel "
-#define RUN_WORDS                                                                                  \
-    " run seed trial rep repeat repetition round iteration iter attempt sample index idx id no "   \
-    "number num unnamed "
-#define NOTE_WORDS                                                                                 \
-    " note notes comment comments remarks description date timestamp commit link url "
-#define FAILURE_WORDS " fail failed failure error oom crash crashed timeout \u274C \u2717 \u2718 "
-#define HARDWARE_WORDS " gpu device hardware platform machine cpu accelerator "
-#define WORKLOAD_WORDS                                                                             \
-    " batch batchsize bs concurrency users clients seq seqlen sequence length len context ctx "    \
-    "isl osl shape resolution imgsz threads gpus tp test task dataset benchmark workload "         \
-    "scenario phase prompt input shots "
-
 /* Arrows and other signs part words too. `*plain` is the text that they point into. */
 static Name words_of(const char *name, char **plain) {
     Name words;
@@ -33,31 +15,37 @@ static Name words_of(const char *name, char **plain) {
     return words;
 }
 
-typedef enum { HAS_NONE, HAS_SOME, HAS_ONLY } WordShare;
-
-static WordShare share_of(const char *name, const char *list) {
+bool name_has(const char *name, unsigned kinds) {
     g_autofree char *plain = NULL;
     Name words = words_of(name, &plain);
-    bool some = false, only = true;
-    for (size_t i = 0; i < words.count; i++) {
-        some |= name_word_is(&words, i, list);
-        only &= name_word_is(&words, i, list) || g_ascii_isdigit(*words.words[i].text);
-    }
-    return !some ? HAS_NONE : only ? HAS_ONLY : HAS_SOME;
+    for (size_t i = 0; i < words.count; i++)
+        if (known_word(words.words[i].text, words.words[i].length, kinds))
+            return true;
+    return false;
 }
 
-bool name_is_derived(const char *whole_name) {
-    /* In "Time (mean ± std)" the spread is only a part. */
-    const char *sign = strstr(whole_name + (*whole_name != '\0'), "\u00B1");
-    g_autofree char *name =
-        sign ? g_strndup(whole_name, (size_t)(sign - whole_name)) : g_strdup(whole_name);
-    return share_of(name, DERIVED_WORDS) || strstr(name, "\u0394") || strstr(name, "\u00B1") ||
-           strcasestr(name, "speed up") || strcasestr(name, "speed-up") ||
-           share_of(name, DIFFERENCE_WORDS "vs baseline ") == HAS_ONLY;
+bool name_is_only(const char *name, unsigned kinds) {
+    g_autofree char *plain = NULL;
+    Name words = words_of(name, &plain);
+    for (size_t i = 0; i < words.count; i++)
+        if (!known_word(words.words[i].text, words.words[i].length, kinds | WORD_FILLER) &&
+            !g_ascii_isdigit(*words.words[i].text))
+            return false;
+    return name_has(name, kinds);
 }
 
-bool name_is_summary(const char *name) {
-    return share_of(name, SUMMARY_WORDS) == HAS_ONLY;
+static bool matches(const char *name, const char *pattern) {
+    return g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* In "Time (mean ± std)" the spread is only a part. DROP is a benchmark. */
+bool name_is_derived(const char *name) {
+    const char *sign = strstr(name + (*name != '\0'), "\u00B1");
+    g_autofree char *main = sign ? g_strndup(name, (size_t)(sign - name)) : g_strdup(name);
+    return name_has(main, WORD_GAIN | WORD_DERIVED) ||
+           matches(main, "\u0394|\u00B1|speed[ -]up|^vs\\b\\W*base") ||
+           (name_is_only(main, WORD_DIFFERENCE | WORD_BASELINE) &&
+            name_has(main, WORD_DIFFERENCE) && !strstr(main, "DROP"));
 }
 
 const char *format_in_name(Arena *arena, const char *name) {
@@ -108,7 +96,7 @@ static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index) {
         const char *rest = after_figure(arena, text);
         if (!rest) {
             column.first_text = column.first_text ? column.first_text : &row->items[index];
-            if (!column.failure && word_is_among(text, strlen(text), FAILURE_WORDS))
+            if (!column.failure && known_word(text, strcspn(text, " :(,"), WORD_FAILURE))
                 column.failure = &row->items[index];
             continue;
         }
@@ -118,6 +106,7 @@ static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index) {
         column.is_whole = column.is_whole && (!*fraction || strcmp(fraction, ".0") == 0);
         column.has_checks |=
             g_ascii_isalpha(*text) && word_is_among(text, strlen(text), " pass fail ");
+        column.has_remarks |= strchr(text, '(') != NULL;
         column.changes += *rest && (figure_is_times_sign(rest) || (*text == '+' && *rest == '%'));
     }
     column.is_empty = filled == 0;
@@ -129,10 +118,8 @@ static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index) {
 }
 
 static Better stated_direction(const char *name) {
-    bool higher =
-        strstr(name, "\u2191") || strstr(name, "\u2B06") || strcasestr(name, "higher is better");
-    bool lower =
-        strstr(name, "\u2193") || strstr(name, "\u2B07") || strcasestr(name, "lower is better");
+    bool higher = matches(name, "\u2191|\u2B06|higher is better");
+    bool lower = matches(name, "\u2193|\u2B07|lower is better");
     return higher == lower ? BETTER_NONE : higher ? BETTER_HIGHER : BETTER_LOWER;
 }
 
@@ -159,7 +146,7 @@ static const KnownMetric *agreed_metric(const char *name, bool *is_disputed) {
 
 /* Sets the kind and the direction, as far as the unit, the name and an arrow give them. */
 static void read_meaning(TableColumn *column) {
-    bool is_disputed = share_of(column->name, DIFFERENCE_WORDS "errors err miss failures ") ||
+    bool is_disputed = name_has(column->name, WORD_DIFFERENCE | WORD_FAULTS) ||
                        g_str_has_prefix(column->name, "1");
     const KnownMetric *known = agreed_metric(column->name, &is_disputed);
     /* The B of "mAP (B)" and "Params (B)" is no byte. */
@@ -173,9 +160,9 @@ static void read_meaning(TableColumn *column) {
         column->better = unit_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER;
     } else if (known && known->kind <= KIND_SIZE) {
         /* A share of a time, or something for each second, is no time. */
-        bool is_of_another = g_strcmp0(unit, "%") == 0 ||
-                             (known->kind != KIND_RATE &&
-                              (strchr(column->name, '/') || share_of(column->name, " per ")));
+        bool is_of_another =
+            g_strcmp0(unit, "%") == 0 ||
+            (known->kind != KIND_RATE && matches(column->name, "/|(^|[^a-z])per([^a-z]|$)"));
         column->is_speed = !is_of_another;
         column->is_size = known->kind == KIND_SIZE;
         column->better = is_of_another || is_disputed ? BETTER_NONE : known->better;
@@ -189,19 +176,21 @@ static void read_meaning(TableColumn *column) {
 /* "Batch size" and "Request rate (req/s)" are set, and "Batch latency" is measured. */
 static bool is_load(const TableColumn *column) {
     bool is_measured = column->better && (column->unit || !column->is_size);
-    return share_of(column->name, " request rate req s qps ") == HAS_ONLY
-               ? strcasestr(column->name, "rate") != NULL
-               : column->is_whole && !is_measured &&
-                     (share_of(column->name, WORKLOAD_WORDS) ||
-                      share_of(column->name, " m n k ") == HAS_ONLY);
+    return matches(column->name, "^(req(uest)?.)?rate\\W*(req/s|qps)?\\W*$") ||
+           (column->is_whole && !is_measured &&
+            (name_has(column->name, WORD_WORKLOAD) || matches(column->name, "^[mnk]$")));
 }
 
 static unsigned use_of_figures(const TableColumn *column, bool is_unnamed) {
-    const char *name = column->name;
+    /* Over "0.5 (-0.4)", the brackets of "Accuracy (change)" are about those of the cells. */
+    g_autofree char *name =
+        g_strndup(column->name, strcspn(column->name, column->has_remarks ? "(" : ""));
     if (name_is_derived(name) || column->changes * 2 >= MAX(column->figures, 1) ||
-        share_of(name, NOTE_WORDS) || column->is_run_name || (is_unnamed && column->is_whole))
+        name_is_only(name, WORD_NOTE | WORD_RUN) || column->is_run_name ||
+        (is_unnamed && column->is_whole))
         return USE_IGNORED;
-    if (column->is_speed && column->unit && share_of(name, DIFFERENCE_WORDS "error err "))
+    if (column->is_speed && column->unit &&
+        (name_has(name, WORD_DIFFERENCE | WORD_FAULTS) || strcasestr(name, "error")))
         return USE_IGNORED;
     if (is_load(column))
         return column->differs ? KEY_WORKLOAD : USE_IGNORED;
@@ -210,12 +199,13 @@ static unsigned use_of_figures(const TableColumn *column, bool is_unnamed) {
 
 static unsigned use_of_text(const TableColumn *column) {
     const char *name = column->name;
-    if (share_of(name, HARDWARE_WORDS "name type model ") == HAS_ONLY &&
-        share_of(name, HARDWARE_WORDS))
+    if (name_is_only(name, WORD_HARDWARE))
         return KEY_HARDWARE;
-    if (!column->differs || share_of(name, NOTE_WORDS) || name_is_derived(name))
+    if (!column->differs || name_has(name, WORD_NOTE) ||
+        (name_is_derived(name) && column->first_text &&
+         !g_ascii_isalpha(*column->first_text->text)))
         return USE_IGNORED;
-    return share_of(name, WORKLOAD_WORDS) ? KEY_WORKLOAD : USE_TEXT;
+    return name_has(name, WORD_WORKLOAD) ? KEY_WORKLOAD : USE_TEXT;
 }
 
 TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
@@ -223,9 +213,11 @@ TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
                                               USE_IGNORED, USE_METRIC,   USE_METRIC};
     TableColumn column = survey(plan->arena, sheet, index);
     read_meaning(&column);
-    column.is_run_name =
-        strcmp(column.name, "#") == 0 || share_of(column.name, RUN_WORDS) == HAS_ONLY;
+    column.is_run_name = strcmp(column.name, "#") == 0 || name_is_only(column.name, WORD_RUN);
     column.is_numeric |= column.better && (column.figures > 0 || (column.unit && !column.is_empty));
+    /* A time such as "1m 30s" is refused, and not passed over. A date is no time. */
+    column.is_numeric |= column.is_speed && !column.is_size && column.first_text &&
+                         matches(column.first_text->text, "^\\d(?!\\d*[-/]\\d+[-/])");
     /* A "Precision" of FP16 or "4 bit" is no score. */
     column.is_numeric &= !column.first_text || !format_is_known(column.first_text->text);
     column.use =

@@ -16,12 +16,14 @@ Declared *plan_declare(Plan *plan, Declarations *kind, const char *name, const c
         kind->by_name = arena_table(arena);
         kind->by_id = arena_table(arena);
     }
-    const char *key = lower(arena, name), *usual = id_of_name(arena, id);
+    const char *key = lower(arena, name),
+               *usual = id_of_name(arena, kind == &plan->metrics ? lower(arena, id) : id);
     Declared *declared = g_hash_table_lookup(kind->by_name, key);
     if (declared)
         return declared;
     declared = ARENA_NEW(arena, Declared, 1);
-    *declared = (Declared){usual, name, kind->all.count, .builds.arena = arena};
+    Words empty = {.arena = arena};
+    *declared = (Declared){usual, name, .builds = empty, .places = empty, .fields = empty};
     for (int n = 2; g_hash_table_contains(kind->by_id, lower(arena, declared->id)); n++)
         declared->id = arena_printf(arena, "%s-%d", usual, n);
     g_hash_table_insert(kind->by_name, (char *)key, declared);
@@ -31,35 +33,36 @@ Declared *plan_declare(Plan *plan, Declarations *kind, const char *name, const c
 
 void plan_add_value(Plan *plan, Declared *variant, const Declared *metric, const char *hardware,
                     const char *workload, const char *build) {
-    const char *place =
-        arena_concat(plan->arena, metric->id, hardware ? " on " : "", hardware ? hardware : "",
-                     workload ? " for " : "", workload, NULL);
-    if (metric->treatment != WATCHED)
-        *LIST_PUSH(plan->arena, plan->values) = (PlannedValue){variant, place};
+    if (metric->treatment == WATCHED)
+        return;
+    words_add(&variant->places,
+              arena_concat(plan->arena, metric->id, hardware ? " on " : "",
+                           hardware ? hardware : "", workload ? " for " : "", workload, NULL));
     if (!metric->is_speed && variant->builds.count < 2)
         words_add_once(&variant->builds, build ? build : "");
 }
 
-/* "Latency" names "Latency (ms)" and "Latency ↓" too. */
+/* "Latency" names "Latency (ms)" and "Latency ↓" too. Every arrow starts with that byte. */
 bool plan_is_said(Plan *plan, Said kind, const char *name) {
-    size_t bare = strlen(name);
-    for (const char *const *mark = (const char *const[]){" (", " [", "\u2191", "\u2193", NULL};
-         *mark; mark++)
-        bare = strstr(name, *mark) ? MIN(bare, (size_t)(strstr(name, *mark) - name)) : bare;
-    g_autofree char *short_name = g_strchomp(g_strndup(name, bare));
+    g_autofree char *bare = g_strndup(name, strcspn(name, "([\xE2"));
+    g_strchomp(bare);
     for (char **said = plan->request->said[kind]; said && *said; said++)
-        if (g_ascii_strcasecmp(*said, name) == 0 || g_ascii_strcasecmp(*said, short_name) == 0) {
+        if (g_ascii_strcasecmp(*said, name) == 0 || g_ascii_strcasecmp(*said, bare) == 0) {
             words_add_once(&plan->used_names, *said);
             return true;
         }
     return false;
 }
 
+const char *plan_resolve(const Plan *plan, const char *path) {
+    const char *real = arena_adopt(plan->arena, file_resolve(NULL, path, NULL), g_free);
+    return real ? real : path;
+}
+
 StoredFile *plan_find_file(Plan *plan, const char *path, const char *tool, const Node **selector) {
     Node *map = node_new(plan->arena, NODE_MAP);
-    char *real = arena_adopt(plan->arena, file_resolve(NULL, path, NULL), g_free);
-    Node *name = node_new_text(plan->arena, real ? real : path);
-    map->span = name->span = plan_span(plan, NULL);
+    Node *name = node_new_text(plan->arena, plan_resolve(plan, path));
+    map->span = name->span = plan->nowhere;
     node_put(plan->arena, map, "file", name);
     node_put_text(plan->arena, map, "tool", tool);
     *selector = map;
@@ -90,12 +93,20 @@ static const char *pattern_for(Arena *arena, Words paths) {
     return matches.count == paths.count && g_utf8_validate(pattern, -1, NULL) ? pattern : NULL;
 }
 
-const char *plan_point_at(Plan *plan, Words paths) {
+void plan_point_at(Plan *plan, Node *row, Words paths, const char *text, size_t length) {
     Arena *arena = plan->arena;
+    if (plan->is_piped) {
+        const char *copy = arena_strndup(arena, text, length);
+        if (plan->texts.count == 0 || strcmp(plan->texts.items[plan->texts.count - 1], copy) != 0)
+            words_add(&plan->texts, copy);
+        Node *alias = node_new_text(arena, arena_printf(arena, "*input-%zu", plan->texts.count));
+        alias->kind = NODE_NULL;
+        node_put(arena, row, "text", alias);
+        return;
+    }
     Words resolved = {.arena = arena}, names = {.arena = arena};
     EACH (path, paths) {
-        char *real = arena_adopt(arena, file_resolve(NULL, *path, NULL), g_free);
-        words_add(&resolved, real ? real : *path);
+        words_add(&resolved, plan_resolve(plan, *path));
         words_add(&plan->files, *path);
     }
     const char *pattern = resolved.count > 2 ? pattern_for(arena, resolved) : NULL;
@@ -103,27 +114,26 @@ const char *plan_point_at(Plan *plan, Words paths) {
         resolved = (Words){arena, &pattern, 1};
     EACH (path, resolved)
         words_add(&names, path_relative(arena, plan->folder, *path));
-    return arena_concat(arena, "file: ", yaml_texts(names), NULL);
+    node_put(arena, row, "file", node_of_words(names));
 }
 
-const char *plan_embed(Plan *plan, const char *text, size_t length) {
-    const char *copy = arena_strndup(plan->arena, text, length);
-    if (plan->texts.count == 0 || strcmp(plan->texts.items[plan->texts.count - 1], copy) != 0)
-        words_add(&plan->texts, copy);
-    return arena_printf(plan->arena, "text: *input-%zu", plan->texts.count);
+bool plan_refuse(Plan *plan, Code code, Span span, const char *help, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(plan->arena, format, arguments);
+    va_end(arguments);
+    findings_add(plan->findings, code, span, "%s", message)->help = help;
+    return false;
 }
 
-Span plan_span(const Plan *plan, const char *path) {
-    return (Span){.source = source_new(plan->arena, path ? path : "compare", NULL, 0)};
-}
-
-const char *plan_command_with(const Plan *plan, const char *option, const char *value) {
-    return arena_printf(plan->arena, "%s %s %s", plan->request->command, option,
-                        shell_word(plan->arena, value));
+const char *plan_command_with(const Plan *plan, const char *option, const char *value,
+                              const char *more) {
+    return arena_printf(plan->arena, "%s %s %s%s", plan->request->command, option,
+                        shell_word(plan->arena, value), more);
 }
 
 /* F16 also finds "llama 7B F16". */
-Declared *plan_find_variant(Plan *plan, const char *name) {
+static Declared *find_variant(Plan *plan, const char *name) {
     Words known = {.arena = plan->arena};
     Declared *by_format = NULL;
     size_t formats = 0;
@@ -138,10 +148,28 @@ Declared *plan_find_variant(Plan *plan, const char *name) {
     }
     if (formats == 1)
         return by_format;
-    findings_add(plan->findings, CODE_UNKNOWN_ID, plan_span(plan, NULL), "unknown variant \"%s\"",
-                 text_excerpt(plan->arena, name));
-    findings_help(plan->findings, "%s", words_suggest(&known, name));
+    plan_refuse(plan, CODE_UNKNOWN_ID, plan->nowhere, words_suggest(&known, name),
+                "unknown variant \"%s\"", text_excerpt(plan->arena, name));
     return NULL;
+}
+
+static bool read_variant_options(Plan *plan) {
+    for (char **given = plan->request->weights; given && *given; given++) {
+        char *sign = strrchr(*given, '=');
+        Declared *variant =
+            find_variant(plan, arena_strndup(plan->arena, *given, (size_t)(sign - *given)));
+        if (variant)
+            variant->format = sign + 1;
+    }
+    const char *name = plan->request->baseline;
+    plan->baseline = name ? find_variant(plan, name) : plan->variants.all.items[0];
+    EACH (variant, plan->variants.all)
+        if (!name && name_is_only((*variant)->label, WORD_BASELINE) &&
+            !name_has(plan->baseline->label, WORD_BASELINE))
+            words_add(&plan->reading,
+                      arena_printf(plan->arena, "If %s is the baseline, add --baseline %s.",
+                                   (*variant)->label, (*variant)->id));
+    return plan->findings->count == 0;
 }
 
 static bool has_column_options(const CompareRequest *request) {
@@ -173,7 +201,10 @@ static bool plan_one_file(Plan *plan, const char *path) {
         evidence_store_open(file, selector, findings);
     else if (file && (piped.source = read_pipe(path, findings)))
         piped.whole = evidence_new(plan->arena, piped.source);
-    if (!file || !file->whole || evidence_is_lfs_pointer(file->source, findings))
+    /* Results per example are never held whole, and are those of one variant. */
+    if (!file || !file->whole)
+        return findings->count == 0 && plan_sides(plan);
+    if (evidence_is_lfs_pointer(file->source, findings))
         return false;
     Catalogue catalogue = {0};
     if (!has_column_options(plan->request) &&
@@ -196,10 +227,8 @@ static bool read_input(Plan *plan) {
         return plan_one_file(plan, path);
     if (!has_column_options(request))
         return plan_sides(plan);
-    findings_add(plan->findings, CODE_BAD_VALUE, plan_span(plan, NULL),
-                 "--variant, --workload, --hardware, --across and --table are for one table");
-    findings_help(plan->findings, "name one file, or leave them out");
-    return false;
+    return plan_refuse(plan, CODE_BAD_VALUE, plan->nowhere, "name one file, or leave them out",
+                       "--variant, --workload, --hardware, --across and --table are for one table");
 }
 
 static bool uses_every_name(Plan *plan) {
@@ -207,42 +236,37 @@ static bool uses_every_name(Plan *plan) {
         for (char **said = plan->request->said[kind]; said && *said; said++) {
             size_t before = plan->used_names.count;
             words_add_once(&plan->used_names, *said);
-            if (plan->used_names.count == before)
-                continue;
-            findings_add(plan->findings, CODE_MISSING_COLUMN,
-                         plan_span(plan, plan->request->paths.items[0]), "nothing is called \"%s\"",
-                         text_excerpt(plan->arena, *said));
-            findings_help(plan->findings, "%s", words_suggest(&plan->names, *said));
+            if (plan->used_names.count > before)
+                plan_refuse(plan, CODE_MISSING_COLUMN,
+                            file_span(plan->arena, plan->request->paths.items[0]),
+                            words_suggest(&plan->names, *said), "nothing is called \"%s\"",
+                            text_excerpt(plan->arena, *said));
         }
     return plan->findings->count == 0;
 }
 
 static bool has_common_ground(Plan *plan) {
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    const PlannedValue *own = NULL, *other = NULL;
-    EACH (value, plan->values)
-        if (value->variant == plan->baseline) {
-            g_hash_table_add(places, (char *)value->place);
-            own = own ? own : value;
+    const Declared *own = plan->baseline, *other = NULL;
+    EACH (place, own->places)
+        g_hash_table_add(places, (char *)*place);
+    EACH (variant, plan->variants.all)
+        if (*variant != own) {
+            other = other ? other : *variant;
+            EACH (place, (*variant)->places)
+                if (g_hash_table_contains(places, *place))
+                    return true;
         }
-    EACH (value, plan->values)
-        if (value->variant != plan->baseline) {
-            if (g_hash_table_contains(places, value->place))
-                return true;
-            other = other ? other : value;
-        }
-    const char *name = other ? other->variant->label : "the others";
-    findings_add(plan->findings, CODE_NO_VALUE, plan_span(plan, plan->request->paths.items[0]),
-                 "%s and %s have nothing in common: one has %s, and the other %s",
-                 plan->baseline->label, name, own ? own->place : "no value",
-                 other ? other->place : "no value");
-    findings_help(plan->findings, "%s",
-                  plan->request->paths.count > 1
-                      ? "run the same benchmark on both, and then: studygate compare BASE NEW"
-                      : arena_concat(plan->arena,
-                                     "if a column that tells them apart is no workload: ",
-                                     plan_command_with(plan, "--ignore", "COLUMN"), NULL));
-    return false;
+    const char *help =
+        plan->request->paths.count > 1
+            ? "run the same benchmark on both, and then: studygate compare BASE NEW"
+            : plan_command_with(plan, "--ignore", "COLUMN", ", if that column is no workload");
+    return other &&
+           plan_refuse(plan, CODE_NO_VALUE, file_span(plan->arena, plan->request->paths.items[0]),
+                       help, "%s and %s have nothing in common: one has %s, and the other %s",
+                       own->label, other->label,
+                       own->places.count ? own->places.items[0] : "no value",
+                       other->places.count ? other->places.items[0] : "no value");
 }
 
 static const char *advise_on_builds(const Plan *plan) {
@@ -267,29 +291,26 @@ bool compare_draft(Draft *draft, const CompareRequest *request, Findings *findin
     Plan plan = {arena,
                  request,
                  findings,
-                 arena_adopt(arena, file_resolve(NULL, folder, NULL), g_free),
-                 .speed_rows = empty,
-                 .quality_rows = empty,
+                 file_span(arena, "compare"),
+                 .software = node_new(arena, NODE_MAP),
                  .texts = empty,
                  .files = empty,
                  .names = empty,
                  .used_names = empty,
                  .reading = empty};
-    if (!plan.folder) {
-        findings_add(findings, CODE_UNWRITABLE, plan_span(&plan, folder), "this is not a folder");
-        return false;
-    }
+    plan.folder = plan_resolve(&plan, folder);
+    if (plan.folder == folder)
+        return plan_refuse(&plan, CODE_UNWRITABLE, plan.nowhere, NULL, "%s is not a folder",
+                           folder);
     plan.store = evidence_store_anywhere(plan.folder, findings);
     bool is_read = read_input(&plan);
-    if ((plan.names.count > 0 && !uses_every_name(&plan)) || !is_read)
+    if ((plan.names.count > 0 && !uses_every_name(&plan)) || !is_read ||
+        !read_variant_options(&plan) || !has_common_ground(&plan))
         return false;
-    plan.baseline = request->baseline ? plan_find_variant(&plan, request->baseline)
-                                      : plan.variants.all.items[0];
-    const char *text = plan.baseline && has_common_ground(&plan) ? plan_write_record(&plan) : NULL;
-    if (text)
-        *draft = (Draft){{request->save ? request->save : "compare", text, plan.store},
-                         words_join(&plan.reading, " ", " "),
-                         advise_on_builds(&plan),
-                         plan.files};
-    return text;
+    *draft =
+        (Draft){{request->save ? request->save : "compare", plan_write_record(&plan), plan.store},
+                words_join(&plan.reading, " ", " "),
+                advise_on_builds(&plan),
+                plan.files};
+    return true;
 }

@@ -3,22 +3,24 @@
 
 #include "compare/compare.h"
 #include "project/whole_file.h"
+#include "study/name.h"
 
-typedef enum { WATCHED, JUDGED, JUDGED_BY_MEAN } Treatment;
+typedef enum { WATCHED, JUDGED, JUDGED_AS_SAID, JUDGED_BY_MEAN } Treatment;
 
-/* A variant, workload, hardware, piece of software or metric. */
+/* A variant, workload, hardware or metric. */
 typedef struct Declared {
     const char *id, *label;
-    size_t index;
-    const char *version; /* of software */
     /* A variant's */
-    Words builds; /* that have a quality value, up to two */
-    size_t sides; /* how often the command line names it */
+    const char *format; /* from --weights */
+    Words builds;       /* that have a quality value, up to two */
+    Words places;       /* the metric and cell of each value that is judged */
+    size_t sides;       /* how often the command line names it */
     /* A metric's */
     const char *unit;
     Better better;
     bool is_speed, is_size;
     Treatment treatment;
+    Words fields; /* of a tool, if it is not called as they are */
     const struct Declared *first_workload;
 } Declared;
 
@@ -28,23 +30,19 @@ typedef struct {
 } Declarations;
 
 typedef struct {
-    Declared *variant;
-    const char *place; /* its metric and cell */
-} PlannedValue;
-
-typedef struct {
     Arena *arena;
     const CompareRequest *request;
     Findings *findings;
+    Span nowhere;         /* for a finding that is about no file */
     const char *folder;   /* the record's, absolute */
     EvidenceStore *store; /* the check that follows reads no file again */
     bool is_piped;        /* its one input is on no disk */
-    Declarations variants, workloads, hardware, software, metrics;
+    Declarations variants, workloads, hardware, metrics;
     const Declared *baseline;
-    LIST_OF(PlannedValue) values;
     const char *subject;
-    Words speed_rows, quality_rows; /* as YAML maps */
-    Words texts;                    /* from standard input; rows call them *input-1 and so on */
+    Node *software;
+    LIST_OF(const Node *) rows[2]; /* of quality, and of speed */
+    Words texts;                   /* from standard input; rows call them *input-1 and so on */
     Words files;
     Words names;      /* of columns, tasks and figures: what an option could give */
     Words used_names; /* of those that options do give, the ones that named something */
@@ -61,23 +59,22 @@ void plan_add_value(Plan *plan, Declared *variant, const Declared *metric, const
 /* Whether an option of that kind gives this name. */
 bool plan_is_said(Plan *plan, Said kind, const char *name);
 
+/* Absolute and without links; or, if it cannot be reached, `path` itself. */
+const char *plan_resolve(const Plan *plan, const char *path);
+
 /* The file, unread, and a selector that opens it for that tool. NULL after a finding. */
 StoredFile *plan_find_file(Plan *plan, const char *path, const char *tool, const Node **selector);
 
-/* A row's "file: ..." for these files. */
-const char *plan_point_at(Plan *plan, Words paths);
+/* Gives a row its `file`; or, for piped input, its `text`, which is this part of the input. */
+void plan_point_at(Plan *plan, Node *row, Words paths, const char *text, size_t length);
 
-/* A row's "text: ..." for this part of standard input. */
-const char *plan_embed(Plan *plan, const char *text, size_t length);
+/* Adds a finding, and is false. `help` may be NULL. */
+bool plan_refuse(Plan *plan, Code code, Span span, const char *help, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
 
-/* Where a finding stands that is about no place in a file. */
-Span plan_span(const Plan *plan, const char *path);
-
-/* The command as it was typed, with one more option. */
-const char *plan_command_with(const Plan *plan, const char *option, const char *value);
-
-/* The variant that an option names, or NULL after a finding. */
-Declared *plan_find_variant(Plan *plan, const char *name);
+/* The command as it was typed, with one more option, and then `more`. */
+const char *plan_command_with(const Plan *plan, const char *option, const char *value,
+                              const char *more);
 
 /* Each fills in the plan. False after a finding. */
 bool plan_tables(Plan *plan, const Source *source, Sheets sheets);
@@ -101,8 +98,9 @@ typedef struct {
 
 typedef LIST_OF(Result) Results;
 
-/* `embedded` is from plan_embed, or NULL for results in files. False after a finding. */
-bool plan_results(Plan *plan, Results results, const char *embedded);
+/* The results are in the order of their sides. `source` is that of a lone file. False after a
+ * finding. */
+bool plan_results(Plan *plan, Results results, const Source *source);
 
 /* What one column of a table is. The first are the keys of a run. */
 typedef enum { USE_METRIC = RUN_KEYS, USE_IGNORED, USE_TEXT, USE_UNKNOWN } ColumnUse;
@@ -111,7 +109,7 @@ typedef struct {
     const char *name;
     unsigned use; /* a RunKey or a ColumnUse */
     bool is_said; /* by an option */
-    bool differs, is_empty, is_numeric, is_whole, has_checks, is_run_name;
+    bool differs, is_empty, is_numeric, is_whole, has_checks, has_remarks, is_run_name;
     size_t figures, changes; /* how many cells are numbers, and how many of those gains or +3% */
     const CsvCell *first_text, *failure; /* the first that is no figure; that says a run failed */
     const char *unit;
@@ -122,16 +120,20 @@ typedef struct {
 /* By its cells, its name and the options. Of text, it may be left as USE_TEXT. */
 TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index);
 
-/* Whether the name is that of something worked out from others, such as a speedup or a mean. */
+/* Whether the name has a word of those kinds; and whether it has no other, but for fillers. */
+bool name_has(const char *name, unsigned kinds);
+bool name_is_only(const char *name, unsigned kinds);
+
+/* Whether the name is that of a column that is worked out from others, such as a speedup. */
 bool name_is_derived(const char *name);
-bool name_is_summary(const char *name);
 
 /* The one word of the name that is a number format, or NULL. */
 const char *format_in_name(Arena *arena, const char *name);
 
-/* NULL after a finding. */
-const char *plan_write_record(Plan *plan);
+const char *plan_write_record(const Plan *plan);
 
-/* A scalar for flow style, in quotes if it needs them; and one such, or a list of several. */
-const char *yaml_text(Arena *arena, const char *text);
-const char *yaml_texts(Words texts);
+/* One text, or a list of any other number. */
+const Node *node_of_words(Words texts);
+
+/* YAML on one line, without keys whose values are empty. A null's text, such as an alias, stays. */
+const char *yaml_flow(Arena *arena, const Node *node);

@@ -7,7 +7,8 @@
 
 enum { LINE_WIDTH = 100 };
 
-const char *yaml_text(Arena *arena, const char *text) {
+/* A scalar for flow style, in quotes if it needs them. */
+static const char *yaml_text(Arena *arena, const char *text) {
     const char *at = text;
     while (g_ascii_isalnum(*at) || (*at && strchr("_./", *at)) ||
            (at > text && *at && strchr("+-*()% ", *at)))
@@ -20,23 +21,35 @@ const char *yaml_text(Arena *arena, const char *text) {
     return quoted->str;
 }
 
-const char *yaml_texts(Words texts) {
-    Words items = {.arena = texts.arena};
+const Node *node_of_words(Words texts) {
+    Node *list = node_new(texts.arena, NODE_LIST);
     EACH (text, texts)
-        words_add(&items, yaml_text(texts.arena, *text));
-    const char *joined = words_join(&items, ", ", ", ");
-    return items.count == 1 ? joined : arena_concat(texts.arena, "[", joined, "]", NULL);
+        node_append(texts.arena, list, node_new_text(texts.arena, *text));
+    return list->count == 1 ? list->items[0] : list;
 }
 
-static void append_label(Words *keys, const Declared *declared) {
+const char *yaml_flow(Arena *arena, const Node *node) {
+    if (node->kind == NODE_NULL)
+        return node->count ? node->text : "null";
+    if (node->kind < NODE_LIST)
+        return yaml_text(arena, node->text ? node->text : where_text(arena, node));
+    Words parts = {.arena = arena};
+    NODE_EACH_ITEM (item, node)
+        words_add(&parts, yaml_flow(arena, item));
+    NODE_EACH_PAIR (pair, node) {
+        const char *value = pair->value ? yaml_flow(arena, pair->value) : "{}";
+        if (strcmp(value, "{}") != 0 && strcmp(value, "[]") != 0)
+            words_add(&parts, arena_concat(arena, yaml_flow(arena, pair->key), ": ", value, NULL));
+    }
+    return arena_printf(arena, node->kind == NODE_MAP ? "{%s}" : "[%s]",
+                        words_join(&parts, ", ", ", "));
+}
+
+/* `keys` has the others. */
+static const char *declaration(Arena *arena, const Declared *declared, Node *keys) {
     if (strcmp(declared->id, declared->label) != 0)
-        words_add(keys, arena_concat(keys->arena,
-                                     "label: ", yaml_text(keys->arena, declared->label), NULL));
-}
-
-static const char *declaration(const Declared *declared, const Words *keys) {
-    return arena_printf(keys->arena, "%s: {%s}", yaml_text(keys->arena, declared->id),
-                        words_join(keys, ", ", ", "));
+        node_put_text(arena, keys, "label", declared->label);
+    return arena_concat(arena, yaml_text(arena, declared->id), ": ", yaml_flow(arena, keys), NULL);
 }
 
 static void write_heading(GString *out, const Plan *plan) {
@@ -66,13 +79,10 @@ static void write_heading(GString *out, const Plan *plan) {
 
 static void write_cells(GString *out, const Plan *plan) {
     Arena *arena = plan->arena;
-    Words versions = {.arena = arena};
-    EACH (software, plan->software.all)
-        words_add(&versions, arena_printf(arena, "%s: %s", yaml_text(arena, (*software)->label),
-                                          yaml_text(arena, (*software)->version)));
     const char *software =
-        versions.count ? arena_printf(arena, ", software: {%s}", words_join(&versions, ", ", ", "))
-                       : "";
+        plan->software->count
+            ? arena_concat(arena, ", software: ", yaml_flow(arena, plan->software), NULL)
+            : "";
     g_string_append(out, "hardware:\n");
     EACH (hardware, plan->hardware.all)
         g_string_append_printf(out, "  %s: {device: %s%s}\n", yaml_text(arena, (*hardware)->id),
@@ -82,9 +92,7 @@ static void write_cells(GString *out, const Plan *plan) {
                                software);
     size_t line_start = out->len;
     EACH (workload, plan->workloads.all) {
-        Words keys = {.arena = arena};
-        append_label(&keys, *workload);
-        const char *item = declaration(*workload, &keys);
+        const char *item = declaration(arena, *workload, node_new(arena, NODE_MAP));
         bool wraps = out->len - line_start + strlen(item) > LINE_WIDTH;
         line_start = wraps ? out->len : line_start;
         g_string_append(out, workload == plan->workloads.all.items ? "workloads: {"
@@ -95,32 +103,23 @@ static void write_cells(GString *out, const Plan *plan) {
     g_string_append(out, plan->workloads.all.count ? "}\n" : "");
 }
 
-static bool write_variants(GString *out, Plan *plan) {
+static void write_variants(GString *out, const Plan *plan) {
     Arena *arena = plan->arena;
-    g_autoptr(GHashTable) formats = g_hash_table_new(NULL, NULL);
-    for (char **given = plan->request->weights; given && *given; given++) {
-        char *sign = strrchr(*given, '=');
-        Declared *variant =
-            plan_find_variant(plan, arena_strndup(arena, *given, (size_t)(sign - *given)));
-        if (!variant)
-            return false;
-        g_hash_table_insert(formats, variant, sign + 1);
-    }
     g_string_append(
         out,
         "variants:  # add decision: ship or no-ship to a candidate, and CI holds it to that\n");
     EACH (variant, plan->variants.all) {
-        Words keys = {.arena = arena};
-        const char *format = g_hash_table_lookup(formats, *variant);
-        format = format ? format : format_in_name(arena, (*variant)->label);
-        words_add(&keys, *variant == plan->baseline ? "role: baseline" : "role: candidate");
-        append_label(&keys, *variant);
-        if (format)
-            words_add(&keys, arena_printf(arena, "recipe: {weights: {format: %s}}",
-                                          yaml_text(arena, format)));
-        g_string_append_printf(out, "  %s\n", declaration(*variant, &keys));
+        Node *keys = node_new(arena, NODE_MAP);
+        const char *format =
+            (*variant)->format ? (*variant)->format : format_in_name(arena, (*variant)->label);
+        node_put_text(arena, keys, "role", *variant == plan->baseline ? "baseline" : "candidate");
+        if (format) {
+            Node *recipe = node_put_new(arena, keys, "recipe", NODE_MAP);
+            node_put_text(arena, node_put_new(arena, recipe, "weights", NODE_MAP), "format",
+                          format);
+        }
+        g_string_append_printf(out, "  %s\n", declaration(arena, *variant, keys));
     }
-    return true;
 }
 
 /* A literal block, unless YAML could not hold the text in one. */
@@ -141,8 +140,7 @@ static void write_text(GString *out, Arena *arena, const char *text) {
 
 static void write_table(GString *out, const Plan *plan, bool is_speed) {
     Arena *arena = plan->arena;
-    const Words *rows = is_speed ? &plan->speed_rows : &plan->quality_rows;
-    if (rows->count == 0)
+    if (plan->rows[is_speed].count == 0)
         return;
     g_string_append(out, is_speed ? "speed:\n  # method: {timer: ..., includes: ..., synchronized: "
                                     "..., interleaved: ...}  # how it was timed\n  metrics:\n"
@@ -150,17 +148,15 @@ static void write_table(GString *out, const Plan *plan, bool is_speed) {
     EACH (metric, plan->metrics.all) {
         if ((*metric)->is_speed != is_speed)
             continue;
-        Words keys = {.arena = arena};
-        append_label(&keys, *metric);
+        Node *keys = node_new(arena, NODE_MAP);
         if ((*metric)->unit)
-            words_add(&keys,
-                      arena_concat(arena, "unit: ", yaml_text(arena, (*metric)->unit), NULL));
-        words_add(&keys, arena_concat(arena, "better: ", better_name((*metric)->better), NULL));
-        g_string_append_printf(out, "    %s\n", declaration(*metric, &keys));
+            node_put_text(arena, keys, "unit", (*metric)->unit);
+        node_put_text(arena, keys, "better", better_name((*metric)->better));
+        g_string_append_printf(out, "    %s\n", declaration(arena, *metric, keys));
     }
     g_string_append(out, "  rows:\n");
-    EACH (row, *rows)
-        g_string_append_printf(out, "    - {%s}\n", *row);
+    EACH (row, plan->rows[is_speed])
+        g_string_append_printf(out, "    - %s\n", yaml_flow(arena, *row));
 }
 
 static const char *threshold(Arena *arena, const char *key, const char *given) {
@@ -187,7 +183,7 @@ static void write_rules(GString *out, const Plan *plan) {
                                    threshold(arena, "min", plan->request->min));
     EACH (metric, plan->metrics.all) {
         const char *id = yaml_text(arena, (*metric)->id);
-        if ((*metric)->is_speed)
+        if ((*metric)->is_speed || (*metric)->treatment == WATCHED)
             continue;
         g_string_append_printf(out, "  - {quality: %s%s%s}\n", id,
                                (*metric)->treatment == JUDGED_BY_MEAN ? ", cells: mean" : "",
@@ -197,13 +193,12 @@ static void write_rules(GString *out, const Plan *plan) {
     }
 }
 
-const char *plan_write_record(Plan *plan) {
+const char *plan_write_record(const Plan *plan) {
     Arena *arena = plan->arena;
     GString *out = arena_string(arena);
     write_heading(out, plan);
     write_cells(out, plan);
-    if (!write_variants(out, plan))
-        return NULL;
+    write_variants(out, plan);
     write_rules(out, plan);
     g_string_append(out, plan->request->waivers ? "waive:\n" : "");
     for (char **waiver = plan->request->waivers; waiver && *waiver; waiver++) {

@@ -1,12 +1,11 @@
 /* Plans a record from tools' results: which of them count, their workloads, metrics and rows. */
 #include "compare/plan.h"
 
-#include "base/number.h"
 #include "study/name.h"
 #include "study/unit.h"
 
 /* The tasks that have one of these are judged by the mean of the first that each has. */
-static const char *const shares[] = {"exact_match", "acc_norm", "acc"};
+static const char *const shares[] = {"exact_match", "acc_norm", "acc", NULL};
 
 typedef LIST_OF(Result *) Bucket;
 
@@ -29,53 +28,60 @@ static const char *or_empty(const char *text) {
     return text ? text : "";
 }
 
-static size_t share_rank(const char *field) {
-    size_t rank = 0, length = strcspn(field, ",");
-    while (rank < G_N_ELEMENTS(shares) &&
-           !(strlen(shares[rank]) == length && g_str_has_prefix(field, shares[rank])))
-        rank++;
-    return rank;
+/* A field without lm-eval's filter: "acc" of "acc,none". */
+static const char *bare_field(Arena *arena, const ListedFigure *figure) {
+    return arena_strndup(arena, figure->field, strcspn(figure->field, figure->is_speed ? "" : ","));
 }
 
-/* Whatever their filters. */
-static bool have_one_metric(const Result *a, const Result *b) {
-    size_t length = strcspn(a->headline->field, ",");
-    return length == strcspn(b->headline->field, ",") &&
-           strncmp(a->headline->field, b->headline->field, length) == 0;
+static bool is_share(const char *field) {
+    return g_strv_contains(shares, field);
 }
 
-/* A file of examples without lm-eval's date in its name may be called after its task, or after its
- * variant. It is the former if a side has more than that one evaluation. */
-static void name_examples(Arena *arena, Results results) {
+/* Whether a side has more than one evaluation, or more than one command. */
+static bool has_several(Results results, bool of_commands) {
     const Result *last = NULL;
-    bool has_several = false;
     EACH (result, results)
-        if (!result->headline->is_speed) {
-            has_several |= last && last->side == result->side;
+        if (of_commands ? result->catalogue->names_variants : !result->headline->is_speed) {
+            if (last && last->side == result->side &&
+                (!of_commands || g_strcmp0(last->name, result->name) != 0))
+                return true;
             last = result;
         }
+    return false;
+}
+
+/* A lone command of hyperfine is the variant itself, and several are its workloads. Likewise, a
+ * file of examples that names no task is called after its variant if it is alone, and else after
+ * its task. */
+static void name_results(Arena *arena, Results results) {
+    bool has_commands = has_several(results, true), has_tasks = has_several(results, false);
+    g_autoptr(GRegex) around =
+        g_regex_new("^(.*/)?(samples_)?|(_\\d{4}-\\d\\d-\\d\\dT|\\.)[^/]*$", G_REGEX_RAW, 0, NULL);
     EACH (result, results)
-        if (has_several && !result->name && result->catalogue->has_examples) {
-            g_autofree char *name = g_path_get_basename(result->file);
-            const char *task =
-                g_str_has_prefix(name, "samples_") ? name + strlen("samples_") : name;
-            result->name = arena_strndup(arena, task, strcspn(task, "."));
-        }
+        if (result->catalogue->names_variants && !has_commands)
+            result->name = NULL;
+        else if (result->catalogue->has_examples && !result->name && has_tasks)
+            result->name = arena_adopt(
+                arena, g_regex_replace_literal(around, result->file, -1, 0, "", 0, NULL), g_free);
 }
 
 /* Whether every side that has the task's summary has the examples of all that it stands for, of one
- * run. */
-static bool has_all_examples(Bucket task) {
+ * run. A second summary is of a run that the examples would hide. */
+static bool has_all_examples(Arena *arena, Bucket task) {
     const char *field = NULL;
     EACH (result, task) {
         const Result *own = *result;
-        size_t files = own->entry->is_group;
+        const char *metric = bare_field(arena, own->headline);
+        size_t files = own->entry->is_group, summaries = 0;
         EACH (other, task)
-            files += (*other)->catalogue->has_examples && (*other)->side == own->side &&
-                     strcmp((*other)->name, own->name) == 0 && have_one_metric(own, *other);
+            if ((*other)->side == own->side && strcmp((*other)->name, own->name) == 0) {
+                bool has_examples = (*other)->catalogue->has_examples;
+                files += has_examples && strcmp(metric, bare_field(arena, (*other)->headline)) == 0;
+                summaries += !has_examples;
+            }
         if (own->catalogue->has_examples)
             field = field ? field : own->headline->field;
-        if (files != 1 ||
+        if (files != 1 || summaries > 1 ||
             (own->catalogue->has_examples && strcmp(field, own->headline->field) != 0))
             return false;
     }
@@ -101,7 +107,7 @@ static void choose_tasks(Plan *plan, Results results) {
             put_in_bucket(plan->arena, &tasks, result->task, result);
     }
     EACH (task, tasks.all) {
-        bool by_examples = has_all_examples(**task);
+        bool by_examples = has_all_examples(plan->arena, **task);
         EACH (result, **task) {
             bool has_summary = false;
             EACH (other, **task)
@@ -189,41 +195,35 @@ static bool has_one_model(Plan *plan, Bucket test) {
         if (a->side != b->side || !a->entry->model || !b->entry->model ||
             strcmp(a->entry->model, b->entry->model) == 0)
             continue;
-        findings_add(plan->findings, CODE_AMBIGUOUS_NAME, plan_span(plan, b->file),
-                     "%s has results of two models: \"%s\" and \"%s\"", a->variant->label,
-                     text_excerpt(plan->arena, a->entry->model),
-                     text_excerpt(plan->arena, b->entry->model));
-        findings_help(plan->findings, "to compare those two: studygate compare %s%s%s",
-                      shell_word(plan->arena, a->file), a->file == b->file ? "" : " ",
-                      a->file == b->file ? "" : shell_word(plan->arena, b->file));
-        return false;
+        const char *help =
+            arena_printf(plan->arena, "to compare those two: studygate compare %s %s",
+                         shell_word(plan->arena, a->file),
+                         a->file == b->file ? "" : shell_word(plan->arena, b->file));
+        return plan_refuse(plan, CODE_AMBIGUOUS_NAME, file_span(plan->arena, b->file), help,
+                           "%s has results of two models: \"%s\" and \"%s\"", a->variant->label,
+                           text_excerpt(plan->arena, a->entry->model),
+                           text_excerpt(plan->arena, b->entry->model));
     }
     return true;
 }
 
-/* hyperfine's one command is the variant itself. Several on one side are its workloads. */
-static void forget_lone_commands(Results results) {
-    bool has_several = false;
-    const Result *last = NULL;
-    EACH (result, results)
-        if (result->catalogue->names_variants) {
-            has_several |=
-                last && last->side == result->side && g_strcmp0(last->task, result->task) != 0;
-            last = result;
-        }
-    EACH (result, results)
-        if (result->catalogue->names_variants && !has_several)
-            result->task = NULL;
-}
-
-static int compare_sides(const void *left, const void *right) {
-    const Result *a = *(Result *const *)left, *b = *(Result *const *)right;
-    return a->side != b->side ? COMPARE(a->side, b->side) : COMPARE(a, b);
+/* A selector reads one run of a file, so those that were appended to it cannot be samples. */
+static bool has_own_files(Plan *plan, Bucket test) {
+    for (size_t i = 1; i < test.count; i++) {
+        const Result *own = test.items[i];
+        for (size_t j = i; j-- > 0 && test.items[j]->file == own->file;)
+            if (own->entry->where && test.items[j]->side == own->side &&
+                test.items[j]->workload == own->workload)
+                return plan_refuse(
+                    plan, CODE_AMBIGUOUS_NAME, file_span(plan->arena, own->file),
+                    "give each run a file of its own, as split -l 1 does with JSON Lines",
+                    "this file holds several runs with the same settings");
+    }
+    return true;
 }
 
 static bool find_workloads(Plan *plan, Results results) {
     Buckets tests = {0};
-    forget_lone_commands(results);
     EACH (result, results)
         if (!result->is_left_out)
             put_in_bucket(plan->arena, &tests,
@@ -232,10 +232,9 @@ static bool find_workloads(Plan *plan, Results results) {
                                        result->hardware ? result->hardware->id : ""),
                           result);
     EACH (test, tests.all) {
-        qsort((*test)->items, (*test)->count, sizeof(Result *), compare_sides);
-        if (!has_one_model(plan, **test))
-            return false;
         name_workloads(plan, **test);
+        if (!has_one_model(plan, **test) || !has_own_files(plan, **test))
+            return false;
     }
     return true;
 }
@@ -267,154 +266,116 @@ static void find_software(Plan *plan, Bucket of_tool) {
         const char *space = strrchr(*part, ' ');
         const char *name = space ? arena_strndup(plan->arena, *part, (size_t)(space - *part))
                                  : of_tool.items[0]->catalogue->tool;
-        plan_declare(plan, &plan->software, name, name)->version =
-            arena_strdup(plan->arena, space ? space + 1 : *part);
+        if (!node_find(plan->software, name))
+            node_put_text(plan->arena, plan->software, name,
+                          arena_strdup(plan->arena, space ? space + 1 : *part));
     }
+}
+
+/* Other shares would only repeat the score, and the examples' other figures are no results. */
+static bool is_watched(const Result *result, const ListedFigure *figure, const char *field) {
+    return figure->is_speed == result->headline->is_speed && !is_share(field) &&
+           !result->catalogue->has_examples;
 }
 
 /* NULL for a figure that is not read. A headline such as "samples_ts" is called by its kind. */
 static Declared *metric_of(Plan *plan, const Result *result, const ListedFigure *figure) {
     Arena *arena = plan->arena;
+    const char *field = bare_field(arena, figure), *name = field, *id = field;
     bool is_headline = figure == result->headline;
-    if (!is_headline && !(figure->is_speed && result->headline->is_speed))
+    bool is_fraction = g_strcmp0(figure->unit, "fraction") == 0;
+    if (!is_headline && !is_watched(result, figure, field))
         return NULL;
-    const char *name = figure->field, *id = name;
-    bool is_share = g_strcmp0(figure->unit, "fraction") == 0;
-    Better better = plan_is_said(plan, SAID_HIGHER, name)  ? BETTER_HIGHER
-                    : plan_is_said(plan, SAID_LOWER, name) ? BETTER_LOWER
-                                                           : figure->better;
-    words_add_once(&plan->names, name);
-    if (plan_is_said(plan, SAID_IGNORE, name) || (!better && !is_headline))
+    Better better = plan_is_said(plan, SAID_HIGHER, field)  ? BETTER_HIGHER
+                    : plan_is_said(plan, SAID_LOWER, field) ? BETTER_LOWER
+                                                            : figure->better;
+    words_add_once(&plan->names, field);
+    if (plan_is_said(plan, SAID_IGNORE, field) || (!better && !is_headline))
         return NULL;
     if (!better) {
-        findings_add(plan->findings, CODE_BAD_VALUE, plan_span(plan, NULL),
-                     "nothing says which way is better for \"%s\"", text_excerpt(arena, name));
-        findings_help(plan->findings, "%s; or --lower, or --ignore",
-                      plan_command_with(plan, "--higher", name));
+        plan_refuse(plan, CODE_BAD_VALUE, plan->nowhere,
+                    plan_command_with(plan, "--higher", field, "; or --lower, or --ignore"),
+                    "nothing says which way is better for \"%s\"", text_excerpt(arena, field));
         return NULL;
     }
-    if (is_share && share_rank(name) < G_N_ELEMENTS(shares)) {
+    bool is_score = is_fraction && is_share(field);
+    if (is_score) {
         name = id = "score";
-    } else if (figure->is_speed && is_headline && !known_metric_in(name)) {
+    } else if (figure->is_speed && is_headline && !known_metric_in(field)) {
         id = unit_is_rate(figure->unit) ? "throughput" : "time";
         name = arena_concat(arena, result->catalogue->tool, " ", id, NULL);
-    } else if (!figure->is_speed) {
-        name = id = arena_strndup(arena, name, strcspn(name, ","));
     }
-    Declared *metric = plan_declare(plan, &plan->metrics, name,
-                                    arena_adopt(arena, g_ascii_strdown(id, -1), g_free));
+    Declared *metric = plan_declare(plan, &plan->metrics, name, id);
     metric->label = id;
-    metric->unit = metric->unit ? metric->unit : is_share ? "%" : figure->unit;
+    metric->unit = metric->unit ? metric->unit : is_fraction ? "%" : figure->unit;
     metric->better = better;
     metric->is_speed = figure->is_speed;
+    if (!id_fits_name(arena, metric->id, field))
+        words_add_once(&metric->fields, field);
     if (is_headline && metric->treatment == WATCHED) {
         metric->treatment = JUDGED;
         metric->first_workload = result->workload;
     }
-    if (strcmp(name, "score") == 0 && metric->first_workload != result->workload)
+    if (is_score && metric->first_workload != result->workload)
         metric->treatment = JUDGED_BY_MEAN;
     return metric;
 }
 
-static const char *where_text(Arena *arena, const Node *where) {
-    Words pairs = {.arena = arena};
-    NODE_EACH_PAIR (pair, where)
-        words_add(&pairs, arena_printf(arena, "%s: %s", yaml_text(arena, pair->key->text),
-                                       yaml_text(arena, or_empty(node_text(pair->value)))));
-    return pairs.count ? arena_printf(arena, ", where: {%s}", words_join(&pairs, ", ", ", ")) : "";
-}
-
-/* The keys that the result's row has, but for its files, names and fields. */
-static const char *row_keys(Arena *arena, const Result *result) {
+/* The result's row, but for its files, names and fields. */
+static Node *row_keys(Arena *arena, const Result *result) {
     const Declared *workload = result->workload;
-    bool is_implied = !workload || (g_strcmp0(workload->label, result->entry->name) == 0 &&
-                                    !result->catalogue->names_variants);
-    return arena_printf(
-        arena, "variant: %s%s%s%s%s%s, tool: %s%s", yaml_text(arena, result->variant->id),
-        result->variant->sides > 1 ? arena_printf(arena, ", build: %zu", result->build) : "",
-        result->hardware ? ", hardware: " : "",
-        result->hardware ? yaml_text(arena, result->hardware->id) : "",
-        is_implied ? "" : ", workload: ", is_implied ? "" : yaml_text(arena, workload->id),
-        result->catalogue->tool, where_text(arena, result->entry->where));
+    Node *row = node_new(arena, NODE_MAP);
+    node_put_text(arena, row, "variant", result->variant->id);
+    if (result->variant->sides > 1)
+        node_put_text(arena, row, "build", arena_printf(arena, "%zu", result->build));
+    if (result->hardware)
+        node_put_text(arena, row, "hardware", result->hardware->id);
+    if (workload &&
+        (g_strcmp0(workload->label, result->entry->name) != 0 || result->catalogue->names_variants))
+        node_put_text(arena, row, "workload", workload->id);
+    node_put_text(arena, row, "tool", result->catalogue->tool);
+    node_put(arena, row, "where", result->entry->where);
+    return row;
 }
 
-/* A metric that is not called as its fields are. */
-typedef struct {
-    const Declared *metric;
-    Words fields;
-} Renaming;
-
-/* What one row reads. */
-typedef struct {
-    Words files, names;
-    size_t offered; /* the entries that it would read of its files, if it named none */
-    bool has_member;
-    LIST_OF(Renaming) renamings;
-    bool has_speed, has_quality;
-} RowReads;
-
-static void add_field(Arena *arena, RowReads *reads, const Declared *metric, const char *field) {
-    EACH (renaming, reads->renamings)
-        if (renaming->metric == metric) {
-            words_add_once(&renaming->fields, field);
-            return;
-        }
-    *LIST_PUSH(arena, reads->renamings) = (Renaming){metric, {.arena = arena}};
-    add_field(arena, reads, metric, field);
-}
-
-static int compare_shares(const void *left, const void *right) {
-    return COMPARE(share_rank(*(const char *const *)left), share_rank(*(const char *const *)right));
-}
-
-static const char *fields_text(Arena *arena, const RowReads *reads) {
-    Words pairs = {.arena = arena};
-    EACH (renaming, reads->renamings) {
-        qsort(renaming->fields.items, renaming->fields.count, sizeof(char *), compare_shares);
-        words_add(&pairs, arena_printf(arena, "%s: %s", yaml_text(arena, renaming->metric->id),
-                                       yaml_texts(renaming->fields)));
-    }
-    return pairs.count ? arena_printf(arena, ", fields: {%s}", words_join(&pairs, ", ", ", ")) : "";
-}
-
-static void add_result(Plan *plan, RowReads *reads, const Result *result) {
-    if (reads->files.count == 0 || reads->files.items[reads->files.count - 1] != result->file) {
-        words_add(&reads->files, result->file);
-        EACH (entry, result->catalogue->entries)
-            reads->offered += !entry->group && !where_excludes(result->entry->where, entry->where);
-    }
-    reads->has_member |= result->entry->group != NULL;
-    if (result->entry->name)
-        words_add_once(&reads->names, result->entry->name);
-    EACH (figure, result->entry->figures) {
-        Declared *metric = metric_of(plan, result, figure);
-        if (!metric)
-            continue;
-        *(metric->is_speed ? &reads->has_speed : &reads->has_quality) = true;
-        if (!id_fits_name(plan->arena, metric->id, figure->field))
-            add_field(plan->arena, reads, metric, figure->field);
-        plan_add_value(plan, result->variant, metric,
-                       result->hardware ? result->hardware->id : NULL,
-                       result->workload ? result->workload->id : NULL,
-                       arena_printf(plan->arena, "%zu", result->build));
-    }
-}
-
-static void add_row(Plan *plan, Bucket results, const char *embedded) {
+/* Their metrics are declared first, so that each row has all of a metric's fields. */
+static void add_row(Plan *plan, Bucket results, const Source *source) {
     Arena *arena = plan->arena;
-    RowReads reads = {.files.arena = arena, .names.arena = arena};
-    EACH (result, results)
-        add_result(plan, &reads, *result);
-    bool needs_names =
-        reads.names.count > 0 && (reads.has_member || reads.offered != results.count);
-    const char *row = arena_concat(
-        arena, row_keys(arena, results.items[0]), ", ",
-        embedded ? embedded : plan_point_at(plan, reads.files), needs_names ? ", name: " : "",
-        needs_names ? yaml_texts(reads.names) : "", fields_text(arena, &reads), NULL);
-    if (reads.has_speed)
-        words_add(&plan->speed_rows, row);
-    if (reads.has_quality)
-        words_add(&plan->quality_rows, row);
+    Node *row = row_keys(arena, results.items[0]), *fields = node_new(arena, NODE_MAP);
+    Words files = {.arena = arena}, names = {.arena = arena};
+    size_t offered = 0; /* the entries that it would read of its files, if it named none */
+    bool has_member = false, has_kind[2] = {false};
+    EACH (item, results) {
+        const Result *result = *item;
+        if (files.count == 0 || files.items[files.count - 1] != result->file) {
+            words_add(&files, result->file);
+            EACH (entry, result->catalogue->entries)
+                offered +=
+                    !entry->group && !where_excludes(arena, result->entry->where, entry->where);
+        }
+        has_member |= result->entry->group != NULL;
+        if (result->entry->name)
+            words_add_once(&names, result->entry->name);
+        EACH (figure, result->entry->figures) {
+            const Declared *metric = metric_of(plan, result, figure);
+            if (!metric)
+                continue;
+            has_kind[metric->is_speed] = true;
+            if (!node_find(fields, metric->id))
+                node_put(arena, fields, metric->id, node_of_words(metric->fields));
+            plan_add_value(plan, result->variant, metric,
+                           result->hardware ? result->hardware->id : NULL,
+                           result->workload ? result->workload->id : NULL,
+                           arena_printf(arena, "%zu", result->build));
+        }
+    }
+    plan_point_at(plan, row, files, source->text, source->length);
+    if (has_member || offered != results.count)
+        node_put(arena, row, "name", node_of_words(names));
+    node_put(arena, row, "fields", fields);
+    for (int is_speed = 0; is_speed < 2; is_speed++)
+        if (has_kind[is_speed])
+            *LIST_PUSH(arena, plan->rows[is_speed]) = row;
 }
 
 /* "lm-eval (12 tasks)" */
@@ -429,9 +390,9 @@ static const char *describe_tool(Arena *arena, Bucket of_tool) {
                                     first->headline->is_speed ? "tests" : "tasks");
 }
 
-bool plan_results(Plan *plan, Results results, const char *embedded) {
+bool plan_results(Plan *plan, Results results, const Source *source) {
     Arena *arena = plan->arena;
-    name_examples(arena, results);
+    name_results(arena, results);
     choose_tasks(plan, results);
     find_hardware(plan, results);
     if (!find_workloads(plan, results))
@@ -439,11 +400,13 @@ bool plan_results(Plan *plan, Results results, const char *embedded) {
     Buckets rows = {0}, tools = {0};
     EACH (result, results)
         if (!result->is_left_out) {
-            put_in_bucket(arena, &rows, row_keys(arena, result), result);
+            EACH (figure, result->entry->figures)
+                metric_of(plan, result, figure);
+            put_in_bucket(arena, &rows, yaml_flow(arena, row_keys(arena, result)), result);
             put_in_bucket(arena, &tools, result->catalogue->tool, result);
         }
     EACH (row, rows.all)
-        add_row(plan, **row, embedded);
+        add_row(plan, **row, source);
     Words read = {.arena = arena};
     EACH (tool, tools.all) {
         words_add(&read, describe_tool(arena, **tool));

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "project/project.h"
 
+#include <glob.h>
 #include <unistd.h>
 
 enum { HEAD_BYTES = 4096, MOST_NAMED = 3 };
@@ -12,6 +13,7 @@ typedef struct {
     Plan *plan;
     Results results;
     Words skipped;
+    GHashTable *readers; /* each file to the side that has read it, from 1 */
 } Gathering;
 
 /* Whether the file is worth opening, and its tool if its first bytes tell. Weights are never read
@@ -43,17 +45,30 @@ static const ListedFigure *headline_of(const ListedEntry *entry) {
     return NULL;
 }
 
-static bool add_results(Gathering *gathering, Result like) {
-    bool has_one = false;
-    EACH (entry, like.catalogue->entries) {
-        like.entry = entry;
-        like.name = entry->name;
-        like.headline = headline_of(entry);
-        if (like.headline)
-            *LIST_PUSH(gathering->plan->arena, gathering->results) = like;
-        has_one |= like.headline != NULL;
-    }
-    return has_one;
+static bool add_result(Plan *plan, Results *results, Result like, const ListedEntry *entry) {
+    like.entry = entry;
+    like.name = entry->name;
+    like.headline = headline_of(entry);
+    if (like.headline)
+        *LIST_PUSH(plan->arena, *results) = like;
+    return like.headline;
+}
+
+/* A link may be a second name of a file. No file is a result of two sides. */
+static bool is_new(Gathering *gathering, const StoredFile *file, const char *path, size_t side) {
+    Plan *plan = gathering->plan;
+    size_t reader = GPOINTER_TO_SIZE(g_hash_table_lookup(gathering->readers, file));
+    if (reader && reader != side + 1)
+        return plan_refuse(plan, CODE_BAD_ROLE, file_span(plan->arena, path),
+                           "give each variant, and each build, results of its own",
+                           "both %s and %s have this file", plan->request->paths.items[reader - 1],
+                           plan->request->paths.items[side]);
+    return g_hash_table_insert(gathering->readers, (StoredFile *)file, GSIZE_TO_POINTER(side + 1));
+}
+
+/* Results that were never fetched must not pass for another kind of file. */
+static bool may_hold_results(const char *path) {
+    return g_regex_match_simple("\\.(jsonl?|log|txt|csv)$", path, G_REGEX_RAW, 0);
 }
 
 /* Digests hold no figure. Nor do the examples of a perplexity, whose summary then counts. */
@@ -64,41 +79,69 @@ static void read_file(Gathering *gathering, const char *path, Result like) {
     StoredFile *file =
         sniff(plan, path, &tool) ? plan_find_file(plan, path, tool, &selector) : NULL;
     Evidence *evidence = file ? evidence_store_open(file, selector, plan->findings) : NULL;
-    /* Results that were never fetched must not pass for another kind of file. */
-    if (evidence && !tool && g_regex_match_simple("\\.(jsonl?|log|txt|csv)$", path, 0, 0) &&
+    if (evidence && !tool && may_hold_results(path) &&
         evidence_is_lfs_pointer(file->source, plan->findings))
         return;
     Catalogue *catalogue = ARENA_NEW(plan->arena, Catalogue, 1);
     like.file = path;
     like.catalogue = catalogue;
-    if (evidence &&
-        (!catalogue_read(catalogue, evidence, plan->findings) || add_results(gathering, like)))
+    if (evidence && (!catalogue_read(catalogue, evidence, plan->findings) ||
+                     (catalogue->tool && !is_new(gathering, file, path, like.side))))
         return;
-    if (!catalogue->tool || catalogue->has_examples || strcmp(catalogue->tool, "sha256sum") == 0) {
+    bool has_figure = false;
+    EACH (entry, catalogue->entries)
+        has_figure |= add_result(plan, &gathering->results, like, entry);
+    if (has_figure)
+        return;
+    if (!catalogue->tool || catalogue->has_examples || strcmp(catalogue->tool, "sha256sum") == 0)
         words_add(&gathering->skipped, path);
-        return;
-    }
-    findings_add(plan->findings, CODE_NO_VALUE, plan_span(plan, path),
-                 "this is the output of %s, but it holds no figure", catalogue->tool);
-    findings_help(plan->findings, "run it again, or name the other files with a pattern");
+    else
+        plan_refuse(plan, CODE_NO_VALUE, file_span(plan->arena, path),
+                    "run it again, or name the other files with a pattern",
+                    "this is the output of %s, but it holds no figure", catalogue->tool);
 }
 
+static int compare_entries(const void *left, const void *right) {
+    return strcmp(((const FolderEntry *)left)->name, ((const FolderEntry *)right)->name);
+}
+
+/* Links are followed, since a cache of downloads is made of them. Hidden names are passed over. */
+static void add_files(Plan *plan, Words *files, const char *path, GHashTable *seen) {
+    FileKind kind = file_info(NULL, path).kind;
+    bool is_link = file_kind(NULL, path) == FILE_LINK;
+    if (kind == FILE_MISSING && (!is_link || may_hold_results(path)))
+        plan_refuse(plan, CODE_UNREADABLE, file_span(plan->arena, path), NULL, "%s",
+                    is_link ? "this link leads nowhere" : "no such file or folder");
+    if (kind == FILE_REGULAR)
+        words_add(files, path);
+    if (kind != FILE_FOLDER || !g_hash_table_add(seen, (char *)plan_resolve(plan, path)))
+        return;
+    FolderEntries entries = file_list(NULL, path, plan->findings);
+    if (entries.count > 0)
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    EACH (entry, entries)
+        if (*entry->name != '.')
+            add_files(plan, files,
+                      arena_adopt(plan->arena, g_build_filename(path, entry->name, NULL), g_free),
+                      seen);
+}
+
+/* The shell's patterns match links too, and ours have `**`. */
 static Words files_under(Plan *plan, const char *path) {
     Words found = {.arena = plan->arena}, files = {.arena = plan->arena};
-    if (file_info(NULL, path).kind != FILE_MISSING)
-        words_add(&found, path);
-    else
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    glob_t matches = {0};
+    if (file_info(NULL, path).kind == FILE_MISSING) {
         discover_matches(&found, ".", path, plan->findings);
-    for (size_t i = 0, named = found.count; i < found.count; i++) {
-        FileKind kind = file_info(NULL, found.items[i]).kind;
-        if (kind == FILE_REGULAR)
-            words_add(&files, found.items[i]);
-        else if (kind == FILE_FOLDER && i < named)
-            discover_matches(&found, found.items[i], "**/*", plan->findings);
+        glob(path, 0, NULL, &matches);
     }
+    for (size_t i = 0; i < matches.gl_pathc; i++)
+        words_add_once(&found, arena_strdup(plan->arena, matches.gl_pathv[i]));
+    globfree(&matches);
     if (found.count == 0)
-        findings_add(plan->findings, CODE_UNREADABLE, plan_span(plan, path),
-                     "no such file or folder");
+        words_add(&found, path);
+    EACH (match, found)
+        add_files(plan, &files, *match, seen);
     return files;
 }
 
@@ -130,16 +173,6 @@ static const char *name_of_path(const Plan *plan, const char *path) {
     return *name ? name : path;
 }
 
-static void refuse_empty_side(const Gathering *gathering, const char *path, size_t files) {
-    Plan *plan = gathering->plan;
-    findings_add(plan->findings, CODE_NO_VALUE, plan_span(plan, path), "nothing is recognised: %s",
-                 files == 0   ? "it holds no file"
-                 : files == 1 ? "its file is not the output of a tool that studygate knows"
-                              : "none of its files is the output of a tool that studygate knows");
-    findings_help(plan->findings, "put your own figures in one table, with a column for the "
-                                  "variant, and then: studygate compare results.csv");
-}
-
 static void read_side(Gathering *gathering, const char *operand, Result like) {
     Plan *plan = gathering->plan;
     const char *sign = strchr(operand, '=');
@@ -149,12 +182,23 @@ static void read_side(Gathering *gathering, const char *operand, Result like) {
                                 : name_of_path(plan, path);
     like.variant = plan_declare(plan, &plan->variants, name, name);
     like.build = ++like.variant->sides;
+    /* A shell turns two patterns into a/run1 a/run2 b/run1 b/run2. */
+    if (!is_named && like.build > 1) {
+        plan_refuse(
+            plan, CODE_AMBIGUOUS_NAME, file_span(plan->arena, path),
+            "name folders, or put each pattern in quotes; for a second build, write NAME=PATH",
+            "an earlier path is called \"%s\" too", text_excerpt(plan->arena, name));
+        return;
+    }
     size_t faults = plan->findings->count, before = gathering->results.count;
     Words files = files_under(plan, path);
     EACH (file, files)
         read_file(gathering, *file, like);
     if (plan->findings->count == faults && gathering->results.count == before)
-        refuse_empty_side(gathering, path, files.count);
+        plan_refuse(plan, CODE_NO_VALUE, file_span(plan->arena, path),
+                    "put your own figures in one table, with a column for the variant, and then: "
+                    "studygate compare results.csv",
+                    "nothing is recognised: it holds no output of a tool that studygate knows");
 }
 
 static bool has_two_variants(Plan *plan, const char *path) {
@@ -164,12 +208,13 @@ static bool has_two_variants(Plan *plan, const char *path) {
     discover_matches(&found, path, "*/", &(Findings){.arena = plan->arena});
     EACH (folder, found)
         words_add(&folders, shell_word(plan->arena, *folder));
-    findings_add(plan->findings, CODE_BAD_ROLE, plan_span(plan, path), "there is only one variant");
-    findings_help(plan->findings,
-                  "name the baseline and then the candidate, as in: studygate compare %s",
-                  folders.count > 1 && folders.count <= MOST_NAMED ? words_join(&folders, " ", " ")
-                                                                   : "base=PATH new=PATH");
-    return false;
+    const char *help = arena_concat(
+        plan->arena, "name the baseline and then the candidate, as in: studygate compare ",
+        folders.count > 1 && folders.count <= MOST_NAMED ? words_join(&folders, " ", " ")
+                                                         : "base=PATH new=PATH",
+        NULL);
+    return plan_refuse(plan, CODE_BAD_ROLE, file_span(plan->arena, path), help,
+                       "there is only one variant");
 }
 
 static void tell_skipped(Plan *plan, Words skipped) {
@@ -186,26 +231,31 @@ bool plan_sides(Plan *plan) {
     const Words *operands = &plan->request->paths;
     if (operands->count == 1)
         return has_two_variants(plan, operands->items[0]);
-    Gathering gathering = {plan, .skipped.arena = plan->arena};
+    Gathering gathering = {plan, .skipped.arena = plan->arena,
+                           .readers = arena_table_by(plan->arena, NULL, NULL)};
     for (size_t i = 0; i < operands->count; i++)
         read_side(&gathering, operands->items[i], (Result){.side = i});
     if (plan->findings->count > 0 || !has_two_variants(plan, operands->items[0]) ||
-        !plan_results(plan, gathering.results, NULL))
+        !plan_results(plan, gathering.results, &(Source){0}))
         return false;
     tell_skipped(plan, gathering.skipped);
     return true;
 }
 
-bool plan_models(Plan *plan, const Source *source, const Catalogue *catalogue) {
-    Gathering gathering = {.plan = plan};
-    add_results(&gathering, (Result){.file = source->path, .catalogue = catalogue, .build = 1});
-    EACH (result, gathering.results) {
-        const char *name = catalogue->names_variants ? result->entry->name : result->entry->model;
-        result->variant = plan_declare(plan, &plan->variants, name ? name : "", name ? name : "");
-        result->side = result->variant->index;
-    }
+static Declared *variant_of(Plan *plan, const Catalogue *catalogue, const ListedEntry *entry) {
+    const char *name = catalogue->names_variants ? entry->name : entry->model;
+    return plan_declare(plan, &plan->variants, name ? name : "", name ? name : "");
+}
 
-    return has_two_variants(plan, source->path) &&
-           plan_results(plan, gathering.results,
-                        plan->is_piped ? plan_embed(plan, source->text, source->length) : NULL);
+bool plan_models(Plan *plan, const Source *source, const Catalogue *catalogue) {
+    Results results = {0};
+    /* The first round declares the variants. */
+    for (size_t side = 0; side < MAX(plan->variants.all.count, 1); side++)
+        EACH (entry, catalogue->entries) {
+            Declared *variant = variant_of(plan, catalogue, entry);
+            if (variant == plan->variants.all.items[side])
+                add_result(plan, &results,
+                           (Result){side, 1, variant, source->path, .catalogue = catalogue}, entry);
+        }
+    return has_two_variants(plan, source->path) && plan_results(plan, results, source);
 }

@@ -6,8 +6,9 @@
 typedef struct {
     Plan *plan;
     Sheet sheet;
-    const char *source; /* the row's keys that say where the table is, and which way round */
-    const char *title;  /* for people */
+    Node *source;      /* the row's keys that say where the table is, and which way round */
+    GHashTable *given; /* the metric and keys of each value in the tables so far */
+    const char *title; /* for people */
     LIST_OF(TableColumn) columns;
     ColumnList keys[RUN_KEYS];
     const TableColumn *other_variant;
@@ -24,27 +25,30 @@ static void read_columns(PlannedTable *table) {
     }
 }
 
-static void add_source_key(PlannedTable *table, const char *key, const char *value) {
-    table->source = arena_concat(table->plan->arena, table->source, ", ", key, ": ", value, NULL);
-}
-
-static const char *column_names(const PlannedTable *table, ColumnList columns) {
+static const Node *column_names(const PlannedTable *table, ColumnList columns) {
     Words names = {.arena = table->plan->arena};
     EACH (column, columns)
         words_add(&names, table->columns.items[*column].name);
-    return yaml_texts(names);
+    return node_of_words(names);
 }
 
-/* Rows such as "Average" and "Speedup", and those that --ignore names. In a column of nothing but
- * such words, as "mean" and "median" are, they tell rows apart. */
+/* "Average" and "Speedup" are. "No compression" and "Baseline" are variants. */
+static bool is_derived_row(const char *text, size_t column) {
+    return name_is_only(text, WORD_SUMMARY) ||
+           (column == 0 && name_is_derived(text) && !strchr(text, '_') &&
+            (name_has(text, WORD_GAIN) || !g_ascii_isalpha(*text) ||
+             name_is_only(text, WORD_DERIVED | WORD_DIFFERENCE | WORD_BASELINE) ||
+             g_ascii_strncasecmp(text, "speed", strlen("speed")) == 0));
+}
+
+/* Derived rows, and those that --ignore names. In a column of nothing but such words, as "mean" and
+ * "median" are, they tell rows apart. */
 static void skip_rows(PlannedTable *table) {
     Plan *plan = table->plan;
-    Node *texts = node_new(plan->arena, NODE_LIST);
     Words skipped = {.arena = plan->arena};
     for (size_t i = 0; i < table->columns.count; i++) {
         g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-        Words found = {.arena = plan->arena};
-        size_t others = 0;
+        Words derived = {.arena = plan->arena};
         EACH (row, table->sheet.rows) {
             const char *text = row->items[i].text;
             if (!table->columns.items[i].first_text || !*text ||
@@ -52,18 +56,14 @@ static void skip_rows(PlannedTable *table) {
                 continue;
             if (plan_is_said(plan, SAID_IGNORE, text))
                 words_add_once(&skipped, text);
-            else if (!plan->request->across &&
-                     (name_is_summary(text) ||
-                      (i == 0 && name_is_derived(text) && !strpbrk(text, "0123456789") &&
-                       !strchr(text, '_'))))
-                words_add(&found, text);
-            else
-                others++;
+            else if (!plan->request->across && is_derived_row(text, i))
+                words_add(&derived, text);
         }
-        EACH (text, found)
-            if (others > 0)
+        EACH (text, derived)
+            if (derived.count < g_hash_table_size(seen))
                 words_add_once(&skipped, *text);
     }
+    Node *texts = node_put_new(plan->arena, table->source, "skip", NODE_LIST);
     EACH (text, skipped) {
         node_append(plan->arena, texts, node_new_text(plan->arena, *text));
         words_add(&table->left_out, arena_concat(plan->arena, "the row ", *text, NULL));
@@ -72,9 +72,6 @@ static void skip_rows(PlannedTable *table) {
         return;
     table_skip_rows(plan->arena, &table->sheet, texts);
     read_columns(table);
-    const char *list = yaml_texts(skipped);
-    add_source_key(table, "skip",
-                   skipped.count > 1 ? list : arena_printf(plan->arena, "[%s]", list));
 }
 
 /* Columns of figures become variants, and those before the first of them name the rows. */
@@ -87,9 +84,10 @@ static void turn(PlannedTable *table) {
                               ? column->use == USE_IGNORED
                               : column->is_empty || name_is_derived(column->name) ||
                                     (column->changes > 0 && column->changes == column->figures);
-        bool is_variant = column->is_said
-                              ? column->use == KEY_VARIANT
-                              : i > 0 && column->is_numeric && column->use != KEY_WORKLOAD;
+        bool is_variant = column->is_said ? column->use == KEY_VARIANT
+                                          : i > 0 && column->use != KEY_WORKLOAD &&
+                                                (column->is_numeric || column->failure ||
+                                                 (column->figures > 0 && variants.count > 0));
         if (!is_dropped && is_variant)
             *LIST_PUSH(arena, variants) = i;
         else if (!is_dropped && (variants.count == 0 || column->is_said))
@@ -97,10 +95,9 @@ static void turn(PlannedTable *table) {
         else
             words_add(&table->left_out, column->name);
     }
-    add_source_key(table, "across",
-                   arena_printf(arena, "{variants: %s%s%s}", column_names(table, variants),
-                                names.count ? ", names: " : "",
-                                names.count ? column_names(table, names) : ""));
+    Node *across = node_put_new(arena, table->source, "across", NODE_MAP);
+    node_put(arena, across, "variants", column_names(table, variants));
+    node_put(arena, across, "names", column_names(table, names));
     table->sheet = table_turn(arena, &table->sheet, variants, names);
     read_columns(table);
     EACH (column, table->columns)
@@ -108,6 +105,8 @@ static void turn(PlannedTable *table) {
             column->use = KEY_VARIANT;
         else if (column->use == USE_TEXT)
             column->use = USE_IGNORED;
+        else if (column->use == KEY_WORKLOAD && column->is_numeric && !column->is_said)
+            column->use = column->better ? USE_METRIC : USE_UNKNOWN;
 }
 
 static size_t count_use(const PlannedTable *table, unsigned use) {
@@ -121,42 +120,35 @@ static size_t count_use(const PlannedTable *table, unsigned use) {
 static void drop_averages(PlannedTable *table) {
     size_t scores = 0;
     EACH (column, table->columns)
-        scores += column->use == USE_METRIC && !column->is_speed && !name_is_summary(column->name);
+        scores += column->use == USE_METRIC && !column->is_speed &&
+                  !name_is_only(column->name, WORD_SUMMARY);
     EACH (column, table->columns)
-        if (scores > 1 && !column->is_said && !column->is_speed && name_is_summary(column->name))
+        if (scores > 1 && !column->is_said && !column->is_speed &&
+            name_is_only(column->name, WORD_SUMMARY))
             column->use = USE_IGNORED;
 }
 
-static TableRuns group_rows(PlannedTable *table) {
+static TableRuns group_rows(PlannedTable *table, Findings *findings) {
     memset(table->keys, 0, sizeof table->keys);
     for (size_t i = 0; i < table->columns.count; i++)
         if (table->columns.items[i].use < RUN_KEYS)
             *LIST_PUSH(table->plan->arena, table->keys[table->columns.items[i].use]) = i;
-    return table_runs(&table->sheet, table->keys, table->plan->findings);
+    return table_runs(&table->sheet, table->keys, findings);
 }
 
 static Span column_span(const PlannedTable *table, const TableColumn *column) {
     return table->sheet.header.items[column - table->columns.items].span;
 }
 
-static bool refuse_column(const PlannedTable *table, const TableColumn *column, Span span,
-                          const char *cause, const char *options) {
-    Plan *plan = table->plan;
-    findings_add(plan->findings, CODE_BAD_VALUE, span, "%s", cause);
-    const char *first = arena_strndup(plan->arena, options, strcspn(options, " ;,"));
-    findings_help(plan->findings, "%s%s", plan_command_with(plan, first, column->name),
-                  options + strlen(first));
-    return false;
-}
-
 typedef enum { PARTS_NOTHING, PARTS_SHARED, PARTS_UNSHARED } Parting;
 
 /* Whether the column tells a variant's rows apart, and if so by values that others have too. */
 static Parting parting_by(PlannedTable *table, TableColumn *column) {
-    size_t without = group_rows(table).count;
+    Findings ignored = {.arena = table->plan->arena};
+    size_t without = group_rows(table, &ignored).count;
     unsigned use = column->use;
     column->use = KEY_WORKLOAD;
-    TableRuns runs = group_rows(table);
+    TableRuns runs = group_rows(table, &ignored);
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     bool is_shared = false;
     EACH (run, runs) {
@@ -171,21 +163,21 @@ static Parting parting_by(PlannedTable *table, TableColumn *column) {
 
 /* A further column of text describes the rows, or parts them into workloads. */
 static bool settle_text(PlannedTable *table, TableColumn *column) {
+    Plan *plan = table->plan;
     Parting parting = column->is_run_name ? PARTS_NOTHING : parting_by(table, column);
     column->use = parting == PARTS_NOTHING ? USE_IGNORED : KEY_WORKLOAD;
     /* In "Model | Precision" the first column of text is seldom the variant that is meant. */
-    if (parting == PARTS_SHARED && !table->plan->request->said[SAID_VARIANT])
+    if (parting == PARTS_SHARED && !plan->request->said[SAID_VARIANT])
         table->other_variant = column;
     if (parting != PARTS_UNSHARED)
-        return table->plan->findings->count == 0;
-    const TableColumn *variant = &table->columns.items[*table->keys[KEY_VARIANT].items];
-    return refuse_column(
-        table, column, column_span(table, column),
-        arena_printf(table->plan->arena,
-                     "rows of one \"%s\" differ in \"%s\", so they may not be runs of one thing",
-                     variant->name, column->name),
-        arena_printf(table->plan->arena, "--variant --variant %s; or --workload, or --ignore",
-                     shell_word(table->plan->arena, variant->name)));
+        return true;
+    const char *variant = table->columns.items[*table->keys[KEY_VARIANT].items].name;
+    const char *more = arena_printf(plan->arena, " --variant %s; or --workload, or --ignore",
+                                    shell_word(plan->arena, variant));
+    return plan_refuse(plan, CODE_BAD_VALUE, column_span(table, column),
+                       plan_command_with(plan, "--variant", column->name, more),
+                       "rows of one \"%s\" differ in \"%s\", so they may not be runs of one thing",
+                       variant, column->name);
 }
 
 /* The first column of text whose values differ. A workload or a device is the last resort. */
@@ -201,14 +193,13 @@ static bool choose_variants(PlannedTable *table) {
                 break;
             }
         }
-    if (count_use(table, KEY_VARIANT) > 0)
-        return true;
-    findings_add(plan->findings, CODE_BAD_ROLE, table->sheet.header.items->span,
-                 "there is only one variant: no column of text has values that differ");
-    findings_help(plan->findings,
-                  "add the rows of another; or %s; or, if the columns are the variants, --across",
-                  plan_command_with(plan, "--variant", "COLUMN"));
-    return false;
+    return count_use(table, KEY_VARIANT) > 0 ||
+           plan_refuse(
+               plan, CODE_BAD_ROLE, table->sheet.header.items->span,
+               plan_command_with(
+                   plan, "--variant", "COLUMN",
+                   "; or --across, if the columns are the variants; or add the rows of another"),
+               "there is only one variant: no column of text has values that differ");
 }
 
 /* Such as "Batch | FP16 (ms) | FP8 (ms)". */
@@ -250,13 +241,13 @@ static void refuse_unknown_columns(const PlannedTable *table) {
 
 static bool are_columns_clear(const PlannedTable *table) {
     Plan *plan = table->plan;
-    if (!plan->request->across && !plan->request->said[SAID_VARIANT] && seems_across(table)) {
-        findings_add(plan->findings, CODE_BAD_ROLE, table->sheet.header.items->span,
-                     "the columns seem to be the variants, and the rows the metrics");
-        findings_help(plan->findings, "%s --across; or name the column of variants with --variant",
-                      plan->request->command);
-        return false;
-    }
+    Span header = table->sheet.header.items->span;
+    if (!plan->request->across && !plan->request->said[SAID_VARIANT] && seems_across(table))
+        return plan_refuse(
+            plan, CODE_BAD_ROLE, header,
+            arena_printf(plan->arena, "%s --across; or name the column of variants with --variant",
+                         plan->request->command),
+            "the columns seem to be the variants, and the rows the metrics");
     /* The record finds each column by its name, so none may be repeated. */
     EACH (column, table->columns)
         if (column->use == USE_METRIC &&
@@ -266,20 +257,20 @@ static bool are_columns_clear(const PlannedTable *table) {
     refuse_unknown_columns(table);
     EACH (column, table->columns)
         if (column->use == USE_METRIC && column->first_text)
-            refuse_column(table, column, column->first_text->span,
-                          arena_printf(plan->arena, "\"%s\" is not a number",
-                                       text_excerpt(plan->arena, column->first_text->text)),
-                          "--ignore; or write a number there, or - for not measured");
-        else if (column->failure && !column->is_said)
-            refuse_column(table, column, column->failure->span,
-                          "this row's run seems to have failed",
-                          "--ignore, if that does not matter");
-    if (plan->findings->count == 0 && count_use(table, USE_METRIC) == 0) {
-        findings_add(plan->findings, CODE_NO_VALUE, table->sheet.header.items->span,
-                     "no column is a metric");
-        findings_help(plan->findings, "%s; or --lower",
-                      plan_command_with(plan, "--higher", "COLUMN"));
-    }
+            plan_refuse(plan, CODE_BAD_VALUE, column->first_text->span,
+                        plan_command_with(plan, "--ignore", column->name,
+                                          "; or write a number there, or - for not measured"),
+                        "\"%s\" is not a number",
+                        text_excerpt(plan->arena, column->first_text->text));
+        else if (column->failure && !column->is_said && column != table->columns.items)
+            plan_refuse(
+                plan, CODE_BAD_VALUE, column->failure->span,
+                plan_command_with(plan, "--ignore", column->name, ", if that does not matter"),
+                "this row's run seems to have failed");
+    if (plan->findings->count == 0 && count_use(table, USE_METRIC) == 0)
+        plan_refuse(plan, CODE_NO_VALUE, header,
+                    plan_command_with(plan, "--higher", "COLUMN", "; or --lower"),
+                    "no column is a metric");
     return plan->findings->count == 0;
 }
 
@@ -303,20 +294,16 @@ static Declared *declare_metric(Plan *plan, const TableColumn *column) {
     bool is_taken =
         word_is_among(label, strlen(label),
                       " variant hardware workload job build builds note failed part file text ");
-    const char *id = arena_concat(arena, is_taken ? "the " : "", label, NULL);
-    Declared *metric = plan_declare(
-        plan, &plan->metrics, column->name,
-        arena_adopt(
-            arena,
-            g_ascii_strdown(
-                strchr(id, '/') && column->is_speed && unit_is_rate(id) ? "throughput" : id, -1),
-            g_free));
+    const char *id = strchr(label, '/') && column->is_speed && unit_is_rate(label)
+                         ? "throughput"
+                         : arena_concat(arena, is_taken ? "the " : "", label, NULL);
+    Declared *metric = plan_declare(plan, &plan->metrics, column->name, id);
     metric->label = label;
     metric->unit = metric->unit ? metric->unit : column->unit;
     metric->better = column->better;
     metric->is_speed = column->is_speed;
     metric->is_size = column->is_size;
-    metric->treatment = JUDGED;
+    metric->treatment = column->is_said ? JUDGED_AS_SAID : JUDGED;
     return metric;
 }
 
@@ -327,38 +314,43 @@ static const char *declare_key(Plan *plan, Declarations *kind, const char *name)
 static void add_values(const PlannedTable *table, TableRuns runs, size_t index,
                        const Declared *metric) {
     Plan *plan = table->plan;
-    EACH (run, runs)
+    EACH (run, runs) {
+        bool has_value = false;
         EACH (row, run->rows)
-            if (table_cell_text(*row, index)) {
-                const char *variant = run->keys[KEY_VARIANT];
-                plan_add_value(plan, plan_declare(plan, &plan->variants, variant, variant), metric,
-                               declare_key(plan, &plan->hardware, run->keys[KEY_HARDWARE]),
-                               declare_key(plan, &plan->workloads, run->keys[KEY_WORKLOAD]),
-                               run->keys[KEY_BUILD]);
-                break;
-            }
+            has_value = has_value || table_cell_text(*row, index);
+        if (!has_value)
+            continue;
+        const char *variant = run->keys[KEY_VARIANT], *value = metric->id;
+        for (RunKey key = 0; key < RUN_KEYS; key++)
+            value = arena_concat(plan->arena, value, "\n", run->keys[key], NULL);
+        if (!g_hash_table_add(table->given, (char *)value) && plan->findings->count == 0)
+            plan_refuse(plan, CODE_DUPLICATE_ROW, run->rows.items[0]->items->span,
+                        "add a column that tells the tables apart, such as a workload",
+                        "an earlier table has this %s of %s too", metric->label, variant);
+        plan_add_value(plan, plan_declare(plan, &plan->variants, variant, variant), metric,
+                       declare_key(plan, &plan->hardware, run->keys[KEY_HARDWARE]),
+                       declare_key(plan, &plan->workloads, run->keys[KEY_WORKLOAD]),
+                       run->keys[KEY_BUILD]);
+    }
 }
 
 static void add_row(const PlannedTable *table, TableRuns runs, bool is_speed) {
     Plan *plan = table->plan;
-    Words pairs = {.arena = plan->arena};
-    for (RunKey key = plan->request->across; key < RUN_KEYS; key++)
-        if (table->keys[key].count > 0)
-            words_add(&pairs, arena_printf(plan->arena, "%s: %s", run_key_names[key],
-                                           column_names(table, table->keys[key])));
-    size_t keys = pairs.count;
-    EACH (column, table->columns) {
-        if (column->use != USE_METRIC || column->is_speed != is_speed)
-            continue;
-        const Declared *metric = declare_metric(plan, column);
-        add_values(table, runs, (size_t)(column - table->columns.items), metric);
-        words_add(&pairs, arena_printf(plan->arena, "%s: %s", yaml_text(plan->arena, metric->id),
-                                       yaml_text(plan->arena, column->name)));
-    }
-    if (pairs.count > keys)
-        words_add(is_speed ? &plan->speed_rows : &plan->quality_rows,
-                  arena_printf(plan->arena, "%s, columns: {%s}", table->source,
-                               words_join(&pairs, ", ", ", ")));
+    Node *row = node_new(plan->arena, NODE_MAP);
+    NODE_EACH_PAIR (pair, table->source)
+        node_put(plan->arena, row, pair->key->text, pair->value);
+    Node *columns = node_put_new(plan->arena, row, "columns", NODE_MAP);
+    for (RunKey key = plan->request->across ? KEY_WORKLOAD : KEY_VARIANT; key < RUN_KEYS; key++)
+        node_put(plan->arena, columns, run_key_names[key], column_names(table, table->keys[key]));
+    size_t keys = columns->count;
+    EACH (column, table->columns)
+        if (column->use == USE_METRIC && column->is_speed == is_speed) {
+            const Declared *metric = declare_metric(plan, column);
+            add_values(table, runs, (size_t)(column - table->columns.items), metric);
+            node_put_text(plan->arena, columns, metric->id, column->name);
+        }
+    if (columns->count > keys)
+        *LIST_PUSH(plan->arena, plan->rows[is_speed]) = row;
 }
 
 static void describe(const PlannedTable *table) {
@@ -407,7 +399,7 @@ static bool plan_table(PlannedTable *table) {
         if (column->use == USE_METRIC && column->is_size && !column->unit && !column->is_said &&
             parting_by(table, column) == PARTS_SHARED)
             column->use = KEY_WORKLOAD;
-    TableRuns runs = group_rows(table);
+    TableRuns runs = group_rows(table, plan->findings);
     EACH (run, runs)
         declare_key(plan, &plan->variants, run->keys[KEY_VARIANT]);
     add_row(table, runs, true);
@@ -421,54 +413,68 @@ static bool open_table(PlannedTable *table, const Source *source, size_t number,
     const Sheet *sheet = &table->sheet;
     if (!sheet_is_even(sheet, plan->findings))
         return false;
-    bool is_piped = plan->is_piped;
     size_t start = sheet->header.start, end = sheet->rows.items[sheet->rows.count - 1].next;
-    table->source = is_piped ? plan_embed(plan, source->text + start, end - start)
-                             : plan_point_at(plan, plan->request->paths);
-    table->title = count > 1  ? arena_printf(plan->arena, "table %zu", number)
-                   : is_piped ? "the table"
-                              : source->path;
-    if (count > 1 && !is_piped)
-        add_source_key(table, "table", arena_printf(plan->arena, "%zu", number));
+    table->source = node_new(plan->arena, NODE_MAP);
+    plan_point_at(plan, table->source, plan->request->paths, source->text + start, end - start);
+    table->title = count > 1        ? arena_printf(plan->arena, "table %zu", number)
+                   : plan->is_piped ? "the table"
+                                    : source->path;
+    if (count > 1 && !plan->is_piped)
+        node_put_text(plan->arena, table->source, "table",
+                      arena_printf(plan->arena, "%zu", number));
     skip_rows(table);
     if (plan->request->across)
         turn(table);
     return true;
 }
 
-/* Among several, a table of versions or of files is none of ours. */
+/* Among several, a table of versions or of files is none of ours. One with figures that names a
+ * variant is, and so it is refused if it cannot be read. */
 static bool holds_results(const PlannedTable *table) {
     Plan *plan = table->plan;
-    bool names_variant = false;
+    bool names_variant = false, has_figures = false;
     for (size_t i = 0; i <= table->sheet.rows.count; i++)
         EACH (cell, *(i ? &table->sheet.rows.items[i - 1] : &table->sheet.header))
             EACH (variant, plan->variants.all)
-                names_variant |= g_ascii_strcasecmp(cell->text, (*variant)->label) == 0;
-    bool has_figures = count_use(table, USE_UNKNOWN) > 0;
+                names_variant |=
+                    g_ascii_strcasecmp(cell->text, (*variant)->label) == 0 ||
+                    (strlen((*variant)->label) > 2 && strcasestr(cell->text, (*variant)->label));
+    EACH (column, table->columns)
+        has_figures |=
+            column->use == USE_UNKNOWN || (column->is_numeric && table->sheet.rows.count == 1);
     return count_use(table, USE_METRIC) > 0 ||
            (has_figures && (names_variant || plan->request->across || seems_across(table)));
 }
 
+static int speed_rank(const Declared *metric) {
+    return !metric->is_speed ? 0 : metric->is_size ? 1 : metric->better == BETTER_LOWER ? 2 : 3;
+}
+
 /* Rates lead; without one, times; without those, sizes. The rest are watched. */
-static void choose_headlines(const Plan *plan) {
+static void choose_headlines(Plan *plan) {
+    Words watched = {.arena = plan->arena};
     int best = 0;
-    for (int pass = 0; pass < 2; pass++)
-        EACH (metric, plan->metrics.all) {
-            int rank = (*metric)->is_size ? 1 : (*metric)->better == BETTER_LOWER ? 2 : 3;
-            best = (*metric)->is_speed ? MAX(best, rank) : best;
-            if (pass && (*metric)->is_speed && rank < best)
-                (*metric)->treatment = WATCHED;
+    EACH (metric, plan->metrics.all)
+        best = MAX(best, speed_rank(*metric));
+    EACH (metric, plan->metrics.all)
+        if ((*metric)->is_speed && speed_rank(*metric) < best && (*metric)->treatment == JUDGED) {
+            (*metric)->treatment = WATCHED;
+            words_add(&watched, (*metric)->label);
         }
+    if (watched.count > 0)
+        words_add(&plan->reading,
+                  arena_printf(plan->arena, "Only watched: %s.", words_join(&watched, ", ", ", ")));
 }
 
 bool plan_tables(Plan *plan, const Source *source, Sheets sheets) {
     size_t chosen = (size_t)plan->request->table;
     Words skipped = {.arena = plan->arena};
+    GHashTable *given = arena_table(plan->arena);
     bool *is_read = ARENA_NEW(plan->arena, bool, sheets.count);
     /* The second pass knows the variants. */
     for (size_t at = 0; at < 2 * sheets.count; at++) {
         size_t i = at % sheets.count;
-        PlannedTable table = {plan, sheets.items[i], .left_out.arena = plan->arena};
+        PlannedTable table = {plan, sheets.items[i], .given = given, .left_out.arena = plan->arena};
         if (is_read[i] || (chosen && chosen != i + 1) || table.sheet.rows.count == 0)
             continue;
         bool is_alone = chosen || sheets.count == 1;
@@ -492,14 +498,14 @@ bool plan_tables(Plan *plan, const Source *source, Sheets sheets) {
     choose_headlines(plan);
     if (plan->variants.all.count > 1)
         return true;
-    findings_add(plan->findings, plan->variants.all.count ? CODE_BAD_ROLE : CODE_NO_VALUE,
-                 plan_span(plan, source->path), "%s",
-                 plan->variants.all.count ? "there is only one variant"
-                 : sheets.count           ? "no table here has results that studygate recognises"
-                                : "this is no table, and no output of a tool that studygate knows");
-    findings_help(plan->findings, "%s",
-                  sheets.count > 1 ? plan_command_with(plan, "--table", "N")
-                                   : "give a table with a header and a row for each variant, or: "
-                                     "studygate compare BASE NEW");
-    return false;
+    return plan_refuse(
+        plan, plan->variants.all.count ? CODE_BAD_ROLE : CODE_NO_VALUE,
+        file_span(plan->arena, source->path),
+        sheets.count > 1 ? plan_command_with(plan, "--table", "N", "")
+                         : "give a table with a header and a row for each variant, or: "
+                           "studygate compare BASE NEW",
+        "%s",
+        plan->variants.all.count ? "there is only one variant"
+        : sheets.count           ? "no table here has results that studygate recognises"
+                       : "this is no table, and no output of a tool that studygate knows");
 }

@@ -132,8 +132,9 @@ void record_hide_draft(Record *record) {
 
 void record_quieten_draft(Record *record) {
     EACH (finding, record->findings)
-        if (record->draft && finding->level < LEVEL_ERROR && code_effect(finding->code) &&
-            finding->code != CODE_SET_ASIDE)
+        if (record->draft && finding->level < LEVEL_ERROR && finding->code != CODE_SET_ASIDE &&
+            (code_effect(finding->code) || finding->code == CODE_UNLIKE_RUNS ||
+             finding->code == CODE_SAME_EVIDENCE))
             finding->level = LEVEL_OFF;
     findings_sort(&record->findings);
 }

@@ -170,6 +170,7 @@ TableRuns table_runs(const Sheet *sheet, const ColumnList keys[RUN_KEYS], Findin
     g_autoptr(GString) identity = g_string_new(NULL);
     TableRuns runs = {0};
     CsvLine named = {0};
+    const CsvLine *heading = NULL;
     EACH (row, sheet->rows) {
         named = fill_down(arena, row, &named, keys);
         g_string_truncate(identity, 0);
@@ -178,8 +179,16 @@ TableRuns table_runs(const Sheet *sheet, const ColumnList keys[RUN_KEYS], Findin
                 g_string_append_c(g_string_append(identity, named.items[*column].text), '\n');
         size_t place =
             GPOINTER_TO_SIZE(g_hash_table_lookup(places, g_string_ascii_down(identity)->str));
-        if (!place && has_one_cell(row))
+        if (!place && has_one_cell(row)) {
+            heading = *row->items->text ? row : heading;
             continue;
+        }
+        if (place && heading && runs.items[place - 1].rows.items[0] < heading) {
+            findings_add(findings, CODE_BAD_ROW, heading->items->span,
+                         "only this heading tells the rows below it from those above");
+            findings_help(findings, "put it in a column of its own, in each of its rows");
+            heading = NULL;
+        }
         if (!place) {
             TableRun *run = LIST_PUSH(arena, runs);
             for (RunKey key = 0; key < RUN_KEYS; key++)

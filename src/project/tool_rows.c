@@ -1,6 +1,7 @@
 /* A tool's output as rows: each task or test is a workload, and each metric reads its field. */
 #include "project/whole_file.h"
 
+#include "base/number.h"
 #include "study/name.h"
 
 typedef struct {
@@ -12,10 +13,18 @@ typedef struct {
     GHashTable *by_entry; /* to its row */
 } ToolExpansion;
 
-bool where_excludes(const Node *wanted, const Node *where) {
+/* JSON's numbers have no text. */
+const char *where_text(Arena *arena, const Node *value) {
+    bool is_number = node_is(value, NODE_NUMBER);
+    return is_number ? arena_strdup(arena, number_exact(node_number(value)).text)
+                     : node_text(value);
+}
+
+bool where_excludes(Arena *arena, const Node *wanted, const Node *where) {
     NODE_EACH_PAIR (pair, wanted) {
-        const char *own = node_get_text(where, pair->key->text);
-        if (own && g_strcmp0(own, node_text(pair->value)) != 0)
+        const Pair *own = node_find(where, pair->key->text);
+        if (own && g_strcmp0(where_text(arena, own->value), where_text(arena, pair->value)) != 0 &&
+            (!node_text(own->value) || g_strcmp0(own->value->text, pair->value->text) != 0))
             return true;
     }
     return false;
@@ -29,22 +38,23 @@ static bool is_listed(const Node *names, const char *name) {
 }
 
 /* Unless they are named, a group stands for its members. */
-static bool is_wanted(const Node *reference, const ListedEntry *entry) {
+static bool is_wanted(Arena *arena, const Node *reference, const ListedEntry *entry) {
     const Node *names = node_get(reference, "name");
     return (names ? is_listed(names, entry->name) : !entry->group) &&
-           !where_excludes(node_get(reference, "where"), entry->where);
+           !where_excludes(arena, node_get(reference, "where"), entry->where);
 }
 
-/* The first of the metric's `fields` that the entry has; without those, the one of its own name. */
+/* The entry's first figure that is among the metric's `fields`; without those, the first of its own
+ * name. "acc" also names lm-eval's "acc,none". The headline is the first of all. */
 static const char *field_for(Arena *arena, const Node *fields, const char *metric,
                              const ListedEntry *entry) {
     const Node *choices = node_get(fields, metric);
-    for (size_t i = 0; i < MAX(node_item_count(choices), 1); i++) {
-        const Node *choice = node_item_count(choices) ? choices->items[i] : choices;
-        EACH (figure, entry->figures)
-            if (choice ? is_listed(choice, figure->field)
-                       : id_fits_name(arena, metric, figure->field))
-                return figure->field;
+    EACH (figure, entry->figures) {
+        g_autofree char *bare = g_strndup(figure->field, strcspn(figure->field, ","));
+        if (choices
+                ? is_listed(choices, figure->field) || is_listed(choices, bare)
+                : id_fits_name(arena, metric, figure->field) || id_fits_name(arena, metric, bare))
+            return figure->field;
     }
     return NULL;
 }
@@ -63,11 +73,12 @@ static void put_copy(const ToolExpansion *expansion, Node *map, const char *key)
         node_put(expansion->arena, map, key, value);
 }
 
+/* A command of hyperfine is no workload, unless the row says so. */
 static Node *row_of(ToolExpansion *expansion, const ListedEntry *entry, bool has_workload) {
     Arena *arena = expansion->arena;
     const char *identity = entry->name && !expansion->is_pooled ? entry->name : "";
     NODE_EACH_PAIR (pair, entry->where)
-        identity = arena_concat(arena, identity, "\n", node_text(pair->value), NULL);
+        identity = arena_concat(arena, identity, "\n", where_text(arena, pair->value), NULL);
     Node *row = g_hash_table_lookup(expansion->by_entry, identity);
     if (row)
         return row;
@@ -93,22 +104,21 @@ static Node *selector_of(const ToolExpansion *expansion, const ListedEntry *entr
     NODE_EACH_PAIR (pair, node_get(expansion->reference, "where"))
         node_put(arena, where, pair->key->text, pair->value);
     NODE_EACH_PAIR (pair, entry->where)
-        if (!node_get(where, pair->key->text))
-            put_text(expansion, where, pair->key->text, node_text(pair->value));
+        if (!node_find(where, pair->key->text))
+            node_put(arena, where, pair->key->text, pair->value);
     if (where->count)
         node_put(arena, selector, "where", where);
     return selector;
 }
 
-static void add_entry(ToolExpansion *expansion, const ListedFile *file, const ListedEntry *entry,
-                      bool has_workload) {
+static void add_entry(ToolExpansion *expansion, const ListedFile *file, const ListedEntry *entry) {
     Arena *arena = expansion->arena;
     EACH (metric, *expansion->keys) {
         const char *field =
             field_for(arena, node_get(expansion->reference, "fields"), *metric, entry);
         if (!field)
             continue;
-        Node *row = row_of(expansion, entry, has_workload);
+        Node *row = row_of(expansion, entry, !file->catalogue.names_variants);
         if (!node_get(row, *metric))
             node_put(arena, row, *metric, selector_of(expansion, entry, field));
         Node *files = (Node *)node_get(node_get(row, *metric), "file");
@@ -117,32 +127,17 @@ static void add_entry(ToolExpansion *expansion, const ListedFile *file, const Li
     }
 }
 
-/* One command of hyperfine is the variant itself, and no workload. */
-static bool names_workloads(ListedFiles files, const Node *reference) {
-    const char *first = NULL;
-    EACH (file, files)
-        EACH (entry, file->catalogue.entries) {
-            if (!is_wanted(reference, entry))
-                continue;
-            first = first ? first : entry->name;
-            if (!file->catalogue.names_variants || g_strcmp0(first, entry->name) != 0)
-                return true;
-        }
-    return false;
-}
-
 const Node *tool_rows(ListedFiles files, const Node *reference, const Words *keys,
                       Findings *findings) {
     g_autoptr(GHashTable) by_entry = g_hash_table_new(g_str_hash, g_str_equal);
     ToolExpansion expansion = {findings->arena, reference, keys,
                                .rows = node_new(findings->arena, NODE_LIST), by_entry};
-    bool has_workloads = names_workloads(files, reference);
     EACH (file, files) {
         size_t wanted = 0;
         expansion.is_pooled = file->catalogue.has_examples && node_get(reference, "workload");
         EACH (entry, file->catalogue.entries)
-            if (is_wanted(reference, entry)) {
-                add_entry(&expansion, file, entry, has_workloads);
+            if (is_wanted(findings->arena, reference, entry)) {
+                add_entry(&expansion, file, entry);
                 wanted++;
             }
         if (wanted == 0 || expansion.rows->count == 0) {

@@ -56,8 +56,11 @@ typedef struct {
 
 typedef LIST_OF(ListedFile) ListedFiles;
 
+/* A value of a `where`; NULL for a null. */
+const char *where_text(Arena *arena, const Node *value);
+
 /* Whether an entry's `where` has another value for a key of `wanted`. */
-bool where_excludes(const Node *wanted, const Node *where);
+bool where_excludes(Arena *arena, const Node *wanted, const Node *where);
 
 /* The rows of `{file: ..., tool: ...}`: maps whose values are selectors. `keys` has the ids of the
  * table's metrics. NULL after a finding. */

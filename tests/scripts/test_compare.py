@@ -113,6 +113,43 @@ class Tables(Case):
             b = self.table(f"variant,TTFT (ms),tok/s,VRAM (GB)\na,100,50,8\nb,{ttft},75,8\n", *NO_QUALITY)["b"]
             self.expect(b, verdict, doubts, throughput=[1.5])
 
+    def test_an_option_makes_a_watched_time_a_rule(self):
+        text = "variant,Latency (ms),tok/s\na,10,50\nb,10.5,75\n"
+        self.expect(self.table(text, *NO_QUALITY)["b"], "ship", throughput=[1.5])
+        self.assertIn("Only watched: Latency.", self.said)
+        self.expect(self.table(text, "--lower", "Latency", *NO_QUALITY)["b"], "no-ship", latency=[0.952], throughput=[1.5])
+
+    def test_no_variant_is_taken_for_a_derived_figure(self):
+        for name in "Baseline", "No compression", "Delta tuning":
+            for text, options in [(f"Method,ms,acc\n{name},10,0.9\nb,12,0.8\nc,8,0.8\nSpeedup,1.2,1\n", []),
+                                  (f"Metric,{name.replace('Delta', 'Full')},b,c\nms,10,12,8\nacc,0.9,0.8,0.8\n", ["--across"])]:
+                self.expect(self.table(text, *options)["c"], "no-ship", ms=[1.25], acc=[0.8])
+
+    def test_no_result_is_passed_over(self):
+        for name in "DROP", "Success ratio", "SD FID", "Date understanding":
+            write("t.csv", f"variant,ms,acc,{name}\na,10,0.9,70.5\nb,8,0.9,30.5\n")
+            self.refuse("t.csv", says=f'better for "{name}"')
+        good = "|v|ms|acc|\n|-|-|-|\n|fp16|10|0.9|\n|fp8|8|0.9|\n"
+        for text, says, *options in [
+                ("v,tok/s,Time\na,10,1m 30s\nb,20,9m 5s\n", "is not a number"),
+                ("v,ms,Status\na,10,ok\nb,8,failed (OOM)\n", "seems to have failed"),
+                ("Task,BF16,FP8,INT4\nMMLU,68,68,OOM\nGSM8K,70,70,OOM\ntok/s,1,2,3\n", "is not a number", "--across"),
+                ("Task,BF16,FP8\nMMLU,68,68\nLong context,70,30\n", "Long context", "--across"),
+                (good + "\n|Model|Reward|\n|-|-|\n|Llama fp16|68|\n|Llama fp8|30|\n", "Reward"),
+                (good + "\n|Task|fp16|fp8|\n|-|-|-|\n|MMLU|68|30|\n", "--table N"),
+                (good + "\nAt batch 8:\n\n" + good, "an earlier table"),
+                (good + "|**Batch 8**|||\n|fp16|11|0.9|\n|fp8|12|0.9|\n", "only this heading")]:
+            write("t.txt", text)
+            self.refuse("t.txt", *options, says=says)
+        b = self.table("v,ms,Accuracy (change)\na,10,0.9 (0)\nb,8,0.5 (-0.4)\n")["b"]
+        self.expect(b, "no-ship")
+
+    def test_bad_input_is_json_too(self):
+        write("t.csv", "variant,ms\na,12\nb,OOM\n")
+        run = studygate("compare", "t.csv", "--format", "json")
+        self.assertEqual(run.returncode, 2)
+        self.assertEqual([(finding["line"], finding["code"]) for finding in json.loads(run.stdout)["findings"]], [(3, "bad-value")])
+
     def test_runs_without_a_time_are_a_doubt(self):
         rows = "".join(f"a,{run},12.0{run}\nb,{run},{'' if run % 2 else f'8.0{run}'}\n" for run in range(10))
         self.expect(self.table("variant,run,ms\n" + rows, *NO_QUALITY)["b"], "inconclusive", ["empty-cells"])
@@ -197,6 +234,45 @@ class Tools(Case):
         self.expect(self.sides(arc={"acc": 0.5, "acc_norm": 0.5}), "no-ship")
         self.expect(self.sides(wikitext={"word_perplexity": 11.0}), "no-ship")
         self.expect(self.sides(arc={"acc_norm": 0.5}, lambada={"acc": 0.95}), "inconclusive", ["averaged"])
+
+    def test_a_task_s_other_figures_are_watched(self):
+        self.expect(self.sides(lambada={"perplexity": 9.0, "acc": 0.8}), "inconclusive", ["unjudged"])
+
+    def test_links_are_followed(self):
+        for name, score in ("a", 0.7), ("b", 0.3):
+            write(f"{name}/arc.json", {**lm_eval({"arc": {"acc": 0.5}}), "model_name": name})
+            write(f"blobs/{name}", {**lm_eval({"mmlu": {"acc": score}}), "model_name": name})
+            for link, target in ("mmlu.json", f"../blobs/{name}"), ("again.json", "arc.json"), ("loop", "."), ("latest", "gone"):
+                os.symlink(target, f"{name}/{link}")
+        for paths in ["a", "b"], ["a=a/*.json", "b=b/*.json"]:
+            self.expect(self.compare(*paths, *NO_SPEED)["b"], "no-ship")
+        os.symlink("gone", "b/more.json")
+        self.refuse("a", "b", says="leads nowhere")
+
+    def test_each_file_has_one_side(self):
+        files = [f"runs/{name}/run{run}.json" for name in "ab" for run in (1, 2)]
+        for number, file in enumerate(files):
+            write(file, vllm(400 + number))
+        self.refuse(*files, says="in quotes")
+        self.refuse("runs", "runs/b", says="have this file")
+
+    def test_a_sweep_in_one_file(self):
+        for name, rate in ("a", 400), ("b", 600), ("again", 600):
+            loads = (8, 8) if name == "again" else (1, 8, None)
+            write(f"{name}.jsonl", "".join(json.dumps(vllm(rate + 100 * at, load)) + "\n" for at, load in enumerate(loads)))
+        self.expect(self.compare("a.jsonl", "b.jsonl", *NO_QUALITY)["b"], "ship", output_throughput=[1.5, 1.4, 1.333])
+        self.refuse("a.jsonl", "again.jsonl", says="same settings")
+
+    def test_one_file_of_examples_is_one_variant(self):
+        samples("a", "arc", [])
+        self.refuse(*Path("a").iterdir(), "--require", "ship", says="only one variant")
+
+    def test_examples_hide_no_second_run(self):
+        for name in "a", "b":
+            write(f"{name}/results_1.json", {**lm_eval({"arc": {"acc": 0.8}}), "model_name": name})
+            samples(name, "arc", [])
+        write("b/results_2.json", {**lm_eval({"arc": {"acc": 0.3}}), "model_name": "b"})
+        self.expect(self.compare("a", "b", *NO_SPEED)["b"], "inconclusive", score=[55])
 
     def test_what_one_side_lacks_is_open(self):
         for change in {"arc": None}, {"wikitext": None}, {"piqa": {"acc": 0.7}}:
