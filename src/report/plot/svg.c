@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+enum { MOST_LINES = 4 }; /* of a wrapped text */
+
+#define TEXT_END "</text>\n"
 #define PIXELS(length) (number_fixed(length, 1).text)
 
 /* An image cannot know the theme of the page around it, so it brings its own ground. If the guess
@@ -29,7 +32,7 @@ static const char shapes[] =
     "text{font-family:-apple-system,BlinkMacSystemFont,'Segoe UI','Noto Sans',Helvetica,Arial,"
     "sans-serif;font-size:12px}\n"
     ".title{font-size:15px}.small{font-size:11px}.title,.bold{font-weight:600}\n"
-    ".plain{font-weight:400}.ungated{font-style:italic}.faint{opacity:.55}\n"
+    ".ungated{font-style:italic}.faint{opacity:.55}\n"
     ".end{text-anchor:end}.middle{text-anchor:middle}\n"
     ".bound{stroke-width:1.5}.floor{stroke-dasharray:2 2}.interval{stroke-width:2}"
     ".range{stroke-width:6}\n";
@@ -67,10 +70,6 @@ void svg_open(GString *out, double width, double height, const char *title) {
                            across - 1, down - 1);
 }
 
-void svg_close(GString *out) {
-    g_string_append(out, "</svg>\n");
-}
-
 void svg_line(GString *out, const char *style, double x1, double y1, double x2, double y2) {
     g_string_append_printf(out, "<path class=\"%s\" d=\"M%s %sL%s %s\"/>\n", style, PIXELS(x1),
                            PIXELS(y1), PIXELS(x2), PIXELS(y2));
@@ -82,37 +81,33 @@ void svg_box(GString *out, const char *style, double x, double y, double width, 
                            style, PIXELS(x), PIXELS(y), PIXELS(width), PIXELS(height));
 }
 
-void svg_mark(GString *out, Result result, bool gated, double x, double y) {
+void svg_mark(GString *out, Result result, bool counts, double x, double y) {
     static const char *const outlines[] = {
         [RESULT_PASS] = "m-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0z",
         [RESULT_UNKNOWN] = "m0-6l6 6-6 6-6-6zm0 2.5l-3.5 3.5 3.5 3.5 3.5-3.5z",
         [RESULT_FAIL] = ("m0-1.7l3.2-3.2 1.7 1.7-3.2 3.2 3.2 3.2-1.7 1.7-3.2-3.2-3.2 3.2-1.7-1.7 "
                          "3.2-3.2-3.2-3.2 1.7-1.7z")};
     g_string_append_printf(out, "<path class=\"%s%s\" d=\"M%s %s%s\"/>\n", result_name(result),
-                           gated ? "" : " faint", PIXELS(x), PIXELS(y), outlines[result]);
-}
-
-void svg_text_begin(GString *out, const char *style, double x, double y, const char *text) {
-    g_string_append(out, "<text");
-    if (*style)
-        g_string_append_printf(out, " class=\"%s\"", style);
-    g_string_append_printf(out, " x=\"%s\" y=\"%s\">", PIXELS(x), PIXELS(y + 4));
-    append_text(out, text);
-}
-
-void svg_text_span(GString *out, const char *style, const char *text) {
-    g_string_append_printf(out, " <tspan class=\"%s\" dx=\"5\">", style);
-    append_text(out, text);
-    g_string_append(out, "</tspan>");
-}
-
-void svg_text_end(GString *out) {
-    g_string_append(out, "</text>\n");
+                           counts ? "" : " faint", PIXELS(x), PIXELS(y), outlines[result]);
 }
 
 void svg_text(GString *out, const char *style, double x, double y, const char *text) {
-    svg_text_begin(out, style, x, y, text);
-    svg_text_end(out);
+    g_string_append_printf(out, "<text class=\"%s\" x=\"%s\" y=\"%s\">", style, PIXELS(x),
+                           PIXELS(y + 4));
+    append_text(out, text);
+    g_string_append(out, TEXT_END);
+}
+
+void svg_span(GString *out, const char *style, const char *text) {
+    g_string_truncate(out, out->len - strlen(TEXT_END));
+    g_string_append_printf(out, " <tspan class=\"%s\" dx=\"5\">", style);
+    append_text(out, text);
+    g_string_append(out, "</tspan>" TEXT_END);
+}
+
+/* To measure by: bold letters are wider than their size says. */
+static double font_size(const char *style) {
+    return strstr(style, "title") ? 17 : strstr(style, "bold") ? 13 : strstr(style, "small") ? 11 : 12;
 }
 
 /* In ems. */
@@ -127,24 +122,34 @@ static double character_width(const char *at) {
     return g_ascii_islower(*at) || g_ascii_isdigit(*at) ? 0.61 : 0.72;
 }
 
-double svg_text_width(const char *text, double size) {
+double svg_text_width(const char *style, const char *text) {
     double ems = 0;
     for (; *text; text = g_utf8_next_char(text))
         ems += character_width(text);
-    return ems * size;
+    return ems * font_size(style);
 }
 
-const char *svg_fit(Arena *arena, const char *text, double size, double width) {
-    GString *line = arena_string(arena);
-    text_append_printable(line, text);
-    if (svg_text_width(line->str, size) <= width + 0.01)
-        return text;
-    /* Labels that are alike tend to differ at one end or the other. */
-    const char *head = line->str, *tail = line->str + line->len;
-    double room = width / size - 1, half = room / 2;
-    for (; head < tail && room - character_width(head) >= half; head = g_utf8_next_char(head))
-        room -= character_width(head);
-    while (tail > head && (room -= character_width(g_utf8_prev_char(tail))) >= 0)
-        tail = g_utf8_prev_char(tail);
-    return arena_printf(arena, "%.*s\u2026%s", (int)(head - line->str), line->str, tail);
+/* After the last word that fits, or within a word that does not. */
+static char *end_of_line(char *line, double ems) {
+    char *end = line, *space = NULL;
+    for (; *end && ((ems -= character_width(end)) > -0.01 || end == line);
+         end = g_utf8_next_char(end))
+        space = *end == ' ' ? end : space;
+    return *end && *end != ' ' && space ? space : end;
+}
+
+double svg_wrapped(GString *out, const char *style, double x, double y, double width,
+                   const char *text) {
+    g_autoptr(GString) whole = g_string_new(NULL);
+    text_append_printable(whole, text);
+    char *rest = whole->str;
+    for (int count = 1;; count++, y += SVG_LINE) {
+        char *end = end_of_line(rest, width / font_size(style));
+        g_autofree char *line = g_strdup_printf("%.*s%s", (int)(end - rest), rest,
+                                                *end && count == MOST_LINES ? "\u2026" : "");
+        svg_text(out, style, x, y, line);
+        rest = end + strspn(end, " ");
+        if (!*rest || count == MOST_LINES)
+            return y;
+    }
 }

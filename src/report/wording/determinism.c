@@ -78,4 +78,4 @@ static void put_details(JsonWriter *json, const CellResult *cell) {
     json_put_number(json, "builds", cell->builds);
 }
 
-const Wording determinism_wording = {heading, figures, account, point, demand, NULL, put_details};
+const Wording determinism_wording = {heading, figures, account, point, demand, put_details};

@@ -260,10 +260,6 @@ static const char *demand(Arena *arena, const Study *study, const RuleResult *ru
     return words_join(&parts, "", ", and ");
 }
 
-static double origin(const RuleResult *rule, const CellResult *cell) {
-    return rule->thresholds->tolerance.origin == FROM_NOWHERE ? NAN : cell->floor;
-}
-
 static void put_details(JsonWriter *json, const CellResult *cell) {
     json_put_number(json, "floor", cell->floor);
     if (cell->examples == 0)
@@ -273,4 +269,4 @@ static void put_details(JsonWriter *json, const CellResult *cell) {
     json_put_number(json, "gained", cell->gained);
 }
 
-const Wording quality_wording = {heading, figures, account, point, demand, origin, put_details};
+const Wording quality_wording = {heading, figures, account, point, demand, put_details};

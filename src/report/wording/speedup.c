@@ -100,9 +100,4 @@ static const char *demand(Arena *arena, const Study *study, const RuleResult *ru
                         rule->thresholds->needs_proof ? ", shown by an interval" : "");
 }
 
-static double origin(const RuleResult *rule, const CellResult *cell) {
-    (void)rule, (void)cell;
-    return 1;
-}
-
-const Wording speedup_wording = {heading, figures, account, point, demand, origin, NULL};
+const Wording speedup_wording = {heading, figures, account, point, demand, NULL};
