@@ -1,6 +1,6 @@
 /* Writes a pull request's title, and checks that one which says "ship" is true. */
 #include "pr/private.h"
-#include "report/section/names.h"
+#include "report/section/section.h"
 
 /* More names, or a longer one, would not make a subject line. */
 enum { MOST_NAMES = 3, LONGEST_NAME = 80 };

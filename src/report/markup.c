@@ -56,14 +56,6 @@ const char *markup_sentence(Arena *arena, const char *markdown) {
     return arena_concat(arena, markdown, ".", NULL);
 }
 
-const char *markup_clause(Arena *arena, const char *prose) {
-    const char *text = markup_inline(arena, prose);
-    size_t length = text ? strlen(text) : 0;
-    return length > 1 && text[length - 1] == '.' && g_ascii_isalnum(text[length - 2])
-               ? arena_strndup(arena, text, length - 1)
-               : text;
-}
-
 Node *markup_begin_list(Arena *arena, Node *map, const char *key) {
     return node_put_new(arena, map, key, NODE_LIST);
 }

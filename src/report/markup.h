@@ -17,9 +17,6 @@ const char *markup_in_item(Arena *arena, const char *prose, int depth);
 /* With a full stop, unless it has its own ending. */
 const char *markup_sentence(Arena *arena, const char *markdown);
 
-/* Prose on one line, without its full stop: to stand within a sentence. */
-const char *markup_clause(Arena *arena, const char *prose);
-
 /* Adds a list of the words, and a `has_KEY` that says whether there are any. */
 void markup_put_list(Arena *arena, Node *map, const char *key, Words items);
 

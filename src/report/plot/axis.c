@@ -23,7 +23,7 @@ void axis_settle(Axis *axis) {
     axis->is_logarithmic = axis->least > 0 && axis->most / LOGARITHMIC_FROM >= axis->least;
     double from = axis->is_logarithmic ? log10(axis->least) : axis->least;
     double to = axis->is_logarithmic ? log10(axis->most) : axis->most;
-    
+
     /* The ends leave room for a mark, and show that there is a far side to the bound. */
     double room = (to - from) * (2.0 * END_ROOM / (axis->width - 4 * END_ROOM));
     if (to - from <= fmax(1e-9 * fabs(to), SMALLEST_SPAN))

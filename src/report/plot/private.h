@@ -61,9 +61,9 @@ typedef struct {
 
 typedef struct {
     const CandidateView *candidate;
-    const CellResult *place;              /* that of any of its entries */
+    const CellResult *place;             /* that of any of its entries */
     PlotEntry entries[PLOT_MOST_PANELS]; /* by panel; empty where the rule does not look */
-    size_t omitted_after;                 /* of this candidate's rows */
+    size_t omitted_after;                /* of this candidate's rows */
 } PlotRow;
 
 typedef LIST_OF(PlotRow) PlotRows;

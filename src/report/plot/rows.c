@@ -27,9 +27,9 @@ static int weight_of(const PlotRow *row) {
     int weight = 0;
     for (const PlotEntry *entry = row->entries; entry < row->entries + PLOT_MOST_PANELS; entry++)
         if (entry->cell && entry->cell->gated)
-            weight = MAX(weight, 1 + (entry->cell == entry->rule->deciding
-                                          ? RESULT_FAIL + 1
-                                          : (int)entry->cell->result));
+            weight =
+                MAX(weight, 1 + (entry->cell == entry->rule->deciding ? RESULT_FAIL + 1
+                                                                      : (int)entry->cell->result));
     return weight;
 }
 

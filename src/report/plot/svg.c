@@ -107,7 +107,10 @@ void svg_span(GString *out, const char *style, const char *text) {
 
 /* To measure by: bold letters are wider than their size says. */
 static double font_size(const char *style) {
-    return strstr(style, "title") ? 17 : strstr(style, "bold") ? 13 : strstr(style, "small") ? 11 : 12;
+    return strstr(style, "title")   ? 17
+           : strstr(style, "bold")  ? 13
+           : strstr(style, "small") ? 11
+                                    : 12;
 }
 
 /* In ems. */

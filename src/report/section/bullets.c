@@ -1,35 +1,81 @@
-/* The reasons under a headline: what each rule finds, gathered over candidates and cells. */
-#include "report/section/parts.h"
+/* The lines of a decision: each remark, and what each rule finds over candidates and cells. */
+#include "report/section/private.h"
 
 enum { MOST_PLACES_NAMED = 2 };
 
-/* One rule's results for candidates that fare alike. */
-typedef LIST_OF(const RuleView *) Alike;
+static Bullet bullet_on(const View *view, const CandidateView *candidate, Point point,
+                        const char *cure) {
+    Bullet bullet = {point, .names.arena = view->arena};
+    if (candidate)
+        words_add(&bullet.names, name_in_sentence(view->arena, candidate->variant));
+    if (candidate && cure && candidate->result->outcome == VERDICT_INCONCLUSIVE)
+        bullet.point.text = arena_concat(view->arena, point.text, ". To settle it, ", cure, NULL);
+    return bullet;
+}
+
+/* A remark's gravity and lead, by its code where that says more than its effect. */
+static Point classify(const RemarkView *remark) {
+    static const struct {
+        Code code;
+        Effect effect;
+        Gravity gravity;
+        const char *lead;
+    } kinds[] = {{CODE_RUN_FAILED, EFFECT_FAILS, GRAVITY_BROKEN, "Does not run"},
+                 {CODE_BEYOND_LIMIT, EFFECT_FAILS, GRAVITY_WORSE, "Beyond a limit"},
+                 {CODE_COUNT, EFFECT_FAILS, GRAVITY_BROKEN, "Broken"},
+                 {CODE_COUNT, EFFECT_OPEN, GRAVITY_OPEN, "Open"},
+                 {CODE_WAIVED, EFFECT_EXCEPTION, GRAVITY_UNCHECKED, "Waived"},
+                 {CODE_UNGATED, EFFECT_EXCEPTION, GRAVITY_UNCHECKED, "Left out"},
+                 {CODE_NARROWED, EFFECT_EXCEPTION, GRAVITY_UNCHECKED, "Left out"},
+                 {CODE_COUNT, EFFECT_EXCEPTION, GRAVITY_ACCEPTED, "Accepted"},
+                 {CODE_PARTIAL, EFFECT_NOTE, GRAVITY_UNCHECKED, "Caveat"},
+                 {CODE_UNJUDGED, EFFECT_NOTE, GRAVITY_UNCHECKED, "Not judged"},
+                 {CODE_FASTER_ALTERNATIVE, EFFECT_NOTE, GRAVITY_UNCHECKED, "Note"}};
+    if (remark->detail == DETAIL_DEPARTURE)
+        return (Point){GRAVITY_NOTE, "The authors' threshold", remark->text};
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (kinds[i].effect == remark->effect &&
+            (kinds[i].code == remark->code || kinds[i].code == CODE_COUNT))
+            return (Point){kinds[i].gravity, kinds[i].lead, remark->text};
+    return (Point){GRAVITY_NOTE, "Note", remark->text};
+}
+
+Bullet bullet_of_remark(const View *view, const RemarkView *remark,
+                        const CandidateView *candidate) {
+    Point point = classify(remark);
+    bool is_unchecked = remark->code == CODE_WAIVED;
+    EACH (rule, view->study->rules)
+        is_unchecked &=
+            rule->type != remark->type || (candidate && !rule_judges(rule, candidate->variant));
+    if (is_unchecked)
+        point = (Point){point.gravity, "Not checked",
+                        arena_printf(view->arena, "%s (%s)", remark->type->subject, remark->text)};
+    Bullet bullet = bullet_on(view, candidate, point, remark->help);
+    bullet.reason = remark->reason;
+    return bullet;
+}
 
 /* Values of different workloads are different things, so a point tells of one. Gains are not. */
 static const Workload *workload_told(const RuleResult *rule) {
     return rule->rule->type->of_gains ? NULL : rule->deciding->cell.workload;
 }
 
-static bool fare_alike(const RuleResult *first, const RuleResult *other) {
-    const CellResult *a = first->deciding, *b = other->deciding;
-    if (first->result != other->result || first->against != other->against ||
-        a->by_limit != b->by_limit)
-        return false;
-    if (first->rule->type->of_gains)
-        return a->bound == b->bound && (a->high < 1) == (b->high < 1);
-    const CellResult *there = reason_cell_at(other, a->cell);
-    return a->cell.workload == b->cell.workload ||
-           (there && there->gated && there->reason == REASON_BEYOND_BOUND &&
-            a->reason == there->reason);
+/* The same for results that can share a line. */
+static const char *likeness(Arena *arena, const RuleResult *rule) {
+    const CellResult *cell = rule->deciding;
+    bool of_gains = rule->rule->type->of_gains;
+    return arena_printf(arena, "%zu %d %zu %d %s %s", rule->rule->index, rule->result,
+                        rule->against->name.index, of_gains ? cell->high < 1 : cell->by_limit,
+                        of_gains ? rule->thresholds->min.text : "",
+                        workload_told(rule) ? workload_told(rule)->name.id : "");
 }
 
-static bool is_told(const RuleResult *rule, const CellResult *cell, const Workload *workload) {
+static bool is_told(const RuleResult *rule, const CellResult *cell) {
     if (cell->result != rule->result || cell->reason == REASON_NON_FINITE)
         return false;
     if (rule->result == RESULT_PASS && (rule->rule->any_cell || rule->rule->type->across_builds))
         return cell == rule->deciding;
-    return rule->rule->type->of_gains || cell->cell.workload == workload;
+    return rule->rule->type->of_gains || cell->cell.workload == workload_told(rule);
 }
 
 /* Without the hardware, if the study has no other. */
@@ -38,101 +84,82 @@ static const char *place_phrase(const View *view, Cell cell) {
     return cell_phrase(view->arena, cell);
 }
 
-/* `told` and `all` are phrases for the places of the cells that are told, and of all. */
-static const char *where_told(const View *view, const RuleResult *rule, Sayings told, Sayings all) {
-    Words places = {.arena = view->arena};
-    if (told.count == all.count)
-        return "";
-    if (told.count > 1 && workload_told(rule))
-        return place_phrase(view, (Cell){NULL, workload_told(rule)});
-    if (told.count > MOST_PLACES_NAMED)
-        return arena_printf(view->arena, " in %zu of %zu cases", told.count, all.count);
-    EACH (place, told)
-        words_add(&places, place->text);
-    return words_join(&places, "", " and");
-}
-
-static Point point_of(const View *view, Alike alike) {
+static Point point_of(const View *view, RuleViews alike) {
     Arena *arena = view->arena;
-    Showing showing = {alike.items[0]->result, .only = NULL};
-    Sayings told = {0}, all = {0}, also = {0};
-    size_t count = 0;
+    const RuleResult *first = alike.items[0]->result;
+    Showing showing = {first, .where = ""};
+    Words places = {.arena = arena};
+    size_t told = 0, all = 0;
+    bool fails_elsewhere = false;
     EACH (item, alike) {
         const RuleResult *rule = (*item)->result;
         EACH (cell, rule->cells) {
-            const CellFigures *figures = &(*item)->cells[cell - rule->cells.items];
             if (!cell->gated || (!cell->own && rule->rule->type->of_gains))
                 continue;
-            const char *place = place_phrase(view, cell->cell);
-            sayings_add(arena, &all, place, "");
-            if (cell->result == RESULT_FAIL && cell->cell.workload &&
-                !is_told(rule, cell, workload_told(showing.rule)))
-                sayings_add(arena, &also, cell->cell.workload->name.label, "");
-            if (!is_told(rule, cell, workload_told(showing.rule)))
+            all++;
+            if (!is_told(rule, cell)) {
+                fails_elsewhere |= cell->result == RESULT_FAIL && rule->result == RESULT_FAIL;
                 continue;
-            sayings_add(arena, &told, place, "");
+            }
+            const CellFigures *figures = view_cell(view, *item, cell);
+            if (places.count <= MOST_PLACES_NAMED)
+                words_add_once(&places, place_phrase(view, cell->cell));
             extent_add(&showing.ends, figures->ends);
             extent_add(&showing.bound, extent_of(cell->bound, figures->bare_bound));
             extent_add(&showing.floor, extent_of(cell->floor, figures->bare_floor));
-            showing.only = count++ ? NULL : figures;
+            showing.only = told++ ? NULL : figures;
         }
     }
-    showing.where = where_told(view, showing.rule, told, all);
-    Point point = wording_of(showing.rule->rule)->point(arena, &showing);
-    Words others = {.arena = arena};
-    EACH (workload, also)
-        words_add(&others, reason_quoted(arena, workload->text));
-    if (others.count && showing.rule->result == RESULT_FAIL)
-        point.text = arena_concat(arena, point.text, ". It also fails for ",
-                                  reason_some(&others, REASON_MOST_LISTED), NULL);
+    if (told < all && places.count > 1 && workload_told(first))
+        showing.where = place_phrase(view, (Cell){NULL, workload_told(first)});
+    else if (told < all && places.count > MOST_PLACES_NAMED)
+        showing.where = arena_printf(arena, " in %zu of %zu cases", told, all);
+    else if (told < all)
+        showing.where = words_join(&places, "", " and");
+    Point point = wording_of(first->rule)->point(arena, &showing);
+    point.text =
+        arena_concat(arena, point.text, fails_elsewhere ? ". It fails elsewhere too" : "", NULL);
     return point;
 }
 
-/* A remark tells of what is not finite, and the table of a pass with the very limit. */
-static bool has_point(const RuleResult *rule, bool with_passes) {
+/* A remark tells of what is not finite, the table of a pass with the very limit, and a doubt of
+ * the pass that it questions. */
+static bool has_point(const CandidateView *candidate, const RuleResult *rule, bool with_passes) {
     const CellResult *cell = rule->deciding;
-    if (rule->result == RESULT_FAIL)
-        return cell->reason != REASON_NON_FINITE;
-    return rule->result == RESULT_PASS && with_passes &&
-           !(cell->by_limit && cell->value == cell->bound);
-}
-
-static void add_bullet(const View *view, Bullets *bullets, Bullet bullet, const Variant *variant) {
-    bullet.names.arena = view->arena;
-    words_add(&bullet.names, name_in_sentence(view->arena, variant));
-    *LIST_PUSH(view->arena, *bullets) = bullet;
+    if (rule->result != RESULT_PASS)
+        return rule->result == RESULT_FAIL && cell->reason != REASON_NON_FINITE;
+    EACH (doubt, candidate->result->remarks)
+        if (doubt->key && doubt->rule == rule->rule && doubt->result &&
+            doubt->result->value == cell->value &&
+            doubt->result->cell.hardware == cell->cell.hardware)
+            return false;
+    return with_passes && !(cell->by_limit && cell->value == cell->bound);
 }
 
 void bullets_add_rules(const View *view, Bullets *bullets, Candidates candidates,
                        bool with_passes) {
     Arena *arena = view->arena;
-    LIST_OF(Alike) *by_rule = arena_alloc(arena, view->study->rules.count, sizeof *by_rule);
+    KEYED_LIST_OF(RuleViews) groups = {0};
     EACH (candidate, candidates)
         EACH (rule, (*candidate)->rules) {
             const RuleResult *result = rule->result;
-            if (result->result == RESULT_UNKNOWN && !result->excused && with_passes)
-                add_bullet(view, bullets,
-                           (Bullet){{GRAVITY_OPEN, "Open",
-                                     arena_concat(arena, rule->line.title, " ", rule->unknown.cause,
-                                                  *rule->line.figures ? ": " : "",
-                                                  rule->line.figures, NULL)},
-                                    .cure = rule->unknown.cure},
-                           result->candidate);
-            if (!has_point(result, with_passes))
-                continue;
-            Alike *home = NULL;
-            EACH (alike, by_rule[result->rule->index])
-                home = fare_alike(alike->items[0]->result, result) ? alike : home;
-            home = home ? home : LIST_PUSH(arena, by_rule[result->rule->index]);
-            *LIST_PUSH(arena, *home) = rule;
+            if (result->result == RESULT_UNKNOWN && !result->excused && with_passes) {
+                const char *text =
+                    arena_concat(arena, rule->line.title, " ", rule->unknown.cause,
+                                 *rule->line.figures ? ": " : "", rule->line.figures, NULL);
+                *LIST_PUSH(arena, *bullets) = bullet_on(
+                    view, *candidate, (Point){GRAVITY_OPEN, "Open", text}, rule->unknown.cure);
+            } else if (has_point(*candidate, result, with_passes)) {
+                RuleViews *alike = KEYED_ITEM(arena, groups, likeness(arena, result));
+                *LIST_PUSH(arena, *alike) = rule;
+            }
         }
-    EACH (rule, view->study->rules)
-        EACH (alike, by_rule[rule->index]) {
-            Bullet bullet = {point_of(view, *alike), .names.arena = arena};
-            EACH (item, *alike)
-                words_add(&bullet.names, name_in_sentence(arena, (*item)->result->candidate));
-            *LIST_PUSH(arena, *bullets) = bullet;
-        }
+    EACH (alike, groups) {
+        Bullet bullet = bullet_on(view, NULL, point_of(view, *alike), NULL);
+        EACH (item, *alike)
+            words_add(&bullet.names, name_in_sentence(arena, (*item)->result->candidate));
+        *LIST_PUSH(arena, *bullets) = bullet;
+    }
 }
 
 void bullets_add_size(const View *view, Bullets *bullets, Candidates candidates) {
@@ -141,14 +168,14 @@ void bullets_add_size(const View *view, Bullets *bullets, Candidates candidates)
         return;
     Arena *arena = view->arena;
     const Variant *against = candidates.items[0]->variant->against;
-    Bullet bullet = {.names.arena = arena};
+    Bullet bullet = {{GRAVITY_PASS, "Smaller", NULL}, .names.arena = arena};
     Extent all = {0};
     EACH (candidate, candidates) {
         const Variant *variant = (*candidate)->variant;
         Extent own = {0};
         EACH (group, size->groups)
             if (cell_is_gated(group->cell) && variant_runs_in(variant, group->cell))
-                extent_add(&own, view_unjudged(view, group, variant, against).ends);
+                extent_add(&own, view_unjudged(view, group, variant, against)->ends);
         if (own.words || !own.low_text || own.low <= 1)
             continue;
         extent_add(&all, own);
@@ -156,9 +183,7 @@ void bullets_add_size(const View *view, Bullets *bullets, Candidates candidates)
     }
     if (!bullet.names.count)
         return;
-    bullet.point = (Point){GRAVITY_PASS, "Smaller",
-                           arena_printf(arena, "%s is %s than with %s", size->name.label,
-                                        extent_text(arena, all), name_in_sentence(arena, against))};
+    bullet.point.text = figure_gain_clause(arena, size, all.low, extent_text(arena, all), against);
     *LIST_PUSH(arena, *bullets) = bullet;
 }
 
@@ -168,21 +193,22 @@ void bullets_add_left_out(const View *view, Bullets *bullets) {
         EACH (rule, candidate->rules) {
             const RuleResult *result = rule->result;
             Words found = {.arena = arena};
-            EACH (cell, result->cells) {
-                const char *value = rule->cells[cell - result->cells.items].value;
-                if (!cell_is_gated(cell->cell) && value && cell_is_judged(cell) &&
-                    cell->result != result->result &&
+            EACH (cell, result->cells)
+                if (!cell_is_gated(cell->cell) && cell_is_judged(cell) &&
+                    cell->result != result->result && view_cell(view, rule, cell)->value &&
                     !(cell->result == RESULT_FAIL && candidate->result->is_examined))
-                    words_add(&found,
-                              arena_concat(arena, value, place_phrase(view, cell->cell), NULL));
-            }
-            if (found.count)
-                add_bullet(view, bullets,
-                           (Bullet){{GRAVITY_NOTE, "Outside the decision",
-                                     arena_printf(arena, "%s %s %s", rule->line.title,
-                                                  result->rule->type->of_gains ? "gains" : "is",
-                                                  reason_some(&found, REASON_MOST_LISTED))},
-                                    .cure = NULL},
-                           candidate->variant);
+                    words_add(&found, arena_concat(arena, view_cell(view, rule, cell)->value,
+                                                   place_phrase(view, cell->cell), NULL));
+            if (!found.count)
+                continue;
+            const char *text =
+                arena_printf(arena, "%s is %s",
+                             result->rule->type->of_gains
+                                 ? arena_concat(arena, figure_change_title(result->rule->metric),
+                                                " in ", rule->line.title, NULL)
+                                 : rule->line.title,
+                             reason_some(&found, REASON_MOST_LISTED));
+            *LIST_PUSH(arena, *bullets) = bullet_on(
+                view, candidate, (Point){GRAVITY_NOTE, "Outside the decision", text}, NULL);
         }
 }

@@ -1,132 +1,106 @@
 /* Which metrics the decision's table has, and each variant's figures in them. */
-#include "report/section/parts.h"
+#include "report/section/private.h"
 
-#include "base/number.h"
-
-bool column_list_has(Selection list, const Named *named) {
-    EACH (item, list)
-        if (*item == named)
-            return true;
-    return false;
-}
-
-void column_list_add(Arena *arena, Selection *list, const Named *named) {
-    if (list->count <= TABLE_MOST_ROWS && !column_list_has(*list, named))
-        *LIST_PUSH(arena, *list) = named;
-}
-
-static Column *add_column(const View *view, Columns *columns, Column column) {
-    size_t count = view->study->variants.count;
-    column.rules = arena_alloc(view->arena, count, sizeof *column.rules);
-    column.readings = ARENA_NEW(view->arena, Readings, count);
-    *LIST_PUSH(view->arena, *columns) = column;
-    return &columns->items[columns->count - 1];
-}
-
-static void add_rule(const View *view, Columns *columns, const RuleView *worded) {
-    const RuleResult *result = worded->result;
-    const Rule *rule = result->rule;
-    bool has_own_partner = rule->type->of_gains && result->against != result->candidate->against;
-    Column wanted = {rule->metric, has_own_partner ? result->against : NULL, rule->mean_cell,
-                     .is_judged = true};
-    Column *home = NULL;
-    EACH (column, *columns)
-        if (column->metric == wanted.metric && column->against == wanted.against &&
-            column->is_mean == wanted.is_mean)
-            home = column;
-    home = home ? home : add_column(view, columns, wanted);
-    *LIST_PUSH(view->arena, home->rules[result->candidate->name.index]) = worded;
-}
+#include <math.h>
 
 const Metric *section_unjudged_size(const View *view) {
     EACH (rule, view->study->rules)
-        if (rule->type->of_gains && rule->metric->is_size)
+        if (rule->type->of_gains && metric_is_size(rule->metric))
             return NULL;
     EACH (metric, view->study->speed.metrics)
         EACH (group, metric->groups)
-            if (metric->is_size && group->all.count && cell_is_gated(group->cell))
+            if (group->all.count && cell_is_gated(group->cell) && metric_is_size(metric))
                 return metric;
     return NULL;
 }
 
-static Reading reading_of(const RuleView *rule, const CellResult *cell) {
-    return (Reading){cell->cell, cell, &rule->cells[cell - rule->result->cells.items]};
+static bool is_in(Place place, Cell cell) {
+    return (!place.cell.hardware || place.cell.hardware == cell.hardware ||
+            (!cell.hardware && place.takes_no_hardware)) &&
+           (!place.cell.workload || place.cell.workload == cell.workload ||
+            (!cell.workload && place.takes_no_workload));
 }
 
-/* Of two rules on one value, the stricter is shown. */
-static bool is_stricter(const Rule *rule, const CellResult *cell, const CellResult *than) {
-    if (!than || cell->result != than->result)
-        return !than || cell->result > than->result;
-    return rule_better(rule) == BETTER_HIGHER ? cell->bound > than->bound
-                                              : cell->bound < than->bound;
+static bool is_worse(const Column *column, const CellResult *cell, const CellResult *than) {
+    if (!cell || !than || cell->result != than->result)
+        return cell && (!than || cell->result > than->result);
+    double lower = (cell->bound - cell->value) / (cell->bound != 0 ? fabs(cell->bound) : 1) -
+                   (than->bound - than->value) / (than->bound != 0 ? fabs(than->bound) : 1);
+    return column->metric->is_speed || column->metric->better == BETTER_HIGHER ? lower > 0
+                                                                               : lower < 0;
 }
 
-static void read_groups(const View *view, Column *column, const Variant *variant) {
-    size_t index = variant->name.index;
+static bool is_exact_pass(const CellResult *cell) {
+    const Value *value = cell && cell->result == RESULT_PASS ? &cell->own->value : NULL;
+    return value && (value->of_checks || (cell->by_limit && cell->value == cell->bound &&
+                                          value->form != VALUE_BOUND && value->low == value->high));
+}
+
+static void take_in(const Column *column, Slot *slot, Cell cell, const CellResult *result,
+                    const CellFigures *figures) {
+    extent_add(&slot->values, figures->values);
+    extent_add(&slot->gains, figures->ends);
+    if (result)
+        extent_add(&slot->bounds, extent_of(result->bound, figures->bare_bound));
+    slot->mixes_workloads |= slot->count && slot->cell.workload != cell.workload;
+    slot->has_inexact |= !is_exact_pass(result);
+    if (!slot->count++ || is_worse(column, result, slot->result)) {
+        slot->cell = cell;
+        slot->worst = figures;
+        slot->result = result;
+    }
+}
+
+/* A candidate has means of its own. That of what it is compared with is the floor of those. */
+static void take_means(const View *view, const Column *column, Slot *slot, const Variant *variant,
+                       Place place) {
+    bool is_floor = variant->role != ROLE_CANDIDATE && !view->study->floors.count;
+    EACH (candidate, view->candidates)
+        EACH (rule, column->rules[candidate->variant->name.index]) {
+            bool is_own = candidate->variant == variant;
+            if (!is_own && (slot->count || !is_floor || (*rule)->result->against != variant))
+                continue;
+            EACH (cell, (*rule)->result->cells) {
+                if (!cell->gated || !is_in(place, cell->cell))
+                    continue;
+                const CellFigures *figures = view_cell(view, *rule, cell);
+                CellFigures floor = {.values = extent_of(cell->floor, figures->bare_floor)};
+                if (is_own)
+                    take_in(column, slot, cell->cell, cell, figures);
+                else if (cell->is_mean && figures->bare_floor && !cell->by_limit)
+                    take_in(column, slot, cell->cell, NULL,
+                            arena_copy(view->arena, &floor, sizeof floor));
+            }
+        }
+}
+
+Slot column_slot(const View *view, const Column *column, const Variant *variant, Place place) {
+    Slot slot = {0};
+    RuleViews rules = column->rules[variant->name.index];
+    if (column->is_mean)
+        take_means(view, column, &slot, variant, place);
+    if (column->is_mean && (slot.count || rules.count))
+        return slot;
     EACH (group, column->metric->groups) {
-        if (!cell_is_gated(group->cell) ||
+        /* With no mean of its own, a variant shows the range of its workloads. */
+        Cell cell = {group->cell.hardware, column->is_mean ? NULL : group->cell.workload};
+        if (!is_in(place, cell) || !cell_is_gated(group->cell) ||
             (!group_series(group, variant).count && !group_set_aside(group, variant)))
             continue;
-        Reading reading = {group->cell, NULL, NULL};
-        EACH (rule, column->rules[index]) {
-            const CellResult *cell = reason_cell_at((*rule)->result, group->cell);
-            if (cell && is_stricter((*rule)->result->rule, cell, reading.result))
-                reading = reading_of(*rule, cell);
+        /* Of two rules on one value, the stricter is shown. */
+        const CellResult *result = NULL;
+        const CellFigures *figures = NULL;
+        EACH (rule, rules) {
+            const CellResult *own = reason_cell_at((*rule)->result, cell);
+            if (is_worse(column, own, result))
+                figures = view_cell(view, *rule, result = own);
         }
-        if (!reading.result) {
-            CellFigures figures = view_unjudged(
-                view, group, variant, column->against ? column->against : variant->against);
-            reading.figures = arena_copy(view->arena, &figures, sizeof figures);
-        }
-        /* With no mean of its own to show, it shows the range of its workloads. */
-        reading.cell.workload = column->is_mean ? NULL : reading.cell.workload;
-        *LIST_PUSH(view->arena, column->readings[index]) = reading;
+        take_in(column, &slot, cell, result,
+                figures ? figures
+                        : view_unjudged(view, group, variant,
+                                        column->against ? column->against : variant->against));
     }
-}
-
-/* The mean of what a candidate is compared with is the floor of its own. */
-static void read_means(const View *view, Column *column, const RuleView *rule) {
-    Readings *partner = &column->readings[rule->result->against->name.index];
-    bool fills_partner = !partner->count && !view->study->floors.count &&
-                         rule->result->against->role != ROLE_CANDIDATE;
-    EACH (cell, rule->result->cells) {
-        if (!cell->gated)
-            continue;
-        Reading reading = reading_of(rule, cell);
-        *LIST_PUSH(view->arena, column->readings[rule->result->candidate->name.index]) = reading;
-        CellFigures floor = {.values = extent_of(cell->floor, reading.figures->bare_floor)};
-        if (fills_partner && cell->is_mean && reading.figures->bare_floor && !cell->by_limit)
-            *LIST_PUSH(view->arena, *partner) =
-                (Reading){cell->cell, NULL, arena_copy(view->arena, &floor, sizeof floor)};
-    }
-}
-
-static void read_column(const View *view, Column *column) {
-    EACH (candidate, view->candidates)
-        EACH (rule, column->rules[candidate->variant->name.index])
-            if (column->is_mean)
-                read_means(view, column, *rule);
-    EACH (variant, view->study->variants)
-        if (!column->is_mean || (!column->readings[variant->name.index].count &&
-                                 !column->rules[variant->name.index].count))
-            read_groups(view, column, variant);
-    EACH (variant, view->study->variants)
-        EACH (reading, column->readings[variant->name.index]) {
-            const CellFigures *figures = reading->figures;
-            column_list_add(view->arena, &column->hardware, NAMED(reading->cell.hardware));
-            column_list_add(view->arena, &column->workloads, NAMED(reading->cell.workload));
-            column->has_values |=
-                figures->values.low_text || figures->values.words || !column->metric->is_speed;
-            column->has_intervals |= column->is_judged && figures->interval;
-        }
-}
-
-static bool is_exact_pass(const Reading *reading) {
-    const CellResult *cell = reading->result;
-    return cell && cell->result == RESULT_PASS && !cell->own->metric->is_speed &&
-           (cell->own->value.of_checks ||
-            (cell->by_limit && cell->value == cell->bound && cell->own->value.form != VALUE_BOUND &&
-             cell->own->value.low == cell->own->value.high));
+    return slot;
 }
 
 /* "Non-finite outputs: 0; not checked on B300". NULL unless every figure is an exact pass. */
@@ -135,19 +109,15 @@ static const char *as_sentence(const View *view, const Column *column) {
     Extent figures = {0};
     Words absent = {.arena = arena}, places = {.arena = arena};
     EACH (candidate, view->candidates) {
-        size_t index = candidate->variant->name.index;
-        EACH (reading, column->readings[index]) {
-            if (!is_exact_pass(reading))
-                return NULL;
-            extent_add(&figures, reading->figures->values);
-        }
-        if (!column->readings[index].count) {
+        Slot slot = column_slot(view, column, candidate->variant, (Place){0});
+        if (slot.has_inexact)
+            return NULL;
+        extent_add(&figures, slot.values);
+        if (!slot.count)
             words_add(&absent, name_in_sentence(arena, candidate->variant));
-            continue;
-        }
-        EACH (rule, column->rules[index])
+        EACH (rule, column->rules[candidate->variant->name.index])
             EACH (cell, (*rule)->result->cells)
-                if (cell->gated && !cell->own && places.count <= REASON_MOST_LISTED)
+                if (slot.count && cell->gated && !cell->own && places.count <= REASON_MOST_LISTED)
                     words_add_once(&places, cell_phrase(arena, cell->cell));
     }
     if (absent.count == view->candidates.count)
@@ -161,25 +131,41 @@ static const char *as_sentence(const View *view, const Column *column) {
                         words_join(&places, ",", " or"), NULL);
 }
 
-static int compare_columns(const void *left, const void *right, void *unused) {
-    (void)unused;
-    return COMPARE(((const Column *)right)->metric->is_speed,
-                   ((const Column *)left)->metric->is_speed);
+static Column *find_column(const View *view, Columns *columns, Column wanted) {
+    EACH (column, *columns)
+        if (column->metric == wanted.metric && column->against == wanted.against &&
+            column->is_mean == wanted.is_mean)
+            return column;
+    wanted.rules = ARENA_NEW(view->arena, RuleViews, view->study->variants.count);
+    *LIST_PUSH(view->arena, *columns) = wanted;
+    return &columns->items[columns->count - 1];
 }
 
 Columns columns_gather(const View *view, Words *sentences) {
     Columns all = {0}, kept = {0};
-    EACH (candidate, view->candidates)
-        EACH (rule, candidate->rules)
-            if (!rule->result->rule->type->across_builds)
-                add_rule(view, &all, rule);
-    g_qsort_with_data(all.items, (int)all.count, sizeof(Column), compare_columns, NULL);
+    EACH (type, rule_types)
+        EACH (candidate, view->candidates)
+            EACH (worded, candidate->rules) {
+                const RuleResult *result = worded->result;
+                const Rule *rule = result->rule;
+                if (rule->type != *type || rule->type->across_builds)
+                    continue;
+                bool is_usual =
+                    !rule->type->of_gains || result->against == candidate->variant->against;
+                Column *column =
+                    find_column(view, &all,
+                                (Column){rule->metric, is_usual ? NULL : result->against,
+                                         rule->mean_cell, .is_judged = true});
+                *LIST_PUSH(view->arena, column->rules[candidate->variant->name.index]) = worded;
+                EACH (cell, result->cells)
+                    column->has_intervals |= cell->gated && figure_has_interval(cell) &&
+                                             view_cell(view, worded, cell)->interval;
+            }
     const Metric *size = section_unjudged_size(view);
     if (size)
-        add_column(view, &all, (Column){.metric = size});
+        find_column(view, &all, (Column){.metric = size});
     EACH (column, all) {
-        read_column(view, column);
-        const char *sentence = as_sentence(view, column);
+        const char *sentence = column->metric->is_speed ? NULL : as_sentence(view, column);
         if (sentence)
             words_add(sentences, sentence);
         else

@@ -1,24 +1,15 @@
 /* Every measurement: a row for each run, and a column for each metric. */
-#include "report/section/parts.h"
+#include "report/section/private.h"
 
 #include "base/number.h"
 
-#include <math.h>
-
-enum { KEYS = 2, COLUMNS_OF_METRIC = 2 /* its values, and their gains or shares */ };
+enum { KEY_DEVICE, KEY_WORKLOAD, KEY_JOB, KEY_RUN, KEYS };
+enum { COLUMNS_OF_METRIC = 2 }; /* its values, and their gains or shares */
 
 #define LEFT_OUT "\u2020"
 
 typedef LIST_OF(const Metric *) Metrics;
-
-/* The metrics of one table, and the rows that have any of them. */
-typedef struct {
-    const View *view;
-    Metrics metrics;
-    LIST_OF(const Row *) rows;
-    bool hardware_differs, workloads_differ, jobs_differ;
-    bool has_gains, has_samples, has_left_out;
-} Batch;
+typedef LIST_OF(const Row *) Runs;
 
 static const Measurement *measured(const Row *row, const Metric *metric) {
     EACH (own, row->measurements)
@@ -27,29 +18,9 @@ static const Measurement *measured(const Row *row, const Metric *metric) {
     return NULL;
 }
 
-/* A row's devices and workloads, of which it may pool several. NULL if it names none. */
+/* A row may pool several devices or workloads. NULL if it names none. */
 static const char *labels_of(Arena *arena, Selection pooled, const Named *only) {
     return pooled.count ? reason_labels(arena, "", pooled) : only ? only->label : NULL;
-}
-
-static const char *hardware_of(Arena *arena, const Row *row) {
-    return labels_of(arena, row->pooled_hardware, NAMED(row->cell.hardware));
-}
-
-static const char *workload_of(Arena *arena, const Row *row) {
-    return labels_of(arena, row->pooled_workloads, NAMED(row->cell.workload));
-}
-
-/* "B200, 512 px, job 2", of the parts that are asked for. */
-static const char *place_of(Arena *arena, const Row *row, bool hardware, bool workload, bool job) {
-    const char *const parts[] = {
-        hardware ? hardware_of(arena, row) : NULL, workload ? workload_of(arena, row) : NULL,
-        job && row->job ? arena_concat(arena, "job ", row->job, NULL) : NULL};
-    Words words = {.arena = arena};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
-        if (parts[i])
-            words_add(&words, parts[i]);
-    return words_join(&words, ", ", ", ");
 }
 
 /* "fp8, build 2", or a part of the time split. */
@@ -67,170 +38,138 @@ static const char *run_of(const View *view, const Row *row) {
     return row->builds > 1 ? arena_printf(arena, "%s, %d builds", text, row->builds) : text;
 }
 
-static int compare_jobs(const Row *a, const Row *b) {
-    int order = cell_compare(a->cell, b->cell);
-    return order              ? order
-           : a->job && b->job ? strverscmp(a->job, b->job)
-                              : g_strcmp0(a->job, b->job);
+static void name_row(const View *view, const Row *row, const char **keys) {
+    Arena *arena = view->arena;
+    keys[KEY_DEVICE] = labels_of(arena, row->pooled_hardware, NAMED(row->cell.hardware));
+    keys[KEY_WORKLOAD] = labels_of(arena, row->pooled_workloads, NAMED(row->cell.workload));
+    keys[KEY_JOB] = row->job ? arena_concat(arena, "job ", row->job, NULL) : NULL;
+    keys[KEY_RUN] = run_of(view, row);
 }
 
-static int compare_rows(const void *left, const void *right) {
+static int compare_jobs(const void *left, const void *right, void *unused) {
+    (void)unused;
     const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
-    int order = compare_jobs(a, b);
-    order = order ? order : COMPARE(a->variant->name.index, b->variant->name.index);
-    return order ? order : COMPARE(a->index, b->index);
+    int order = cell_compare(a->cell, b->cell);
+    return order ? order : strverscmp(a->job ? a->job : "", b->job ? b->job : "");
 }
 
-static bool is_same_whole(const Row *a, const Row *b) {
-    return a->variant == b->variant && compare_jobs(a, b) == 0;
-}
-
-/* The parts of one whole are neighbours, and this is the first of them. */
-static double whole_from(const Batch *batch, const Row *const *first) {
+/* A part's share of the parts of its variant, cell and job; or NULL. */
+static const char *share_of(Arena *arena, Runs runs, const Measurement *own) {
     double whole = 0;
-    for (const Row *const *row = first;
-         row < batch->rows.items + batch->rows.count && is_same_whole(*first, *row); row++)
-        whole += measured(*row, batch->metrics.items[0])->value.centre;
-    return whole;
+    EACH (row, runs)
+        if ((*row)->variant == own->row->variant && compare_jobs(row, &own->row, NULL) == 0)
+            whole += measured(*row, own->metric)->value.centre;
+    double share = 100 * own->value.centre / whole;
+    return share >= 0 ? arena_concat(arena, number_fixed(share, 0).text, "%", NULL) : NULL;
 }
 
-static const char *value_text(Arena *arena, const Measurement *own) {
+/* A written gain stands in the column of gains. */
+static void fill_figures(const View *view, Runs runs, const char **pair, const Measurement *own) {
+    Arena *arena = view->arena;
+    const Row *row = own->row;
     const Variant *over = own->value.over;
-    bool names_partner = over && over != own->row->variant->against;
-    return arena_concat(arena, figure_value(arena, figure_readable(arena, own)),
-                        names_partner ? " over " : NULL, over ? over->name.label : NULL, NULL);
+    bool names_partner = over && over != row->variant->against;
+    pair[over != NULL] = markup_text(
+        arena, arena_concat(arena, figure_value(arena, figure_readable(arena, own)),
+                            names_partner ? " over " : NULL, over ? over->name.label : NULL, NULL));
+    if (row->part)
+        pair[1] = share_of(arena, runs, own);
+    else if (row->is_speed && !over && !row->pooled_hardware.count &&
+             !row->pooled_workloads.count && !metric_is_size(own->metric))
+        pair[1] = markup_text(arena, view_row_gain(view, own));
 }
 
-static void fill_figures(Batch *batch, const char **cells, const Row *row, double whole) {
-    Arena *arena = batch->view->arena;
-    EACH (metric, batch->metrics) {
-        const Measurement *own = measured(row, *metric);
-        const char **pair = cells + KEYS + COLUMNS_OF_METRIC * (metric - batch->metrics.items);
-        if (!own)
-            continue;
-        const char *beside = NULL;
-        if (row->part && own->value.centre / whole >= 0)
-            beside = arena_concat(arena, number_fixed(100 * own->value.centre / whole, 0).text, "%",
-                                  NULL);
-        else if (row->is_speed && !row->part && !own->value.over && !(*metric)->is_size &&
-                 !row->pooled_hardware.count && !row->pooled_workloads.count)
-            beside = view_row_gain(batch->view, own);
-        pair[own->value.over != NULL] = markup_text(arena, value_text(arena, own));
-        pair[1] = beside ? markup_text(arena, beside) : pair[1];
-        batch->has_gains |= pair[1] && !row->part;
-        batch->has_samples |= own->value.form == VALUE_SAMPLES && !own->value.of_checks;
+/* A device, workload or job that all rows share leaves the table, and is returned. */
+static const char *take_shared_keys(Sheet *sheet) {
+    Words shared = {.arena = sheet->arena};
+    for (size_t key = 0; key < KEYS; key++) {
+        const char *first = sheet->rows.items[1][key];
+        bool differs = key == KEY_RUN;
+        for (size_t i = 2; i < sheet->rows.count; i++)
+            differs = differs || g_strcmp0(sheet->rows.items[i][key], first) != 0;
+        for (size_t i = 1; i < sheet->rows.count; i++) {
+            const char **cell = &sheet->rows.items[i][key];
+            *cell = !differs ? NULL : *cell ? markup_text(sheet->arena, *cell) : "\u2013";
+        }
+        if (first && !differs)
+            words_add(&shared, first);
     }
+    return shared.count ? arena_concat(sheet->arena, words_join(&shared, ", ", ", "), ". ", NULL)
+                        : "";
 }
 
-static const char *caption(const Batch *batch) {
-    Arena *arena = batch->view->arena;
-    const char *shared = place_of(arena, batch->rows.items[0], !batch->hardware_differs,
-                                  !batch->workloads_differ, !batch->jobs_differ);
-    Words sentences = {.arena = arena};
-    if (*shared)
-        words_add(&sentences, shared);
-    if (batch->has_samples)
-        words_add(&sentences, "Medians, with their 95% intervals (the extremes for n under 6)");
-    if (batch->has_gains)
-        words_add(&sentences,
-                  arena_concat(arena, "Gains are over ", batch->view->study->baseline->name.label,
-                               batch->jobs_differ ? " in the same job" : "", ", unless stated",
-                               NULL));
-    if (batch->has_left_out)
-        words_add(&sentences, LEFT_OUT " Left out of the decision");
-    return sentences.count ? arena_concat(arena, words_join(&sentences, ". ", ". "), ".", NULL)
-                           : NULL;
-}
-
-static void gather_rows(Batch *batch, Rows rows) {
-    Arena *arena = batch->view->arena;
-    EACH (row, rows) {
-        bool has_one = false;
-        EACH (metric, batch->metrics)
-            has_one = has_one || measured(row, *metric);
-        if (!has_one || row->is_repeat)
-            continue;
-        *LIST_PUSH(arena, batch->rows) = row;
-        const Row *first = batch->rows.items[0];
-        batch->hardware_differs |=
-            g_strcmp0(hardware_of(arena, row), hardware_of(arena, first)) != 0;
-        batch->workloads_differ |=
-            g_strcmp0(workload_of(arena, row), workload_of(arena, first)) != 0;
-        batch->jobs_differ |= g_strcmp0(row->job, first->job) != 0;
-        batch->has_left_out |= !cell_is_gated(row->cell);
-    }
-    if (batch->rows.count > 1)
-        qsort(batch->rows.items, batch->rows.count, sizeof(Row *), compare_rows);
-}
-
-static void put_batch(Node *tables, Batch batch, Rows rows, const char *title) {
-    Arena *arena = batch.view->arena;
-    gather_rows(&batch, rows);
-    if (!batch.rows.count)
-        return;
-    bool is_split = batch.rows.items[0]->part != NULL;
-    Sheet sheet = {
-        arena, KEYS + COLUMNS_OF_METRIC * batch.metrics.count, KEYS, COLUMNS_OF_METRIC, {0}};
+static void put_table(const View *view, Node *tables, Metrics metrics, Runs runs,
+                      const char *title) {
+    Arena *arena = view->arena;
+    bool is_split = runs.items[0]->part, has_samples = false, has_left_out = false;
+    Sheet sheet = {arena, KEYS + COLUMNS_OF_METRIC * metrics.count, KEYS, COLUMNS_OF_METRIC, {0}};
     const char **header = sheet_add_row(&sheet);
-    header[0] = batch.hardware_differs   ? "Device"
-                : batch.workloads_differ ? "Workload"
-                : batch.jobs_differ      ? "Job"
-                                         : "";
-    header[1] = is_split ? "Part" : "Variant";
-    double whole = NAN;
-    EACH (item, batch.rows) {
-        const Row *row = *item;
+    memcpy(header, (const char *[KEYS]){"Device", "Workload", "Job", is_split ? "Part" : "Variant"},
+           KEYS * sizeof *header);
+    EACH (row, runs) {
         const char **cells = sheet_add_row(&sheet);
-        const char *place =
-            place_of(arena, row, batch.hardware_differs, batch.workloads_differ, batch.jobs_differ);
-        place = *place || !*header[0] ? place : "not stated";
-        cells[0] = markup_text(
-            arena,
-            arena_concat(arena, place, cell_is_gated(row->cell) ? "" : "\u00A0" LEFT_OUT, NULL));
-        cells[1] = markup_text(arena, run_of(batch.view, row));
-        if (is_split && (item == batch.rows.items || !is_same_whole(item[-1], row)))
-            whole = whole_from(&batch, item);
-        fill_figures(&batch, cells, row, whole);
+        name_row(view, *row, cells);
+        if (!cell_is_gated((*row)->cell)) {
+            cells[KEY_RUN] = arena_concat(arena, cells[KEY_RUN], "\u00A0" LEFT_OUT, NULL);
+            has_left_out = true;
+        }
+        for (size_t i = 0; i < metrics.count; i++) {
+            const Measurement *own = measured(*row, metrics.items[i]);
+            if (own)
+                fill_figures(view, runs, cells + KEYS + COLUMNS_OF_METRIC * i, own);
+            has_samples |= own && own->value.form == VALUE_SAMPLES && !own->value.of_checks;
+        }
     }
-    for (size_t i = 0, at = KEYS; i < batch.metrics.count; i++, at += COLUMNS_OF_METRIC) {
-        const Metric *metric = batch.metrics.items[i];
-        const char *beside = is_split ? "Share" : figure_change_title(metric);
+    bool has_gains = false;
+    for (size_t i = 0, at = KEYS; i < metrics.count; i++, at += COLUMNS_OF_METRIC) {
+        const Metric *metric = metrics.items[i];
         header[at] = markup_text(arena, figure_column_title(arena, metric->name.label, metric));
         header[at + 1] =
-            sheet_is_filled(&sheet, at)
-                ? beside
-                : markup_text(arena, arena_concat(arena, beside, " in ", metric->name.label, NULL));
+            markup_text(arena, arena_concat(arena, is_split ? "Share" : figure_change_title(metric),
+                                            sheet_is_filled(&sheet, at) ? NULL : " in ",
+                                            metric->name.label, NULL));
+        has_gains |= !is_split && sheet_is_filled(&sheet, at + 1);
     }
+    char *caption = g_strchomp(arena_concat(
+        arena, take_shared_keys(&sheet),
+        has_samples ? "Medians, with their 95% intervals (the extremes for n under 6). " : "",
+        has_gains ? arena_printf(arena, "Gains are over %s in the same job, unless stated. ",
+                                 view->study->baseline->name.label)
+                  : "",
+        has_left_out ? LEFT_OUT " Left out of the decision." : "", NULL));
     Node *entry = node_append_new(arena, tables, NODE_MAP);
-    bool has_only_sizes = !is_split;
-    EACH (metric, batch.metrics)
-        has_only_sizes &= (*metric)->is_speed && (*metric)->is_size;
-    node_put_text(arena, entry, "title", has_only_sizes ? "Size" : title);
-    node_put_text(arena, entry, "caption", caption(&batch));
+    node_put_text(arena, entry, "title", title);
+    node_put_text(arena, entry, "caption", *caption ? caption : NULL);
     node_put_text(arena, entry, "table", sheet_markdown(&sheet));
 }
 
-static bool share_a_place(const Metric *a, const Metric *b) {
-    EACH (group, a->groups)
-        if (metric_group(b, group->cell))
-            return true;
-    return false;
-}
-
-/* Metrics share a table if they were measured in the same places. Those of the split never do. */
+/* Sizes have a table of their own, and so has each metric of the split. */
 static void put_tables(const View *view, Node *tables, const Table *table, Rows rows,
                        const char *title) {
-    LIST_OF(Metrics) batches = {0};
+    Arena *arena = view->arena;
+    bool is_split = rows.items != table->rows.items;
+    KEYED_LIST_OF(Metrics) batches = {0};
     EACH (metric, table->metrics) {
-        Metrics *home = NULL;
-        EACH (batch, batches)
-            if (!home && rows.items == table->rows.items && share_a_place(metric, batch->items[0]))
-                home = batch;
-        home = home ? home : LIST_PUSH(view->arena, batches);
-        *LIST_PUSH(view->arena, *home) = metric;
+        Metrics *batch = KEYED_ITEM(arena, batches,
+                                    is_split                 ? metric->name.id
+                                    : metric_is_size(metric) ? "Size"
+                                                             : title);
+        *LIST_PUSH(arena, *batch) = metric;
     }
-    EACH (metrics, batches)
-        put_batch(tables, (Batch){view, .metrics = *metrics}, rows, title);
+    EACH (metrics, batches) {
+        Runs runs = {0};
+        EACH (row, rows) {
+            bool has_one = false;
+            EACH (metric, *metrics)
+                has_one = has_one || measured(row, *metric);
+            if (has_one && !row->is_repeat)
+                *LIST_PUSH(arena, runs) = row;
+        }
+        g_qsort_with_data(runs.items, (int)runs.count, sizeof(Row *), compare_jobs, NULL);
+        if (runs.count)
+            put_table(view, tables, *metrics, runs,
+                      !is_split && metric_is_size(metrics->items[0]) ? "Size" : title);
+    }
 }
 
 /* Markdown: runs that failed or are set aside, and the rows' own notes. */
@@ -251,11 +190,15 @@ static Words list_notes(const View *view, Rows rows) {
             continue;
         const char *ours =
             markup_sentence(arena, markup_text(arena, words_join(&sentences, "; ", "; ")));
-        const char *place = place_of(arena, row, view->study->hardware.count > 1, true, true);
+        const char *keys[KEYS];
+        name_row(view, row, keys);
+        for (size_t key = view->study->hardware.count > 1 ? 0 : KEY_WORKLOAD; key < KEY_RUN; key++)
+            keys[KEY_RUN] =
+                arena_concat(arena, keys[KEY_RUN], keys[key] ? ", " : "", keys[key], NULL);
         sayings_add(arena, &sayings,
                     arena_concat(arena, ours, *ours && row->note ? " Note: " : "",
                                  markup_sentence(arena, markup_in_item(arena, row->note, 1)), NULL),
-                    arena_concat(arena, run_of(view, row), *place ? ", " : NULL, place, NULL));
+                    keys[KEY_RUN]);
     }
     return sayings_as_items(arena, sayings);
 }

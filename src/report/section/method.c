@@ -1,52 +1,48 @@
 /* Recipe and method: what was done to the model, and where and how it was measured. */
-#include "report/section/parts.h"
+#include "report/section/private.h"
 
 enum { DIGEST_SHOWN = 12 };
 
+/* Markdown that is built sentence by sentence, for an item of a list at that depth. */
 typedef struct {
-    const char *name, *text; /* the text is Markdown */
-} Fact;
+    Arena *arena;
+    int depth;
+    const char *text; /* NULL until there is a sentence */
+} ItemText;
 
-typedef LIST_OF(Fact) Facts;
-
-static void add_fact(Arena *arena, Facts *facts, const char *name, const char *text) {
-    if (text && *text)
-        *LIST_PUSH(arena, *facts) = (Fact){name, text};
+/* Prose of several lines ends in a line break, after which the item goes on indented. */
+static void add_sentence(ItemText *item, const char *opening, const char *markdown) {
+    if (!markdown || !*markdown)
+        return;
+    const char *before = item->text ? item->text : "";
+    const char *gap = g_str_has_suffix(before, "\n")
+                          ? arena_printf(item->arena, "\n%*s", 2 * item->depth, "")
+                          : " ";
+    item->text = markup_sentence(item->arena, arena_concat(item->arena, before, *before ? gap : "",
+                                                           opening, markdown, NULL));
 }
 
-static void add_sentence(Words *sentences, const char *opening, const char *markdown) {
-    if (markdown && *markdown)
-        words_add(sentences,
-                  markup_sentence(sentences->arena,
-                                  arena_concat(sentences->arena, opening, markdown, NULL)));
+static void add_prose(ItemText *item, const char *opening, const char *prose) {
+    add_sentence(item, opening, markup_in_item(item->arena, prose, item->depth));
 }
 
-/* Prose of several lines ends in a line break, after which an item of that depth goes on indented.
- */
-static const char *joined(const Words *sentences, int depth) {
-    GString *text = arena_string(sentences->arena);
-    EACH (sentence, *sentences) {
-        if (text->len && text->str[text->len - 1] == '\n')
-            g_string_append_printf(text, "\n%*s", 2 * depth, "");
-        else if (text->len)
-            g_string_append_c(text, ' ');
-        g_string_append(text, *sentence);
-    }
-    return text->str;
+static void put_text(Arena *arena, Node *list, const char *name, const char *markdown) {
+    markup_add_entry(arena, list, name, markup_sentence(arena, markdown), (Words){0});
 }
 
-static const char *in_entry(Arena *arena, const char *text) {
-    return markup_in_item(arena, text, 1);
+/* One item stays on the entry's line. */
+static void put_items(Arena *arena, Node *list, const char *name, Words items) {
+    if (items.count == 1 && !strchr(items.items[0], '\n'))
+        put_text(arena, list, name, items.items[0]);
+    else
+        markup_add_entry(arena, list, name, NULL, items);
 }
 
-static const char *prose(Arena *arena, const Node *map, const char *key) {
-    return markup_in_item(arena, node_get_text(map, key), 1);
-}
-
-/* "FP8 E4M3, static per-tensor scales, blocks of 16". */
-static const char *describe_format(Arena *arena, const Node *format) {
+/* "FP8 E4M3, static per-tensor scales, blocks of 16", and its calibration. */
+static const char *describe_format(ItemText item, const Node *format) {
     if (!format)
         return NULL;
+    Arena *arena = item.arena;
     const char *scaling = node_get_text(format, "scaling"), *block = node_get_text(format, "block");
     const Node *mode = node_get(format, "mode");
     const char *when = !mode ? "" : word_is(mode, "static") ? "static " : "dynamic ";
@@ -59,7 +55,9 @@ static const char *describe_format(Arena *arena, const Node *format) {
                                        "scales", NULL));
     if (block)
         words_add(&parts, arena_concat(arena, "blocks of ", block, NULL));
-    return markup_text(arena, words_join(&parts, ", ", ", "));
+    add_sentence(&item, "", markup_text(arena, words_join(&parts, ", ", ", ")));
+    add_prose(&item, "Calibration: ", node_get_text(format, "calibration"));
+    return item.text;
 }
 
 static const char *describe_parts(Arena *arena, const Node *list) {
@@ -69,121 +67,48 @@ static const char *describe_parts(Arena *arena, const Node *list) {
     return parts.count ? reason_list(&parts, parts.count, NULL) : list ? "nothing" : NULL;
 }
 
-static Facts read_recipe(Arena *arena, const Node *recipe,
-                         const char *(*convert)(Arena *, const char *)) {
-    const Node *weights = node_get(recipe, "weights"),
-               *activations = node_get(recipe, "activations"),
-               *cache = node_get(recipe, "kv_cache");
-    const char *stored = describe_format(arena, weights),
-               *computed = describe_format(arena, activations);
-    const char *first = node_get_text(weights, "calibration"),
-               *second = node_get_text(activations, "calibration");
-    Facts facts = {0};
-    if (stored && g_strcmp0(stored, computed) == 0) {
-        add_fact(arena, &facts, "Weights and activations", stored);
-    } else {
-        add_fact(arena, &facts, "Weights", stored);
-        add_fact(arena, &facts, "Activations", computed);
-    }
-    add_fact(arena, &facts, "KV cache", describe_format(arena, cache));
-    bool differ = first && second && strcmp(first, second) != 0;
-    add_fact(arena, &facts, differ ? "Calibration of weights" : "Calibration",
-             convert(arena, first ? first : second));
-    add_fact(arena, &facts, "Calibration of activations", differ ? convert(arena, second) : NULL);
-    add_fact(arena, &facts, "Calibration of the KV cache",
-             convert(arena, node_get_text(cache, "calibration")));
-    add_fact(arena, &facts, "Quantized", describe_parts(arena, node_get(recipe, "quantized")));
-    add_fact(arena, &facts, "Not quantized", describe_parts(arena, node_get(recipe, "kept")));
+static Sayings read_recipe(Arena *arena, const Node *recipe, int depth) {
+    static const char *const formats[][2] = {
+        {"weights", "Weights"}, {"activations", "Activations"}, {"kv_cache", "KV cache"}};
+    Sayings facts = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        sayings_add(
+            arena, &facts,
+            describe_format((ItemText){arena, depth, NULL}, node_get(recipe, formats[i][0])),
+            formats[i][1]);
+    sayings_add(arena, &facts, describe_parts(arena, node_get(recipe, "quantized")), "Quantized");
+    sayings_add(arena, &facts, describe_parts(arena, node_get(recipe, "kept")), "Not quantized");
     NODE_EACH_PAIR (choice, node_get(recipe, "choices"))
-        add_fact(arena, &facts, choice->key->text, convert(arena, node_text(choice->value)));
+        sayings_add(arena, &facts, markup_in_item(arena, node_text(choice->value), depth),
+                    choice->key->text);
     return facts;
 }
 
-/* Markdown: how the variant departs from the common recipe, and what else is said of it. */
-static const char *describe_variant(Arena *arena, const Variant *variant, Facts common) {
-    Words sentences = {.arena = arena};
-    Facts own = read_recipe(arena, variant->recipe, markup_clause);
-    EACH (fact, own) {
-        bool is_common = false;
-        EACH (known, common)
-            is_common |=
-                strcmp(known->name, fact->name) == 0 && strcmp(known->text, fact->text) == 0;
-        if (!is_common)
-            add_sentence(&sentences,
-                         arena_concat(arena, markup_text(arena, fact->name), ": ", NULL),
-                         fact->text);
-    }
+/* Markdown: the variant's own recipe, and what else is said of it. */
+static const char *describe_variant(Arena *arena, const Variant *variant) {
+    ItemText item = {arena, 2, NULL};
+    Words facts = sayings_as_items(arena, read_recipe(arena, variant->recipe, item.depth));
+    EACH (fact, facts)
+        add_sentence(&item, "", *fact);
     add_sentence(
-        &sentences, "Judged only ",
+        &item, "Judged only ",
         markup_text(arena, arena_concat(arena, reason_labels(arena, " on ", variant->hardware),
                                         reason_labels(arena, " for ", variant->workloads), NULL)));
-    add_sentence(&sentences, "",
-                 markup_in_item(arena, node_get_text(variant->recipe, "summary"), 2));
-    add_sentence(&sentences, sentences.count ? "Note: " : "",
-                 markup_in_item(arena, variant->name.note, 2));
-    return joined(&sentences, 2);
+    add_prose(&item, "", node_get_text(variant->recipe, "summary"));
+    add_prose(&item, item.text ? "Note: " : "", variant->name.note);
+    return item.text;
 }
 
-static Words list_variants(Arena *arena, const Study *study, Facts common) {
-    Sayings sayings = {0};
-    EACH (variant, study->variants) {
-        const char *text = describe_variant(arena, variant, common);
-        if (*text)
-            sayings_add(arena, &sayings, text, name_in_sentence(arena, variant));
-    }
-    return sayings_as_items(arena, sayings);
-}
-
-static void put_facts(Arena *arena, Node *list, Facts facts) {
+static void put_recipe(Arena *arena, Node *list, const Study *study) {
+    const Node *recipe = node_get(study->root, "recipe");
+    put_text(arena, list, "Recipe", markup_in_item(arena, node_get_text(recipe, "summary"), 1));
+    Sayings facts = read_recipe(arena, recipe, 1), variants = {0};
     EACH (fact, facts)
-        markup_add_entry(arena, list, fact->name, markup_sentence(arena, fact->text), (Words){0});
-}
-
-/* One item stays on the entry's line. */
-static void put_items(Arena *arena, Node *list, const char *name, Words items) {
-    bool is_one = items.count == 1 && !strchr(items.items[0], '\n');
-    markup_add_entry(arena, list, name, is_one ? items.items[0] : NULL,
-                     is_one ? (Words){0} : items);
-}
-
-static const char *describe_source(Arena *arena, const Study *study) {
-    const Node *source = node_get(study->root, "source");
-    const char *repository = node_get_text(source, "repository"),
-               *commit = node_get_text(source, "commit");
-    Words parts = {.arena = arena}, paths = {.arena = arena}, sentences = {.arena = arena};
-    NODE_EACH_ITEM (path, node_get(source, "paths"))
-        words_add(&paths, markup_code(arena, path->text));
-    if (paths.count)
-        words_add(&parts, words_join(&paths, ", ", " and "));
-    if (repository)
-        words_add(&parts, arena_concat(arena, parts.count ? "in " : "",
-                                       markup_text(arena, repository), NULL));
-    if (commit)
-        words_add(&parts, arena_concat(arena, parts.count ? "at " : "commit ",
-                                       markup_code(arena, commit), NULL));
-    add_sentence(&sentences, "", words_join(&parts, " ", " "));
-    add_sentence(&sentences, "", prose(arena, source, "code"));
-    return joined(&sentences, 1);
-}
-
-/* Markdown: each device with its whole versions. A remark has the note of one that is left out. */
-static Words list_hardware(Arena *arena, const Study *study) {
-    Words items = {.arena = arena};
-    EACH (hardware, study->hardware) {
-        const char *label = hardware->name.label;
-        bool hides_device = !strstr(label, hardware->device),
-             hides_software = hardware->stack && !strstr(label, hardware->stack);
-        Words sentences = {.arena = arena};
-        add_sentence(&sentences, "",
-                     markup_text(arena, arena_concat(arena, label, hides_device ? ": " : "",
-                                                     hides_device ? hardware->device : "",
-                                                     hides_software ? ", with " : NULL,
-                                                     hardware->stack, NULL)));
-        add_sentence(&sentences, "Note: ",
-                     hardware->gated ? markup_in_item(arena, hardware->name.note, 2) : NULL);
-        words_add(&items, joined(&sentences, 2));
-    }
-    return items;
+        put_text(arena, list, reason_all(&fact->names), fact->text);
+    EACH (variant, study->variants)
+        sayings_add(arena, &variants, describe_variant(arena, variant),
+                    name_in_sentence(arena, variant));
+    markup_add_entry(arena, list, "Variants", NULL, sayings_as_items(arena, variants));
 }
 
 /* Markdown, or NULL. */
@@ -203,10 +128,84 @@ static const char *describe_rerun(Arena *arena, const Study *study) {
                : NULL;
 }
 
-/* A web address is a link; anything else stays text. */
-static const char *describe_url(Arena *arena, const char *url) {
+/* Of speed or of quality. */
+static const char *describe_method(Arena *arena, const Node *method) {
+    static const char *const keys[][2] = {{"includes", ""},
+                                          {"data", ""},
+                                          {"reference", "Reference: "},
+                                          {"statistic", "Statistic: "},
+                                          {"rounds", "Rounds: "},
+                                          {"warmup", "Warm-up runs: "},
+                                          {"timer", "Timer: "}};
+    static const char *const flags[][3] = {{"interleaved", "Not interleaved", "Interleaved"},
+                                           {"synchronized", "Not synchronized", "Synchronized"}};
+    ItemText item = {arena, 1, NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        add_prose(&item, keys[i][1], node_get_text(method, keys[i][0]));
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        if (node_get(method, flags[i][0]))
+            add_sentence(&item, "", flags[i][1 + word_is_true(node_get(method, flags[i][0]))]);
+    add_prose(&item, "", node_get_text(method, "notes"));
+    return item.text;
+}
+
+static void put_procedure(Arena *arena, Node *list, const Study *study) {
+    put_text(arena, list, "Timing", describe_method(arena, study->speed.method));
+    put_text(arena, list, "Quality", describe_method(arena, study->quality.method));
+    put_text(arena, list, "To reproduce", describe_rerun(arena, study));
+    Sayings notes = {0};
+    EACH (workload, study->workloads)
+        if (workload->gated && workload->name.note)
+            sayings_add(arena, &notes,
+                        markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
+                        reason_quoted(arena, workload->name.label));
+    markup_add_entry(arena, list, "Workloads", NULL, sayings_as_items(arena, notes));
+}
+
+static const char *describe_source(Arena *arena, const Node *source) {
+    ItemText item = {arena, 1, NULL};
+    Words paths = {.arena = arena};
+    NODE_EACH_ITEM (path, node_get(source, "paths"))
+        words_add(&paths, markup_code(arena, path->text));
+    add_sentence(&item, "", markup_text(arena, node_get_text(source, "repository")));
+    add_sentence(&item, "Commit ", markup_code(arena, node_get_text(source, "commit")));
+    add_sentence(&item, "In ", words_join(&paths, ", ", " and "));
+    add_prose(&item, "", node_get_text(source, "code"));
+    return item.text;
+}
+
+/* Markdown: with its whole versions. A remark has the note of one that is left out. */
+static const char *describe_hardware(Arena *arena, const Hardware *hardware) {
+    const char *label = hardware->name.label;
+    bool hides_device = !strstr(label, hardware->device),
+         hides_software = hardware->stack && !strstr(label, hardware->stack);
+    ItemText item = {arena, 2, NULL};
+    add_sentence(
+        &item, "",
+        markup_text(arena, arena_concat(arena, label, hides_device ? ": " : "",
+                                        hides_device ? hardware->device : "",
+                                        hides_software ? ", with " : NULL, hardware->stack, NULL)));
+    add_prose(&item, "Note: ", hardware->gated ? hardware->name.note : NULL);
+    return item.text;
+}
+
+static void put_environment(Arena *arena, Node *list, const Study *study) {
+    const Node *source = node_get(study->root, "source");
+    const char *url = node_get_text(source, "url");
+    /* A web address is a link; anything else stays text. */
     bool is_link = url && g_regex_match_simple("^https?://[!#-;=?-Z_a-z~]+\\z", url, 0, 0);
-    return is_link ? arena_concat(arena, "<", url, ">", NULL) : markup_text(arena, url);
+    Words devices = {.arena = arena}, files = {.arena = arena};
+    EACH (hardware, study->hardware)
+        words_add(&devices, describe_hardware(arena, hardware));
+    EACH (file, study->evidence)
+        words_add(&files, arena_printf(arena, "%s, SHA-256 `%.*s`", markup_code(arena, file->name),
+                                       DIGEST_SHOWN, file->sha256(file->file)));
+    put_items(arena, list, "Hardware", devices);
+    put_text(arena, list, "Date", study->date);
+    put_text(arena, list, "Code", describe_source(arena, source));
+    put_text(arena, list, "Source",
+             is_link ? arena_concat(arena, "<", url, ">", NULL) : markup_text(arena, url));
+    put_items(arena, list, "Results files", files);
 }
 
 /* Markdown: what every candidate must meet, and what only some must. */
@@ -219,92 +218,17 @@ static Words list_rules(const View *view) {
             sayings_add(arena, &sayings, *demand, name_in_sentence(arena, candidate->variant));
     }
     Words lines = {.arena = arena};
-    EACH (said, sayings) {
-        const char *line =
-            said->names.count == view->candidates.count
-                ? said->text
-                : arena_printf(arena, "For %s: %s", reason_all(&said->names), said->text);
-        words_add(&lines, markup_sentence(arena, markup_text(arena, line)));
-    }
+    EACH (said, sayings)
+        words_add(&lines,
+                  said->names.count == view->candidates.count
+                      ? said->text
+                      : arena_printf(arena, "For %s: %s", reason_all(&said->names), said->text));
     EACH (remark, view->remarks)
         if (remark->is_repeat)
-            words_add(&lines,
-                      markup_sentence(
-                          arena, markup_text(arena, arena_concat(arena, "By the authors' choice, ",
-                                                                 remark->text, NULL))));
+            words_add(&lines, arena_concat(arena, "By the authors' choice, ", remark->text, NULL));
+    EACH (line, lines)
+        *line = markup_sentence(arena, markup_text(arena, *line));
     return lines;
-}
-
-static Words list_evidence(Arena *arena, const Study *study) {
-    Words items = {.arena = arena};
-    EACH (file, study->evidence)
-        words_add(&items, arena_printf(arena, "%s, SHA-256 `%.*s`", markup_code(arena, file->name),
-                                       DIGEST_SHOWN, file->sha256(file->file)));
-    return items;
-}
-
-static const char *describe_timing(Arena *arena, const Node *method) {
-    static const char *const keys[][2] = {{"statistic", "Statistic: "},
-                                          {"rounds", "Rounds: "},
-                                          {"warmup", "Warm-up runs: "},
-                                          {"timer", "Timer: "}};
-    static const char *const flags[][3] = {{"interleaved", "Not interleaved", "Interleaved"},
-                                           {"synchronized", "Not synchronized", "Synchronized"}};
-    Words sentences = {.arena = arena};
-    add_sentence(&sentences, "", prose(arena, method, "includes"));
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        add_sentence(&sentences, keys[i][1], markup_text(arena, node_get_text(method, keys[i][0])));
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
-        if (node_get(method, flags[i][0]))
-            add_sentence(&sentences, "", flags[i][1 + word_is_true(node_get(method, flags[i][0]))]);
-    add_sentence(&sentences, "", prose(arena, method, "notes"));
-    return joined(&sentences, 1);
-}
-
-static const char *describe_scoring(Arena *arena, const Node *method) {
-    Words sentences = {.arena = arena};
-    add_sentence(&sentences, "", prose(arena, method, "data"));
-    add_sentence(&sentences, "Reference: ", prose(arena, method, "reference"));
-    add_sentence(&sentences, "", prose(arena, method, "notes"));
-    return joined(&sentences, 1);
-}
-
-static void put_procedure(Arena *arena, Node *list, const Study *study) {
-    Facts facts = {0};
-    add_fact(arena, &facts, "Timing", describe_timing(arena, study->speed.method));
-    add_fact(arena, &facts, "Quality", describe_scoring(arena, study->quality.method));
-    add_fact(arena, &facts, "To reproduce", describe_rerun(arena, study));
-    put_facts(arena, list, facts);
-    Sayings sayings = {0};
-    EACH (workload, study->workloads)
-        if (workload->gated && workload->name.note)
-            sayings_add(arena, &sayings,
-                        markup_sentence(arena, markup_in_item(arena, workload->name.note, 2)),
-                        reason_quoted(arena, workload->name.label));
-    markup_add_entry(arena, list, "Workloads", NULL, sayings_as_items(arena, sayings));
-}
-
-static void put_recipe(Arena *arena, Node *list, const Study *study) {
-    const Node *recipe = node_get(study->root, "recipe");
-    Facts common = {0};
-    EACH (variant, study->variants)
-        if (variant->recipe && !common.count)
-            common = read_recipe(arena, recipe, markup_clause);
-    markup_add_entry(arena, list, "Recipe", markup_sentence(arena, prose(arena, recipe, "summary")),
-                     (Words){0});
-    put_facts(arena, list, read_recipe(arena, recipe, in_entry));
-    markup_add_entry(arena, list, "Variants", NULL, list_variants(arena, study, common));
-}
-
-static void put_environment(Arena *arena, Node *list, const Study *study) {
-    Facts facts = {0};
-    put_items(arena, list, "Hardware", list_hardware(arena, study));
-    add_fact(arena, &facts, "Date", study->date);
-    add_fact(arena, &facts, "Code", describe_source(arena, study));
-    add_fact(arena, &facts, "Source",
-             describe_url(arena, node_get_text(node_get(study->root, "source"), "url")));
-    put_facts(arena, list, facts);
-    put_items(arena, list, "Results files", list_evidence(arena, study));
 }
 
 void section_put_method(const View *view, Node *variables) {
@@ -316,8 +240,7 @@ void section_put_method(const View *view, Node *variables) {
                   {"environment", put_environment}};
     Arena *arena = view->arena;
     Node *all = markup_begin_list(arena, variables, "setup");
-    markup_add_entry(arena, all, "Subject",
-                     markup_sentence(arena, markup_text(arena, view->study->subject)), (Words){0});
+    put_text(arena, all, "Subject", markup_text(arena, view->study->subject));
     for (size_t i = 0; i < G_N_ELEMENTS(topics); i++) {
         Node *list = markup_begin_list(arena, variables, topics[i].key);
         topics[i].put(arena, list, view->study);

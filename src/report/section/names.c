@@ -1,8 +1,5 @@
-/* What a section calls variants, formats and hardware. */
-#include "report/section/names.h"
-
-#include "report/markup.h"
-#include "report/wording/reasons.h"
+/* What a section calls variants and formats, and how it gathers names. */
+#include "report/section/private.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -65,45 +62,22 @@ Words name_outcome(Arena *arena, const Judgement *judgement, Verdict outcome) {
                : labels;
 }
 
-/* Only numbers between dots are cut: 11.4 of 11.4.0.106, and all of 2.9.0-rc1. */
-static int short_version_length(const char *version) {
-    size_t length = strlen(version), first = strcspn(version, ".");
-    if (strspn(version, "v0123456789.") < length || first == length)
-        return (int)length;
-    return (int)(first + 1 + strcspn(version + first + 1, "."));
-}
-
-const char *name_common_software(Arena *arena, Selection hardware) {
-    const Hardware *first = hardware.count ? (const Hardware *)hardware.items[0] : NULL;
-    EACH (other, hardware)
-        if (g_strcmp0(((const Hardware *)*other)->stack, first->stack) != 0)
-            return NULL;
-    Words names = {.arena = arena};
-    NODE_EACH_PAIR (pair, first ? first->software : NULL) {
-        const char *version = node_text(pair->value);
-        words_add(&names, version ? arena_printf(arena, "%s %.*s", pair->key->text,
-                                                 short_version_length(version), version)
-                                  : pair->key->text);
-    }
-    return names.count ? words_join(&names, ", ", ", ") : NULL;
-}
-
-static void free_table(void *table) {
-    g_hash_table_unref(table);
+size_t keyed_place(Arena *arena, GHashTable **places, const char *key) {
+    *places = *places ? *places : arena_table(arena);
+    void *place = GSIZE_TO_POINTER(g_hash_table_size(*places));
+    if (!g_hash_table_lookup_extended(*places, key, NULL, &place))
+        g_hash_table_insert(*places, (char *)key, place);
+    return GPOINTER_TO_SIZE(place);
 }
 
 void sayings_add(Arena *arena, Sayings *sayings, const char *text, const char *name) {
-    if (!sayings->places)
-        sayings->places = arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal), free_table);
-    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(sayings->places, text));
-    if (!place) {
-        *LIST_PUSH(arena, *sayings) = (Saying){text, {.arena = arena}};
-        place = sayings->count;
-        g_hash_table_insert(sayings->places, (char *)text, GSIZE_TO_POINTER(place));
-    }
-    Words *names = &sayings->items[place - 1].names;
-    if (!names->count || strcmp(names->items[names->count - 1], name) != 0)
-        words_add(names, name);
+    if (!text || !*text)
+        return;
+    Saying *said = KEYED_ITEM(arena, *sayings, text);
+    if (!said->text)
+        *said = (Saying){text, {.arena = arena}};
+    if (!said->names.count || strcmp(said->names.items[said->names.count - 1], name) != 0)
+        words_add(&said->names, name);
 }
 
 Words sayings_as_items(Arena *arena, Sayings sayings) {

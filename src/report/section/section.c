@@ -4,7 +4,7 @@
 #include "base/asset.h"
 #include "markdown/markdown.h"
 #include "report/mustache/mustache.h"
-#include "report/section/parts.h"
+#include "report/section/private.h"
 
 #include <string.h>
 
@@ -100,57 +100,39 @@ static void put_authors_words(Arena *arena, Node *view, const Node *root) {
         node_put_text(arena, entry, "body", markup_block(arena, node_get_text(written, "body")));
     }
     Node *not_tried = markup_begin_list(arena, view, "not_tried");
+    Words lines = {.arena = arena}, bare = {.arena = arena};
     NODE_EACH_ITEM (written, node_get(root, "not_tried")) {
+        const char *item = node_get_text(written, "item"),
+                   *reason = markup_in_item(arena, node_get_text(written, "reason"), 1),
+                   *expectation = markup_sentence(
+                       arena, markup_in_item(arena, node_get_text(written, "expectation"), 1));
         Node *entry = node_append_new(arena, not_tried, NODE_MAP);
-        const char *expectation = node_get_text(written, "expectation");
-        node_put_text(arena, entry, "item", node_get_text(written, "item"));
-        node_put_text(arena, entry, "reason",
-                      markup_in_item(arena, node_get_text(written, "reason"), 1));
-        node_put_text(arena, entry, "expectation",
-                      expectation && strchr(expectation, '\n')
-                          ? arena_concat(arena, "\n\n", markup_block(arena, expectation), NULL)
-                          : markup_sentence(arena, markup_inline(arena, expectation)));
+        node_put_text(arena, entry, "item", item);
+        node_put_text(arena, entry, "reason", reason);
+        node_put_text(arena, entry, "expectation", expectation);
+        const char *line =
+            arena_concat(arena, markup_text(arena, item), reason ? ": " : NULL, reason, NULL);
+        if (reason || expectation)
+            words_add(&lines, arena_concat(arena, markup_sentence(arena, line),
+                                           !expectation                   ? NULL
+                                           : g_str_has_suffix(line, "\n") ? "\n  "
+                                                                          : " ",
+                                           "Expected, not measured: ", expectation, NULL));
+        else
+            words_add(&bare, line);
     }
+    /* Items with neither a reason nor an expectation share the last line. */
+    if (bare.count)
+        words_add(&lines, markup_sentence(arena, words_join(&bare, "; ", "; ")));
     markup_end_list(arena, view, "not_tried");
+    markup_put_list(arena, view, "untried", lines);
     Words revisit = {.arena = arena};
     NODE_EACH_ITEM (written, node_get(root, "revisit"))
         words_add(&revisit, markup_list_item(arena, written->text));
     markup_put_list(arena, view, "revisit", revisit);
 }
 
-/* Items with neither a reason nor an expectation share the last line. */
-static Words list_untried(Arena *arena, const Node *root) {
-    Words lines = {.arena = arena}, bare = {.arena = arena};
-    NODE_EACH_ITEM (written, node_get(root, "not_tried")) {
-        const char *item = markup_text(arena, node_get_text(written, "item"));
-        const char *reason = node_get_text(written, "reason"),
-                   *expectation = node_get_text(written, "expectation");
-        if (!reason && !expectation) {
-            words_add(&bare, item);
-            continue;
-        }
-        const char *line =
-            markup_sentence(arena, arena_concat(arena, item, reason ? ": " : NULL,
-                                                markup_in_item(arena, reason, 1), NULL));
-        words_add(&lines, arena_concat(
-                              arena, line,
-                              !expectation                   ? NULL
-                              : g_str_has_suffix(line, "\n") ? "\n  "
-                                                             : " ",
-                              "Expected, not measured: ",
-                              markup_sentence(arena, markup_in_item(arena, expectation, 1)), NULL));
-    }
-    if (bare.count)
-        words_add(&lines, markup_sentence(arena, words_join(&bare, "; ", "; ")));
-    return lines;
-}
-
-static void put_opening(const View *worded, Node *view) {
-    section_put_decision(worded, view);
-    section_put_table(worded, view);
-}
-
-Node *section_view(Arena *arena, const Judgement *judgement) {
+static Node *variables_of(Arena *arena, const Judgement *judgement, bool with_lists) {
     const Study *study = judgement->study;
     Node *view = node_new(arena, NODE_MAP);
     node_put_text(arena, view, "family", study->family);
@@ -164,13 +146,17 @@ Node *section_view(Arena *arena, const Judgement *judgement) {
     node_put_text(arena, view, "summary", markup_block(arena, study->summary));
     node_put_text(arena, view, "analysis", markup_block(arena, study->analysis));
     put_authors_words(arena, view, study->root);
-    markup_put_list(arena, view, "untried", list_untried(arena, study->root));
     const View *worded = view_new(arena, judgement, VIEW_WITH_CELLS);
-    put_opening(worded, view);
+    section_put_decision(worded, view, with_lists);
+    section_put_table(worded, view);
     section_put_method(worded, view);
     section_put_measurements(worded, view);
     node_put_text(arena, view, "plot", NULL);
     return view;
+}
+
+Node *section_view(Arena *arena, const Judgement *judgement) {
+    return variables_of(arena, judgement, true);
 }
 
 static void replace(Node *view, const char *key, const Node *value) {
@@ -180,7 +166,7 @@ static void replace(Node *view, const char *key, const Node *value) {
 bool report_section(GString *out, const Judgement *judgement, const Source *template,
                     const char *plot, Findings *findings) {
     Arena *arena = findings->arena;
-    Node *view = section_view(arena, judgement);
+    Node *view = variables_of(arena, judgement, template != NULL);
     replace(view, "plot", node_new_text(arena, plot));
     size_t start = out->len;
     if (!section_render(out, template ? template : section_template(arena, "section"), view,
@@ -199,7 +185,9 @@ bool report_section(GString *out, const Judgement *judgement, const Source *temp
 void report_opening(GString *out, const Judgement *judgement) {
     g_autoptr(Arena) arena = arena_new();
     Node *view = node_new(arena, NODE_MAP);
-    put_opening(view_new(arena, judgement, VIEW_WITH_CELLS), view);
+    const View *worded = view_new(arena, judgement, VIEW_WITH_CELLS);
+    section_put_decision(worded, view, false);
+    section_put_table(worded, view);
     node_put_text(arena, view, "plot", NULL);
     section_render(out, section_template(arena, "opening"), view, &(Findings){.arena = arena});
 }

@@ -19,3 +19,10 @@ bool report_section(GString *out, const Judgement *judgement, const Source *temp
 
 /* The decision and its table alone, with no heading. */
 void report_opening(GString *out, const Judgement *judgement);
+
+/* The labels of the candidates with that outcome. Several go by their number formats instead, as in
+ * "NVFP4", if each label holds its format and no other variant's does. */
+Words name_outcome(Arena *arena, const Judgement *judgement, Verdict outcome);
+
+/* "FP8 E4M3" for fp8-e4m3. A format that is not spelt like that stays as typed. */
+const char *name_format(Arena *arena, const char *format);

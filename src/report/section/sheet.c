@@ -1,41 +1,25 @@
 /* Tables that fit the page. */
-#include "report/section/parts.h"
+#include "report/section/private.h"
 
-#include <string.h>
+#include "markdown/table.h"
 
 /* In characters. A README on GitHub is about 830 pixels wide. */
-enum { PAGE_WIDTH = 100, CELL_MARGIN = 3, LONGEST_UNWRAPPED = 16 };
-
-enum { EN_DASH = 0x2013 };
+enum { PAGE_WIDTH = 104, CELL_MARGIN = 3, NARROWEST = 7, WIDEST = 15 /* longer cells wrap */ };
 
 const char **sheet_add_row(Sheet *sheet) {
     return *LIST_PUSH(sheet->arena, sheet->rows) =
                ARENA_NEW(sheet->arena, const char *, sheet->columns);
 }
 
-static size_t longest_word(const char *text) {
-    size_t longest = 0, length = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        bool is_ascii = (unsigned char)*text < 0x80; /* GLib's tables are slow */
-        gunichar letter = is_ascii ? (gunichar)*text : g_utf8_get_char(text);
-        length = letter == ' ' ? 0 : length + 1 + (!is_ascii && g_unichar_iswide(letter));
-        longest = MAX(longest, length);
-        length = letter == EN_DASH ? 0 : length;
-    }
-    return longest;
-}
-
-/* With every line wrapped, but for cells of up to `unwrapped` characters. 0 if it is empty. */
-static size_t column_width(const Sheet *sheet, size_t column, size_t unwrapped) {
+/* 0 if it is empty. */
+static size_t column_width(const Sheet *sheet, size_t column) {
     size_t width = 0;
-    for (size_t row = 1; row < sheet->rows.count; row++) {
+    for (size_t row = 1; row < sheet->rows.count && width < WIDEST; row++) {
         const char *text = sheet->rows.items[row][column];
         if (text && strlen(text) > width)
-            width = MAX(MAX(width, longest_word(text)),
-                        unwrapped ? MIN(text_width(text), unwrapped) : 0);
+            width = MAX(width, text_width(text));
     }
-    const char *heading = sheet->rows.items[0][column];
-    return width ? CELL_MARGIN + MAX(width, heading ? longest_word(heading) : 0) : 0;
+    return width ? CELL_MARGIN + CLAMP(width, NARROWEST, WIDEST) : 0;
 }
 
 bool sheet_is_filled(const Sheet *sheet, size_t column) {
@@ -46,25 +30,21 @@ bool sheet_is_filled(const Sheet *sheet, size_t column) {
 }
 
 /* Where the columns end that fit beside the keys, from `first` on. At least one does. */
-static size_t end_of_page(const Sheet *sheet, size_t first, size_t unwrapped) {
+static size_t end_of_page(const Sheet *sheet, size_t first) {
     size_t width = 0, end = first;
     for (size_t key = 0; key < sheet->keys; key++)
-        width += column_width(sheet, key, unwrapped);
-    width = MIN(width, PAGE_WIDTH / 2);
+        width += column_width(sheet, key);
+
     for (bool has_one = false; end < sheet->columns; end += sheet->together) {
         size_t own = 0;
         for (size_t column = end; column < end + sheet->together; column++)
-            own += column_width(sheet, column, unwrapped);
+            own += column_width(sheet, column);
         width += own;
         if (own && has_one && width > PAGE_WIDTH)
             break;
         has_one |= own > 0;
     }
     return end;
-}
-
-bool sheet_fits(const Sheet *sheet) {
-    return end_of_page(sheet, sheet->keys, 0) == sheet->columns;
 }
 
 static void append_page(GString *out, const Sheet *sheet, size_t first, size_t end) {
@@ -98,10 +78,9 @@ static void append_page(GString *out, const Sheet *sheet, size_t first, size_t e
 
 const char *sheet_markdown(const Sheet *sheet) {
     GString *out = arena_string(sheet->arena);
-    /* One table with wrapped cells reads better than two. */
-    bool is_one_page = sheet_fits(sheet);
+
     for (size_t first = sheet->keys, end = 0; first < sheet->columns; first = end) {
-        end = is_one_page ? sheet->columns : end_of_page(sheet, first, LONGEST_UNWRAPPED);
+        end = end_of_page(sheet, first);
         append_page(g_string_append(out, out->len ? "\n\n" : ""), sheet, first, end);
     }
     return out->str;

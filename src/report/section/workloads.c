@@ -1,7 +1,5 @@
 /* What a mean is made of, as in a model card: each workload's value, change and recovery. */
-#include "report/section/parts.h"
-
-#include <math.h>
+#include "report/section/private.h"
 
 enum { KEYS = 2 };
 
@@ -18,8 +16,8 @@ static const char *change_and_recovery(Arena *arena, const CellResult *cell, con
 }
 
 /* The floor's column stays empty, and so is left out, where it would repeat the one before. */
-static void add_rule(Sheet *sheet, const char ***by_group, const RuleView *rule, size_t first,
-                     bool shows_floor) {
+static void add_rule(const View *view, Sheet *sheet, const char ***by_group, const RuleView *rule,
+                     size_t first, bool shows_floor) {
     Arena *arena = sheet->arena;
     const RuleResult *result = rule->result;
     const Metric *metric = result->rule->metric;
@@ -31,7 +29,7 @@ static void add_rule(Sheet *sheet, const char ***by_group, const RuleView *rule,
         const Group *group = cell->in_mean ? metric_group(metric, cell->cell) : NULL;
         if (!group)
             continue;
-        const CellFigures *figures = &rule->cells[cell - result->cells.items];
+        const CellFigures *figures = view_cell(view, rule, cell);
         const char **cells = by_group[group - metric->groups.items] + first;
         if (cell->other && cell->other->row->variant != result->against)
             header[CARD_FLOOR] = "Compared with";
@@ -45,10 +43,9 @@ static void add_rule(Sheet *sheet, const char ***by_group, const RuleView *rule,
 const char *section_workload_table(const View *view, const Column *column) {
     Arena *arena = view->arena;
     const Metric *metric = column->metric;
-    LIST_OF(const RuleView *) rules = {0};
+    RuleViews rules = {0};
     EACH (candidate, view->candidates)
-        if (column->rules[candidate->variant->name.index].count &&
-            column->readings[candidate->variant->name.index].count)
+        if (column->rules[candidate->variant->name.index].count)
             *LIST_PUSH(arena, rules) = column->rules[candidate->variant->name.index].items[0];
     Sheet sheet = {arena, KEYS + CARD_COLUMNS * rules.count, KEYS, CARD_COLUMNS, {0}};
     const char **header = sheet_add_row(&sheet);
@@ -68,7 +65,7 @@ const char *section_workload_table(const View *view, const Column *column) {
         cells[1] = markup_text(arena, group->cell.workload->name.label);
     }
     for (size_t i = 0; i < rules.count; i++)
-        add_rule(&sheet, by_group, rules.items[i], KEYS + CARD_COLUMNS * i,
+        add_rule(view, &sheet, by_group, rules.items[i], KEYS + CARD_COLUMNS * i,
                  i == 0 || rules.items[i]->result->against != rules.items[i - 1]->result->against);
     return rules.count && sheet.rows.count > 1 ? sheet_markdown(&sheet) : NULL;
 }

@@ -5,13 +5,6 @@
 
 #include <math.h>
 
-static const CellFigures *word_cells(Arena *arena, const RuleResult *rule, CellResults cells) {
-    CellFigures *figures = ARENA_NEW(arena, CellFigures, cells.count);
-    for (size_t i = 0; i < cells.count; i++)
-        figures[i] = figure_cell(arena, rule, &cells.items[i]);
-    return figures;
-}
-
 static RuleView word_rule(const View *view, const CandidateResult *candidate,
                           const RuleResult *rule, ViewDepth depth) {
     /* Beside all the cells, only what is unknown needs a line to itself. */
@@ -28,10 +21,8 @@ static RuleView word_rule(const View *view, const CandidateResult *candidate,
         !rule->deciding->by_limit && rule->thresholds->tolerance.origin == FROM_DEFAULT)
         worded.unknown.cure =
             "give the rule a limit: by this metric, any variant is many times worse than a rebuild";
-    if (depth == VIEW_WITH_CELLS) {
-        worded.cells = word_cells(view->arena, rule, rule->cells);
-        worded.left_out = word_cells(view->arena, rule, rule->left_out);
-    }
+    if (depth == VIEW_WITH_CELLS)
+        worded.cells = ARENA_NEW(view->arena, const CellFigures *, rule->cells.count);
     return worded;
 }
 
@@ -109,15 +100,24 @@ const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth) 
     return view;
 }
 
-CellFigures view_unjudged(const View *view, const Group *group, const Variant *variant,
-                          const Variant *against) {
+const CellFigures *view_cell(const View *view, const RuleView *rule, const CellResult *cell) {
+    const CellFigures **kept = &rule->cells[cell - rule->result->cells.items];
+    if (!*kept) {
+        CellFigures figures = figure_cell(view->arena, rule->result, cell);
+        *kept = arena_copy(view->arena, &figures, sizeof figures);
+    }
+    return *kept;
+}
+
+const CellFigures *view_unjudged(const View *view, const Group *group, const Variant *variant,
+                                 const Variant *against) {
     CellFigures shown = {.values = figure_series(view->arena, group_series(group, variant), NAN)};
     if (group->metric->is_speed && variant != against) {
         CellResult gain = gate_gain(view->study, group, variant, against);
         shown.ends = figure_gains(view->arena, &gain);
         shown.interval = figure_gain_interval(view->arena, &gain);
     }
-    return shown;
+    return arena_copy(view->arena, &shown, sizeof shown);
 }
 
 const char *view_row_gain(const View *view, const Measurement *own) {

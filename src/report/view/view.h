@@ -6,10 +6,9 @@
 
 typedef struct {
     const RuleResult *result;
-    RuleLine line;     /* in a view with cells, only its title unless the rule is unknown */
-    Unsettled unknown; /* The cure is only there where it can change the verdict */
-    /* Indexed as the result's lists. Only in a view with cells. */
-    const CellFigures *cells, *left_out;
+    RuleLine line;             /* in a view with cells, only its title unless the rule is unknown */
+    Unsettled unknown;         /* The cure is only there where it can change the verdict */
+    const CellFigures **cells; /* see view_cell */
 } RuleView;
 
 typedef struct {
@@ -44,14 +43,17 @@ typedef struct {
     RemarkViews remarks;              /* on the study as a whole */
 } View;
 
-/* A study may have a million cells, so only the reports that print them have them worded. */
+/* A report prints either a line for each rule, or its cells. */
 typedef enum { VIEW_WITHOUT_CELLS, VIEW_WITH_CELLS } ViewDepth;
 
 const View *view_new(Arena *arena, const Judgement *judgement, ViewDepth depth);
 
+/* A study may have a million cells, so each is worded when it is first asked for. */
+const CellFigures *view_cell(const View *view, const RuleView *rule, const CellResult *cell);
+
 /* What no rule judges: a variant's values in a group, and in a speed metric its gain. */
-CellFigures view_unjudged(const View *view, const Group *group, const Variant *variant,
-                          const Variant *against);
+const CellFigures *view_unjudged(const View *view, const Group *group, const Variant *variant,
+                                 const Variant *against);
 
 /* One row's gain over what its variant is compared with, and its interval; or NULL. */
 const char *view_row_gain(const View *view, const Measurement *own);

@@ -2,6 +2,7 @@
 #include "report/wording/figures.h"
 
 #include "base/number.h"
+#include "report/wording/reasons.h"
 #include "study/unit.h"
 
 #include <math.h>
@@ -175,6 +176,20 @@ GainKind figure_gain_kind(const Metric *metric) {
             return GAIN_IN_SPEED;
     }
     return GAIN_IN_OTHER;
+}
+
+const char *figure_gain_clause(Arena *arena, const Metric *metric, double least, const char *text,
+                               const Variant *against) {
+    static const char *const words[][2] = {{" is ", " than with "},
+                                           {" improves ", " over "},
+                                           {" gives ", " the speed of "},
+                                           {" is only ", " as good as with "}};
+    size_t form = figure_is_saving(metric)                    ? 0
+                  : least >= 1                                ? 1
+                  : figure_gain_kind(metric) == GAIN_IN_SPEED ? 2
+                                                              : 3;
+    return arena_concat(arena, metric->name.label, words[form][0], text, words[form][1],
+                        reason_quoted(arena, against->name.label), NULL);
 }
 
 const char *figure_min(Arena *arena, const Thresholds *thresholds) {

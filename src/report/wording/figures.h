@@ -62,6 +62,11 @@ typedef enum { GAIN_IN_SPEED, GAIN_IN_SIZE, GAIN_IN_ENERGY, GAIN_IN_OTHER } Gain
 
 GainKind figure_gain_kind(const Metric *metric);
 
+/* "Latency improves 1.08x over fp16", or below 1 "Latency gives 0.92x the speed of fp16". `text` is
+ * the gain as it prints, and `least` its low end. */
+const char *figure_gain_clause(Arena *arena, const Metric *metric, double least, const char *text,
+                               const Variant *against);
+
 /* The required gain: "1.10x". */
 const char *figure_min(Arena *arena, const Thresholds *thresholds);
 

@@ -70,25 +70,21 @@ static Point point(Arena *arena, const Showing *showing) {
                                            {"Better", "Too small a gain", "Worse"}};
     const RuleResult *rule = showing->rule;
     const Metric *metric = rule->rule->metric;
-    GainKind kind = figure_gain_kind(metric);
-    const char *partner = reason_quoted(arena, rule->against->name.label),
-               *gains = extent_text(arena, showing->ends);
-    gains = figure_with_interval(arena, gains, showing->only ? showing->only->interval : NULL);
-    const char *fact =
-        figure_is_saving(metric) ? arena_printf(arena, "is %s than with %s", gains, partner)
-        : showing->ends.low >= 1 ? arena_printf(arena, "improves %s over %s", gains, partner)
-        : kind == GAIN_IN_SPEED  ? arena_printf(arena, "gives %s the speed of %s", gains, partner)
-                                 : arena_printf(arena, "has a gain of %s over %s", gains, partner);
+    const char *gains = figure_with_interval(arena, extent_text(arena, showing->ends),
+                                             showing->only ? showing->only->interval : NULL);
     bool passes = rule->result == RESULT_PASS, is_worse = showing->ends.high < 1;
     bool grows = figure_is_saving(metric) && rule->thresholds->min.amount < 1;
     return (Point){
         passes     ? GRAVITY_PASS
         : is_worse ? GRAVITY_WORSE
                    : GRAVITY_TOO_LITTLE,
-        passes && showing->ends.low <= 1 ? "Within bounds" : leads[kind][passes ? 0 : 1 + is_worse],
-        arena_printf(arena, "%s %s%s, and %s is %s%s", metric->name.label, fact, showing->where,
-                     extent_text(arena, showing->bound), grows ? "allowed" : "needed",
-                     rule->rule->any_cell ? " in one case" : "")};
+        passes && showing->ends.low <= 1
+            ? "Within bounds"
+            : leads[figure_gain_kind(metric)][passes ? 0 : 1 + is_worse],
+        arena_printf(arena, "%s%s, and %s is %s%s",
+                     figure_gain_clause(arena, metric, showing->ends.low, gains, rule->against),
+                     showing->where, extent_text(arena, showing->bound),
+                     grows ? "allowed" : "needed", rule->rule->any_cell ? " in one case" : "")};
 }
 
 static const char *demand(Arena *arena, const Study *study, const RuleResult *rule) {

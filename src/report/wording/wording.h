@@ -58,7 +58,7 @@ typedef struct {
     Point (*point)(Arena *arena, const Showing *showing);
     /* After the metric's label, all that it asks: "must gain at least 1.10x over fp16". */
     const char *(*demand)(Arena *arena, const Study *study, const RuleResult *rule);
-    
+
     /* Adds the kind's own keys to a cell's JSON. May be NULL. */
     void (*put_details)(JsonWriter *json, const CellResult *cell);
 } Wording;
