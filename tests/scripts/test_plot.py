@@ -69,7 +69,7 @@ class Plots(unittest.TestCase):
         for record, text in [
                 (study(both(1, "nan"), [{"quality": "m"}]), "not finite"),
                 (study(both(1, None), [{"quality": "m"}]), "not measured"),
-                (study(both(None, 1), [{"quality": "m"}]), "no reference"),
+                (study(both(None, 1), [{"quality": "m"}]), "1 no reference"),
                 (study(both(None, 1), [{"speedup": "m"}], "speed"), "no reference"),
                 (study([], [{"determinism": "m"}]), "not measured"),
                 (study(both(1, 1), [{"determinism": "m"}]), "1 build"),
@@ -85,20 +85,15 @@ class Plots(unittest.TestCase):
             plot = Plot(study(both(1, 1), [{"quality": "m"}], label=label))
             self.assertLess(max(map(len, plot.texts)), 160)
 
-    def test_shortened_labels_stay_distinct(self):
-        head, tail = "Llama 3.1 70B Instruct with chunked prefill", "with paged attention and prefix caching switched on"
-        for middles in (["batch 1", "batch 16", "batch 128"], ["isl 1024 osl 128", "isl 1024 osl 256", "isl 2048 osl 128"]):
-            for glue in " ", "_":
-                labels = [f"{head} {middle} {tail}".replace(" ", glue) for middle in middles]
-                rows = [row for i in range(3) for row in both(100, 80, workload=f"w{i}")]
-                plot = Plot(study(rows, [{"speedup": "m"}], "speed", workloads={f"w{i}": {"label": text} for i, text in enumerate(labels)}))
-                shown = [text for text in plot.texts if "…" in text]
-                self.assertEqual(len(set(shown)), 3, shown)
-                for text, middle in zip(shown, middles):
-                    self.assertIn(middle.split()[1], re.findall(r"\d+", text))
-        labels = {f"w{i}": {"label": " ".join("WWWWWWWWWWWA" if j == i else "WWWWWWWWWWWB" for j in range(12))} for i in range(12)}
-        plot = Plot(study([row for load in labels for row in both(100, 80, workload=load)], [{"speedup": "m"}], "speed", workloads=labels))
-        self.assertEqual(len({text for text in plot.texts if "…" in text}), 12)
+    def test_long_labels_wrap_and_lose_nothing(self):
+        for glue in " ", "_":
+            labels = [f"Llama 3.1 70B Instruct with chunked prefill batch {size} with paged attention".replace(" ", glue)
+                      for size in (1, 16)]
+            rows = [row for i in range(2) for row in both(100, 80, workload=f"w{i}")]
+            plot = Plot(study(rows, [{"speedup": "m"}], "speed", workloads={f"w{i}": {"label": text} for i, text in enumerate(labels)}))
+            for label in labels:
+                self.assertNotIn(label, plot.texts)
+                self.assertIn(label.replace(" ", ""), "".join(plot.texts).replace(" ", ""))
 
     def test_a_mean_has_a_row_of_its_own(self):
         rows = both(0.9, 0.8, workload="a") + both(0.5, 0.6, workload="b")

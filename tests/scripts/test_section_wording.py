@@ -35,7 +35,7 @@ class Wording(unittest.TestCase):
             self.says(opening(SPEED, worse, unit=unit), "**Slower:** t gives 0.95x the speed of base", "| Speedup |")
         for unit, lead in (("J", "More energy"), ("J/token", "More energy"), ("USD", "Worse")):
             text = opening(SPEED, worse, unit=unit)
-            self.says(text, f"**{lead}:** t has a gain of 0.95x", "| Gain |")
+            self.says(text, f"**{lead}:** t is only 0.95x as good as with base", "| Gain |")
             self.assertNotIn("peed", text)
 
     def test_a_gain_from_a_bound_is_a_bound(self):
@@ -120,6 +120,20 @@ class Wording(unittest.TestCase):
         text = opening("{quality: q, tolerance: 5%, reason: Agreed}", quality="base q: 0.90; new q: 0.87")
         self.assertEqual((text.count("5%"), text.count("Agreed")), (1, 1), text)
 
+    def test_a_pass_that_a_doubt_gives_is_told_once(self):
+        text = reasons(opening("{speedup: t, min: 0.8x, reason: Agreed}", "base t: 9.2, size: 100; new t: 10, size: 50"))
+        self.says(text, "**Ship new.**", "Agreed")
+        self.assertEqual(text.count("0.92x"), 1, text)
+
+    def test_what_is_open_for_several_is_told_once(self):
+        variants = f"{BASE}, new: {{role: candidate, decision: ship, override: Asked}}, other: {{role: candidate, decision: ship, override: Asked}}"
+        text = opening(f"{SPEED}, {QUALITY}", "base failed: too big; new t: 5; other t: 4", "base q: 0.9; new q: 0.9; other q: 0.5", variants=variants)
+        self.assertEqual((text.count("too big"), text.count("waive speedup")), (1, 1), text)
+
+    def test_a_figure_of_no_workload_stands_apart_from_those_of_one(self):
+        rows = "base workload: a, t: 10; new workload: a, t: 5; base t: 30; new t: 20"
+        self.says(opening(SPEED, rows, workloads="a: {}"), "| a | 5 | 2.00x |", "| overall | 20 | 1.50x |")
+
     def test_advice_is_given_only_where_it_can_help(self):
         close, level = "base t: [11, 11, 11, 11, 11, 11]; new t: [8, 9, 9.2, 9.4, 10.1, 11]", "[8, 9, 9.99, 10.03, 11, 12]"
         opening(f"{SPEED}, {QUALITY}", close, "base q: 0.9; new q: 0.9")
@@ -142,7 +156,7 @@ class Wording(unittest.TestCase):
         opening(SPEED, FAST, waive=["quality", "determinism"])
         for template in "{{> comparison}}", "{{> decision}}\n{{> comparison}}":
             Path("own.md").write_text(template)
-            self.assertEqual(run("render", "--template", "own.md").count("not the point"), 2, template)
+            self.assertEqual(run("render", "--template", "own.md").count("rule is waived"), 2, template)
 
 
 unittest.main()

@@ -5,11 +5,10 @@ enum { MOST_PLACES_NAMED = 2 };
 
 static Bullet bullet_on(const View *view, const CandidateView *candidate, Point point,
                         const char *cure) {
-    Bullet bullet = {point, .names.arena = view->arena};
+    Bullet bullet = {point, {.arena = view->arena}, .cure = cure};
     if (candidate)
         words_add(&bullet.names, name_in_sentence(view->arena, candidate->variant));
-    if (candidate && cure && candidate->result->outcome == VERDICT_INCONCLUSIVE)
-        bullet.point.text = arena_concat(view->arena, point.text, ". To settle it, ", cure, NULL);
+
     return bullet;
 }
 
@@ -50,7 +49,8 @@ Bullet bullet_of_remark(const View *view, const RemarkView *remark,
     if (is_unchecked)
         point = (Point){point.gravity, "Not checked",
                         arena_printf(view->arena, "%s (%s)", remark->type->subject, remark->text)};
-    Bullet bullet = bullet_on(view, candidate, point, remark->help);
+    bool is_undecided = candidate && candidate->result->outcome == VERDICT_INCONCLUSIVE;
+    Bullet bullet = bullet_on(view, candidate, point, is_undecided ? remark->help : NULL);
     bullet.reason = remark->reason;
     return bullet;
 }

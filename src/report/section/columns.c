@@ -14,7 +14,7 @@ const Metric *section_unjudged_size(const View *view) {
     return NULL;
 }
 
-static bool is_in(Place place, Cell cell) {
+bool place_holds(Place place, Cell cell) {
     return (!place.cell.hardware || place.cell.hardware == cell.hardware ||
             (!cell.hardware && place.takes_no_hardware)) &&
            (!place.cell.workload || place.cell.workload == cell.workload ||
@@ -61,7 +61,7 @@ static void take_means(const View *view, const Column *column, Slot *slot, const
             if (!is_own && (slot->count || !is_floor || (*rule)->result->against != variant))
                 continue;
             EACH (cell, (*rule)->result->cells) {
-                if (!cell->gated || !is_in(place, cell->cell))
+                if (!cell->gated || !place_holds(place, cell->cell))
                     continue;
                 const CellFigures *figures = view_cell(view, *rule, cell);
                 CellFigures floor = {.values = extent_of(cell->floor, figures->bare_floor)};
@@ -84,7 +84,7 @@ Slot column_slot(const View *view, const Column *column, const Variant *variant,
     EACH (group, column->metric->groups) {
         /* With no mean of its own, a variant shows the range of its workloads. */
         Cell cell = {group->cell.hardware, column->is_mean ? NULL : group->cell.workload};
-        if (!is_in(place, cell) || !cell_is_gated(group->cell) ||
+        if (!place_holds(place, cell) || !cell_is_gated(group->cell) ||
             (!group_series(group, variant).count && !group_set_aside(group, variant)))
             continue;
         /* Of two rules on one value, the stricter is shown. */

@@ -52,29 +52,33 @@ static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
         Bullet *same = KEYED_ITEM(
             arena, merged, arena_concat(arena, bullet->point.text, "\n", bullet->reason, NULL));
         if (!same->point.text)
-            *same = (Bullet){bullet->point, {.arena = arena}, bullet->reason};
+            *same = (Bullet){bullet->point, {.arena = arena}, bullet->reason, NULL};
+        same->cure = same->cure ? same->cure : bullet->cure;
         EACH (name, bullet->names)
             if (!same->names.count || strcmp(same->names.items[same->names.count - 1], *name) != 0)
                 words_add(&same->names, *name);
     }
     Words lines = {.arena = arena};
+    GHashTable *reasons = arena_table(arena);
     EACH (bullet, merged) {
         const char *whom =
             bullet->names.count && bullet->names.count < everyone
                 ? arena_printf(arena, "** (%s): ",
                                markup_text(arena, reason_some(&bullet->names, MOST_NAMED)))
                 : ":** ";
-        const char *reason =
-            !bullet->reason ? NULL
-            : bullet > merged.items && g_strcmp0(bullet->reason, bullet[-1].reason) == 0
-                ? " Same reason."
-                : arena_concat(arena, " Reason: ",
-                               markup_sentence(arena, markup_in_item(arena, bullet->reason, 1)),
-                               NULL);
-        words_add(&lines,
-                  arena_concat(arena, "**", bullet->point.lead, whom,
-                               markup_sentence(arena, markup_text(arena, bullet->point.text)),
-                               reason, NULL));
+        const char *ours =
+            arena_concat(arena, bullet->point.text, bullet->cure ? ". To settle it, " : NULL,
+                         bullet->cure, NULL);
+        bool is_new = bullet->reason && g_hash_table_add(reasons, (char *)bullet->reason);
+        words_add(&lines, arena_concat(arena, "**", bullet->point.lead, whom,
+                                       markup_sentence(arena, markup_text(arena, ours)),
+                                       is_new           ? " Reason: "
+                                       : bullet->reason ? " Reason as above."
+                                                        : NULL,
+                                       is_new ? markup_sentence(
+                                                    arena, markup_in_item(arena, bullet->reason, 1))
+                                              : NULL,
+                                       NULL));
     }
     return lines;
 }
@@ -179,8 +183,8 @@ void section_put_decision(const View *view, Node *variables, bool with_lists) {
     Decision decision = {view, .blocks.arena = arena};
     Parties parties = gather_parties(view);
     size_t ships = 0;
-    for (; ships < parties.count && parties.items[ships].fate->outcome == VERDICT_SHIP;)
-        ships++;
+    EACH (party, parties)
+        ships += party->fate->outcome == VERDICT_SHIP;
     for (size_t i = 0; i < ships; i++)
         add_party(&decision, &parties.items[i], ships == 1);
     Bullets shared = {0};

@@ -130,11 +130,13 @@ static void put_table(const View *view, Node *tables, Metrics metrics, Runs runs
                                             metric->name.label, NULL));
         has_gains |= !is_split && sheet_is_filled(&sheet, at + 1);
     }
+    const char *shared = take_shared_keys(&sheet);
     char *caption = g_strchomp(arena_concat(
-        arena, take_shared_keys(&sheet),
+        arena, shared,
         has_samples ? "Medians, with their 95% intervals (the extremes for n under 6). " : "",
-        has_gains ? arena_printf(arena, "Gains are over %s in the same job, unless stated. ",
-                                 view->study->baseline->name.label)
+        has_gains ? arena_printf(arena, "Gains are over %s%s, unless stated. ",
+                                 view->study->baseline->name.label,
+                                 sheet_is_filled(&sheet, KEY_JOB) ? " in the same job" : "")
                   : "",
         has_left_out ? LEFT_OUT " Left out of the decision." : "", NULL));
     Node *entry = node_append_new(arena, tables, NODE_MAP);

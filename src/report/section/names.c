@@ -64,10 +64,12 @@ Words name_outcome(Arena *arena, const Judgement *judgement, Verdict outcome) {
 
 size_t keyed_place(Arena *arena, GHashTable **places, const char *key) {
     *places = *places ? *places : arena_table(arena);
-    void *place = GSIZE_TO_POINTER(g_hash_table_size(*places));
-    if (!g_hash_table_lookup_extended(*places, key, NULL, &place))
-        g_hash_table_insert(*places, (char *)key, place);
-    return GPOINTER_TO_SIZE(place);
+    void *place = NULL;
+    if (g_hash_table_lookup_extended(*places, key, NULL, &place))
+        return GPOINTER_TO_SIZE(place);
+    size_t next = g_hash_table_size(*places);
+    g_hash_table_insert(*places, (char *)key, GSIZE_TO_POINTER(next));
+    return next;
 }
 
 void sayings_add(Arena *arena, Sayings *sayings, const char *text, const char *name) {

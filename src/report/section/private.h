@@ -54,6 +54,7 @@ typedef struct {
     Point point;
     Words names;        /* whom it is about */
     const char *reason; /* the authors' Markdown, or NULL */
+    const char *cure;   /* or NULL */
 } Bullet;
 
 typedef LIST_OF(Bullet) Bullets;
@@ -113,6 +114,8 @@ typedef struct {
     Cell cell;
     bool takes_no_hardware, takes_no_workload; /* and figures that are tied to none */
 } Place;
+
+bool place_holds(Place place, Cell cell);
 
 /* What a variant has in a column, in one place. */
 typedef struct {

@@ -1,25 +1,14 @@
 /* Tables that fit the page. */
 #include "report/section/private.h"
 
-#include "markdown/table.h"
+#include "markdown/markdown.h"
 
 /* In characters. A README on GitHub is about 830 pixels wide. */
-enum { PAGE_WIDTH = 104, CELL_MARGIN = 3, NARROWEST = 7, WIDEST = 15 /* longer cells wrap */ };
+enum { PAGE_WIDTH = 100, CELL_MARGIN = 3 };
 
 const char **sheet_add_row(Sheet *sheet) {
     return *LIST_PUSH(sheet->arena, sheet->rows) =
                ARENA_NEW(sheet->arena, const char *, sheet->columns);
-}
-
-/* 0 if it is empty. */
-static size_t column_width(const Sheet *sheet, size_t column) {
-    size_t width = 0;
-    for (size_t row = 1; row < sheet->rows.count && width < WIDEST; row++) {
-        const char *text = sheet->rows.items[row][column];
-        if (text && strlen(text) > width)
-            width = MAX(width, text_width(text));
-    }
-    return width ? CELL_MARGIN + CLAMP(width, NARROWEST, WIDEST) : 0;
 }
 
 bool sheet_is_filled(const Sheet *sheet, size_t column) {
@@ -29,12 +18,29 @@ bool sheet_is_filled(const Sheet *sheet, size_t column) {
     return false;
 }
 
+/* With its cells wrapped at every space. 0 if it is empty. */
+static size_t column_width(const Sheet *sheet, size_t column) {
+    if (!sheet_is_filled(sheet, column))
+        return 0;
+    size_t width = 0;
+    EACH (row, sheet->rows) {
+        size_t word = 0;
+        for (const char *at = (*row)[column]; at && *at; at = g_utf8_next_char(at)) {
+            word =
+                *at == ' ' ? 0 : word + 1 + ((*at & 0x80) && g_unichar_iswide(g_utf8_get_char(at)));
+            width = MAX(width, word);
+        }
+    }
+    return CELL_MARGIN + width;
+}
+
 /* Where the columns end that fit beside the keys, from `first` on. At least one does. */
 static size_t end_of_page(const Sheet *sheet, size_t first) {
     size_t width = 0, end = first;
     for (size_t key = 0; key < sheet->keys; key++)
         width += column_width(sheet, key);
 
+    width = MIN(width, PAGE_WIDTH / 2);
     for (bool has_one = false; end < sheet->columns; end += sheet->together) {
         size_t own = 0;
         for (size_t column = end; column < end + sheet->together; column++)

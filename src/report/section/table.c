@@ -13,6 +13,10 @@ enum { PART_VALUES, PART_CHANGE, PARTS };
 #define UNKNOWN_MARK "?\u00A0"
 #define NOTHING "\u2013"
 
+/* They head the rows for figures that are tied to none, in columns where others are tied to one. */
+static const Hardware no_hardware = {.name.label = "any device"};
+static const Workload no_workload = {.name.label = "overall"};
+
 /* Where a column has figures. */
 typedef struct {
     Selection hardware, workloads;
@@ -24,7 +28,7 @@ typedef struct {
     Columns columns;
     Reach *reaches, all; /* the first is indexed as the columns */
     bool by_hardware, by_workload, side_by_side;
-    LIST_OF(Place) places; /* of a variant's rows */
+    LIST_OF(Cell) places; /* of a variant's rows */
     Sheet sheet;
     bool has_intervals, has_brackets, has_dash, has_folded;
 } TableLayout;
@@ -39,8 +43,11 @@ static void survey(TableLayout *layout) {
     layout->reaches = ARENA_NEW(arena, Reach, layout->columns.count);
     EACH (column, layout->columns) {
         Reach *reach = &layout->reaches[column - layout->columns.items];
+        const Cell *first = NULL;
         EACH (group, column->metric->groups)
             if (cell_is_gated(group->cell)) {
+                first = first ? first : &group->cell;
+                layout->by_workload |= !column->is_mean && group->cell.workload != first->workload;
                 add_name(arena, &reach->hardware, NAMED(group->cell.hardware));
                 add_name(arena, &reach->workloads,
                          column->is_mean ? NULL : NAMED(group->cell.workload));
@@ -57,34 +64,41 @@ static void survey(TableLayout *layout) {
                           selection_distinct(arena, layout->all.workloads)};
 }
 
-/* What is tied to no hardware or workload stands in the first row. */
 static void choose_rows(TableLayout *layout) {
     Reach all = layout->all;
     size_t rows = layout->view->study->variants.count, devices = all.hardware.count;
-    EACH (column, layout->columns)
-        layout->by_workload |=
-            layout->reaches[column - layout->columns.items].workloads.count > 1 &&
-            rows * all.workloads.count <= MOST_ROWS;
-    size_t workloads = layout->by_workload ? all.workloads.count : 1;
+    layout->by_workload &= rows * all.workloads.count <= MOST_ROWS;
+    size_t workloads = layout->by_workload ? all.workloads.count : 0;
     bool is_wide = layout->has_intervals || layout->columns.count > MOST_PAIRED_COLUMNS;
-    layout->by_hardware = devices > (is_wide ? 1 : 2) && rows * workloads * devices <= MOST_ROWS;
+    layout->by_hardware =
+        devices > (is_wide ? 1 : 2) && rows * MAX(workloads, 1) * devices <= MOST_ROWS;
     layout->side_by_side = devices == 2 && !layout->by_hardware;
-    for (size_t i = 0; i < (layout->by_hardware ? devices : 1); i++)
-        for (size_t j = 0; j < workloads; j++)
+    devices = layout->by_hardware ? devices : 0;
+    for (size_t i = 0; i <= devices; i++)
+        for (size_t j = 0; j <= workloads; j++)
             *LIST_PUSH(layout->arena, layout->places) =
-                (Place){{layout->by_hardware ? (const Hardware *)all.hardware.items[i] : NULL,
-                         layout->by_workload ? (const Workload *)all.workloads.items[j] : NULL},
-                        i == 0,
-                        j == 0};
+                (Cell){i < devices ? (const Hardware *)all.hardware.items[i]
+                       : devices   ? &no_hardware
+                                   : NULL,
+                       j < workloads ? (const Workload *)all.workloads.items[j]
+                       : workloads   ? &no_workload
+                                     : NULL};
 }
 
-/* The one or two places that a column shows in a row. */
-static size_t sides_of(const TableLayout *layout, size_t column, Place row, Place sides[2]) {
-    sides[0] = sides[1] = row;
-    if (!layout->side_by_side || layout->reaches[column].hardware.count < 2)
+/* The one or two places that a column shows in a row. A column that knows no hardware, or no
+ * workloads, has its figures in the first row. */
+static size_t sides_of(const TableLayout *layout, size_t column, Cell row, Place sides[2]) {
+    Reach reach = layout->reaches[column];
+    Cell first = layout->places.items[0];
+    sides[0] = sides[1] =
+        (Place){row, row.hardware == (reach.hardware.count ? &no_hardware : first.hardware),
+                row.workload == (reach.workloads.count ? &no_workload : first.workload)};
+    if (!layout->side_by_side || reach.hardware.count < 2)
         return 1;
-    for (size_t i = 0; i < 2; i++)
+    for (size_t i = 0; i < 2; i++) {
         sides[i].cell.hardware = (const Hardware *)layout->all.hardware.items[i];
+        sides[i].takes_no_hardware = true;
+    }
     return 2;
 }
 
@@ -93,15 +107,10 @@ static const char *pair(Arena *arena, const char *first, const char *second) {
     return arena_concat(arena, first, is_short ? "\u00A0/\u00A0" : " / ", second, NULL);
 }
 
-/* NULL in the place stands for anywhere. */
-static bool has_crashed(const Variant *variant, Cell place) {
-    EACH (item, variant->rows) {
-        Cell cell = (*item)->cell;
-        if ((*item)->failed && cell_is_gated(cell) &&
-            (!place.hardware || !cell.hardware || cell.hardware == place.hardware) &&
-            (!place.workload || !cell.workload || cell.workload == place.workload))
+static bool has_crashed(const Variant *variant, Place place) {
+    EACH (row, variant->rows)
+        if ((*row)->failed && cell_is_gated((*row)->cell) && place_holds(place, (*row)->cell))
             return true;
-    }
     return false;
 }
 
@@ -140,14 +149,14 @@ static const char *slot_text(TableLayout *layout, const Column *column, const Va
 }
 
 static const char *lack_text(TableLayout *layout, const Variant *variant, Cell place) {
-    bool crashed = has_crashed(variant, place);
+    bool crashed = has_crashed(variant, (Place){place, true, true});
     layout->has_dash |= !crashed;
     return crashed ? "failed" : NOTHING;
 }
 
 /* Fills one column of a row. Returns a cell of its figures, or NULL if it has none. */
 static const Cell *fill_figures(TableLayout *layout, const char **cells, size_t index,
-                                const Variant *variant, Place row) {
+                                const Variant *variant, Cell row) {
     Arena *arena = layout->arena;
     const Column *column = &layout->columns.items[index];
     Place sides[2];
@@ -185,18 +194,23 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     bool *is_measured = ARENA_NEW(arena, bool, layout->columns.count);
     EACH (place, layout->places) {
         const char **cells = sheet_add_row(sheet);
-        bool crashed = has_crashed(variant, place->cell), has_figure = false, is_here = crashed;
+        bool crashed = has_crashed(variant, (Place){*place, place->hardware == &no_hardware,
+                                                    place->workload == &no_workload});
+        bool has_figure = false, is_here = crashed;
         for (size_t i = 0; i < layout->columns.count; i++) {
             const Cell *cell = fill_figures(layout, cells, i, variant, *place);
             has_figure |= cell != NULL;
             is_measured[i] |= cell != NULL;
-            is_here |= cell && (cell->hardware || !layout->by_hardware) &&
-                       (cell->workload || !layout->by_workload);
+            is_here |=
+                cell &&
+                (cell->hardware || !layout->by_hardware || place->hardware == &no_hardware) &&
+                (cell->workload || !layout->by_workload || place->workload == &no_workload);
         }
         cells[0] = variant_label(layout, variant);
-        cells[1] = is_here ? markup_text(arena, cell_label(arena, place->cell)) : NULL;
+        cells[1] = is_here ? markup_text(arena, cell_label(arena, *place)) : NULL;
         if (crashed && !cells[KEYS] && !cells[KEYS + 1])
-            cells[KEYS + !!sheet_is_filled(sheet, KEYS + 1)] = "failed";
+            cells[KEYS + (!sheet_is_filled(sheet, KEYS) && sheet_is_filled(sheet, KEYS + 1))] =
+                "failed";
         sheet->rows.count -= !has_figure && !crashed;
     }
     if (first == sheet->rows.count && variant->role == ROLE_CANDIDATE)
@@ -204,7 +218,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     for (size_t i = 0; i < layout->columns.count; i++) {
         const Column *column = &layout->columns.items[i];
         if (is_measured[i] || !column->rules[variant->name.index].count ||
-            has_crashed(variant, (Cell){0}))
+            has_crashed(variant, (Place){0}))
             continue;
         sheet->rows.items[first][KEYS + PARTS * i + column->metric->is_speed] = NOTHING;
         layout->has_dash = true;
@@ -213,7 +227,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
 
 /* Markdown: the bounds that those candidates had to meet there; or NULL. */
 static const char *needed_text(const TableLayout *layout, size_t index, Candidates candidates,
-                               Place row) {
+                               Cell row) {
     Arena *arena = layout->arena;
     const Column *column = &layout->columns.items[index];
     RuleViews rules = column->rules[candidates.items[0]->variant->name.index];
@@ -260,7 +274,7 @@ static void add_needed(TableLayout *layout, Candidates candidates, const char *t
     for (size_t row = 0; row <= count; row++) {
         cells[row * width] = arena_concat(arena, "*", markup_text(arena, title), "*", NULL);
         cells[row * width + 1] =
-            row ? markup_text(arena, cell_label(arena, layout->places.items[row - 1].cell)) : NULL;
+            row ? markup_text(arena, cell_label(arena, layout->places.items[row - 1])) : NULL;
         if (is_filled[row])
             *LIST_PUSH(arena, layout->sheet.rows) = cells + row * width;
     }
