@@ -133,6 +133,8 @@ class Wording(unittest.TestCase):
     def test_a_figure_of_no_workload_stands_apart_from_those_of_one(self):
         rows = "base workload: a, t: 10; new workload: a, t: 5; base t: 30; new t: 20"
         self.says(opening(SPEED, rows, workloads="a: {}"), "| a | 5 | 2.00x |", "| overall | 20 | 1.50x |")
+        rows = "base workload: a, t: 10; new workload: a, t: 5; base workload: b, t: 30; new workload: b, t: 20"
+        self.says(opening(f"{SPEED}, {QUALITY}", rows, "base q: 0.9; new q: 0.91", workloads="a: {}, b: {}"), "| overall | | | 0.91 |")
 
     def test_advice_is_given_only_where_it_can_help(self):
         close, level = "base t: [11, 11, 11, 11, 11, 11]; new t: [8, 9, 9.2, 9.4, 10.1, 11]", "[8, 9, 9.99, 10.03, 11, 12]"

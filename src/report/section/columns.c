@@ -5,11 +5,11 @@
 
 const Metric *section_unjudged_size(const View *view) {
     EACH (rule, view->study->rules)
-        if (rule->type->of_gains && metric_is_size(rule->metric))
+        if (rule->type->of_gains && rule->metric->is_size)
             return NULL;
     EACH (metric, view->study->speed.metrics)
         EACH (group, metric->groups)
-            if (group->all.count && cell_is_gated(group->cell) && metric_is_size(metric))
+            if (group->all.count && cell_is_gated(group->cell) && metric->is_size)
                 return metric;
     return NULL;
 }

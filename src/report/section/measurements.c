@@ -75,7 +75,7 @@ static void fill_figures(const View *view, Runs runs, const char **pair, const M
     if (row->part)
         pair[1] = share_of(arena, runs, own);
     else if (row->is_speed && !over && !row->pooled_hardware.count &&
-             !row->pooled_workloads.count && !metric_is_size(own->metric))
+             !row->pooled_workloads.count && !own->metric->is_size)
         pair[1] = markup_text(arena, view_row_gain(view, own));
 }
 
@@ -153,9 +153,9 @@ static void put_tables(const View *view, Node *tables, const Table *table, Rows 
     KEYED_LIST_OF(Metrics) batches = {0};
     EACH (metric, table->metrics) {
         Metrics *batch = KEYED_ITEM(arena, batches,
-                                    is_split                 ? metric->name.id
-                                    : metric_is_size(metric) ? "Size"
-                                                             : title);
+                                    is_split          ? metric->name.id
+                                    : metric->is_size ? "Size"
+                                                      : title);
         *LIST_PUSH(arena, *batch) = metric;
     }
     EACH (metrics, batches) {
@@ -170,7 +170,7 @@ static void put_tables(const View *view, Node *tables, const Table *table, Rows 
         g_qsort_with_data(runs.items, (int)runs.count, sizeof(Row *), compare_jobs, NULL);
         if (runs.count)
             put_table(view, tables, *metrics, runs,
-                      !is_split && metric_is_size(metrics->items[0]) ? "Size" : title);
+                      !is_split && metrics->items[0]->is_size ? "Size" : title);
     }
 }
 

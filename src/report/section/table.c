@@ -13,7 +13,7 @@ enum { PART_VALUES, PART_CHANGE, PARTS };
 #define UNKNOWN_MARK "?\u00A0"
 #define NOTHING "\u2013"
 
-/* They head the rows for figures that are tied to none, in columns where others are tied to one. */
+/* They head the rows of figures that are tied to no hardware, or to no workload. */
 static const Hardware no_hardware = {.name.label = "any device"};
 static const Workload no_workload = {.name.label = "overall"};
 
@@ -28,7 +28,7 @@ typedef struct {
     Columns columns;
     Reach *reaches, all; /* the first is indexed as the columns */
     bool by_hardware, by_workload, side_by_side;
-    LIST_OF(Cell) places; /* of a variant's rows */
+    LIST_OF(Place) places; /* of a variant's rows */
     Sheet sheet;
     bool has_intervals, has_brackets, has_dash, has_folded;
 } TableLayout;
@@ -77,28 +77,23 @@ static void choose_rows(TableLayout *layout) {
     for (size_t i = 0; i <= devices; i++)
         for (size_t j = 0; j <= workloads; j++)
             *LIST_PUSH(layout->arena, layout->places) =
-                (Cell){i < devices ? (const Hardware *)all.hardware.items[i]
-                       : devices   ? &no_hardware
-                                   : NULL,
-                       j < workloads ? (const Workload *)all.workloads.items[j]
-                       : workloads   ? &no_workload
-                                     : NULL};
+                (Place){{i < devices ? (const Hardware *)all.hardware.items[i]
+                         : devices   ? &no_hardware
+                                     : NULL,
+                         j < workloads ? (const Workload *)all.workloads.items[j]
+                         : workloads   ? &no_workload
+                                       : NULL},
+                        i == devices,
+                        j == workloads};
 }
 
-/* The one or two places that a column shows in a row. A column that knows no hardware, or no
- * workloads, has its figures in the first row. */
-static size_t sides_of(const TableLayout *layout, size_t column, Cell row, Place sides[2]) {
-    Reach reach = layout->reaches[column];
-    Cell first = layout->places.items[0];
-    sides[0] = sides[1] =
-        (Place){row, row.hardware == (reach.hardware.count ? &no_hardware : first.hardware),
-                row.workload == (reach.workloads.count ? &no_workload : first.workload)};
-    if (!layout->side_by_side || reach.hardware.count < 2)
+/* The one or two places that a column shows in a row. */
+static size_t sides_of(const TableLayout *layout, size_t column, Place row, Place sides[2]) {
+    sides[0] = sides[1] = row;
+    if (!layout->side_by_side || layout->reaches[column].hardware.count < 2)
         return 1;
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 2; i++)
         sides[i].cell.hardware = (const Hardware *)layout->all.hardware.items[i];
-        sides[i].takes_no_hardware = true;
-    }
     return 2;
 }
 
@@ -154,9 +149,9 @@ static const char *lack_text(TableLayout *layout, const Variant *variant, Cell p
     return crashed ? "failed" : NOTHING;
 }
 
-/* Fills one column of a row. Returns a cell of its figures, or NULL if it has none. */
-static const Cell *fill_figures(TableLayout *layout, const char **cells, size_t index,
-                                const Variant *variant, Cell row) {
+/* Fills one column of a row. Returns whether it has figures. */
+static bool fill_figures(TableLayout *layout, const char **cells, size_t index,
+                         const Variant *variant, Place row) {
     Arena *arena = layout->arena;
     const Column *column = &layout->columns.items[index];
     Place sides[2];
@@ -173,8 +168,7 @@ static const Cell *fill_figures(TableLayout *layout, const char **cells, size_t 
         cells[KEYS + PARTS * index + part] =
             markup_text(arena, is_pair && texts[0] ? pair(arena, texts[0], texts[1]) : texts[0]);
     }
-    const Slot *slot = &slots[!slots[0].count];
-    return slot->count ? arena_copy(arena, &slot->cell, sizeof(Cell)) : NULL;
+    return slots[0].count || slots[1].count;
 }
 
 static const char *variant_label(const TableLayout *layout, const Variant *variant) {
@@ -194,20 +188,12 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     bool *is_measured = ARENA_NEW(arena, bool, layout->columns.count);
     EACH (place, layout->places) {
         const char **cells = sheet_add_row(sheet);
-        bool crashed = has_crashed(variant, (Place){*place, place->hardware == &no_hardware,
-                                                    place->workload == &no_workload});
-        bool has_figure = false, is_here = crashed;
-        for (size_t i = 0; i < layout->columns.count; i++) {
-            const Cell *cell = fill_figures(layout, cells, i, variant, *place);
-            has_figure |= cell != NULL;
-            is_measured[i] |= cell != NULL;
-            is_here |=
-                cell &&
-                (cell->hardware || !layout->by_hardware || place->hardware == &no_hardware) &&
-                (cell->workload || !layout->by_workload || place->workload == &no_workload);
-        }
+        bool crashed = has_crashed(variant, *place), has_figure = false;
+        for (size_t i = 0; i < layout->columns.count; i++)
+            if (fill_figures(layout, cells, i, variant, *place))
+                has_figure = is_measured[i] = true;
         cells[0] = variant_label(layout, variant);
-        cells[1] = is_here ? markup_text(arena, cell_label(arena, *place)) : NULL;
+        cells[1] = markup_text(arena, cell_label(arena, place->cell));
         if (crashed && !cells[KEYS] && !cells[KEYS + 1])
             cells[KEYS + (!sheet_is_filled(sheet, KEYS) && sheet_is_filled(sheet, KEYS + 1))] =
                 "failed";
@@ -227,7 +213,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
 
 /* Markdown: the bounds that those candidates had to meet there; or NULL. */
 static const char *needed_text(const TableLayout *layout, size_t index, Candidates candidates,
-                               Cell row) {
+                               Place row) {
     Arena *arena = layout->arena;
     const Column *column = &layout->columns.items[index];
     RuleViews rules = column->rules[candidates.items[0]->variant->name.index];
@@ -274,7 +260,7 @@ static void add_needed(TableLayout *layout, Candidates candidates, const char *t
     for (size_t row = 0; row <= count; row++) {
         cells[row * width] = arena_concat(arena, "*", markup_text(arena, title), "*", NULL);
         cells[row * width + 1] =
-            row ? markup_text(arena, cell_label(arena, layout->places.items[row - 1])) : NULL;
+            row ? markup_text(arena, cell_label(arena, layout->places.items[row - 1].cell)) : NULL;
         if (is_filled[row])
             *LIST_PUSH(arena, layout->sheet.rows) = cells + row * width;
     }
