@@ -19,7 +19,7 @@ inputs:
   stale:
     description: >-
       "strict" fails when a study's source has changed or cannot be compared, "allow-unknown" only
-      when it has changed. Or "off".
+      when it has changed. "named" is strict with the studies that have source.paths. Or "off".
     default: strict
   lint:
     description: '"changed" lints the Markdown files that differ from the base. Or "off".'

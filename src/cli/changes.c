@@ -13,11 +13,11 @@ const StudyDiff *changes_compare(const RecordOptions *options, const Visit *visi
     Record *record = visit->record;
     /* A path that names nothing is a mistake, and no new study. */
     if (file_kind(NULL, record->path) == FILE_MISSING ||
-        (record->folder && !path_is_within(snapshot_top(since->snapshot), record->folder->path)))
+        (record->folder && !path_is_within(since->snapshot->top, record->folder->path)))
         return NULL;
     StudyDiff diff = {STUDY_SAME};
-    if (since_touches_policy(since, record) || since_touches_study(since, record))
-        diff = diff_study(since, record, visit->judgement, options->policy != NULL);
+    if (visit->touch.policy || visit->touch.study)
+        diff = diff_study(since, record, visit->judgement, visit->touch, options->policy != NULL);
     return arena_copy(record->arena, &diff, sizeof diff);
 }
 
@@ -25,19 +25,16 @@ static void add_policy(ChangeSet *set) {
     const RecordOptions *options = set->options;
     const Since *since = options->since;
     const Folder *top = workspace_folder(since->now, since->root);
-    if (!set->has_policy && top->project->policy &&
-        since_touches_policy(since, &(Record){.folder = top}))
+    if (top->project->policy && since_touches_policy(since, top->project))
         diff_report_add_policy(&set->report,
                                options->policy ? options->policy
                                                : path_relative(options->arena, top->current,
                                                                top->project->policy_path),
                                workspace_folder(since->then, since->root)->project->policy,
                                top->project->policy);
-    set->has_policy = true;
 }
 
 void changes_add(ChangeSet *set, Visit *visit, const StudyDiff *diff) {
-    add_policy(set);
     diff_report_add(&set->report, diff);
     if (diff->old_path)
         words_add(&set->renamed, diff->old_path);
@@ -86,7 +83,7 @@ static ExitCode deliver(Visit *visit, void *context) {
         changes_add(set, visit, visit->prepared);
     else if (record->study)
         return output_error("%s is not a file of the repository at %s", record->path,
-                            snapshot_top(set->options->since->snapshot));
+                            set->options->since->snapshot->top);
     return EXIT_WELL;
 }
 

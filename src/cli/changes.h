@@ -11,7 +11,6 @@ typedef struct {
     LIST_OF(const Visit *) demanded;
     Findings notes; /* of the studies that were removed */
     Words renamed;  /* old paths */
-    bool has_policy;
 } ChangeSet;
 
 /* `options->revision` is the base; with ABOUT_CHANGES itself, and else where HEAD left it. */

@@ -27,7 +27,7 @@ static ExitCode run_diff(int argc, char **argv) {
     ExitCode code = changes_gather(&set, paths);
     /* "Nothing changed" would be an answer. */
     if (code == EXIT_WELL || set.report.first->len || set.report.rest->len)
-        output_result(diff_report_finish(&set.report, snapshot_commit(options.since->snapshot)));
+        output_result(diff_report_finish(&set.report, options.since->snapshot->commit));
     return code;
 }
 

@@ -11,7 +11,7 @@ extern const Command gate_command;
 /* Each in the order of its flag's words. */
 enum { SCOPE_TOUCHED, SCOPE_ALL };
 enum { DESCRIPTION_RESULTS, DESCRIPTION_TEMPLATE, DESCRIPTION_OFF };
-enum { STALE_STRICT, STALE_ALLOW_UNKNOWN, STALE_OFF };
+enum { STALE_NAMED, STALE_STRICT, STALE_ALLOW_UNKNOWN, STALE_OFF };
 enum { LINT_CHANGED, LINT_OFF };
 
 typedef enum {
@@ -27,7 +27,7 @@ static const struct {
 } settings[SETTINGS] = {
     {"scope", "touched|all", "Which studies are checked, with --base"},
     {"description", "results|template|off", "What is checked of the description"},
-    {"stale", "strict|allow-unknown|off", "Whether changed or unknown source code fails"},
+    {"stale", "named|strict|allow-unknown|off", "Whether changed or unknown source code fails"},
     {"lint", "changed|off", "Which Markdown files are linted"},
 };
 
@@ -54,7 +54,6 @@ typedef struct {
     PrStudies named; /* those that the title may name, and that are not demanded */
     ChangeSet changes;
     Readmes *readmes;
-    Sources *sources;
     GateLog log;
 } GateRun;
 
@@ -93,8 +92,6 @@ static void keep_if_named(GateRun *run, Visit *visit) {
 static void pass_over(Visit *visit, void *context) {
     GateRun *run = context;
     run->log.records++;
-    if (run->sources)
-        sources_note(run->sources, visit->record, !visit->untouched);
     keep_if_named(run, visit);
 }
 
@@ -146,10 +143,13 @@ static void check_readmes(GateRun *run, bool all_read) {
 
 static void check_sources(GateRun *run) {
     const RecordOptions *options = run->options;
+    int chosen = run->chosen[SETTING_STALE];
     Findings findings = {.arena = options->arena};
-    sources_check(run->sources, options->workspace, run->base.tip,
-                  run->chosen[SETTING_STALE] == STALE_STRICT ? LEVEL_INVALID : LEVEL_WARNING,
-                  &findings);
+    Stalenesses all = sources_assess(options->sources, options->workspace, run->base.tip);
+    EACH (study, all)
+        if (chosen != STALE_NAMED || study->paths.count > 0)
+            staleness_add_findings(&findings, study,
+                                   chosen == STALE_ALLOW_UNKNOWN ? LEVEL_WARNING : LEVEL_INVALID);
     gate_log_add(&run->log, &findings, LEVEL_NOTE);
 }
 
@@ -157,8 +157,7 @@ static void check_sources(GateRun *run) {
 static void lint_changed_files(GateRun *run, const char *body) {
     const Since *since = run->options->since;
     g_autofree char *skipped = body ? file_resolve(NULL, body, NULL) : NULL;
-    OldFiles changes = snapshot_changes(since->snapshot);
-    EACH (change, changes) {
+    EACH (change, since->snapshot->changes) {
         const char *path = (*change)->path;
         if (!g_str_has_suffix(path, ".md") || file_kind(NULL, path) != FILE_REGULAR ||
             g_strcmp0(path, skipped) == 0)
@@ -205,10 +204,8 @@ static void check_all(GateRun *run, const GateFlags *flags) {
     run->changes.keeps_demanded = has_description;
     run->readmes =
         readmes_new(options->arena, (ReadmeOptions){.check = true, .reads_all = !flags->base});
-    if (run->chosen[SETTING_STALE] != STALE_OFF) {
-        run->sources = sources_new(options->arena, NULL);
-        options->about |= ABOUT_SOURCES;
-    }
+    if (run->chosen[SETTING_STALE] != STALE_OFF)
+        options->sources = sources_new(options->arena, NULL);
     ExitCode read = records_visit(options, (Operands){0}, &visitor, run);
     run->log.code = MAX(run->log.code, read);
     if (!options->workspace || (flags->base && !options->since))
@@ -218,7 +215,7 @@ static void check_all(GateRun *run, const GateFlags *flags) {
         gate_log_add(&run->log, &run->changes.notes, LEVEL_WARNING);
     }
     check_readmes(run, read != EXIT_NO_ANSWER);
-    if (run->sources)
+    if (options->sources)
         check_sources(run);
     if (options->since && run->chosen[SETTING_LINT] == LINT_CHANGED)
         lint_changed_files(run, flags->body);

@@ -10,7 +10,6 @@ extern const Command stale_command;
 
 typedef struct {
     Arena *arena;
-    Sources *sources;
     const Output *output;
     GString *studies, *findings; /* the items of JSON's two lists */
 } StaleRun;
@@ -30,14 +29,8 @@ static ExitCode deliver_findings(Findings *findings, void *context) {
 }
 
 static ExitCode deliver(Visit *visit, void *context) {
-    StaleRun *run = context;
-    sources_note(run->sources, visit->record, true);
     /* What is wrong with a valid record is for `check` to say. */
-    return visit->record->study ? EXIT_WELL : deliver_findings(&visit->record->findings, run);
-}
-
-static void pass_over(Visit *visit, void *context) {
-    sources_note(((StaleRun *)context)->sources, visit->record, false);
+    return visit->record->study ? EXIT_WELL : deliver_findings(&visit->record->findings, context);
 }
 
 static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
@@ -138,14 +131,12 @@ static const char *find_misuse(const char *repository, const char *revision, cha
 }
 
 static ExitCode run_stale(int argc, char **argv) {
-    static const Visitor visitor = {
-        .deliver = deliver, .deliver_findings = deliver_findings, .pass_over = pass_over};
+    static const Visitor visitor = {.deliver = deliver, .deliver_findings = deliver_findings};
     g_autofree char *repository = NULL, *reason = NULL;
     g_auto(Output) output = {.choices = "text|github|json"};
     gboolean allow_unknown = FALSE;
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    options.about = ABOUT_SOURCES;
     const GOptionEntry flags[] = {
         {"accept", 0, 0, G_OPTION_ARG_FILENAME, &reason,
          "Record that the figures hold for the code at HEAD, and why", "REASON"},
@@ -165,14 +156,15 @@ static ExitCode run_stale(int argc, char **argv) {
         return command_usage_error(&stale_command, "%s", misuse);
 
     Arena *arena = options.arena;
-    StaleRun run = {arena, sources_new(arena, repository), &output, arena_string(arena),
-                    arena_string(arena)};
+    options.sources = sources_new(arena, repository);
+    StaleRun run = {arena, &output, arena_string(arena), arena_string(arena)};
     ExitCode code = records_visit(&options, operands, &visitor, &run), answer = EXIT_WELL;
     if (!reason)
-        answer = report(&run, sources_assess(run.sources, options.workspace, options.revision),
+        answer = report(&run, sources_assess(options.sources, options.workspace, options.revision),
                         allow_unknown ? LEVEL_WARNING : LEVEL_INVALID);
     else if (code != EXIT_NO_ANSWER)
-        answer = accept_all(&run, sources_digest(run.sources, options.workspace), operands, reason);
+        answer =
+            accept_all(&run, sources_digest(options.sources, options.workspace), operands, reason);
     if (output.format == OUTPUT_JSON)
         printf("{\"format\": 1,\n \"studies\": [%s],\n \"findings\": [%s]}\n", run.studies->str,
                run.findings->str);

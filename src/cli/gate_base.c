@@ -49,8 +49,7 @@ static const char *correct_base(Checkout checkout, const char *revision, const c
 }
 
 static GateBase without_base(Unknown unknown, Findings *findings) {
-    findings_add(findings, CODE_NO_BASE, file_span(findings->arena, "."), "%s", unknown.reason);
-    findings_help(findings, "%s", unknown.remedy);
+    unknown_report(findings, CODE_NO_BASE, file_span(findings->arena, "."), unknown);
     return (GateBase){0};
 }
 

@@ -74,7 +74,7 @@ static void print_json(const GateLog *log, const ChangeSet *changes) {
     Arena *arena = changes->options->arena;
     GString *out = arena_string(arena);
     g_string_printf(out, "{\"format\": 1, \"result\": \"%s\", \"base\": ", results[log->code]);
-    json_write(out, node_new_text(arena, since ? snapshot_commit(since->snapshot) : NULL));
+    json_write(out, node_new_text(arena, since ? since->snapshot->commit : NULL));
     g_string_append_printf(out,
                            ", \"records\": %zu, \"touched\": %zu, \"description_checked\": %s,\n"
                            " \"review\": ",
@@ -92,7 +92,7 @@ static void write_summary(const GateLog *log, const ChangeSet *changes) {
     g_string_append_printf(out, "### %s\n\n%s%s", tally(log, changes), log->summary->str,
                            log->summary->len ? "\n" : "");
     if (since)
-        diff_append_studies(out, &changes->report, snapshot_commit(since->snapshot));
+        diff_append_studies(out, &changes->report, since->snapshot->commit);
 }
 
 ExitCode gate_log_finish(const GateLog *log, const ChangeSet *changes) {

@@ -1,3 +1,4 @@
+/* One ordered pass over the records that a command is given. */
 #include "cli/records.h"
 
 #include "base/ordered.h"
@@ -53,11 +54,9 @@ static void warn_of_misnamed_policy(Record *record, const Judgement *judgement) 
     findings_help(&record->findings, "rename it, and keep it in the project's root");
 }
 
-static bool is_touched(const Pass *pass, const Record *record) {
-    const Since *since = pass->options->since;
-    return !since || (pass->options->about & ABOUT_ALL) || since_touches_policy(since, record) ||
-           since_touches_study(since, record) ||
-           ((pass->options->about & ABOUT_SOURCES) && since_touches_source(since, record));
+static bool is_touched(const RecordOptions *options, Touch touch) {
+    return !options->since || (options->about & ABOUT_ALL) || touch.policy || touch.study ||
+           (options->sources && touch.source);
 }
 
 static void *prepare_visit(size_t index, void *shared) {
@@ -68,7 +67,12 @@ static void *prepare_visit(size_t index, void *shared) {
     Record *record = visit->record =
         options->draft ? record_load_draft(arena, options->workspace, options->draft)
                        : record_load(arena, options->workspace, pass->paths.items[index]);
-    visit->untouched = !is_touched(pass, record);
+    if (options->since)
+        visit->touch = since_touch(options->since, record);
+    /* Before `prepare`, whose template would join them and change a digest. */
+    if (options->sources)
+        visit->own_files = sources_own_files(record);
+    visit->untouched = !is_touched(options, visit->touch);
     if (visit->untouched)
         return visit;
     if (record->study) {
@@ -100,20 +104,25 @@ static void deliver_findings(Pass *pass, Findings *findings) {
 
 static void deliver_visit(void *made, void *shared) {
     Pass *pass = shared;
+    const RecordOptions *options = pass->options;
     Visit *visit = made;
     Record *record = visit->record;
     if (record->folder)
         deliver_findings(pass, &record->folder->project->findings);
-    if (pass->options->since && (pass->options->about & ABOUT_SECTIONS))
-        since_note_section(pass->options->since, record, !visit->untouched);
+    if (options->since && (options->about & ABOUT_SECTIONS))
+        since_note_section(options->since, visit->touch.identity, !visit->untouched);
+    if (options->sources)
+        sources_note(options->sources, record, visit->own_files, !visit->untouched);
+    if (options->sources && visit->touch.study)
+        sources_note_edit(options->sources, options->since, record->path, visit->own_files);
     if (!visit->untouched) {
         ExitCode code = pass->visitor->deliver(visit, pass->context);
         pass->code = MAX(pass->code, record->study ? code : EXIT_NO_ANSWER);
     } else if (pass->visitor->pass_over) {
         pass->visitor->pass_over(visit, pass->context);
     }
-    if (pass->options->keep || visit->keep)
-        arena_adopt(pass->options->arena, record->arena, (GDestroyNotify)arena_free);
+    if (visit->keep)
+        arena_adopt(options->arena, record->arena, (GDestroyNotify)arena_free);
     else
         arena_free(record->arena);
 }
@@ -125,7 +134,7 @@ static void warn_of_strays(const Pass *pass, Findings *findings) {
     discover_strays(options->workspace, pass->paths, &strays);
     EACH (stray, strays)
         if (options->since && !since_touches_file(options->since, stray->span.source->path) &&
-            !since_touches_policy(options->since, &(Record){.folder = here}))
+            !since_touches_policy(options->since, here->project))
             stray->level = LEVEL_OFF;
     settle_findings(&strays, here->project->policy, true);
     findings_append(findings, &strays);
@@ -162,6 +171,9 @@ static void find_records(Pass *pass, RecordOptions *options, Operands operands,
             return;
         }
         forgive_gone_records(pass, findings);
+        EACH (gone, options->since->gone)
+            if (options->sources)
+                sources_note_edit(options->sources, options->since, gone->path, (Words){0});
     }
     if (operands.count == 0 && pass->visitor->advice)
         warn_of_strays(pass, findings);

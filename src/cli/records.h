@@ -12,13 +12,12 @@ typedef struct {
     char *revision;           /* of --since */
     const char *readme;       /* of --file */
     const RecordDraft *draft; /* a record on no disk, to visit in place of any others */
-    bool keep;                /* each visit lives until the options are cleared */
+    Sources *sources; /* if set, it learns of each record, and a change of source touches a study */
     /* What the command is about, when it has a revision: any of these together. */
     enum {
         ABOUT_SECTIONS = 1, /* the Since learns who owns each README section */
-        ABOUT_SOURCES = 2,  /* a change under source.paths touches a study too */
-        ABOUT_CHANGES = 4,  /* the revision itself is the base */
-        ABOUT_ALL = 8,      /* every study counts as touched */
+        ABOUT_CHANGES = 2,  /* the revision itself is the base */
+        ABOUT_ALL = 4,      /* every study counts as touched */
     } about;
     /* Set by records_visit, and good until the options are cleared. */
     Arena *arena;
@@ -42,6 +41,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecordOptions, record_options_clear)
 typedef struct {
     Record *record;             /* its findings are sorted, and have the policy's severities */
     const Judgement *judgement; /* NULL when the record is invalid */
+    Touch touch;                /* under --since */
+    Words own_files;            /* for the options' `sources` */
     bool untouched;             /* under --since; it is then neither judged nor delivered */
     bool keep;                  /* set by `deliver`: it lives until the options are cleared */
     void *prepared;             /* from `prepare` to `deliver` */
@@ -57,8 +58,6 @@ typedef struct {
     ExitCode (*deliver)(Visit *visit, void *context);
     /* For findings of no record: a bad policy, or none found. NULL prints them as text. */
     ExitCode (*deliver_findings)(Findings *findings, void *context);
-    /* Whether it prints every result as JSON, and so refuses a study that has too many. */
-    bool lists_results;
     /* In place of `deliver` for a record that is untouched. May be NULL. */
     void (*pass_over)(Visit *visit, void *context);
 } Visitor;

@@ -5,7 +5,7 @@
  * normal, starts at the repository's root, and is "" for the root. */
 #pragma once
 
-#include "base/source.h"
+#include "base/finding.h"
 #include "base/text.h"
 
 #include <sys/types.h>
@@ -14,6 +14,9 @@
 typedef struct {
     const char *reason, *remedy;
 } Unknown;
+
+/* Adds it as a finding with its help. */
+Finding *unknown_report(Findings *findings, Code code, Span span, Unknown unknown);
 
 /* A repository, or the reason that it could not be opened. For one thread at a time. */
 typedef struct History History;
@@ -84,8 +87,6 @@ const char *history_patch(Arena *arena, const Source *old, const Source *new, bo
  * Git LFS and in a partial clone. Files that git ignores count as the same. All paths are absolute,
  * with no symbolic link in their folders. Any number of threads may use a snapshot. */
 
-typedef struct Snapshot Snapshot;
-
 /* What the commit has at a path. */
 typedef struct {
     const char *path;
@@ -96,21 +97,24 @@ typedef struct {
     bool left_out;      /* of a sparse checkout, so the disk does not have its new content */
 } OldFile;
 
-typedef LIST_OF(const OldFile *) OldFiles;
+typedef struct {
+    const char *commit; /* its abbreviated id */
+    const char *top;    /* of the work tree */
+    /* The files, links and submodules that were added, changed or deleted since. */
+    LIST_OF(const OldFile *) changes;
+
+    /* The rest is private. */
+    Arena *arena;
+    struct git_odb *objects; /* it has a lock of its own */
+    struct git_index *index;
+    const char *git_folder;
+    GHashTable *entries; /* by path */
+} Snapshot;
 
 /* The commit that `revision` names, or with `merge_base` the one where HEAD branched off it. The
  * repository is the one that holds `folder`. NULL with `*unknown`. */
 const Snapshot *snapshot_open(Arena *arena, const char *folder, const char *revision,
                               bool merge_base, Unknown *unknown);
-
-/* The commit's abbreviated id. */
-const char *snapshot_commit(const Snapshot *snapshot);
-
-/* The top of the work tree. */
-const char *snapshot_top(const Snapshot *snapshot);
-
-/* The files, links and submodules that were added, changed or deleted since. */
-OldFiles snapshot_changes(const Snapshot *snapshot);
 
 /* The work tree's files that git tracks or does not ignore, in no order. Some may be gone, or come
  * twice. For one thread at a time. */

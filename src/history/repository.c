@@ -6,6 +6,12 @@
 
 struct GitFunctions git;
 
+Finding *unknown_report(Findings *findings, Code code, Span span, Unknown unknown) {
+    Finding *finding = findings_add(findings, code, span, "%s", unknown.reason);
+    findings_help(findings, "%s", unknown.remedy);
+    return finding;
+}
+
 static const char *last_error(Arena *arena) {
     const git_error *error = git.error_last();
     return arena_strdup(arena, error ? error->message : "no cause given");

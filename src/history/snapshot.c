@@ -19,15 +19,6 @@ typedef struct {
     char lfs_hash[SHA256_DIGITS + 1]; /* empty unless the blob is a Git LFS pointer */
 } OldBlob;
 
-struct Snapshot {
-    Arena *arena;
-    git_odb *objects; /* it has a lock of its own */
-    git_index *index;
-    const char *commit, *top, *git_folder;
-    GHashTable *entries; /* by path */
-    OldFiles changes;
-};
-
 /* Fills in the size, a link's target and a pointer's hash. */
 static void describe_blob(const Snapshot *snapshot, OldBlob *entry) {
     git_object_t type;
@@ -48,7 +39,7 @@ static void describe_blob(const Snapshot *snapshot, OldBlob *entry) {
         entry->file.size = g_ascii_strtoull(size + strlen("\nsize "), NULL, 10);
 }
 
-/* libgit2 also lists a change that the work tree takes back, and it does not know Git LFS. */
+/* libgit2 does not know Git LFS, and lists its files as edited. */
 static bool is_same_on_disk(Arena *arena, const OldBlob *entry) {
     const OldFile *file = &entry->file;
     struct stat status;
@@ -87,13 +78,18 @@ static void add_to_folders(Snapshot *snapshot, const OldFile *file) {
     folder->type = S_IFDIR;
 }
 
-static void add_change(Snapshot *snapshot, const git_diff_file *old, bool left_out) {
+/* What is staged counts whatever the disk has: a new mode, or a move into Git LFS, changes a
+ * digest. */
+static void add_change(Snapshot *snapshot, const git_diff_file *old, bool is_staged) {
+    bool left_out = history_is_left_out(snapshot->index, old->path);
+    if (left_out && !is_staged)
+        return;
     g_autofree char *path = g_canonicalize_filename(old->path, snapshot->top);
     mode_t type = old->mode == GIT_FILEMODE_COMMIT || S_ISDIR(old->mode) ? 0 : old->mode & S_IFMT;
     OldBlob found = {.file = {.path = path, .type = type}, .id = old->id};
     if (type)
         describe_blob(snapshot, &found);
-    if (is_same_on_disk(snapshot->arena, &found))
+    if (!is_staged && is_same_on_disk(snapshot->arena, &found))
         return;
     OldBlob *entry = entry_at(snapshot, path);
     *LIST_PUSH(snapshot->arena, snapshot->changes) = &entry->file;
@@ -119,17 +115,14 @@ static bool list_changes(Snapshot *snapshot, git_repository *repository, git_tre
         git.diff_index_to_workdir(&unstaged, repository, index, &options) != 0)
         return false;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < git.diff_num_deltas(staged); i++) {
-        const git_diff_file *old = &git.diff_get_delta(staged, i)->old_file;
-        if (g_hash_table_add(seen, (char *)old->path))
-            add_change(snapshot, old, history_is_left_out(index, old->path));
-    }
-    /* Of the rest, the index has what the commit has. */
-    for (size_t i = 0; i < git.diff_num_deltas(unstaged); i++) {
-        const git_diff_file *old = &git.diff_get_delta(unstaged, i)->old_file;
-        if (!history_is_left_out(index, old->path) && g_hash_table_add(seen, (char *)old->path))
-            add_change(snapshot, old, false);
-    }
+    /* Of what is not staged, the index has what the commit has. */
+    const git_diff *diffs[] = {staged, unstaged};
+    for (size_t k = 0; k < G_N_ELEMENTS(diffs); k++)
+        for (size_t i = 0; i < git.diff_num_deltas(diffs[k]); i++) {
+            const git_diff_file *old = &git.diff_get_delta(diffs[k], i)->old_file;
+            if (g_hash_table_add(seen, (char *)old->path))
+                add_change(snapshot, old, diffs[k] == staged);
+        }
     return true;
 }
 
@@ -156,18 +149,6 @@ const Snapshot *snapshot_open(Arena *arena, const char *folder, const char *revi
         return snapshot;
     *unknown = history_unreadable(arena);
     return NULL;
-}
-
-const char *snapshot_commit(const Snapshot *snapshot) {
-    return snapshot->commit;
-}
-
-const char *snapshot_top(const Snapshot *snapshot) {
-    return snapshot->top;
-}
-
-OldFiles snapshot_changes(const Snapshot *snapshot) {
-    return snapshot->changes;
 }
 
 Words snapshot_current_files(const Snapshot *snapshot, Arena *arena) {

@@ -216,18 +216,24 @@ bool discover_would_find(const Folder *here, const Finding *finding, const char 
     return path_is_within(folder, file);
 }
 
+static const Source *read_quietly(Arena *arena, const Snapshot *at, const char *path) {
+    return file_info(at, path).kind == FILE_REGULAR
+               ? file_read_at(at, path, LIMIT_RECORD_BYTES, "", &(Findings){.arena = arena})
+               : NULL;
+}
+
 const Node *discover_root(Arena *arena, const Snapshot *at, const char *path) {
-    Findings ignored = {.arena = arena};
-    const Source *source = file_info(at, path).kind == FILE_REGULAR
-                               ? file_read_at(at, path, LIMIT_RECORD_BYTES, "a record", &ignored)
-                               : NULL;
-    /* Large JSON output may lie among the records, and is not worth parsing. */
-    return source && strstr(source->text, "variants") ? yaml_read(source, &ignored) : NULL;
+    const Source *source = read_quietly(arena, at, path);
+    return source ? yaml_read(source, &(Findings){.arena = arena}) : NULL;
 }
 
 static bool holds_a_study(const Snapshot *at, const char *path) {
     g_autoptr(Arena) arena = arena_new();
-    const Node *root = discover_root(arena, at, path);
+    const Source *source = read_quietly(arena, at, path);
+    /* Large JSON output may lie among the records, and is not worth parsing. */
+    const Node *root = source && strstr(source->text, "variants")
+                           ? yaml_read(source, &(Findings){.arena = arena})
+                           : NULL;
     return node_get(root, "family") && node_get(root, "variants");
 }
 

@@ -152,7 +152,7 @@ Words discover_files(const Folder *folder, const char *pattern, Findings *findin
  * current folder's policy. Each PATH or pattern that yields none is a finding. */
 Words discover_records(Workspace *workspace, char *const *paths, size_t count, Findings *findings);
 
-/* The YAML of what may be a record, unchecked. NULL if it cannot be read, or is plainly none. */
+/* A record's YAML alone, unchecked, which needs no evidence. NULL if even that cannot be read. */
 const Node *discover_root(Arena *arena, const Snapshot *at, const char *path);
 
 /* Every record of a project: its policy's, or if that lists none, each YAML file that holds a

@@ -39,7 +39,7 @@ static Finding fault_at_base(const Record *old) {
 
 /* Whether what this clone lacks could hide `loosened` or `not-remeasured`. `now` may be NULL. */
 static bool lacks_too_much(const Since *since, const Record *old, const Study *now) {
-    const Node *root = since_old_root(since, old->arena, old->path);
+    const Node *root = discover_root(old->arena, since->snapshot, old->path);
     return !root || !old->folder->project->policy ||
            (now && diff_may_have_new_setup(root, now->root));
 }
@@ -210,10 +210,11 @@ static const char *hold_to_latest_policy(const Since *since, const StudyDiff *di
     return lost ? describe_verdict(arena, lost) : NULL;
 }
 
-static void judge_edit(const Since *since, StudyDiff *diff, DiffSide before, DiffSide now) {
-    bool is_touched = !before.record || since_touches_study(since, now.record);
+static void judge_edit(const Since *since, StudyDiff *diff, DiffSide before, DiffSide now,
+                       Touch touch) {
+    bool is_touched = !before.record || touch.study;
     const char *by_old = NULL, *by_latest = NULL;
-    if (!now.judgement || !since_touches_policy(since, now.record))
+    if (!now.judgement || !touch.policy)
         diff->edit = weigh_edit(before, now, diff->changes);
     else if (is_touched)
         by_old = hold_to_old_policy(since, diff, before, now);
@@ -234,9 +235,10 @@ static void judge_edit(const Since *since, StudyDiff *diff, DiffSide before, Dif
     }
 }
 
-StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if) {
+StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, Touch touch,
+                     bool what_if) {
     Arena *arena = record->arena;
-    const char *old_path = since_old_path(since, record);
+    const char *old_path = since_old_path(since, touch.identity);
     StudyDiff diff = {old_path ? STUDY_CHANGED : STUDY_ADDED, record->path,
                       old_path == record->path ? NULL : old_path,
                       judgement ? NULL : first_fault(record, &record->findings).message,
@@ -244,7 +246,7 @@ StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgem
     DiffSide before = old_path ? judge(record_load(arena, since->then, old_path)) : (DiffSide){0},
              now = {record, judgement};
     diff.changes = changes_between(arena, before, now);
-    judge_edit(since, &diff, before, now);
+    judge_edit(since, &diff, before, now, touch);
     pair_candidates(arena, &diff, before.judgement, judgement);
     if (!judgement)
         return diff;
@@ -252,8 +254,7 @@ StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgem
         diff_find_old_figures(&diff.notes, before.judgement->study, judgement->study);
     diff_list_for_review(arena, &diff, before.judgement, judgement);
     /* Decisions that follow a new policy are part of that change. */
-    diff.is_demanded = diff.edit == EDIT_RESULTS ||
-                       (diff.edit == EDIT_DECISION && !since_touches_policy(since, record));
+    diff.is_demanded = diff.edit == EDIT_RESULTS || (diff.edit == EDIT_DECISION && !touch.policy);
     if (diff.edit == EDIT_NONE && !diff.flips && !diff.old_path && !diff.is_unknown &&
         (what_if || diff.changes.count == 0))
         diff.status = STUDY_SAME;

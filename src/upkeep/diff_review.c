@@ -88,12 +88,6 @@ void diff_list_for_review(Arena *arena, StudyDiff *diff, const Judgement *before
     list_setup(arena, diff, now->study);
 }
 
-ReviewItems diff_review_added(Arena *arena, const char *path, const Judgement *judgement) {
-    StudyDiff diff = {.path = path};
-    diff_list_for_review(arena, &diff, NULL, judgement);
-    return diff.review;
-}
-
 /* One override must not be lost among 200 new baselines. */
 static int rank_of(const ReviewItem *item) {
     if (strcmp(item->kind, "policy") == 0)

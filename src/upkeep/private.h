@@ -3,6 +3,9 @@
 
 #include "upkeep/upkeep.h"
 
+/* The path that a record had in the commit, which differs if it was renamed; NULL if it is new. */
+const char *since_old_path(const Since *since, Identity identity);
+
 /* Things are compared as digests of ids, and of amounts in a common unit. So labels, order and the
  * way that a figure is written make no difference. */
 typedef guint64 Digest;
@@ -66,8 +69,8 @@ typedef struct Exclusions Exclusions;
 
 Exclusions *exclusions_new(Arena *arena);
 
-/* Adds one study's files, and keeps nothing of the record. */
-void exclusions_add(Exclusions *exclusions, const Record *record);
+/* Adds one study's files, and borrows nothing. */
+void exclusions_add(Exclusions *exclusions, const char *record, Words own_files);
 
 /* Adds those of all the project's studies, once. It reads the records that were not added. */
 void exclusions_complete(Exclusions *exclusions, Workspace *workspace, const Project *project);

@@ -2,31 +2,16 @@
 #include "upkeep/upkeep.h"
 
 #include "base/limits.h"
-#include "document/yaml/yaml.h"
 
 static char *absolute(const Since *since, const char *path) {
     return g_canonicalize_filename(path, since->current);
-}
-
-/* The record's YAML alone, which needs no evidence. NULL if even that cannot be read. */
-static const Node *read_root(Arena *arena, const Folder *folder, const char *path) {
-    Findings ignored = {.arena = arena};
-    const Source *source =
-        folder ? file_read_at(folder->snapshot, path, LIMIT_RECORD_BYTES, "a record", &ignored)
-               : NULL;
-    return source ? yaml_read(source, &ignored) : NULL;
-}
-
-static const Node *root_of(const Record *record) {
-    return record->study ? record->study->root
-                         : read_root(record->arena, record->folder, record->path);
 }
 
 static Identity identify(const Since *since, Arena *arena, const Folder *folder, const char *path,
                          const Node *root) {
     const char *family = node_get_text(root, "family"), *id = node_get_text(root, "id");
     Identity identity = {path, family, id ? id : family, NULL};
-    if (!family)
+    if (!family || !folder)
         return identity;
     const Project *project = folder->project;
     const char *own = node_get_text(root, "readme");
@@ -42,26 +27,22 @@ static Identity identify(const Since *since, Arena *arena, const Folder *folder,
     return identity;
 }
 
-static Identity identify_new(const Since *since, const Record *record) {
-    return identify(since, record->arena, record->folder, record->path, root_of(record));
-}
-
-static Identity identify_old(const Since *since, const char *path) {
+/* Without loading the record. */
+static Identity identify_in(const Since *since, Workspace *workspace, const char *path) {
     g_autofree char *parent = g_path_get_dirname(path);
-    const Folder *folder = workspace_folder(since->then, parent);
     g_autoptr(Arena) scratch = arena_new();
-    Identity old = identify(since, scratch, folder, path, read_root(scratch, folder, path));
-    const char **texts[] = {&old.family, &old.id, &old.readme};
+    Identity found = identify(since, scratch, workspace_folder(workspace, parent), path,
+                              discover_root(scratch, workspace_snapshot(workspace), path));
+    const char **texts[] = {&found.family, &found.id, &found.readme};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         *texts[i] = *texts[i] ? arena_strdup(since->arena, *texts[i]) : NULL;
-    return old;
+    return found;
 }
 
 static bool meets_a_change(const Since *since, const char *pattern) {
     if (snapshot_find(since->snapshot, pattern))
         return true;
-    OldFiles changes = snapshot_changes(since->snapshot);
-    EACH (change, changes)
+    EACH (change, since->snapshot->changes)
         if (path_meets_pattern((*change)->path, pattern))
             return true;
     return false;
@@ -74,7 +55,7 @@ bool since_touches_file(const Since *since, const char *path) {
     EACH (link, way)
         if (meets_a_change(since, *link))
             return true;
-    return !resolved || !path_is_within(snapshot_top(since->snapshot), resolved) ||
+    return !resolved || !path_is_within(since->snapshot->top, resolved) ||
            meets_a_change(since, resolved);
 }
 
@@ -83,45 +64,37 @@ static bool touches_in(const Since *since, const char *folder, const char *name)
     return since_touches_file(since, path);
 }
 
-bool since_touches_study(const Since *since, const Record *record) {
+static bool touches_study(const Since *since, const Record *record, const char *readme) {
     /* Nothing is known of a record that git does not see, and that must not hide it. */
-    if (!record->folder || !path_is_within(snapshot_top(since->snapshot), record->folder->path) ||
+    if (!record->folder || !path_is_within(since->snapshot->top, record->folder->path) ||
         file_info(NULL, record->path).kind != FILE_REGULAR ||
         since_touches_file(since, record->path))
         return true;
-    /* This adds the README to the inputs. */
-    Identity identity = identify_new(since, record);
     EACH (input, *record->folder->inputs)
         if (meets_a_change(since, *input))
             return true;
-    if (!identity.readme)
+    if (!readme)
         return false;
     if (since->given_readme && since_touches_file(since, since->given_readme))
         return true;
     const Policy *policy = record->study ? record->study->policy : &default_policy;
-    g_autofree char *folder = g_path_get_dirname(identity.readme);
+    g_autofree char *folder = g_path_get_dirname(readme);
     return (policy->template &&
             touches_in(since, record->folder->project->root, policy->template->text)) ||
            (policy->plot &&
             touches_in(since, folder, readme_plot_name(record->arena, record->study)));
 }
 
-static bool touches_project(const Since *since, const Project *project) {
+bool since_touches_policy(const Since *since, const Project *project) {
     if (project == since->main_project)
         return since->main_policy_touched;
     g_autofree char *own = g_build_filename(project->root, POLICY_FILE_NAME, NULL);
     return g_strcmp0(project->policy_path, own) != 0 || since_touches_file(since, own);
 }
 
-bool since_touches_policy(const Since *since, const Record *record) {
-    return record->folder && touches_project(since, record->folder->project);
-}
-
-bool since_touches_source(const Since *since, const Record *record) {
-    const Node *paths = node_get(node_get(root_of(record), "source"), "paths");
-    NODE_EACH_ITEM (item, paths) {
-        g_autofree char *joined =
-            g_build_filename(snapshot_top(since->snapshot), node_text(item), NULL);
+static bool touches_source(const Since *since, const Node *root) {
+    NODE_EACH_ITEM (item, node_get(node_get(root, "source"), "paths")) {
+        g_autofree char *joined = g_build_filename(since->snapshot->top, node_text(item), NULL);
         g_autofree char *path = absolute(since, joined);
         if (meets_a_change(since, path))
             return true;
@@ -129,8 +102,14 @@ bool since_touches_source(const Since *since, const Record *record) {
     return false;
 }
 
-const Node *since_old_root(const Since *since, Arena *arena, const char *path) {
-    return read_root(arena, workspace_folder(since->then, "."), path);
+Touch since_touch(const Since *since, const Record *record) {
+    const Node *root =
+        record->study ? record->study->root : discover_root(record->arena, NULL, record->path);
+    /* This adds the README to the inputs. */
+    Identity identity = identify(since, record->arena, record->folder, record->path, root);
+    return (Touch){identity, touches_study(since, record, identity.readme),
+                   record->folder && since_touches_policy(since, record->folder->project),
+                   touches_source(since, root)};
 }
 
 static bool was_a_record(const Since *since, const char *path) {
@@ -142,10 +121,9 @@ static bool was_a_record(const Since *since, const char *path) {
            (g_hash_table_size(since->old_records) == 0 || !since->main_policy_touched);
 }
 
-const char *since_old_path(const Since *since, const Record *record) {
-    if (was_a_record(since, record->path))
-        return record->path;
-    Identity identity = identify_new(since, record);
+const char *since_old_path(const Since *since, Identity identity) {
+    if (was_a_record(since, identity.path))
+        return identity.path;
     const char *found = NULL;
     EACH (old, since->gone) {
         if (!old->family || g_strcmp0(old->family, identity.family) != 0 ||
@@ -174,19 +152,15 @@ static void note_old_section(Since *since, Identity old) {
     note_readme(since, old.readme);
 }
 
-static void note_section(Since *since, Identity identity) {
+void since_note_section(Since *since, Identity identity, bool touched) {
+    if (touched)
+        note_old_section(since, identify_in(since, since->then, identity.path));
     if (identity.id)
         g_hash_table_add(since->ids, arena_strdup(since->arena, identity.id));
     if (!identity.readme)
         return;
     g_hash_table_add(since->sections, section_key(since->arena, identity.readme, identity.id));
     g_hash_table_add(since->named_readmes, arena_strdup(since->arena, identity.readme));
-}
-
-void since_note_section(Since *since, const Record *record, bool touched) {
-    note_section(since, identify_new(since, record));
-    if (touched)
-        note_old_section(since, identify_old(since, record->path));
 }
 
 /* Whether a record that is gone had the id, and none has it now. */
@@ -210,12 +184,8 @@ static bool has_lost_marker(const Since *since, const char *path) {
 /* A record that the operands leave out may have the id of one that is gone. */
 static void note_other_records(Since *since) {
     Words paths = discover_records(since->now, NULL, 0, &(Findings){.arena = since->arena});
-    EACH (path, paths) {
-        g_autoptr(Arena) arena = arena_new();
-        g_autofree char *parent = g_path_get_dirname(*path);
-        const Folder *folder = workspace_folder(since->now, parent);
-        note_section(since, identify(since, arena, folder, *path, read_root(arena, folder, *path)));
-    }
+    EACH (path, paths)
+        since_note_section(since, identify_in(since, since->now, *path), false);
 }
 
 Words since_find_readmes(Since *since) {
@@ -279,15 +249,15 @@ static void list_old_records(Since *since, const SinceRequest *request) {
         if (g_hash_table_contains(present, key) ||
             !(since->main_policy_touched || since_touches_file(since, *path)))
             continue;
-        Identity gone = *LIST_PUSH(since->arena, since->gone) = identify_old(since, *path);
+        Identity gone = *LIST_PUSH(since->arena, since->gone) =
+            identify_in(since, since->then, *path);
         note_old_section(since, gone);
     }
     if (!since->whole_project || !since->main_policy_touched)
         return;
     /* The new policy may also leave out a record that comes with it. */
     const Project *old_project = workspace_folder(since->then, ".")->project;
-    OldFiles changes = snapshot_changes(since->snapshot);
-    EACH (change, changes) {
+    EACH (change, since->snapshot->changes) {
         const char *path = (*change)->path;
         if (!(*change)->type && !g_hash_table_contains(present, path) &&
             discover_lists(old_project, path))
@@ -299,8 +269,7 @@ static void list_old_records(Since *since, const SinceRequest *request) {
 /* Such a record would pass unread, or seem deleted. */
 static bool report_left_out_records(const Since *since, const Folder *here, Findings *findings) {
     size_t before = findings->count;
-    OldFiles changes = snapshot_changes(since->snapshot);
-    EACH (change, changes) {
+    EACH (change, since->snapshot->changes) {
         const char *path = (*change)->path;
         if (!(*change)->left_out || !(discover_lists(here->project, path) ||
                                       g_strcmp0(path, here->project->policy_path) == 0))
@@ -331,8 +300,7 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
     const Snapshot *snapshot =
         snapshot_open(arena, start, request.revision, request.merge_base, &unknown);
     if (!snapshot) {
-        findings_add(findings, CODE_NO_BASE, file_span(arena, "."), "%s", unknown.reason);
-        findings_help(findings, "%s", unknown.remedy);
+        unknown_report(findings, CODE_NO_BASE, file_span(arena, "."), unknown);
         return NULL;
     }
     Since *since = ARENA_NEW(arena, Since, 1);
@@ -350,7 +318,7 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
                      .sections = arena_table(arena),
                      .ids = arena_table(arena),
                      .named_readmes = arena_table(arena)};
-    since->main_policy_touched = touches_project(since, here->project);
+    since->main_policy_touched = since_touches_policy(since, here->project);
     since->main_project = here->project;
     if (since->whole_project && report_left_out_records(since, here, findings))
         return NULL;

@@ -9,7 +9,7 @@ struct Sources {
     Arena *arena;
     const char *repository;
     Stalenesses studies;
-    LIST_OF(Exclusions *) own; /* of each of those, which the policy may not list */
+    Words recited;             /* the files that a study starts or stops citing */
     GHashTable *exclusions;    /* by the project's root, or by an old commit */
     GHashTable *deleted_files; /* by commit: lists of paths, by their content's id */
 };
@@ -20,17 +20,16 @@ typedef struct {
     Sources *sources;
     Workspace *workspace;
     Staleness *study;
-    const Exclusions *own;
     History *history;
-    const char *head;
+    const char *head, *base;
     LIST_OF(SourceText) paths; /* the record's, made normal */
     Unknown unreadable;        /* an error of git's on the way */
 } Assessment;
 
 Sources *sources_new(Arena *arena, const char *repository) {
     Sources *sources = ARENA_NEW(arena, Sources, 1);
-    *sources = (Sources){arena, repository, .exclusions = arena_table(arena),
-                         .deleted_files = arena_table(arena)};
+    *sources = (Sources){arena, repository, .recited.arena = arena,
+                         .exclusions = arena_table(arena), .deleted_files = arena_table(arena)};
     return sources;
 }
 
@@ -47,16 +46,16 @@ static SourceText keep_text(Arena *arena, const Source *file, const Node *node) 
     return kept;
 }
 
-void sources_note(Sources *sources, const Record *record, bool assess) {
+void sources_note(Sources *sources, const Record *record, Words own_files, bool is_touched) {
     Arena *arena = sources->arena;
     const Folder *folder = record->folder;
     g_autofree char *path = folder ? g_canonicalize_filename(record->path, folder->current) : NULL;
     /* A digest must not depend on which records a run was given. */
-    if (folder && discover_lists(folder->project, path))
-        exclusions_add(exclusions_at(sources, folder->project->root), record);
-    if (!assess || !folder || !record->study)
+    bool is_listed = folder && discover_lists(folder->project, path);
+    if (is_listed)
+        exclusions_add(exclusions_at(sources, folder->project->root), record->path, own_files);
+    if (!folder || !record->study)
         return;
-    exclusions_add(*LIST_PUSH(arena, sources->own) = exclusions_new(arena), record);
     const Node *root = record->study->root, *source = node_get(root, "source");
     const Source *read = root->span.source;
     const Source *file = source_new(arena, arena_strdup(arena, read->path),
@@ -71,9 +70,34 @@ void sources_note(Sources *sources, const Record *record, bool assess) {
         .digest = keep_text(arena, file, node_get(source, "digest")),
         .accepted = keep_text(arena, file, node_get(source, "accepted")),
         .uncommitted.arena = arena,
-        .not_counted.arena = arena};
+        .not_counted.arena = arena,
+        .is_touched = is_touched,
+        .own = is_listed ? NULL : exclusions_new(arena)};
+    if (study->own)
+        exclusions_add(study->own, record->path, own_files);
     NODE_EACH_ITEM (item, node_get(source, "paths"))
         *LIST_PUSH(arena, study->paths) = keep_text(arena, file, item);
+}
+
+/* What `files` stands for and `others` does not name. */
+static void add_recited(Sources *sources, Words files, Words others) {
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (pattern, others)
+        g_hash_table_add(named, (char *)*pattern);
+    EACH (pattern, files) {
+        if (!g_hash_table_add(named, (char *)*pattern))
+            continue;
+        discover_matches(&sources->recited, "/", *pattern, &(Findings){.arena = sources->arena});
+        /* A sparse checkout may not have the file. */
+        words_add(&sources->recited, arena_strdup(sources->arena, *pattern));
+    }
+}
+
+void sources_note_edit(Sources *sources, const Since *since, const char *record, Words own_files) {
+    g_autoptr(Arena) scratch = arena_new();
+    Words old_files = sources_own_files(record_load(scratch, since->then, record));
+    add_recited(sources, own_files, old_files);
+    add_recited(sources, old_files, own_files);
 }
 
 /* Whether there was a fault to add. */
@@ -110,7 +134,7 @@ static bool is_ignored(const Assessment *at, const char *path) {
 
 static bool counts(const Assessment *at, const char *path) {
     const char *file = absolute(at, path);
-    if (exclusions_have(at->own, file) || is_ignored(at, path))
+    if ((at->study->own && exclusions_have(at->study->own, file)) || is_ignored(at, path))
         return false;
     Exclusions *all = exclusions_at(at->sources, at->study->project->root);
     exclusions_complete(all, at->workspace, at->study->project);
@@ -134,14 +158,15 @@ static bool was_of_a_study(const Assessment *at, const char *commit, const char 
 }
 
 /* With `not_counted`, which may be NULL, for the others. */
-static FileChanges counted_changes(Assessment *at, TreePlace then, TreePlace now, const char *path,
+static FileChanges counted_changes(Assessment *at, TreePlace then, TreePlace now,
                                    Words *not_counted) {
+    const char *path = now.path;
     FileChanges counted = {0};
     FileChanges all = history_changes(at->history, at->arena, then, now, &at->unreadable);
     bool only_deleted = true;
     EACH (change, all)
-        only_deleted &=
-            change->how == CHANGE_DELETED || !counts(at, join(at->arena, path, change->name));
+        only_deleted = only_deleted && (change->how == CHANGE_DELETED ||
+                                        !counts(at, join(at->arena, path, change->name)));
     EACH (change, all) {
         const char *file = join(at->arena, path, change->name);
         /* Reading the old studies takes time, so it is done only where it could decide. */
@@ -156,13 +181,7 @@ static FileChanges counted_changes(Assessment *at, TreePlace then, TreePlace now
 }
 
 static FileChanges counted_files(Assessment *at, const char *commit, const char *path) {
-    FileChanges counted = {0};
-    FileChanges all = history_changes(at->history, at->arena, (TreePlace){0},
-                                      (TreePlace){commit, path}, &at->unreadable);
-    EACH (file, all)
-        if (counts(at, join(at->arena, path, file->name)))
-            *LIST_PUSH(at->arena, counted) = *file;
-    return counted;
+    return counted_changes(at, (TreePlace){0}, (TreePlace){commit, path}, NULL);
 }
 
 /* By commit */
@@ -206,7 +225,7 @@ static const char *old_place(Assessment *at, const char *commit, const char *pat
             continue;
         const char *place = arena_strndup(at->arena, twin, strlen(twin) - strlen(name));
         size_t count =
-            counted_changes(at, (TreePlace){commit, place}, (TreePlace){at->head, path}, path, NULL)
+            counted_changes(at, (TreePlace){commit, place}, (TreePlace){at->head, path}, NULL)
                 .count;
         best = count < fewest ? place : best;
         fewest = MIN(fewest, count);
@@ -222,7 +241,7 @@ static void list_changes(Assessment *at, const char *commit) {
         bool is_new = !history_file_id(at->history, at->arena, commit, path);
         TreePlace then = {commit, is_new ? old_place(at, commit, path) : path};
         FileChanges changes =
-            counted_changes(at, then, (TreePlace){at->head, path}, path, &study->not_counted);
+            counted_changes(at, then, (TreePlace){at->head, path}, &study->not_counted);
         if (changes.count == 0)
             add_fault(at, item->span, history_explain_path(at->history, at->arena, at->head, path));
         else if (study->changes.count == 0)
@@ -234,7 +253,7 @@ static void list_changes(Assessment *at, const char *commit) {
     }
 }
 
-static void compare_with_commit(Assessment *at, const char *base) {
+static void compare_with_commit(Assessment *at) {
     Staleness *study = at->study;
     Unknown unknown;
     const char *commit = history_recorded_commit(at->history, at->arena, study->repository.text,
@@ -244,7 +263,7 @@ static void compare_with_commit(Assessment *at, const char *base) {
     list_changes(at, commit);
     study->changed = study->changes.count > 0;
     const char *tip =
-        base ? history_commit_id(at->history, at->arena, base, false, &unknown) : NULL;
+        at->base ? history_commit_id(at->history, at->arena, at->base, false, &unknown) : NULL;
     study->unmerged = tip && history_lacks(at->history, tip, commit);
 }
 
@@ -307,17 +326,15 @@ static void compare_with_digest(Assessment *at) {
 /* Each study */
 
 /* False after a fault. */
-static bool begin(Assessment *at, Sources *sources, Workspace *workspace, size_t index) {
-    Arena *arena = sources->arena;
-    Staleness *study = &sources->studies.items[index];
-    *at =
-        (Assessment){arena, sources, workspace, study, sources->own.items[index], .history = NULL};
+static bool begin(Assessment *at) {
+    Arena *arena = at->arena;
+    Staleness *study = at->study;
     if (study->paths.count == 0)
         return !add_fault(
             at, study->span,
             (Unknown){"the record has no source.paths",
                       "list the files or folders whose change would outdate the study"});
-    const char *folder = sources->repository ? sources->repository : study->project->root;
+    const char *folder = at->sources->repository ? at->sources->repository : study->project->root;
     at->history = history_open(arena, folder, "name it with --repo DIR");
     Unknown unknown;
     at->head = history_commit_id(at->history, arena, "HEAD", false, &unknown);
@@ -350,52 +367,67 @@ static void finish(Assessment *at) {
     add_fault(at, at->study->span, at->unreadable);
 }
 
-Stalenesses sources_assess(Sources *sources, Workspace *workspace, const char *base) {
-    for (size_t i = 0; i < sources->studies.count; i++) {
-        Assessment at;
-        if (!begin(&at, sources, workspace, i))
-            continue;
-        if (at.study->digest.text)
-            compare_with_digest(&at);
-        else if (at.study->commit.text)
-            compare_with_commit(&at, base);
-        else
-            add_fault(&at, at.study->span,
-                      (Unknown){"the record has no source.digest and no source.commit",
-                                "if HEAD is the code that was measured, run: studygate stale "
-                                "--accept REASON RECORD"});
-        finish(&at);
+static const char *find_recited(const Assessment *at) {
+    EACH (path, at->paths) {
+        g_autofree char *folder = g_canonicalize_filename(absolute(at, path->text), "/");
+        EACH (file, at->sources->recited)
+            if (path_is_within(folder, *file))
+                return path_relative(at->arena, at->study->project->root, *file);
     }
-    return sources->studies;
+    return NULL;
+}
+
+static void compare(Assessment *at) {
+    if (at->study->digest.text)
+        compare_with_digest(at);
+    else if (at->study->commit.text)
+        compare_with_commit(at);
+    else
+        add_fault(at, at->study->span,
+                  (Unknown){"the record has no source.digest and no source.commit",
+                            "if HEAD is the code that was measured, run: studygate stale "
+                            "--accept REASON RECORD"});
+    finish(at);
+}
+
+static void make_digest(Assessment *at) {
+    Staleness *study = at->study;
+    explain_paths(at);
+    study->new_digest = digest_at(at, at->head);
+    finish(at);
+    add_fault(at, study->span, study->status);
+    if (study->uncommitted.count > 0)
+        add_fault(
+            at, study->span,
+            (Unknown){arena_printf(at->arena, "%s is not committed", study->uncommitted.items[0]),
+                      "the digest is of HEAD: commit the source first"});
+    if (!study->new_digest && study->faults.count == 0)
+        add_fault(at, study->span,
+                  (Unknown){"no file under source.paths is left to count",
+                            "studies' own files and the policy's ignore are left out: name the "
+                            "model's code"});
+}
+
+static Stalenesses assess_touched(Sources *sources, Workspace *workspace, const char *base,
+                                  void (*assess)(Assessment *at)) {
+    Stalenesses assessed = {0};
+    EACH (study, sources->studies) {
+        Assessment at = {sources->arena, sources, workspace, study, .base = base};
+        bool can_assess = (study->is_touched || sources->recited.count) && begin(&at);
+        study->recited = find_recited(&at);
+        if (!study->is_touched && !study->recited)
+            continue;
+        if (can_assess)
+            assess(&at);
+        *LIST_PUSH(sources->arena, assessed) = *study;
+    }
+    return assessed;
+}
+
+Stalenesses sources_assess(Sources *sources, Workspace *workspace, const char *base) {
+    return assess_touched(sources, workspace, base, compare);
 }
 
 Stalenesses sources_digest(Sources *sources, Workspace *workspace) {
-    for (size_t i = 0; i < sources->studies.count; i++) {
-        Assessment at;
-        if (!begin(&at, sources, workspace, i))
-            continue;
-        Staleness *study = at.study;
-        explain_paths(&at);
-        study->new_digest = digest_at(&at, at.head);
-        finish(&at);
-        add_fault(&at, study->span, study->status);
-        if (study->uncommitted.count > 0)
-            add_fault(&at, study->span,
-                      (Unknown){arena_printf(at.arena, "%s is not committed",
-                                             study->uncommitted.items[0]),
-                                "the digest is of HEAD: commit the source first"});
-        if (!study->new_digest && study->faults.count == 0)
-            add_fault(&at, study->span,
-                      (Unknown){"no file under source.paths is left to count",
-                                "studies' own files and the policy's ignore are left out: name the "
-                                "model's code"});
-    }
-    return sources->studies;
-}
-
-void sources_check(Sources *sources, Workspace *workspace, const char *base, Level unknown_level,
-                   Findings *findings) {
-    Stalenesses all = sources_assess(sources, workspace, base);
-    EACH (study, all)
-        staleness_add_findings(findings, study, unknown_level);
+    return assess_touched(sources, workspace, NULL, make_digest);
 }

@@ -23,8 +23,12 @@ static const char *answer_of(const Staleness *staleness) {
 }
 
 static const char *since_when(Arena *arena, const Staleness *staleness) {
-    return staleness->since ? arena_printf(arena, "since %.12s", staleness->since)
-                            : "since it was accepted";
+    if (staleness->since)
+        return arena_printf(arena, "since %.12s", staleness->since);
+    return staleness->changed && staleness->recited
+               ? arena_printf(arena, "since it was accepted; a study starts or stops citing %s",
+                              staleness->recited)
+               : "since it was accepted";
 }
 
 static void append_line(GString *out, const char *label, const char *text) {
@@ -85,11 +89,9 @@ void staleness_add_findings(Findings *findings, const Staleness *staleness, Leve
                      name_some(arena, &files));
         findings_help(findings, stale_help);
     }
-    EACH (fault, staleness->faults) {
-        findings_add(findings, CODE_STALE_UNKNOWN, fault->span, "%s", fault->unknown.reason)
-            ->level = unknown_level;
-        findings_help(findings, "%s", fault->unknown.remedy);
-    }
+    EACH (fault, staleness->faults)
+        unknown_report(findings, CODE_STALE_UNKNOWN, fault->span, fault->unknown)->level =
+            unknown_level;
     if (staleness->unmerged) {
         findings_add(findings, CODE_UNMERGED_COMMIT, staleness->commit.span, unmerged_text);
         findings_help(findings, unmerged_help);

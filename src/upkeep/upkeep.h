@@ -61,25 +61,22 @@ Since *since_open(Workspace *workspace, SinceRequest request, Findings *findings
  * the repository. */
 bool since_touches_file(const Since *since, const char *path);
 
-/* Whether the record, its evidence, its README or the template of that does. */
-bool since_touches_study(const Since *since, const Record *record);
+/* Whether the project's policy does, or another is given in its place. */
+bool since_touches_policy(const Since *since, const Project *project);
 
-/* Whether the policy that judges the record does, or is not the project's own. */
-bool since_touches_policy(const Since *since, const Record *record);
+/* Which of a study's parts do. */
+typedef struct {
+    Identity identity;
+    bool study; /* the record, its evidence, its README or the template of that */
+    bool policy;
+    bool source; /* anything under its source.paths */
+} Touch;
 
-/* Whether anything under its source.paths does. */
-bool since_touches_source(const Since *since, const Record *record);
+Touch since_touch(const Since *since, const Record *record);
 
-/* The record's YAML in the commit, which needs no evidence. NULL if even that cannot be read. */
-const Node *since_old_root(const Since *since, Arena *arena, const char *path);
-
-/* The path that the record had in the commit, which differs if it was renamed; NULL if it is new.
- */
-const char *since_old_path(const Since *since, const Record *record);
-
-/* Learns which section the record owns, and which it owned. Call it for every record, touched or
+/* Learns which section a record owns, and which it owned. Call it for every record, touched or
  * not, before the two functions below. */
-void since_note_section(Since *since, const Record *record, bool touched);
+void since_note_section(Since *since, Identity identity, bool touched);
 
 /* The Markdown files that may have an orphan. */
 Words since_find_readmes(Since *since);
@@ -160,10 +157,8 @@ typedef struct {
 
 /* `judgement` is NULL for an invalid record. `what_if` says that --policy judged it. The result
  * lives in the record's arena. Any number of threads may call this. */
-StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, bool what_if);
-
-/* What would need a reviewer if the study were new. */
-ReviewItems diff_review_added(Arena *arena, const char *path, const Judgement *judgement);
+StudyDiff diff_study(const Since *since, Record *record, const Judgement *judgement, Touch touch,
+                     bool what_if);
 
 /* For one of the records that are gone. */
 StudyDiff diff_removed_study(Arena *arena, const Since *since, const char *path);
@@ -183,7 +178,7 @@ typedef struct {
 
 DiffReport diff_report_new(Arena *arena, DiffFormat format);
 
-/* Call it first, if the policy was touched. `before` is NULL when it cannot be read. */
+/* For a policy that was touched. `before` is NULL when it cannot be read. */
 void diff_report_add_policy(DiffReport *report, const char *path, const Policy *before,
                             const Policy *after);
 
@@ -232,8 +227,13 @@ typedef struct {
     const char *since;           /* the commit that `changes` start from; NULL if none was found */
     FileChanges changes;         /* these names, and those below, start at the repository's root */
     Words uncommitted, not_counted;
-    Unknown status; /* why `uncommitted` could not be listed */
-    bool unmerged;  /* the base lacks its commit */
+    Unknown status;      /* why `uncommitted` could not be listed */
+    bool unmerged;       /* the base lacks its commit */
+    const char *recited; /* a file under its paths that a study starts or stops citing, or NULL */
+
+    /* The rest is private. */
+    bool is_touched;
+    struct Exclusions *own; /* its files, if the policy does not list it; else NULL */
 } Staleness;
 
 typedef LIST_OF(Staleness) Stalenesses;
@@ -244,19 +244,24 @@ typedef struct Sources Sources;
 /* `repository` is the folder of --repo, or NULL for each record's own. */
 Sources *sources_new(Arena *arena, const char *repository);
 
-/* Keeps nothing of the record. Noting one that is not to be assessed saves reading it again. */
-void sources_note(Sources *sources, const Record *record, bool assess);
+/* The paths and patterns of a study's own files: its record, evidence, README and plot. They are
+ * absolute. Any thread may call it. */
+Words sources_own_files(const Record *record);
 
-/* Answers for the valid records that are to be assessed. `base` is a revision, or NULL. */
+/* Call it for every record. It keeps nothing of it. */
+void sources_note(Sources *sources, const Record *record, Words own_files, bool is_touched);
+
+/* For a study that was edited, added or removed. A file that it starts or stops citing changes the
+ * digest of each study that has the file under its paths, so those count as touched too. */
+void sources_note_edit(Sources *sources, const Since *since, const char *record, Words own_files);
+
+/* Answers for the valid records that were touched. `base` is a revision, or NULL. */
 Stalenesses sources_assess(Sources *sources, Workspace *workspace, const char *base);
 
 /* The same, but each gets the digest that can be accepted, or the faults that forbid it. */
 Stalenesses sources_digest(Sources *sources, Workspace *workspace);
 
-/* Assesses them, and adds their findings. `unknown_level` is that of an unknown answer. */
-void sources_check(Sources *sources, Workspace *workspace, const char *base, Level unknown_level,
-                   Findings *findings);
-
+/* `unknown_level` is that of an unknown answer. */
 void staleness_add_findings(Findings *findings, const Staleness *staleness, Level unknown_level);
 void staleness_append_text(GString *out, Arena *arena, const Staleness *staleness, bool colour);
 const Node *staleness_json(Arena *arena, const Staleness *staleness);

@@ -166,6 +166,33 @@ class Checks(InFamilies):
             self.studygate("readme")
             self.gate(len(errors), *errors, flags=("--base", "main", "--stale", "off"))
 
+    def test_a_change_that_alters_another_studys_digest_fails_before_main_does(self):
+        row, cited = "{variant: fp8, job: a, latency: 10.0}", "{file: ../families/f1/*.csv}"
+        write("families/f1/times.csv", "variant,job,latency\nfp8,a,10.0\n")
+        for change, message in (
+                (lambda: None, "families/f1/times.csv"),
+                (lambda: edit("studies/f0.yaml", row, cited), "stops citing families/f1/times.csv"),
+                (lambda: git("rm", "studies/f0.yaml", "families/f0/README.md"), "families/f1/times.csv"),
+                (lambda: os.chmod("families/f1/model.py", 0o755), "families/f1/model.py")):
+            change()
+            self.studygate("readme")
+            commit()
+            finding, = self.gate(1, "stale-study")["findings"]
+            self.assertEqual(finding["path"], "studies/f1.yaml")
+            self.assertIn(message, finding["message"])
+            self.studygate("stale", "--accept", "The code is the same.")
+            self.squash()
+
+    def test_a_study_need_not_name_its_source(self):
+        edit("studies/f0.yaml", "source:", "# source:")
+        self.studygate("readme")
+        self.gate(0, flags=())
+        self.gate(2, "stale-unknown", flags=("--stale", "strict"))
+        edit("studies/f0.yaml", '"11.4"', '"12.0"')
+        edit("studies/f0.yaml", "# source:", "source: {accepted: The kernels are the same.} #")
+        self.studygate("readme")
+        self.gate(0)
+
     def test_a_reason_accepts_old_figures(self):
         edit("studies/f0.yaml", "fp8-e4m3", "fp8-e5m2")
         self.studygate("readme")
@@ -193,11 +220,14 @@ class Checks(InFamilies):
         self.propose(0)
 
     def test_a_readme_template_touches_every_study(self):
-        write("studygate.yaml", POLICY + "template: section.txt\n")
-        write("section.txt", "One.\n")
+        """It is no study's own file, so in each command it counts as source."""
+        write("studygate.yaml", POLICY + "template: families/f1/section.txt\n")
+        write("families/f1/section.txt", "One.\n")
+        commit()
+        self.studygate("stale", "--accept", "Only a template.")
         self.studygate("readme")
         self.squash()
-        write("section.txt", "Two.\n")
+        write("families/f1/section.txt", "Two.\n")
         self.gate(1, "stale-readme")
 
     def test_the_index_is_a_warning_and_only_without_a_base(self):
