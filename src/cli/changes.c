@@ -5,7 +5,7 @@
 
 ChangeSet changes_new(RecordOptions *options, DiffFormat format) {
     return (ChangeSet){options, diff_report_new(options->arena, format),
-                       .notes.arena = options->arena, .renamed.arena = options->arena};
+                       .notes.arena = options->arena, .renamed = arena_table(options->arena)};
 }
 
 const StudyDiff *changes_compare(const RecordOptions *options, const Visit *visit) {
@@ -37,25 +37,18 @@ static void add_policy(ChangeSet *set) {
 void changes_add(ChangeSet *set, Visit *visit, const StudyDiff *diff) {
     diff_report_add(&set->report, diff);
     if (diff->old_path)
-        words_add(&set->renamed, diff->old_path);
+        g_hash_table_add(set->renamed, (char *)diff->old_path);
     if (diff->is_demanded && set->keeps_demanded) {
         *LIST_PUSH(set->options->arena, set->demanded) = visit;
         visit->keep = true;
     }
 }
 
-static bool was_renamed(const ChangeSet *set, const char *path) {
-    EACH (old_path, set->renamed)
-        if (*old_path == path)
-            return true;
-    return false;
-}
-
 void changes_finish(ChangeSet *set) {
     const Since *since = set->options->since;
     add_policy(set);
     EACH (gone, since->gone) {
-        if (was_renamed(set, gone->path))
+        if (g_hash_table_contains(set->renamed, gone->path))
             continue;
         Arena *arena = arena_new();
         StudyDiff diff = diff_removed_study(arena, since, gone->path);

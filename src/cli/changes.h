@@ -9,8 +9,8 @@ typedef struct {
     bool keeps_demanded; /* set it to have the next filled */
     /* Those whose results a description must show. They live until the options are cleared. */
     LIST_OF(const Visit *) demanded;
-    Findings notes; /* of the studies that were removed */
-    Words renamed;  /* old paths */
+    Findings notes;      /* of the studies that were removed */
+    GHashTable *renamed; /* old paths */
 } ChangeSet;
 
 /* `options->revision` is the base; with ABOUT_CHANGES itself, and else where HEAD left it. */

@@ -14,37 +14,12 @@ enum { DESCRIPTION_RESULTS, DESCRIPTION_TEMPLATE, DESCRIPTION_OFF };
 enum { STALE_NAMED, STALE_STRICT, STALE_ALLOW_UNKNOWN, STALE_OFF };
 enum { LINT_CHANGED, LINT_OFF };
 
-typedef enum {
-    SETTING_SCOPE,
-    SETTING_DESCRIPTION,
-    SETTING_STALE,
-    SETTING_LINT,
-    SETTINGS
-} GateSetting;
-
-static const struct {
-    const char *name, *words, *help;
-} settings[SETTINGS] = {
-    {"scope", "touched|all", "Which studies are checked, with --base"},
-    {"description", "results|template|off", "What is checked of the description"},
-    {"stale", "named|strict|allow-unknown|off", "Whether changed or unknown source code fails"},
-    {"lint", "changed|off", "Which Markdown files are linted"},
-};
+enum { SETTING_SCOPE, SETTING_DESCRIPTION, SETTING_STALE, SETTING_LINT, SETTINGS };
 
 typedef struct {
-    char *base, *body, *title, *event, *words[SETTINGS];
+    char *base, *body, *title, *event;
     gboolean draft;
 } GateFlags;
-
-static void clear_flags(GateFlags *flags) {
-    g_free(flags->base);
-    g_free(flags->body);
-    g_free(flags->title);
-    g_free(flags->event);
-    for (size_t i = 0; i < SETTINGS; i++)
-        g_free(flags->words[i]);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GateFlags, clear_flags)
 
 typedef struct {
     RecordOptions *options;
@@ -77,22 +52,18 @@ static PrStudy as_pr_study(const Visit *visit) {
                      .path = visit->record->path};
 }
 
-/* A title can say "ship" of a study that the change leaves alone. */
-static void keep_if_named(GateRun *run, Visit *visit) {
+/* A title can say "ship" of a study that the change leaves alone, so one that it names is kept. */
+static void pass_over(Visit *visit, void *context) {
+    GateRun *run = context;
     const char *title = run->pull_request.title;
     const Study *study = visit->record->study;
+    run->log.records++;
     if (visit->keep || !title || !study || !pr_title_names(title, study))
         return;
     if (!visit->judgement)
         visit->judgement = gate_judge(visit->record->arena, study);
     visit->keep = true;
     *LIST_PUSH(run->options->arena, run->named) = as_pr_study(visit);
-}
-
-static void pass_over(Visit *visit, void *context) {
-    GateRun *run = context;
-    run->log.records++;
-    keep_if_named(run, visit);
 }
 
 static ExitCode deliver(Visit *visit, void *context) {
@@ -251,13 +222,19 @@ static bool start(GateRun *run, const GateFlags *flags) {
         if (run->base.shares_nothing || run->chosen[SETTING_SCOPE] == SCOPE_ALL)
             options->about |= ABOUT_ALL;
     }
-    gate_check_checkout(&findings);
+    if (history_is_sparse(history_open(options->arena, ".", ""))) {
+        findings_add(&findings, CODE_UNCHECKED, file_span(options->arena, "."),
+                     "this checkout is sparse, and only the studies in it are checked");
+        findings_help(&findings, "if the policy, evidence or a README seems to be missing, add its "
+                                 "folder to sparse-checkout");
+    }
     gate_log_add(&run->log, &findings, LEVEL_WARNING);
     return run->log.code == EXIT_WELL;
 }
 
 static bool read_flags(GateRun *run, GateFlags *flags, int argc, char **argv) {
-    GOptionEntry entries[SETTINGS + 7] = {
+    char *words[SETTINGS] = {0};
+    const GOptionEntry entries[] = {
         {"base", 0, 0, G_OPTION_ARG_FILENAME, &flags->base,
          "Check what changed since branching off REV (default: everything)", "REV"},
         {"body", 0, 0, G_OPTION_ARG_FILENAME, &flags->body,
@@ -267,20 +244,31 @@ static bool read_flags(GateRun *run, GateFlags *flags, int argc, char **argv) {
         {"draft", 0, 0, G_OPTION_ARG_NONE, &flags->draft, "With --body: check it as a draft", NULL},
         {"event", 0, 0, G_OPTION_ARG_FILENAME, &flags->event,
          "Check the pull request in this GitHub event", "FILE"},
-        OUTPUT_FLAG(*run->log.output)};
-    for (size_t i = 0; i < SETTINGS; i++)
-        entries[6 + i] = (GOptionEntry){
-            settings[i].name, 0, 0, G_OPTION_ARG_FILENAME, &flags->words[i], settings[i].help,
-            settings[i].words};
+        OUTPUT_FLAG(*run->log.output),
+        {"scope", 0, 0, G_OPTION_ARG_FILENAME, &words[SETTING_SCOPE],
+         "Which studies are checked, with --base", "touched|all"},
+        {"description", 0, 0, G_OPTION_ARG_FILENAME, &words[SETTING_DESCRIPTION],
+         "What is checked of the description", "results|template|off"},
+        {"stale", 0, 0, G_OPTION_ARG_FILENAME, &words[SETTING_STALE],
+         "Whether changed or unknown source code fails", "named|strict|allow-unknown|off"},
+        {"lint", 0, 0, G_OPTION_ARG_FILENAME, &words[SETTING_LINT],
+         "Which Markdown files are linted", "changed|off"},
+        G_OPTION_ENTRY_NULL};
+    const GOptionEntry *settings = entries + G_N_ELEMENTS(entries) - 1 - SETTINGS;
+    Arena *arena = run->options->arena;
     Operands operands;
-    if (!command_parse(&gate_command, argc, argv, entries, run->options->flags, &operands) ||
-        !output_open(run->log.output, &gate_command))
+    bool is_parsed =
+        command_parse(&gate_command, argc, argv, entries, run->options->flags, &operands);
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (entry->arg == G_OPTION_ARG_FILENAME && entry->arg_data != &run->log.output->word)
+            arena_adopt(arena, *(char **)entry->arg_data, g_free);
+    if (!is_parsed || !output_open(run->log.output, &gate_command))
         return false;
     for (size_t i = 0; i < SETTINGS; i++) {
-        g_auto(GStrv) words = g_strsplit(settings[i].words, "|", -1);
-        run->chosen[i] = command_choice(
-            &gate_command, arena_concat(run->options->arena, "--", settings[i].name, NULL),
-            flags->words[i], (const char *const *)words);
+        g_auto(GStrv) choices = g_strsplit(settings[i].arg_description, "|", -1);
+        run->chosen[i] =
+            command_choice(&gate_command, arena_concat(arena, "--", settings[i].long_name, NULL),
+                           words[i], (const char *const *)choices);
         if (run->chosen[i] < 0)
             return false;
     }
@@ -297,7 +285,7 @@ static bool read_flags(GateRun *run, GateFlags *flags, int argc, char **argv) {
 static ExitCode run_gate(int argc, char **argv) {
     g_auto(RecordOptions) options;
     record_options_init(&options);
-    g_auto(GateFlags) flags = {0};
+    GateFlags flags = {0};
     g_auto(Output) output = {.choices = "text|github|json"};
     GateRun run = {&options, .changes = changes_new(&options, DIFF_MARKDOWN),
                    .log = {&output, arena_string(options.arena), arena_string(options.arena)}};

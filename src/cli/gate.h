@@ -14,9 +14,6 @@ typedef struct {
  * proposes, or "". */
 GateBase gate_find_base(const char *revision, const char *head, Findings *findings);
 
-/* Warns if the checkout leaves files out. */
-void gate_check_checkout(Findings *findings);
-
 /* What the gate has found so far, in the words of its format. */
 typedef struct {
     Output *output;

@@ -6,10 +6,6 @@ typedef struct {
     const History *history;
 } Checkout;
 
-static Checkout open_checkout(Arena *arena) {
-    return (Checkout){arena, history_open(arena, ".", "run studygate in it")};
-}
-
 static const char *commit_of(Checkout checkout, const char *revision, bool merge_base) {
     return history_commit_id(checkout.history, checkout.arena, revision, merge_base, &(Unknown){0});
 }
@@ -36,18 +32,6 @@ static bool is_base_branch(Checkout checkout, const char *head) {
             (*head && g_strcmp0(commit_of(checkout, head, true), head) != 0));
 }
 
-/* Under GitHub, the event's base can be older than what is checked out. What others have merged
- * since is no part of the change. */
-static const char *correct_base(Checkout checkout, const char *revision, const char *head,
-                                Findings *findings) {
-    if (!head || !is_base_branch(checkout, head))
-        return head && is_trial_merge(checkout, head) ? "HEAD^1" : revision;
-    findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
-                 "the base branch is checked out, so none of the pull request's files are checked");
-    findings_help(findings, "run the Action on pull_request too");
-    return "HEAD";
-}
-
 static GateBase without_base(Unknown unknown, Findings *findings) {
     unknown_report(findings, CODE_NO_BASE, file_span(findings->arena, "."), unknown);
     return (GateBase){0};
@@ -55,8 +39,18 @@ static GateBase without_base(Unknown unknown, Findings *findings) {
 
 GateBase gate_find_base(const char *revision, const char *head, Findings *findings) {
     Arena *arena = findings->arena;
-    Checkout checkout = open_checkout(arena);
-    revision = correct_base(checkout, revision, head, findings);
+    Checkout checkout = {arena, history_open(arena, ".", "run studygate in it")};
+    /* Under GitHub, the event's base can be older than what is checked out. What others have merged
+     * since is no part of the change. */
+    if (head && is_base_branch(checkout, head)) {
+        findings_add(
+            findings, CODE_UNCHECKED, file_span(arena, "."),
+            "the base branch is checked out, so none of the pull request's files are checked");
+        findings_help(findings, "run the Action on pull_request too");
+        revision = "HEAD";
+    } else if (head && is_trial_merge(checkout, head)) {
+        revision = "HEAD^1";
+    }
     Unknown unknown = {0};
     const char *tip = history_commit_id(checkout.history, arena, revision, false, &unknown);
     const char *start =
@@ -73,14 +67,4 @@ GateBase gate_find_base(const char *revision, const char *head, Findings *findin
         findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
                      "the base has no " POLICY_FILE_NAME ", so this change is judged by its own");
     return base;
-}
-
-void gate_check_checkout(Findings *findings) {
-    g_autoptr(Arena) arena = arena_new();
-    if (!history_is_sparse(open_checkout(arena).history))
-        return;
-    findings_add(findings, CODE_UNCHECKED, file_span(findings->arena, "."),
-                 "this checkout is sparse, and only the studies in it are checked");
-    findings_help(findings, "if the policy, evidence or a README seems to be missing, add its "
-                            "folder to sparse-checkout");
 }

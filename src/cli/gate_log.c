@@ -45,25 +45,20 @@ void gate_log_add(GateLog *log, Findings *findings, Level least) {
     *findings = (Findings){.arena = findings->arena};
 }
 
-static void add_count(Words *parts, size_t count, const char *one, const char *several) {
-    if (count)
-        words_add(parts, arena_printf(parts->arena, "%zu %s", count, count == 1 ? one : several));
-}
-
 /* "Failed: 2 errors, 2 to review; 4 of 200 studies touched." */
 static const char *tally(const GateLog *log, const ChangeSet *changes) {
     static const char *const results[] = {"Passed", "Failed", "No answer"};
     Arena *arena = changes->options->arena;
     Words counts = {.arena = arena}, studies = counts;
-    add_count(&counts, log->errors, "error", "errors");
-    add_count(&counts, log->warnings, "warning", "warnings");
-    add_count(&counts, changes->report.review.count, "to review", "to review");
+    tally_add(&counts, log->errors, "error", "errors");
+    tally_add(&counts, log->warnings, "warning", "warnings");
+    tally_add(&counts, changes->report.review.count, "to review", "to review");
     const char *noun = log->records == 1 ? "study" : "studies";
     words_add(&studies,
               changes->options->since && !(changes->options->about & ABOUT_ALL)
                   ? arena_printf(arena, "%zu of %zu %s touched", log->touched, log->records, noun)
                   : arena_printf(arena, "%zu %s checked", log->records, noun));
-    add_count(&studies, changes->report.by_status[STUDY_REMOVED], "removed", "removed");
+    tally_add(&studies, changes->report.by_status[STUDY_REMOVED], "removed", "removed");
     return arena_printf(arena, "%s: %s%s%s.", results[log->code], words_join(&counts, ", ", ", "),
                         counts.count ? "; " : "", words_join(&studies, ", ", ", "));
 }

@@ -102,18 +102,18 @@ FileChanges history_changes(const History *history, Arena *arena, TreePlace then
                                              .flags = GIT_DIFF_INCLUDE_TYPECHANGE,
                                              .ignore_submodules = GIT_SUBMODULE_IGNORE_NONE};
     FileChanges changes = {0};
-    g_auto(TreeItem) old = {0}, new = {0};
+    g_auto(TreeItem) old = {0}, fresh = {0};
     g_autoptr(git_diff) diff = NULL;
-    bool found = find_item(&old, history, then) && find_item(&new, history, now);
-    if (found && old.mode == new.mode &&git.oid_equal(&old.id, &new.id))
+    bool found = find_item(&old, history, then) && find_item(&fresh, history, now);
+    if (found && old.mode == fresh.mode && git.oid_equal(&old.id, &fresh.id))
         return changes;
     if (!found ||
-        git.diff_tree_to_tree(&diff, history->repository, old.tree, new.tree, &options) != 0) {
+        git.diff_tree_to_tree(&diff, history->repository, old.tree, fresh.tree, &options) != 0) {
         *unknown = history_unreadable(arena);
         return changes;
     }
-    if (as_file(&old).mode || as_file(&new).mode)
-        add_change(arena, &changes, as_file(&old), as_file(&new));
+    if (as_file(&old).mode || as_file(&fresh).mode)
+        add_change(arena, &changes, as_file(&old), as_file(&fresh));
     for (size_t i = 0; i < git.diff_num_deltas(diff); i++) {
         const git_diff_delta *delta = git.diff_get_delta(diff, i);
         add_change(arena, &changes, delta->old_file, delta->new_file);

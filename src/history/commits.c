@@ -6,7 +6,8 @@
 /* Git's own shortest abbreviation. A shorter id could match by chance in any repository. */
 enum { DIGITS_THAT_IDENTIFY = 7 };
 
-static const char deepen[] = "run: git fetch --unshallow (or check out with fetch-depth: 0)";
+#define OR_FETCH_DEPTH " (or check out with fetch-depth: 0)"
+static const char deepen[] = "run: git fetch --unshallow" OR_FETCH_DEPTH;
 
 static git_oid id_of(const char *commit) {
     git_oid id = {0};
@@ -84,38 +85,26 @@ static const char *other_remote(Arena *arena, git_repository *repository, const 
     return found ? NULL : first;
 }
 
-static Unknown another_repository(Arena *arena, const char *wanted, const char *other,
-                                  Unknown in_a_fork) {
-    return (Unknown){
-        arena_printf(arena, "%s: the study is of %s, and this is a clone of %s", in_a_fork.reason,
-                     text_excerpt(arena, wanted), text_excerpt(arena, other)),
-        arena_printf(arena, "name the study's repository with --repo DIR; in a fork, %s",
-                     in_a_fork.remedy)};
-}
-
 static Unknown explain_missing_commit(const History *history, Arena *arena, const char *id) {
     /* A server hands out a commit by its full id only. */
-    bool is_full = strlen(id) == GIT_OID_HEXSZ;
+    const char *full = strlen(id) == GIT_OID_HEXSZ ? arena_concat(arena, " ", id, NULL) : "";
     if (history_is_shallow(history))
         return (Unknown){
             arena_printf(arena, "commit %s is not in this shallow clone", id),
-            is_full
-                ? arena_printf(
-                      arena,
-                      "run: git fetch --depth 1 origin %s (or check out with fetch-depth: 0)", id)
-                : deepen};
+            *full ? arena_printf(arena, "run: git fetch --depth 1 origin%s" OR_FETCH_DEPTH, full)
+                  : deepen};
     return (Unknown){
         arena_printf(arena, "commit %s is not in this repository", id),
         arena_printf(arena,
-                     "check the id, or run: git fetch origin%s%s; if a squash or a rebase dropped "
+                     "check the id, or run: git fetch origin%s; if a squash or a rebase dropped "
                      "the commit, run: studygate stale --accept REASON RECORD",
-                     is_full ? " " : "", is_full ? id : "")};
+                     full)};
 }
 
+/* `other` is what this is a clone of, if that is not the study's repository. */
 static Unknown find_commit(git_commit **commit, const History *history, Arena *arena,
-                           const char *wanted, const char *id) {
+                           const char *other, const char *id) {
     static const char *const record_full_id = "record the full id, as git rev-parse prints it";
-    git_repository *repository = history->repository;
     size_t digits = strlen(id);
     git_oid prefix;
     /* Not git_revparse: it takes names that move, and prefers a branch to the commit. */
@@ -123,32 +112,30 @@ static Unknown find_commit(git_commit **commit, const History *history, Arena *a
         return (Unknown){arena_printf(arena, "\"%s\" is not a commit id of 4 to 40 hex digits",
                                       text_excerpt(arena, id)),
                          record_full_id};
-    const char *other = wanted ? other_remote(arena, repository, wanted) : NULL;
     if (other && digits < DIGITS_THAT_IDENTIFY)
-        return another_repository(
-            arena, wanted, other,
-            (Unknown){arena_printf(arena, "%s is too short to name one commit", id),
-                      record_full_id});
-    switch (git.commit_lookup_prefix(commit, repository, &prefix, digits)) {
-    case 0:
-        return (Unknown){0};
-    case GIT_EAMBIGUOUS:
+        return (Unknown){arena_printf(arena, "%s is too short to name one commit", id),
+                         record_full_id};
+    int status = git.commit_lookup_prefix(commit, history->repository, &prefix, digits);
+    if (status == GIT_EAMBIGUOUS)
         return (Unknown){arena_printf(arena, "several objects have ids that start with %s", id),
                          record_full_id};
-    case GIT_ENOTFOUND: {
-        Unknown missing = explain_missing_commit(history, arena, id);
-        return other ? another_repository(arena, wanted, other, missing) : missing;
-    }
-    default:
-        return history_unreadable(arena);
-    }
+    if (status == GIT_ENOTFOUND)
+        return explain_missing_commit(history, arena, id);
+    return status == 0 ? (Unknown){0} : history_unreadable(arena);
 }
 
 const char *history_recorded_commit(const History *history, Arena *arena, const char *repository,
                                     const char *id, Unknown *unknown) {
     g_autoptr(git_commit) commit = NULL;
-    *unknown = history->repository ? find_commit(&commit, history, arena, repository, id)
-                                   : history->unknown;
+    const char *other = repository ? other_remote(arena, history->repository, repository) : NULL;
+    *unknown = find_commit(&commit, history, arena, other, id);
+    if (unknown->reason && other)
+        *unknown = (Unknown){
+            arena_printf(arena, "%s: the study is of %s, and this is a clone of %s",
+                         unknown->reason, text_excerpt(arena, repository),
+                         text_excerpt(arena, other)),
+            arena_printf(arena, "name the study's repository with --repo DIR; in a fork, %s",
+                         unknown->remedy)};
     return unknown->reason ? NULL : arena_strdup(arena, git.oid_tostr_s(git.commit_id(commit)));
 }
 

@@ -36,8 +36,9 @@ bool history_is_sparse(const History *history);
 const char *history_commit_id(const History *history, Arena *arena, const char *revision,
                               bool merge_base, Unknown *unknown);
 
-/* The same for a full or abbreviated id from a record. `repository` is "owner/name", a URL or NULL;
- * it explains a missing commit, while any clone or fork that holds the commit will do. */
+/* The same for a full or abbreviated id from a record, once HEAD has been found. `repository` is
+ * "owner/name", a URL or NULL; it explains a missing commit, while any clone or fork that holds the
+ * commit will do. */
 const char *history_recorded_commit(const History *history, Arena *arena, const char *repository,
                                     const char *id, Unknown *unknown);
 

@@ -74,25 +74,20 @@ const CandidateResult *diff_find_candidate(const Judgement *judgement, const Var
 }
 
 /* The first thing that gives a candidate its verdict, if that is not ship. */
-static const char *obstacle_of(Arena *arena, const Judgement *judgement,
-                               const CandidateResult *candidate) {
-    bool fails = candidate->verdict == VERDICT_NO_SHIP;
-    EACH (rule, candidate->rules)
-        if (rule->result == (fails ? RESULT_FAIL : RESULT_UNKNOWN) && !rule->excused)
-            return reason_of_rule(arena, judgement->study, rule);
-    const Remark *remark = candidate_remark(candidate, fails ? EFFECT_FAILS : EFFECT_OPEN);
-    return remark ? remark_text(arena, judgement, remark) : NULL;
-}
-
 static void add_obstacle(Words *why, bool is_past, const Judgement *judgement,
                          const CandidateResult *candidate) {
     static const char *const openings[2][2] = {{"now open: ", "now fails: "},
                                                {"was open: ", "had failed: "}};
-    const char *obstacle = obstacle_of(why->arena, judgement, candidate);
-    if (obstacle)
-        words_add(why,
-                  arena_concat(why->arena, openings[is_past][candidate->verdict == VERDICT_NO_SHIP],
-                               obstacle, NULL));
+    bool fails = candidate->verdict == VERDICT_NO_SHIP;
+    const char *text = NULL;
+    EACH (rule, candidate->rules)
+        if (!text && rule->result == (fails ? RESULT_FAIL : RESULT_UNKNOWN) && !rule->excused)
+            text = reason_of_rule(why->arena, judgement->study, rule);
+    const Remark *remark = candidate_remark(candidate, fails ? EFFECT_FAILS : EFFECT_OPEN);
+    if (!text && remark)
+        text = remark_text(why->arena, judgement, remark);
+    if (text)
+        words_add(why, arena_concat(why->arena, openings[is_past][fails], text, NULL));
 }
 
 static void pair_candidates(Arena *arena, StudyDiff *diff, const Judgement *before,

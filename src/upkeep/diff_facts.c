@@ -353,15 +353,15 @@ static const DiffFact *in_words(Arena *arena, KeyedFact *entry, const KeyedFact 
     return fact;
 }
 
-static void add_change(Arena *arena, Changes *changes, KeyedFact *old, KeyedFact *new) {
-    const DiffFact *before = in_words(arena, old, new), *after = in_words(arena, new, old);
-    *LIST_PUSH(arena, *changes) = (Change){before, after, after ? after : before};
+static bool is_same(const KeyedFact *old, const KeyedFact *now) {
+    bool is_format = now->fact.kind == FACT_RECIPE && now->fact.variant;
+    return old->value == now->value ||
+           (is_format && diff_is_same_format(old->fact.text, now->fact.text));
 }
 
-static bool is_same(const KeyedFact *old, const KeyedFact *new) {
-    return old->value == new->value ||
-           (new->fact.kind ==
-            FACT_RECIPE &&new->fact.variant &&diff_is_same_format(old->fact.text, new->fact.text));
+static void add_change(Arena *arena, Changes *changes, KeyedFact *old, KeyedFact *now) {
+    const DiffFact *before = in_words(arena, old, now), *after = in_words(arena, now, old);
+    *LIST_PUSH(arena, *changes) = (Change){before, after, after ? after : before};
 }
 
 static Changes compare(FactSheet before, FactSheet after) {

@@ -18,8 +18,9 @@ DiffReport diff_report_new(Arena *arena, DiffFormat format) {
                         .rest = arena_string(arena)};
 }
 
-static const char *count(Arena *arena, size_t number, const char *one, const char *several) {
-    return arena_printf(arena, "%zu %s", number, number == 1 ? one : several);
+void tally_add(Words *parts, size_t count, const char *one, const char *several) {
+    if (count)
+        words_add(parts, arena_printf(parts->arena, "%zu %s", count, count == 1 ? one : several));
 }
 
 static void put_side(Arena *arena, Node *json, const char *key, const DiffFact *fact) {
@@ -260,24 +261,17 @@ void diff_report_add(DiffReport *report, const StudyDiff *diff) {
 static const char *tally(const DiffReport *report, const char *base) {
     Arena *arena = report->arena;
     Words parts = {.arena = arena};
-    if (report->flips)
-        words_add(&parts, count(arena, report->flips, "verdict flipped", "verdicts flipped"));
-    if (report->unknown)
-        words_add(&parts, count(arena, report->unknown, "study has unknown old verdicts",
-                                "studies have unknown old verdicts"));
+    tally_add(&parts, report->flips, "verdict flipped", "verdicts flipped");
+    tally_add(&parts, report->unknown, "study has unknown old verdicts",
+              "studies have unknown old verdicts");
     bool is_calm = parts.count == 0;
     if (is_calm)
         words_add(&parts, "no verdict flipped");
-    for (StudyStatus status = STUDY_CHANGED; status <= STUDY_REMOVED; status++)
-        if (report->by_status[status])
-            words_add(&parts,
-                      arena_concat(arena,
-                                   count(arena, report->by_status[status], "study ", "studies "),
-                                   status_names[status], NULL));
-    if (report->only_held)
-        words_add(&parts,
-                  count(arena, report->only_held, "study kept its verdicts under the new policy",
-                        "studies kept their verdicts under the new policy"));
+    tally_add(&parts, report->by_status[STUDY_CHANGED], "study changed", "studies changed");
+    tally_add(&parts, report->by_status[STUDY_ADDED], "study added", "studies added");
+    tally_add(&parts, report->by_status[STUDY_REMOVED], "study removed", "studies removed");
+    tally_add(&parts, report->only_held, "study kept its verdicts under the new policy",
+              "studies kept their verdicts under the new policy");
     return arena_printf(arena, "Since %s: %s", base,
                         parts.count > 1 || !is_calm ? words_join(&parts, ", ", " and ")
                                                     : "no study changed in meaning");

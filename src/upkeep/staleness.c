@@ -27,10 +27,9 @@ typedef struct {
 } Assessment;
 
 Sources *sources_new(Arena *arena, const char *repository) {
-    Sources *sources = ARENA_NEW(arena, Sources, 1);
-    *sources = (Sources){arena, repository, .recited.arena = arena,
-                         .exclusions = arena_table(arena), .deleted_files = arena_table(arena)};
-    return sources;
+    Sources sources = {arena, repository, .recited.arena = arena, .exclusions = arena_table(arena),
+                       .deleted_files = arena_table(arena)};
+    return arena_copy(arena, &sources, sizeof sources);
 }
 
 static Exclusions *exclusions_at(Sources *sources, const char *key) {

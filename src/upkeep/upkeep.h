@@ -200,6 +200,9 @@ void diff_append_review_markdown(GString *out, ReviewItems items);
 
 const Node *diff_review_json(Arena *arena, ReviewItems items);
 
+/* Adds "2 errors", and nothing for none. */
+void tally_add(Words *parts, size_t count, const char *one, const char *several);
+
 /* Whether the source code of studies has changed, and how that is shown. */
 
 /* A text of the record, and its place. The text is NULL where the record has none. */

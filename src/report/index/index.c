@@ -64,24 +64,16 @@ static const char *describe_need(Arena *arena, const RuleResult *rule) {
 
 static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *record,
                          const IndexRow *row) {
-    const char *cells[G_N_ELEMENTS(headers)] = {NULL, record->path, "invalid"};
-    const char *targets[G_N_ELEMENTS(headers)] = {record->readme,
-                                                  record->is_file ? record->path : NULL};
-    if (row) {
-        const char *known[G_N_ELEMENTS(headers)] = {row->view->study->family,
-                                                    row->view->study->title,
-                                                    describe_outcome(scratch, row),
-                                                    row->candidate->variant->name.label,
-                                                    describe_gain(scratch, row->speed),
-                                                    row->speed ? describe_need(scratch, row->speed)
-                                                               : NULL,
-                                                    words_join(&row->tolerances, ", ", ", "),
-                                                    row->decided_by,
-                                                    words_join(&row->exception_codes, ", ", ", ")};
-        memcpy(cells, known, sizeof cells);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
-        add_cell(index, scratch, cells[i], targets[i]);
+    add_cell(index, scratch, row ? row->view->study->family : NULL, record->readme);
+    add_cell(index, scratch, row ? row->view->study->title : record->path,
+             record->is_file ? record->path : NULL);
+    add_cell(index, scratch, row ? describe_outcome(scratch, row) : "invalid", NULL);
+    add_cell(index, scratch, row ? row->candidate->variant->name.label : NULL, NULL);
+    add_cell(index, scratch, row ? describe_gain(scratch, row->speed) : NULL, NULL);
+    add_cell(index, scratch, row && row->speed ? describe_need(scratch, row->speed) : NULL, NULL);
+    add_cell(index, scratch, row ? words_join(&row->tolerances, ", ", ", ") : NULL, NULL);
+    add_cell(index, scratch, row ? row->decided_by : NULL, NULL);
+    add_cell(index, scratch, row ? words_join(&row->exception_codes, ", ", ", ") : NULL, NULL);
 }
 
 static void put_gain(Arena *arena, Node *json, const IndexRow *row) {

@@ -18,9 +18,11 @@ static IndexRow read_gains(const View *view, const CandidateView *candidate) {
             row.speed = rule;
     if (!row.speed)
         return row;
+    bool has_interval = false;
     EACH (cell, row.speed->cells) {
         if (!cell->gated)
             continue;
+        has_interval |= cell->low < cell->high;
         /* The middle of a range was never measured. */
         bool is_estimate = figure_has_interval(cell);
         row.gain_low = fmin(row.gain_low, is_estimate ? cell->value : cell->low);
@@ -28,9 +30,6 @@ static IndexRow read_gains(const View *view, const CandidateView *candidate) {
         row.interval_low = fmin(row.interval_low, cell->low);
         row.interval_high = fmax(row.interval_high, cell->high);
     }
-    bool has_interval = false;
-    EACH (cell, row.speed->cells)
-        has_interval |= cell->gated && cell->low < cell->high;
     if (!has_interval)
         row.interval_low = row.interval_high = NAN;
     return row;
