@@ -2,7 +2,6 @@
 #include "compare/plan.h"
 
 #include "base/limits.h"
-#include "project/evidence_files.h"
 #include "project/project.h"
 #include "study/name.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/compare.h"
-#include "project/whole_file.h"
+#include "project/evidence_files.h"
 #include "study/name.h"
 
 typedef enum { WATCHED, JUDGED, JUDGED_AS_SAID, JUDGED_BY_MEAN } Treatment;

@@ -28,17 +28,19 @@ static void read_columns(PlannedTable *table) {
 static const Node *column_names(const PlannedTable *table, ColumnList columns) {
     Words names = {.arena = table->plan->arena};
     EACH (column, columns)
-        words_add(&names, table->columns.items[*column].name);
+        words_add(&names, table_column_name(names.arena, &table->sheet, *column));
     return node_of_words(names);
 }
 
 /* "Average" and "Speedup" are. "No compression" and "Baseline" are variants. */
 static bool is_derived_row(const char *text, size_t column) {
-    return name_is_only(text, WORD_SUMMARY) ||
-           (column == 0 && name_is_derived(text) && !strchr(text, '_') &&
-            (name_has(text, WORD_GAIN) || !g_ascii_isalpha(*text) ||
-             name_is_only(text, WORD_DERIVED | WORD_DIFFERENCE | WORD_BASELINE) ||
-             g_ascii_strncasecmp(text, "speed", strlen("speed")) == 0));
+    if (column > 0 || strchr(text, '_'))
+        return name_is_only(text, WORD_SUMMARY);
+    return name_is_only(text, WORD_SUMMARY | WORD_DERIVED) ||
+           (name_has(text, WORD_GAIN) && !strpbrk(text, "+0123456789")) || strstr(text, "\u0394") ||
+           strcasestr(text, "speed up") || strcasestr(text, "speed-up") ||
+           (name_is_only(text, WORD_DERIVED | WORD_DIFFERENCE | WORD_BASELINE) &&
+            name_is_derived(text));
 }
 
 /* Derived rows, and those that --ignore names. In a column of nothing but such words, as "mean" and

@@ -4,7 +4,6 @@
 #include "base/limits.h"
 #include "document/csv/csv.h"
 #include "project/evidence_store.h"
-#include "project/whole_file.h"
 #include "study/load/load.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* A table of the user's own as rows: columns mapped by name, and repeated rows as samples. */
-#include "project/whole_file.h"
+#include "project/evidence_files.h"
 
 #include "base/number.h"
 #include "document/csv/csv.h"

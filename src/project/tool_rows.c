@@ -1,5 +1,5 @@
 /* A tool's output as rows: each task or test is a workload, and each metric reads its field. */
-#include "project/whole_file.h"
+#include "project/evidence_files.h"
 
 #include "base/number.h"
 #include "study/name.h"

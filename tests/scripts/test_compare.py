@@ -120,9 +120,9 @@ class Tables(Case):
         self.expect(self.table(text, "--lower", "Latency", *NO_QUALITY)["b"], "no-ship", latency=[0.952], throughput=[1.5])
 
     def test_no_variant_is_taken_for_a_derived_figure(self):
-        for name in "Baseline", "No compression", "Delta tuning":
+        for name in "Baseline", "No compression", "Delta tuning", "INT4 + recovery":
             for text, options in [(f"Method,ms,acc\n{name},10,0.9\nb,12,0.8\nc,8,0.8\nSpeedup,1.2,1\n", []),
-                                  (f"Metric,{name.replace('Delta', 'Full')},b,c\nms,10,12,8\nacc,0.9,0.8,0.8\n", ["--across"])]:
+                                  (f"Metric,{name if name[0] in 'BN' else 'a'},b,c\nms,10,12,8\nacc,0.9,0.8,0.8\n", ["--across"])]:
                 self.expect(self.table(text, *options)["c"], "no-ship", ms=[1.25], acc=[0.8])
 
     def test_no_result_is_passed_over(self):
