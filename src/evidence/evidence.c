@@ -93,6 +93,19 @@ static double *values_from(const Reading *reading, size_t first) {
     return &g_array_index(reading->values, double, first);
 }
 
+/* Whatever it is called, a number above 1 after so many right and wrong answers is their count. */
+static void check_footer(Reading *reading, const double *scores, size_t count) {
+    enum { TELLING_ANSWERS = 10, LONGEST_FOOTER = 5 };
+    double right = reading->scale.times / reading->scale.over;
+    size_t answers = 0;
+    while (answers < count && (scores[answers] == 0 || scores[answers] == right))
+        answers++;
+    if (answers >= TELLING_ANSWERS && count - answers <= LONGEST_FOOTER &&
+        reduce(AS_MAX, scores, count) > right)
+        reading_set_aside(reading, (Span){0}, "delete the lines that sum up the others",
+                          "its right and wrong answers end with a larger number");
+}
+
 /* Applies `as` to the values of the file that was read last. */
 static bool take_file(Reading *reading) {
     Taking as = reading->selector->as;
@@ -101,6 +114,8 @@ static bool take_file(Reading *reading) {
         return true; /* the file may be another task's */
     if (count == 0 && !reading->result->set_aside)
         return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "what is selected holds no samples");
+    if (as == AS_EXAMPLES)
+        check_footer(reading, values_from(reading, first), count);
     if (as == AS_ONE && count > 1) {
         reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0},
                      "it gives %zu values, and \"as: one\" asks for one", count);

@@ -114,6 +114,7 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
 /* Numbers that [0-9.]+ passes over: nan, inf, -0.5, 1,146.31 and 1e-05. */
 #define NON_FINITE "(?<!\\w)[-+]?(?i:nan(?:\\(ind\\))?|inf(?:inity)?)(?=(?:[mun]s)?(?!\\w))"
 #define NEGATIVE "(?<![\\w.,-])-\\d+(?:\\.\\d+)?(?:[eE][-+]\\d+)?(?![-.,]?\\d)"
+#define THOUSANDS "[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\\.[0-9]+)?"
 #define NOT_PLAIN "(?<![\\w.,])(?:" THOUSANDS "|\\d+(?:\\.\\d+)?[eE][-+]\\d+)(?![.,]?\\d)"
 
 /* Whether only blanks part it from the line's start, or from another number. */

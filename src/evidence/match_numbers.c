@@ -2,28 +2,22 @@
 #include "evidence/reading.h"
 
 #include "base/number.h"
+#include "document/csv/number.h"
 
 #include <string.h>
-
-/* Numbers that show what a log's marks mean. Three digits after one mark show nothing. */
-#define DECIMAL_POINT "(?<![\\w.,])(?:[0-9,]+\\.(?:\\d\\d?|\\d{4,})|\\d+(?:,\\d{3}){2,})(?![0-9.])"
-#define DECIMAL_COMMA "(?<![\\w.,])(?:0,\\d+|\\d+,(?:\\d\\d?|\\d{4,}))(?![0-9,.])"
 
 typedef struct {
     Reading *reading;
     const Source *log;
     GString *buffer;
     TextCursor cursor;
-    int has_points; /* whether the log has decimal points and no decimal commas; -1 until asked */
-    Hit last;       /* the hit before, */
+    NumberHabits habits;   /* of all the log's numbers, */
+    bool knows_habits;     /* once one has needed them */
+    Hit last;              /* the hit before, */
     const char *last_unit; /* and the unit after it */
     char around[48];       /* the last label that was searched for a unit, */
     const char *unit;      /* and what it gave */
 } HitReader;
-
-static bool has_match(const char *literal, const char *text) {
-    return g_regex_match(expression(literal), text, 0, NULL);
-}
 
 /* Most lines end as the one before did. */
 static const char *unit_after_hit(HitReader *reader, Hit hit) {
@@ -36,15 +30,15 @@ static const char *unit_after_hit(HitReader *reader, Hit hit) {
     return reader->last_unit;
 }
 
-/* The unit in a label such as "time_ms=" or "Latency (ms): " that ends before `end`. */
+/* The unit in a label such as "time_ms=", "Time in ms:" or "Latency (ms) |" that ends before `end`.
+ */
 static const char *unit_in_label(HitReader *reader, int end) {
     const char *text = reader->log->text;
-    while (end > 0 && strchr(" \t\"", text[end - 1]))
-        end--;
-    if (end == 0 || !strchr(":=", text[--end]))
+    bool has_colon = false;
+    while (end > 0 && strchr(" \t\":=|,;", text[end - 1]))
+        has_colon |= strchr(":=", text[--end]) != NULL;
+    if (end == 0 || !(has_colon || strchr(")]", text[end - 1])))
         return NULL;
-    while (end > 0 && strchr(" \t\"", text[end - 1]))
-        end--;
     int start = end;
     while (start > 0 && end - start < (int)sizeof reader->around - 1 &&
            !strchr(" \t\r\n,\"", text[start - 1]))
@@ -52,24 +46,27 @@ static const char *unit_in_label(HitReader *reader, int end) {
     size_t length = (size_t)(end - start);
     if (memcmp(reader->around, text + start, length) != 0 || reader->around[length]) {
         *(char *)mempcpy(reader->around, text + start, length) = '\0';
-        reader->unit = strpbrk(reader->around, "_([")
-                           ? reading_unit_in_name(reader->reading, reader->around)
-                           : NULL;
+        reader->unit =
+            strpbrk(reader->around, "_([") || (start > 3 && !strncmp(text + start - 4, " in ", 4))
+                ? reading_unit_in_name(reader->reading, reader->around)
+                : NULL;
     }
     return reader->unit;
 }
 
 /* The rest of 1m3.5s, 2min 1s, 2:01 and 2 010 ms; and their start, which ends at the group. */
-#define LARGE_TIME "(?:d|days?|h|hrs?|hours?|m|mins?|minutes?)"
+#define LARGE_TIME "(?i:d|days?|h|hrs?|hours?|m|mins?|minutes?)"
 #define TIME_GOES_ON                                                                               \
-    "\\A(?: ?" LARGE_TIME "(?:\\d|,? \\d[\\d.]* ?(?:s|secs?|seconds?|" LARGE_TIME ")\\b)|"         \
-    " ?s \\d+ ?ms\\b|:[0-5]\\d(?!\\d))"
+    "\\A(?: ?" LARGE_TIME "(?:\\d|,?(?: and)? \\d[\\d.]* ?(?i:s|secs?|seconds?|" LARGE_TIME        \
+    ")\\b)|"                                                                                       \
+    " ?s \\d+ ?ms\\b|[:'][0-5]\\d(?!\\d))"
 #define TIME_BEGAN                                                                                 \
-    "(?<![\\w.])0*[1-9]\\d*(?: ?" LARGE_TIME ",? ?(?:0+ ?" LARGE_TIME " ?)?|:(?:00:)?)\\z"
+    "(?<![\\w.])0*[1-9]\\d*(?: ?" LARGE_TIME ",?(?: and)? ?(?:0+ ?" LARGE_TIME " ?)?|:(?:00:)?)"   \
+    "\\z"
 #define SEPARATOR "(?:\u00A0|\u2009|\u202F|\u2019|['_])"
 #define DIGITS_GO_ON                                                                               \
-    "\\A(?:" SEPARATOR "\\d{3}(?!\\d)| 0\\d\\d(?!\\d)|(?: \\d{3})+(?:[.,]\\d+)? "                  \
-    "?[mun\u00B5]*s\\b)"
+    "\\A(?:" SEPARATOR "\\d{3}(?!\\d)| 0\\d\\d(?!\\d)|(?: \\d{3})+(?:[.,]\\d+)?"                   \
+    "(?: ?(?:[mun\u00B5]*s|\\w+/s|[kKMG]?i?B|qps|FPS)\\b|\\h*\\R))"
 #define DIGITS_BEGAN "(?<![\\w.])\\d{1,3}" SEPARATOR "\\z|[:=] *\\d{1,3}(?: \\d{3})* \\z"
 
 static bool fits_near(const char *literal, const Source *log, int from, int to) {
@@ -81,10 +78,11 @@ static bool fits_near(const char *literal, const Source *log, int from, int to) 
 /* Whether only a separator, or a word such as "min", lies between `at` and the next digit. This
  * spares most numbers the expressions above. */
 static bool nears_digit(const char *text, int at, int step) {
-    int letters = 0, first = 0;
+    int letters = 0;
+    char first = 0;
     for (int marks = 0; at >= 0 && text[at] && marks < 5; at += step) {
         if (g_ascii_isdigit(text[at]))
-            return letters == 0 || strchr("dhms", first);
+            return letters == 0 || strchr("dhms", g_ascii_tolower(first));
         if (!g_ascii_isalpha(text[at]) && !(text[at] & 0x80) && !strchr(" ,:'_", text[at]))
             return false;
         marks += !g_ascii_isalpha(text[at]);
@@ -105,6 +103,9 @@ static const char *piece_left_out(const HitReader *reader, Hit hit) {
     bool goes_on = nears_digit(log->text, past, 1),
          began = nears_digit(log->text, hit.start - 1, -1);
     const Metric *metric = reader->reading->selector->metric;
+    if (hit.closes && *end && strchr("kKMG", *end) && !g_ascii_isalnum(end[1]) &&
+        g_ascii_isdigit(end[-1]))
+        return "a letter such as k or M multiplies the number, and the group leaves it out";
     if (!goes_on && !began)
         return NULL;
     if ((metric->is_speed || unit_is_time(metric->unit)) &&
@@ -131,15 +132,36 @@ static bool drops_minus(const char *text, Hit hit, const char *pattern) {
     return (sign == 0 || strchr(" \t\r\n:=([", text[sign - 1])) && !strstr(pattern, "-(");
 }
 
-/* 1,234 is 1234 where it cannot have a fraction, or where the log shows that commas group. */
-static bool has_clear_thousands(HitReader *reader, const char *number, const char *unit) {
-    if (strpbrk(strchr(number, ',') + 1, ",.") || g_strcmp0(unit, "ns") == 0 ||
-        g_strcmp0(unit, "B") == 0)
+static const NumberHabits *habits_of_log(HitReader *reader) {
+    if (reader->knows_habits)
+        return &reader->habits;
+    reader->knows_habits = true;
+    g_autoptr(GString) plain = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(expression("(?<![\\w.,])\\d+(?:[.,]\\d+)+"), reader->log->text, 0, &match);
+         g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *text = g_match_info_fetch(match, 0);
+        NumberHabits habits = reader->habits;
+        csv_number_normalise(g_string_truncate(plain, 0), text, reader->cursor.span, &habits);
+        if (number_parse(NULL, plain->str)) /* and no address, version or list */
+            reader->habits = habits;
+    }
+    return &reader->habits;
+}
+
+/* Reads commas as a table's are read. In 1,234 one groups if the log shows that, or if the unit has
+ * no fractions. False if it may be either mark. */
+static bool settle_comma(HitReader *reader, const char *unit) {
+    g_autofree char *text = g_strdup(reader->buffer->str);
+    NumberHabits own = {0};
+    csv_number_normalise(g_string_truncate(reader->buffer, 0), text, reader->cursor.span, &own);
+    if (!own.unsure[MARK_COMMA].source && !own.sure[MARK_COMMA])
         return true;
-    if (reader->has_points < 0)
-        reader->has_points = has_match(DECIMAL_POINT, reader->log->text) &&
-                             !has_match(DECIMAL_COMMA, reader->log->text);
-    return reader->has_points;
+    const NumberHabits *log = habits_of_log(reader);
+    if (own.sure[MARK_COMMA] || habits_show(log, MARK_COMMA))
+        return !log->sure[MARK_POINT];
+    g_string_replace(reader->buffer, ".", "", 1);
+    return habits_show(log, MARK_POINT) || g_strcmp0(unit, "ns") == 0 || g_strcmp0(unit, "B") == 0;
 }
 
 static bool read_hit(HitReader *reader, Hit hit) {
@@ -157,15 +179,14 @@ static bool read_hit(HitReader *reader, Hit hit) {
     g_string_truncate(buffer, buffer->len - ends_sentence);
     const char *unit = ends_sentence ? NULL : unit_after_hit(reader, hit);
     unit = unit || ends_sentence ? unit : unit_in_label(reader, hit.start);
-    bool has_thousands = strchr(text, ',') && has_match("^-?" THOUSANDS "(?![0-9.,])", text);
-    bool is_clear = has_thousands && has_clear_thousands(reader, text, unit);
+    bool has_comma = strchr(text, ','), is_clear = has_comma && settle_comma(reader, unit);
     if (hit.is_part && !is_clear) {
         reading_fail(reading, CODE_BAD_VALUE, place,
                      "the group takes only a part of the number here");
         findings_help(&reading->faults, "widen the group, or match what stands beside it too");
         return false;
     }
-    if (has_thousands && !is_clear)
+    if (has_comma && !is_clear)
         reading_set_aside(reading, place,
                           "print the numbers without separators, or with a decimal point too",
                           "a comma may be a decimal mark or a thousands separator");
@@ -175,8 +196,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     if (drops_minus(reader->log->text, hit, reading->selector->pattern))
         reading_set_aside(reading, place, "let the group take it, as (-?[0-9.]+) does",
                           "the group leaves out a minus sign");
-    if (has_thousands)
-        g_string_replace(buffer, ",", "", 0);
+
     value.text = buffer->str;
     bool has_own_unit = !number_parse(NULL, value.text);
     value.kind = has_own_unit ? NODE_STRING : NODE_NUMBER;
@@ -254,7 +274,7 @@ static char *counter_of(const Source *log, Hit hit) {
 
 bool match_take_hits(Reading *reading, const Source *log, const Hit *hits, size_t count) {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    HitReader reader = {reading, log, buffer, .cursor.span.source = log, .has_points = -1};
+    HitReader reader = {reading, log, buffer, .cursor.span.source = log};
     if (tool_of_file(reading->evidence))
         tool_check_text(reading, source_span_at(log, (size_t)hits[0].start),
                         source_span_at(log, (size_t)hits[count - 1].start));

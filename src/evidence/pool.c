@@ -21,7 +21,9 @@ typedef enum { FIELD_OTHER, FIELD_SERIES, FIELD_SETTING, FIELD_LOAD, FIELD_SYSTE
 static FieldKind kind_of_field(const char *text) {
     Name name;
     name_split(&name, text);
-    if (word_is_among(text, strlen(text), " epoch step steps global_step checkpoint ckpt "))
+    if (key_fits(
+            "(?i)(?:(?:train|trainer|global|current)?[ _/])*(?:epochs?|steps?|checkpoint|ckpt)",
+            text))
         return FIELD_SERIES;
     if (word_is_among(text, strlen(text),
                       " name n_prompt n_gen n_depth n_ubatch n_gpu_layers type_k type_v flash_attn "
@@ -77,6 +79,9 @@ void pool_learn_keys(Reading *reading, FileRow *row) {
         const Node *key = row->entry.node->pairs[i].key;
         if (g_strcmp0(key->text, row->field) == 0)
             continue;
+        if (word_is_among(key->text, key->count,
+                          " parameters params extra_info config settings args "))
+            keys->options_at = i + 1;
         if (labels < MOST_WATCHED - 1 &&
             (i == 0 || word_is_among(key->text, key->count,
                                      " name label run round iter iteration trial stat statistic "
@@ -210,12 +215,22 @@ static void check_label(Reading *reading, FileRow *row) {
     g_strlcpy(row->label, label, sizeof row->label);
 }
 
+/* With no tool to describe a file, only these are known to be its settings. */
+static bool is_load(const Reading *reading, const char *name) {
+    return reading->selector->metric->is_speed && kind_of_field(name) == FIELD_LOAD &&
+           !node_find(reading->selector->where, name);
+}
+
 void pool_add(Reading *reading, FileRow *row) {
     if (reading->result->set_aside || reading_wants_text(reading))
         return;
     if (row->is_listed && !reading->selector->tool &&
         (row->entry.key || row->entry.node->kind == NODE_MAP))
         check_label(reading, row);
+    uint32_t options = row->keys.options_at;
+    NODE_EACH_PAIR (pair, options ? row->entry.node->pairs[options - 1].value : NULL)
+        if (is_load(reading, pair->key->text))
+            reading_setting(reading, pair->key->text, scalar_text(reading->arena, pair->value));
     for (size_t i = 0; row->keys.watched_at[i]; i++)
         note_field(reading, row->keys.watched[i],
                    row->entry.node->pairs[row->keys.watched_at[i] - 1].value);
@@ -261,9 +276,7 @@ void pool_finish(Reading *reading) {
     for (const FileRow *row = reading->rows; row < reading->rows + MOST_ROWS; row++)
         EACH (listed, row->fields) {
             const WatchedField *field = *listed;
-            /* With no tool to describe the file, these are all that is known to be settings. */
-            if (field->kind == FIELD_LOAD && field->texts.count == 1 && !reading->file.tool &&
-                selector->metric->is_speed && !node_find(selector->where, field->name))
+            if (field->texts.count == 1 && !reading->file.tool && is_load(reading, field->name))
                 reading_setting(reading, field->name, text_excerpt(arena, field->texts.items[0]));
             if (!is_mixed(field, selector->as))
                 continue;

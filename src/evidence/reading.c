@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "study/figure.h"
+#include "study/name.h"
 
 #include <math.h>
 #include <string.h>
@@ -130,11 +131,16 @@ static guint64 scramble(guint64 bits) {
     return bits ^ bits >> 31;
 }
 
+static bool is_known_score(const Metric *metric) {
+    return !metric->is_speed && metric->name.id &&
+           known_metric(metric->name.id, strlen(metric->name.id));
+}
+
 static bool add_number(Reading *reading, double value, UnitScale scale, Span span) {
     if (reading->values->len == reading->most_values)
         return reading_fail(reading, CODE_LIMIT, (Span){0},
                             "more than the limit of 10,000,000 samples for a record");
-    if (value == -1 && reading->file.marks_not_run)
+    if (value == -1 && (reading->file.marks_not_run || is_known_score(reading->selector->metric)))
         reading_set_aside(reading, span, "select a figure that the run has computed",
                           "-1 stands for a figure that was not computed");
     span = place_in_file(reading, span);

@@ -95,7 +95,7 @@ struct Tool {
     const char *opened;       /* pattern: the maps whose keys count one by one */
     const char *settings;     /* pattern: what is compared, unless it is a figure or work, */
     const char *ignored;      /* or is what a study varies, or cannot matter */
-    const TextPair *defaults; /* settings that it leaves out unless they are changed, */
+    const char *defaults;     /* "a=1,b=2": settings that it leaves out unless they are changed, */
     const char *defaults_key; /* where it writes this key */
     Keys model, device, software;
 };
@@ -124,6 +124,13 @@ typedef struct {
     Findings faults;
 } ParsedJson;
 
+/* Some of the lines of a file that comes in parts. */
+typedef struct {
+    ParsedJson json;
+    const Source *text; /* NULL at the end, and after a fault */
+    size_t end;
+} JsonPart;
+
 typedef enum { PARSE_WHOLE, PARSE_REPEATED_KEYS, PARSE_WITHOUT_BULK, PARSE_KINDS } JsonParse;
 
 /* The entries of one name, which is empty where the tool has none. */
@@ -150,6 +157,8 @@ struct Evidence {
     const FileAccess *access;
     void *file;
     ParsedJson json[PARSE_KINDS];
+    size_t times_read;       /* in parts, */
+    LIST_OF(JsonPart) parts; /* and the first of those, once that is often */
     const Source *log, *coloured_log;
     bool is_recognised;
     const Tool *tool;
@@ -170,7 +179,8 @@ typedef struct {
     guint64 digest;
     const Tool *tool;
     const ToolFigure *figure;
-    uint32_t unit_at, labels_at[MOST_WATCHED], watched_at[MOST_WATCHED]; /* 1 + a pair's index */
+    uint32_t unit_at, options_at, labels_at[MOST_WATCHED],
+        watched_at[MOST_WATCHED]; /* 1 + a pair's index */
     WatchedField *watched[MOST_WATCHED];
 } RowKeys;
 
@@ -398,8 +408,6 @@ bool tool_read(Reading *reading);
 
 /* match.c: NULL after a finding. It lives in the findings' arena. */
 const GRegex *match_compile(const Node *pattern, Findings *findings);
-
-#define THOUSANDS "[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\\.[0-9]+)?"
 
 /* What a group took of a log. */
 typedef struct {

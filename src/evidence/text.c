@@ -147,24 +147,39 @@ static bool visit_all(Reading *reading, const ParsedJson *json, const char *key,
     return json->values;
 }
 
+static JsonPart parse_part(const Evidence *evidence, size_t offset, Keys unwanted, Arena *arena) {
+    JsonPart part = {
+        .json = {.log = {.unwanted = unwanted, .is_part = true}, .faults.arena = arena},
+        .end = offset};
+    part.text = evidence->access->next_part(evidence->file, &part.end, &part.json.faults);
+    if (part.text)
+        parse_json(&part.json, part.text, PARSE_WHOLE);
+    return part;
+}
+
 bool reading_each_json(Reading *reading, const char *key, Keys unwanted, VisitValue *visit,
                        void *context) {
-    const Evidence *evidence = reading->evidence;
+    enum { OFTEN = 3, MOST_KEPT = 16 * MEBIBYTE };
+    Evidence *evidence = reading->evidence;
     if (evidence->source->text)
         return reading_json(reading, PARSE_WHOLE) &&
                visit_all(reading, &evidence->json[PARSE_WHOLE], key, visit, context);
-    for (size_t offset = 0;;) {
+    /* Each of a record's many rows may pick its own lines from one file. */
+    bool is_kept = !unwanted && ++evidence->times_read >= OFTEN;
+    JsonPart part = {0};
+    for (size_t i = 0;; i++) {
         g_autoptr(Arena) scratch = arena_new();
-        ParsedJson json = {.log = {.unwanted = unwanted, .is_part = true}, .faults.arena = scratch};
-        const Source *part = evidence->access->next_part(evidence->file, &offset, &json.faults);
-        if (part) {
-            reading_check_conflict(reading, part);
-            parse_json(&json, part, PARSE_WHOLE);
-        }
-        copy_faults(reading, &json.faults);
-        if (!part || !visit_all(reading, &json, key, visit, context))
+        if (is_kept && i == evidence->parts.count && part.end < MOST_KEPT)
+            *LIST_PUSH(evidence->arena, evidence->parts) =
+                parse_part(evidence, part.end, NULL, evidence->arena);
+        part = i < evidence->parts.count ? evidence->parts.items[i]
+                                         : parse_part(evidence, part.end, unwanted, scratch);
+        copy_faults(reading, &part.json.faults);
+        if (part.text)
+            reading_check_conflict(reading, part.text);
+        if (!part.text || !visit_all(reading, &part.json, key, visit, context))
             return reading->faults.count == 0;
-        for (const char *at = part->text; (at = strchr(at, '\n')); at++)
+        for (const char *at = part.text->text; (at = strchr(at, '\n')); at++)
             reading->file.lines_before++;
     }
 }

@@ -7,13 +7,12 @@
 
 /* What a study varies, what cannot matter and what must not be printed, whatever the tool. */
 #define ALWAYS_IGNORED                                                                             \
-    "(?i).*?(?:dtype|quant|precision|version|commit|revision|time_?stamp|path|file_?name|api_?"    \
-    "key|"                                                                                         \
-    "secret|passw|header|url|addr|(?:model|tokenizer)(?:[ _](?:name|type|size|source))?$|"         \
-    "(?:^|[ "                                                                                      \
-    "_])(?:id|dir|directory|file|port|host|host_?name)$|^(?:variant|weights|date|test_time|"       \
-    "label|tag|name|note|description|build|run|round|trial|(?:(?:hf|api|access|(?:use_)?auth)_)?"  \
-    "token)$).*"
+    "(?i).*(?:dtype|quant(?!i[lt])|precision|(?<!con)version|commit|revision|time_?stamp|path|"    \
+    "file_?name|api_?key|secret|passw|header|url|addr).*|"                                         \
+    ".*(?:model|tokenizer)(?:[ _](?:name|type|size|source))?|"                                     \
+    "(?:.*[ _])?(?:id|dir|directory|folder|file|port|(?<!no_)host|host_?name|date)|"               \
+    "variant|weights|checkpoint|node|machine|test_time|label|tag|name|note|description|git_.*|"    \
+    "build|run|round|trial|(?:(?:hf|api|access|(?:use_)?auth)_)?token"
 
 enum { SEARCHED = 4 * MEBIBYTE }; /* for the keys of a tool's JSON */
 
@@ -126,22 +125,27 @@ const char *tool_unit(Reading *reading, const ToolFigure *figure, const Node *fi
     return unit || !figure || !figure->is_hint ? unit : reading_unit_in_name(reading, key);
 }
 
-static void flatten_into(Arena *arena, Node *flat, const Tool *tool, const char *path,
-                         const Node *value) {
-    bool is_opened =
-        (value->kind == NODE_MAP || value->kind == NODE_STRING) && key_fits(tool->opened, path);
-    NODE_EACH_PAIR (pair, is_opened ? value : NULL)
-        flatten_into(arena, flat, tool, arena_concat(arena, path, ".", pair->key->text, NULL),
-                     pair->value);
-    /* A map may be written as "dtype=auto,add_bos_token=True". */
-    char *rest = is_opened && value->text ? arena_strdup(arena, value->text) : NULL;
-    while (rest) {
+/* "dtype=auto,add_bos_token=True" */
+static const Node *map_of_text(Arena *arena, const char *pairs) {
+    Node *map = node_new(arena, NODE_MAP);
+    for (char *rest = arena_strdup(arena, pairs); rest;) {
         char *text = strsep(&rest, ","), *key = g_strstrip(strsep(&text, "="));
         if (text)
-            node_put_text(arena, flat, arena_concat(arena, path, ".", key, NULL), text);
+            node_put_text(arena, map, key, text);
     }
-    if (!is_opened)
+    return map;
+}
+
+static void flatten_into(Arena *arena, Node *flat, const Tool *tool, const char *path,
+                         const Node *value) {
+    if ((value->kind != NODE_MAP && value->kind != NODE_STRING) || !key_fits(tool->opened, path)) {
         node_put(arena, flat, path, value);
+        return;
+    }
+    const Node *map = value->text ? map_of_text(arena, value->text) : value;
+    NODE_EACH_PAIR (pair, map)
+        flatten_into(arena, flat, tool, arena_concat(arena, path, ".", pair->key->text, NULL),
+                     pair->value);
 }
 
 const Node *tool_flatten(Arena *arena, const Tool *tool, ToolEntry entry) {
@@ -157,10 +161,12 @@ const Node *tool_flatten(Arena *arena, const Tool *tool, ToolEntry entry) {
         if (value && !g_str_equal(key, tool->entries_key))
             flatten_into(arena, flat, tool, key, value);
     }
-    for (const TextPair *usual = tool->defaults;
-         usual && usual->first && node_find(flat, tool->defaults_key); usual++)
-        if (!node_find(flat, usual->first))
-            node_put_text(arena, flat, usual->first, usual->second);
+    const Node *defaults = tool->defaults && node_find(flat, tool->defaults_key)
+                               ? map_of_text(arena, tool->defaults)
+                               : NULL;
+    NODE_EACH_PAIR (usual, defaults)
+        if (!node_find(flat, usual->key->text))
+            node_put(arena, flat, usual->key->text, usual->value);
     return flat;
 }
 
@@ -172,8 +178,9 @@ bool tool_is_setting(const Tool *tool, const char *path, const Node *value) {
     enum { LONGEST_LIST = 16 };
     /* Nobody types 0.38037498: that is a result, whatever a later version calls it. */
     double millionths = value->kind == NODE_NUMBER ? node_number(value) * 1e6 : 0;
-    if (fabs(millionths - round(millionths)) > 1e-3 || node_item_count(value) > LONGEST_LIST ||
-        !key_fits(tool->settings, path) || is_among(tool->failures, path))
+    bool is_result = fabs(millionths - round(millionths)) > 1e-3 && !field_says_what_was_run(path);
+    if (is_result || node_item_count(value) > LONGEST_LIST || !key_fits(tool->settings, path) ||
+        is_among(tool->failures, path))
         return false;
     for (const ToolWork *work = tool->work; work && work->key; work++)
         if (g_str_equal(work->key, path))
@@ -182,6 +189,18 @@ bool tool_is_setting(const Tool *tool, const char *path, const Node *value) {
     const ToolFigure *figure = tool->entries_key ? NULL : tool_figure(tool, path);
     return !(figure && figure->unit) && !key_fits(tool->ignored, path) &&
            !key_fits(ALWAYS_IGNORED, dot ? dot + 1 : path);
+}
+
+static const Node *without_ignored(Arena *arena, const Node *value) {
+    if (value->kind < NODE_LIST)
+        return value;
+    Node *kept = node_new(arena, value->kind);
+    NODE_EACH_ITEM (item, value)
+        node_append(arena, kept, without_ignored(arena, item));
+    NODE_EACH_PAIR (pair, value)
+        if (!key_fits(ALWAYS_IGNORED, pair->key->text))
+            node_put(arena, kept, pair->key->text, without_ignored(arena, pair->value));
+    return kept;
 }
 
 /* In one spelling, and short enough for a message. NULL for what differs from run to run. */
@@ -198,9 +217,12 @@ static const char *fact_text(Arena *arena, const Node *value) {
         return g_ascii_tolower(*text) == 't' ? "true" : "false";
     if (!text) {
         GString *json = arena_string(arena);
-        json_write(json, value);
+        json_write(json, without_ignored(arena, value));
         text = json->str;
     }
+    /* These cannot matter under any name. But /v1/completions is no file. */
+    if (key_fits("\\d{4}-\\d\\d-\\d\\d(?:[T _].*)?|(?:[.~]{0,2}/(?!v\\d)|[A-Z]:\\\\).+", text))
+        return g_ascii_isdigit(*text) ? "a date" : "a path";
     if (strstr(text, " at 0x")) /* how Python prints a function */
         return NULL;
     return strlen(text) <= LONGEST

@@ -37,7 +37,8 @@ static const Tool trtexec = {
         {"\\1", "\\[I\\] (Throughput):" WITH_UNIT},
         {"shape",
          "(?:Input inference shape ?: \\S+=|nput binding for \\S+ with dimensions )(\\w+)"},
-        {"\\1", "\\[I\\] (?:Inference )?(Streams|Selected Device|TensorRT version): (.+)"},
+        {"\\1",
+         "\\[I\\] (?:Inference )?(Streams|DLACore|Selected Device|TensorRT version):\\h*(.*)"},
         {"\\1", "(?:=== Inference Options ===|\\G(?!\\A))\\h*\\R.*?\\[I\\] ([^:=\r\n]+):\\h*(.*)"}),
     .once = "started|Throughput|.*Latency|GPU Compute Time",
     .causes = PAIRS(
@@ -65,7 +66,8 @@ static const Tool trtexec = {
     .software = KEYS("TensorRT version"),
 };
 
-/* benchmark_app: -pcseq repeats "Median:" for each shape, but not under "Latency:". */
+/* benchmark_app: -pcseq repeats "Median:" for each shape, but not under "Latency:". The first
+ * inputs that it lists are those of the model's file, before -shape and -b. */
 static const Tool openvino = {
     .name = "openvino",
     .signs = KEYS("\\[Step 1(?:/11\\] Parsing and validating|1/11\\] Dumping statistics)"),
@@ -73,11 +75,13 @@ static const Tool openvino = {
         {"started", "\\[Step (1)/11\\]"}, {"failed", "(\\[ ERROR \\])"},
         {"Median", "Latency:\\h*\\R.{0,100}Median:" WITH_UNIT},
         {"Throughput", "Throughput:" WITH_UNIT}, {"batch", "(?:Model|Network) batch size: (\\d+)"},
-        {"shape", "Model inputs:\\h*\\R.* / (\\[\\S+\\])"},
+        {"shape", "I/O parameters:\\h*\\R.*(*SKIP)(*F)|(?:Model inputs:|\\G(?!\\A))\\h*\\R.* / "
+                  "(\\[\\S+\\])"},
+        {"timed", "Benchmarking in (inference only|full) mode"},
         {"requests", "Start inference \\w+, (\\d+) inference requests"},
         {"mode", "Start inference (\\w+)"}, {"Execution Devices", "Execution Devices:(.+)"},
         {"OpenVINO", "(?:API version|Build) ?\\.{3,} ([0-9.]+)"},
-        {"\\1", "\\[ INFO \\]   ([A-Z_]+)(?::|  ,) (.*)"}),
+        {"\\1", "\\[ INFO \\] {3,}([A-Z_]+)(?::|  ,) (.*)"}),
     .once = "started|Median|Throughput",
     .figures = FIGURES(SURE("Median", "ms"), SURE("Throughput", "img/s")),
     .headlines = KEYS("Median"),
@@ -125,7 +129,7 @@ static const Tool lm_eval = {
         "config.model_args.(pretrained|peft|delta|engine|subfolder|.*(gptq|awq|bnb_|load_|lora|"
         "parallel|memory|device|batch|offload|swap|concurrent|retries|timeout).*|"
         "trust_remote_code|enforce_eager|max_num_.*|.*_log_.*)",
-    .defaults = PAIRS({"config.model_args.add_bos_token", "false"}),
+    .defaults = "config.model_args.add_bos_token=false",
     .defaults_key = "config.model",
     .model = KEYS("model_name", "config.model_args.pretrained"),
     .software = KEYS("lm_eval_version"),
@@ -206,8 +210,9 @@ static const ToolFigure serving_figures[] = {
     .settings = ".*"
 
 #define SERVING_RESULTS                                                                            \
-    "total_.*|.*_lens|generated_texts|.*_times|rps_change_events|(max_)?concurrent_requests|"      \
-    "concurrency|rtfx|accept_length|(spec_decode|diffusion|probe)_.*|traffic|summary|.* .*"
+    "total_.*(tokens.*|turns)|.*_lens|generated_texts|.*_times|rps_change_events|(max_)?"          \
+    "concurrent_requests|"                                                                         \
+    "rtfx|accept_length|(spec_decode|diffusion|probe)_.*|traffic|summary|[A-Z].* .*"
 
 static const Tool vllm = {
     .name = "vllm",
@@ -239,7 +244,7 @@ static const Tool vllm = {
               {"Total token throughput (tok/s)", "total_token_throughput"}),
     SERVING,
     .ignored = SERVING_RESULTS,
-    .defaults = PAIRS({"max_concurrency", "None"}, {"request_rate", "inf"}),
+    .defaults = "max_concurrency=None,request_rate=inf",
     .defaults_key = "summary",
     .model = KEYS("model_id"),
 };
@@ -250,7 +255,8 @@ static const Tool sglang = {
     .marks = KEYS("total_output_tokens_retokenized", "server_info dataset_name"),
     SERVING,
     .opened = "server_info",
-    .ignored = SERVING_RESULTS "|server_info.(random_seed|status|internal_states|load_format|log.*|"
+    .ignored = SERVING_RESULTS "|concurrency|"
+                               "server_info.(random_seed|status|internal_states|load_format|log.*|"
                                "max_(total_num_tokens|req_input_len)|torchao_config|.*gpu_id.*|"
                                ".*_time|.*endpoint)",
     .model = KEYS("server_info.model_path"),
@@ -334,7 +340,8 @@ static const Tool llama_bench = {
                     {"threads", "n_threads"}, {"fa", "flash_attn"}, {"sm", "split_mode"},
                     {"nkvo", "no_kv_offload"}, {"mmap", "use_mmap"}, {"dev", "devices"},
                     {"ts", "tensor_split"}, {"ot", "tensor_buft_overrides"}, {"embd", "embeddings"},
-                    {"nopo", "no_op_offload"}),
+                    {"nopo", "no_op_offload"}, {"noh", "no_host"}, {"lm", "load_mode"},
+                    {"fitt", "fit_target"}),
     .parse = parse_llama_bench,
     .name_of = llama_test_name,
     .figures = FIGURES(SURE(".*_ts", "tok/s"), SURE(".*_ns", "ns"), SURE("model_size", "B")),
@@ -342,8 +349,9 @@ static const Tool llama_bench = {
     .check = check_llama_test,
     .settings = ".*",
     .ignored = "test|n_(prompt|gen|depth)|(model|build)_.*|type_[kv]",
-    .defaults = PAIRS({"flash_attn", "0"}, {"n_batch", "2048"}, {"n_ubatch", "512"},
-                      {"no_kv_offload", "0"}, {"split_mode", "layer"}),
+    .defaults = "flash_attn=-1,n_batch=2048,n_ubatch=512,no_kv_offload=0,split_mode=layer,"
+                "n_cpu_moe=0,main_gpu=0,tensor_split=0,tensor_buft_overrides=none,devices=auto,"
+                "use_mmap=1,load_mode=auto,embeddings=0,no_op_offload=0,no_host=0,fit_target=0",
     .defaults_key = "test",
     .model = KEYS("model_filename", "model_type"),
     .device = KEYS("gpu_info", "cpu_info"),
@@ -423,7 +431,7 @@ static const Tool mlperf = {
     .has_failed = is_not_valid,
     .check = check_mlperf,
     .settings = "Mode|[a-z]+_.*",
-    .ignored = "target_.*|samples_per_query|m.._(duration|query_count).*|.*_seed|accuracy_log_.*",
+    .ignored = "target_qps|samples_per_query|m.._(duration|query_count).*|.*_seed|accuracy_log_.*",
 };
 
 /* pycocotools prints -1 for what it could not compute. One log may have boxes and masks. */
@@ -596,7 +604,8 @@ static const Tool google_benchmark = {
     .failures = KEYS("error_occurred", "skipped"),
     .has_failed = has_lost_repetitions,
     .opened = "context",
-    .settings = "threads|context.(num_cpus|cpu_scaling_enabled|library_build_type)",
+    .settings = "threads|context\\..*",
+    .ignored = "context.(executable|mhz_per_cpu|caches|load_avg)",
 };
 
 /* pytest-benchmark: --benchmark-save leaves out the samples. */

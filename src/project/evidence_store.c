@@ -16,13 +16,9 @@ struct EvidenceStore {
     GHashTable *by_name; /* to StoredFiles */
     GHashTable *by_path; /* to StoredFile */
     guint64 bytes, held_bytes;
-    int descriptor; /* of the one file that is being read in parts, or -1 */
+    const StoredFile *open; /* the one that is being read in parts, */
+    int descriptor;         /* and its descriptor, or -1 */
 };
-
-static GHashTable *table_new(Arena *arena) {
-    return arena_adopt(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                       (GDestroyNotify)g_hash_table_unref);
-}
 
 static void close_descriptor(void *context) {
     EvidenceStore *store = context;
@@ -36,8 +32,8 @@ EvidenceStore *evidence_store_new(const Folder *folder, Findings *findings) {
     EvidenceStore *store = ARENA_NEW(arena, EvidenceStore, 1);
     *store = (EvidenceStore){.arena = arena,
                              .folder = folder,
-                             .by_name = table_new(arena),
-                             .by_path = table_new(arena),
+                             .by_name = arena_table(arena),
+                             .by_path = arena_table(arena),
                              .descriptor = -1};
     return arena_adopt(arena, store, close_descriptor);
 }
@@ -149,8 +145,9 @@ const Source *evidence_store_read(StoredFile *file, Span span, Findings *finding
 /* Appends the file's next bytes from `offset`, and gives their number; or -1 after a finding. */
 static gssize read_more(StoredFile *file, size_t offset, GString *text, Findings *findings) {
     EvidenceStore *store = file->store;
-    if (offset == 0) {
+    if (offset == 0 || store->open != file) {
         close_descriptor(store);
+        store->open = file;
         store->descriptor = file_open(store->folder->snapshot, file->path, findings);
     }
     if (store->descriptor < 0)
@@ -229,8 +226,12 @@ static const char *sha256_of(void *context) {
 Evidence *evidence_store_open(StoredFile *file, const Node *reference, Findings *findings) {
     static const FileAccess access = {next_part, sha256_of};
     Arena *arena = file->store->arena;
-    if (selector_takes_lines(reference, NULL) && is_read_in_parts(file, reference))
-        return evidence_new_stored(arena, source_new(arena, file->path, NULL, 0), &access, file);
+    if (selector_takes_lines(reference, NULL) && is_read_in_parts(file, reference)) {
+        if (!file->in_parts)
+            file->in_parts =
+                evidence_new_stored(arena, source_new(arena, file->path, NULL, 0), &access, file);
+        return file->in_parts;
+    }
     if (!file->whole && evidence_store_read(file, reference->span, findings))
         file->whole = evidence_new_stored(arena, file->source, &access, file);
     return file->whole;

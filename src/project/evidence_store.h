@@ -15,7 +15,7 @@ typedef struct {
     const char *name; /* from the record's folder */
     size_t size;      /* 0 if it is missing */
     const Source *source;
-    Evidence *whole;
+    Evidence *whole, *in_parts;
     Sheets sheets; /* its tables, once someone has read them whole */
     const char *sha256;
     bool is_held;   /* it counts as one that is read whole */

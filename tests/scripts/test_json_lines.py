@@ -61,3 +61,13 @@ for selector in "tool: lm-eval-samples", "pointer: /*/acc, as: examples, id: doc
             Path("b.jsonl").write_text(text)
             done = run("check", status=2)
             assert f"b.jsonl:{place}:" in done.stderr and message in done.stderr, done.stderr
+
+# A file that many rows read is kept, and each of them still gets its own lines.
+Path("a.jsonl").write_text("".join(json.dumps({"w": i % 5, "acc": i % 5 / 8, "x": "x" * 200}) + "\n"
+                                   for i in range(COUNT)))
+Path("r.yaml").write_text(RECORD[:RECORD.index("    - {")].replace("quality:", "workloads: {w0: {}, w1: {}, w2: {}, w3: {}, w4: {}}\nquality:") + "".join(
+    f"    - {{variant: a, workload: w{w}, acc: 0}}\n"
+    f"    - {{variant: b, workload: w{w}, acc: {{file: a.jsonl, pointer: /*/acc, as: sum, where: {{w: {w}}}}}}}\n"
+    for w in range(5)) + RECORD[RECORD.index("rules:"):])
+cells = json.loads(run("check", "--format", "json").stdout)["studies"][0]["candidates"][0]["rules"][0]["cells"]
+assert [found["value"] for found in cells] == [0, 25, 50, 75, 100], cells

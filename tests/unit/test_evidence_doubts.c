@@ -66,6 +66,9 @@ static void other_columns_show_the_decimal_mark(void **state) {
     CHECK(MS, "c\tt\n61,5\t1.200", "'column': 't'", "set-aside: ");
     CHECK(MS, "c;t\n61.5;1,200", "'column': 't'", "set-aside: test:2:6: beside decimal points");
     CHECK(MS, "c;t\n61,5;1.200\n1;1.25", "'column': 't'", "[1.2 1.25]");
+    const char *match = "'match': 't ([0-9.,]+)'";
+    CHECK(MS, "t 2,5\nt 1,200\nt 1.200,5\nip 10.0.0.1", match, "[2.5 1.2 1200.5]");
+    CHECK(MS, "load 0.25\nt 2,5", match, "set-aside: test:2:3: a comma may be");
     CHECK(MS, "gpus,t\n'0,1',1.200", "'column': 't'", "1.2");
 }
 
@@ -299,6 +302,11 @@ static void a_damaged_table_is_set_aside(void **state) {
     CHECK(SCORE, "id,ok\ne1,1\ne2,0\ncount,2", examples, ": the aggregate 'count'");
     CHECK(SCORE, "id,ok\n0,1\n1,1\n2,1\n3,1\n4,1\n5,1\n6,1\n7,1\n8,1\n9,0\naccuracy,0.9", examples,
           ": the aggregate 'accuracy'");
+    CHECK(SCORE, "1 1 1 1 1 1 1 1 1 0 9", "'match': '([0-9])', 'as': 'examples'",
+          ": its right and wrong answers end with a larger number");
+    Metric *score = SCORE;
+    score->name.id = "mAP";
+    CHECK(score, "{'small': -1}", "'pointer': '/small'", ": -1 stands for");
 }
 
 static void a_series_is_no_set_of_samples(void **state) {
@@ -306,6 +314,7 @@ static void a_series_is_no_set_of_samples(void **state) {
     const char *epochs = "epoch,v\n1,0.25\n2,0.75\n3,0.5";
     CHECK(SCORE, epochs, "'column': 'v'", "mixed-rows: test: its values differ in their epoch");
     CHECK(SCORE, epochs, "'column': 'v', 'as': 'last'", "0.5");
+    CHECK(SCORE, "train/global_step,v\n1,0.25\n2,0.75", "'column': 'v'", "mixed-rows: ");
     CHECK(MS, epochs, "'column': 'v'", "[0.25 0.75 0.5]");
     CHECK(SCORE, "Epoch 1 acc 0.25\nEpoch 2 acc 0.5", "'match': 'acc (.*)'", "mixed-rows: ");
 }
@@ -319,7 +328,11 @@ static void a_figure_in_pieces_is_set_aside(void **state) {
                                   "2 010 ms",
                                   "2\u202F510 ms",
                                   "1 s 200 ms",
-                                  "2 minutes, 3 seconds"};
+                                  "2 minutes, 3 seconds",
+                                  "2 minutes and 1 second",
+                                  "2 Min 1 Sec",
+                                  "2 110",
+                                  "1.2k ms"};
     for (size_t i = 0; i < G_N_ELEMENTS(pieces); i++)
         CHECK(MS, arena_printf(arena, "time: %s\n", pieces[i]), "'match': 'time: ([0-9.]+)'",
               "set-aside: ");
@@ -338,6 +351,8 @@ static void labels_and_headers_state_units(void **state) {
           "set-aside: ");
     CHECK(RATE_IN("tok/s"), "Rate (req/sec): 4", "'match': ': (.)'", ": its numbers are in req/s");
     CHECK(RATE_IN("tok/s"), "Rate (req/sec): 4", "'match': ': (.)', 'unit': 'tok/s'", "4");
+    CHECK(MS, "Time (s)  1\n| Time (us) | 2 |\nTime [s],3\nTime in seconds: 4",
+          "'match': '([0-9])'", "[1000 0.002 3000 4000]");
     CHECK(MS, "n,t (s)\n1,2", "'column': 't'", "2000");
     CHECK(MS, "T,t (s)\n1,2", "'column': 't'", "1");
     CHECK(MS, "Prose, \"quoted.\n\n| v | t (s) |\n|---|--:|\n| a | **1.5** \u00B1 0.4 |\n\nMore.",

@@ -49,6 +49,16 @@ static void a_server_s_settings_are_compared(void **state) {
                "'model_id': 'a', 'date': '1', 'kv_dtype': 'x', 'api_key': 'p', 'gain': 0.12345678",
                "'model_id': 'b', 'date': '2', 'kv_dtype': 'y', 'api_key': 'q', 'gain': 0.23456789",
                selectors[i], "");
+        DIFFER(TOKENS, json,
+               "'began': '2026-01-02T10:00', 'data': '/a/x', 'node': 'p', 'in': {'model': 'a'}",
+               "'began': '2026-03-04T11:00', 'data': '/b/x', 'node': 'q', 'in': {'model': 'b'}",
+               selectors[i], "");
+        DIFFER(TOKENS, json, "'in': {'n': 1, 'api_key': 'p'}", "'in': {'n': 2, 'api_key': 'q'}",
+               selectors[i], "setup in: {\"n\":1}, {\"n\":2}");
+        DIFFER(TOKENS, json, "'concurrency': 1", "'concurrency': 64", selectors[i],
+               "setup concurrency: 1, 64");
+        DIFFER(TOKENS, json, "'request_rate': 0.33333333", "'request_rate': 4", selectors[i],
+               "setup request_rate: 0.33333333, 4");
     }
     DIFFER(TOKENS, "= Serving Benchmark Result =\n%s\nOutput token throughput (tok/s): 5\n", "",
            "Maximum request concurrency: 8", "'field': 'output_throughput'",
@@ -103,6 +113,25 @@ static void logs_and_tables_state_settings_too(void **state) {
            "setup CUDA Graph: Disabled, Enabled");
     DIFFER(MS, "Model batch size: %s\nLatency:\n Median: 1 ms\n", "1", "4", "'tool': 'openvino'",
            "work batch size: 1, 4");
+    DIFFER(MS, trtexec, "-\n[I] DLACore:", "-\n[I] DLACore: 1", "", "setup DLACore: none, 1");
+    const char *openvino = "[Step 11/11] Dumping statistics\n%s\nLatency:\n Median: 1 ms\n";
+#define INPUTS(a, b) "Model inputs:\n x : f32 / [" a "]\n y : f32 / [" b "]\nModel outputs:\n"
+    DIFFER(MS, openvino, INPUTS("1", "128"), INPUTS("1", "8"), "",
+           "work shape: [128] [1], [1] [8]");
+    DIFFER(MS, openvino, "I/O parameters:\n" INPUTS("?", "?") INPUTS("1", "8"), INPUTS("1", "8"),
+           "", "");
+    DIFFER(MS, openvino, "Benchmarking in full mode", "Benchmarking in inference only mode", "",
+           "setup timed: full, inference only");
+    DIFFER(MS, openvino, "[ INFO ]     NUM_STREAMS: 1", "[ INFO ]     NUM_STREAMS: 8", "",
+           "setup NUM_STREAMS: 1, 8");
+    DIFFER(TOKENS, "| model | backend | test | t/s |%s", "\n|-|-|-|-|\n| a | CUDA | tg8 | 5 |\n",
+           " n_cpu_moe |\n|-|-|-|-|-|\n| a | CUDA | tg8 | 5 | 9 |\n", "", "setup n_cpu_moe: 0, 9");
+    DIFFER(MS,
+           "{'context': {%s}, 'benchmarks': [{'name': 'a', 'real_time': 1, 'time_unit': 'ms'}]}",
+           "'host_name': 'p', 'load_avg': [1], 'mine': 1",
+           "'host_name': 'q', 'load_avg': [2], 'mine': 2", "", "setup context.mine: 1, 2");
+    DIFFER(MS, "{'config': {'concurrency': %s}, 't': 1}", "1", "64", "'pointer': '/t'",
+           "setup concurrency: 1, 64");
     const char *table = "| model | backend | ngl | test | t/s |\n|-|-|-|-|-|\n| %s | tg8 | 5 |\n";
     DIFFER(TOKENS, table, "F16 | CUDA | 0", "Q8_0 | CUDA | 99", "", "setup n_gpu_layers: 0, 99");
     DIFFER(TOKENS, table, "F16 | CPU | 9", "Q8_0 | CUDA | 9", "'column': 't/s'",
@@ -117,6 +146,8 @@ static void logs_and_tables_state_settings_too(void **state) {
            "work number of tokens for each sample: 300, 200");
     DIFFER(RATE_IN(NULL), mlperf, "Scenario : Offline\ntarget_qps : 5",
            "Scenario : Offline\ntarget_qps : 9", "", "");
+    DIFFER(RATE_IN(NULL), mlperf, "target_latency (ns): 5", "target_latency (ns): 9", "",
+           "setup target_latency (ns): 5, 9");
     DIFFER(MS, "variant,batch_size,t\n%s,1", "a,8", "b,1", "'column': 't'",
            "setup batch_size: 8, 1");
 }

@@ -15,6 +15,11 @@ typedef struct {
     bool whole;              /* a number had no mark */
 } NumberHabits;
 
+/* Whether they show that this is the decimal mark, and the other one is not. */
+static inline bool habits_show(const NumberHabits *habits, DecimalMark mark) {
+    return habits->sure[mark] && !habits->sure[!mark];
+}
+
 /* Appends `text` with a decimal point, and no thousands separators, in each of its numbers. */
 void csv_number_normalise(GString *out, const char *text, Span span, NumberHabits *habits);
 
