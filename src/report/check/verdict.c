@@ -13,7 +13,7 @@ typedef struct {
     GString *out;
     Arena *arena;
     bool colour, has_record;
-    int indent;
+    const char *indent;
 } Terminal;
 
 static const char *decided(Verdict outcome) {
@@ -38,7 +38,7 @@ const char *report_decision_remark(const Judgement *judgement) {
 static void append_verdict(const Terminal *terminal, const char *name, Verdict verdict,
                            const char *words, const char *remark) {
     static const char *const colours[] = {"", COLOUR_GREEN, COLOUR_RED, COLOUR_YELLOW};
-    g_string_append_printf(terminal->out, "%*s", terminal->indent, "");
+    g_string_append(terminal->out, terminal->indent);
     text_append_safe(terminal->out, name);
     append_coloured(g_string_append(terminal->out, ": "), terminal->colour, colours[verdict],
                     words);
@@ -50,7 +50,7 @@ static void append_line(const Terminal *terminal, const char *colour, const char
                         const char *text) {
     if (!text)
         return;
-    g_string_append_printf(terminal->out, "%*s", terminal->indent + 2, "");
+    g_string_append(g_string_append(terminal->out, terminal->indent), "  ");
     append_coloured(terminal->out, terminal->colour && mark, colour, mark ? mark : "    ");
     text_append_safe(g_string_append(terminal->out, "  "), text);
     g_string_append_c(terminal->out, '\n');
@@ -58,8 +58,10 @@ static void append_line(const Terminal *terminal, const char *colour, const char
 
 static const char *padded(Arena *arena, const char *text, size_t width) {
     size_t own = text_width(text);
-    return own || width ? arena_printf(arena, "%s%*s", text, 2 + (int)(width - MIN(own, width)), "")
-                        : "";
+    size_t spaces = own || width ? 2 + width - MIN(own, width) : 0;
+    char *cell = arena_alloc(arena, strlen(text) + spaces + 1, 1);
+    memset(stpcpy(cell, text), ' ', spaces);
+    return cell;
 }
 
 static void widen(size_t *width, const char *text) {
@@ -123,11 +125,11 @@ void report_verdict_text(GString *out, const char *path, const Judgement *judgem
         return;
     g_autoptr(Arena) arena = arena_new();
     const View *view = view_new(arena, judgement, VIEW_WITHOUT_CELLS);
-    Terminal terminal = {out, arena, colour, path != NULL, 0};
+    Terminal terminal = {out, arena, colour, path != NULL, ""};
     if (path)
         append_verdict(&terminal, path, judgement->verdict, verdict_name(judgement->verdict),
                        report_decision_remark(judgement));
-    terminal.indent = path ? 2 : 0;
+    terminal.indent = path ? "  " : "";
     EACH (candidate, view->candidates) {
         const CandidateResult *result = candidate->result;
         append_verdict(&terminal, candidate->variant->name.label, result->verdict,
@@ -137,7 +139,7 @@ void report_verdict_text(GString *out, const char *path, const Judgement *judgem
         append_remarks(&terminal, candidate->remarks);
     }
     if (view->remarks.count && view->candidates.count > 1)
-        g_string_append_printf(out, "%*sfor all:\n", terminal.indent, "");
+        g_string_append_printf(out, "%sfor all:\n", terminal.indent);
     append_remarks(&terminal, view->remarks);
 }
 
