@@ -234,6 +234,11 @@ static const char *result(Speech speech) {
     const RuleType *type = remark->rule->type;
     CellFigures shown = figure_cell(speech.arena, remark->judged, remark->result);
     const char *text = shown.value ? shown.value : shown.instead ? shown.instead : NOT_FINITE;
+    /* A loss is no gain, and nor is "18% less". */
+    if (type->of_gains && shown.ends.low_text &&
+        (shown.ends.low < 1 || figure_is_saving(remark->metric)))
+        return figure_gain_clause(speech.arena, remark->metric, shown.ends.low, text,
+                                  remark->judged->against);
     return arena_concat(speech.arena, remark->metric->name.label,
                         type->across_builds ? " differs between builds by "
                         : type->of_gains    ? " gains "
