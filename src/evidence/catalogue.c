@@ -1,9 +1,5 @@
 /* Lists a tool's file by examining each entry as a selector would. */
-#include "evidence/catalogue.h"
-
 #include "evidence/reading.h"
-
-#include <math.h>
 
 const char *catalogue_tool_of(const Source *source) {
     g_autoptr(Arena) scratch = arena_new();
@@ -30,10 +26,10 @@ static void list_figure(Reading *reading, ListedEntry *listed, ToolEntry entry, 
     Reading one = {.arena = reading->arena,
                    .selector = reading->selector,
                    .evidence = reading->evidence,
+                   .file.tool = tool,
                    .result = &stated,
+                   .better = figure->better,
                    .doubts.arena = reading->arena};
-    one.better = figure->better;
-    one.file.tool = tool;
     if (is_headline)
         tool_examine(&one, tool, entry, key, figure);
     else if (tool->check)
@@ -46,10 +42,10 @@ static void list_figure(Reading *reading, ListedEntry *listed, ToolEntry entry, 
     if (found.is_speed)
         found.better = unit_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER;
     *LIST_PUSH(reading->arena, listed->figures) = found;
-    for (size_t i = 0; is_headline && i < stated.work.count; i++)
-        *LIST_PUSH(reading->arena, listed->work) = stated.work.items[i];
-    for (size_t i = 0; is_headline && i < stated.setup.count; i++)
-        *LIST_PUSH(reading->arena, listed->setup) = stated.setup.items[i];
+    if (is_headline) {
+        listed->work = stated.work;
+        listed->setup = stated.setup;
+    }
 }
 
 static void list_entry(Reading *reading, Catalogue *catalogue, const char *name, ToolEntry entry,
@@ -75,14 +71,16 @@ static void list_entry(Reading *reading, Catalogue *catalogue, const char *name,
         *LIST_PUSH(arena, catalogue->entries) = listed;
 }
 
-static void list_named(Reading *reading, Catalogue *catalogue, const NamedEntries *named) {
+static void list_named(Reading *reading, Catalogue *catalogue, const EntryIndex *index,
+                       const char *name) {
+    const NamedEntries *named = g_hash_table_lookup(index->by_name, name);
     const Tool *tool = reading->selector->tool;
-    const ToolEntry *entries = named->runs.count ? named->runs.items : named->summaries.items;
-    size_t count = tool_is_one_measurement(tool, named) ? 1 : MAX(named->runs.count, 1);
+    const ToolEntry *entries = named->items;
+    size_t count = tool_is_one_measurement(tool, named) ? 1 : named->count;
     if (count > MOST_SUGGESTED)
         reading_fail(reading, CODE_LIMIT, (Span){0}, "over 1,000 of its entries have one name");
     for (size_t i = 0; i < count && count <= MOST_SUGGESTED; i++)
-        list_entry(reading, catalogue, named->name, entries[i],
+        list_entry(reading, catalogue, name, entries[i],
                    where_apart(reading->arena, tool, entries, count, i));
 }
 
@@ -110,10 +108,11 @@ bool catalogue_read(Catalogue *catalogue, Evidence *evidence, Findings *findings
                        .selector = &selector,
                        .evidence = evidence,
                        .rows = (FileRow[2]){{.count = 0}},
+                       .result = &(FileValues){0},
                        .faults.arena = evidence->arena};
     const EntryIndex *index = tool_index(&reading, tool);
     for (size_t i = 0; index && i < index->names.count; i++)
-        list_named(&reading, catalogue, g_hash_table_lookup(index->by_name, index->names.items[i]));
+        list_named(&reading, catalogue, index, index->names.items[i]);
     mark_groups(catalogue);
     if (index && catalogue->entries.count == 0)
         reading_fail(&reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s", tool->name);

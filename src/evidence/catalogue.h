@@ -19,7 +19,7 @@ typedef struct {
     const char *group; /* the name of the entry that stands for this one too, or NULL */
     bool is_group;
     const char *model, *device, *software; /* each NULL unless the file states it */
-    LIST_OF(WorkFact) work, setup;         /* as in FileValues */
+    WorkFacts work, setup;                 /* as in FileValues */
     LIST_OF(ListedFigure) figures;         /* without spreads, counts and what was not run */
 } ListedEntry;
 

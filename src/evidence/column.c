@@ -1,11 +1,7 @@
 /* `column`: every cell under one name of a table's header. */
-#include "base/number.h"
 #include "document/csv/number.h"
 #include "document/csv/table.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 typedef struct {
     Reading *reading;
@@ -65,8 +61,7 @@ static bool read_empty_cell(ColumnWalk *walk) {
     if (reading->selector->as != AS_EXAMPLES)
         return true;
     reading_fail(reading, CODE_NO_VALUE, walk->row.span, "this example has no score");
-    findings_help(&reading->faults, "if it failed, give it the score of a wrong answer");
-    return false;
+    return reading_help(reading, "if it failed, give it the score of a wrong answer");
 }
 
 static bool read_cell(ColumnWalk *walk, Node cell) {
@@ -76,7 +71,7 @@ static bool read_cell(ColumnWalk *walk, Node cell) {
         csv_number_normalise(g_string_truncate(walk->buffer, 0), cell.text, cell.span, &walk->own);
         cell.text = walk->buffer->str;
     }
-    return rows_take(reading, &cell, walk->named_unit, "this cell");
+    return rows_take(reading, &cell, walk->named_unit);
 }
 
 /* People leave out a last note, but not a last number. */

@@ -2,9 +2,6 @@
 #include "evidence/reading.h"
 #include "stats/stats.h"
 
-#include <math.h>
-#include <string.h>
-
 Evidence *evidence_new_stored(Arena *arena, const Source *source, const FileAccess *access,
                               void *file) {
     Evidence *evidence = ARENA_NEW(arena, Evidence, 1);
@@ -76,17 +73,13 @@ static double reduce(Taking as, const double *values, size_t count) {
     return as == AS_SUM ? sum : CLAMP(sum / (double)count, least, most);
 }
 
-static double centre_of(const double *values, size_t count) {
-    double mean = reduce(AS_MEAN, values, count);
+double samples_centre(const FileValues *samples) {
+    double mean = reduce(AS_MEAN, samples->values, samples->count);
     if (!isfinite(mean))
         return mean;
-    g_autofree double *sorted = g_memdup2(values, count * sizeof *values);
-    stats_sort(sorted, count);
-    return stats_median(sorted, count);
-}
-
-double samples_centre(const FileValues *values) {
-    return centre_of(values->values, values->count);
+    g_autofree double *sorted = g_memdup2(samples->values, samples->count * sizeof *sorted);
+    stats_sort(sorted, samples->count);
+    return stats_median(sorted, samples->count);
 }
 
 static double *values_from(const Reading *reading, size_t first) {
@@ -119,8 +112,7 @@ static bool take_file(Reading *reading) {
     if (as == AS_ONE && count > 1) {
         reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0},
                      "it gives %zu values, and \"as: one\" asks for one", count);
-        findings_help(&reading->faults, "narrow the selector, or pick a row with \"where\"");
-        return false;
+        return reading_help(reading, "narrow the selector, or pick a row with \"where\"");
     }
     /* Named parts, such as layers, may well be fewer in one variant. Nameless ones are work. */
     if (as == AS_SUM && !reading->file.has_labels)
@@ -188,12 +180,8 @@ static bool scale_examples(Reading *reading) {
     }
     for (size_t i = 0; are_answers && i < reading->values->len; i++)
         scores[i] *= 100;
-    if (are_answers || !are_fractions || selector->unit)
-        return true;
-    reading_fail(reading, CODE_BAD_UNIT, (Span){0},
-                 "its scores look like fractions, and the metric is in %%");
-    findings_help(&reading->faults, "add unit: fraction; or unit: \"%%\" if they are percentages");
-    return false;
+    return are_answers || !are_fractions || selector->unit ||
+           reading_refuse_fractions(reading, (Span){0});
 }
 
 static bool take_examples(Reading *reading, FileValues *values) {
@@ -239,9 +227,8 @@ static bool check_range(Reading *reading, const FileValues *values, bool is_in_r
     findings_add(&reading->faults, CODE_BAD_VALUE, reading->first_zero,
                  "this sample is zero or less, and a value of \"%s\" must be above zero",
                  metric->name.id);
-    findings_help(&reading->faults, "if the timer is too coarse, time more work in each run; if "
-                                    "the run failed, write failed: REASON in its row");
-    return false;
+    return reading_help(reading, "if the timer is too coarse, time more work in each run; if "
+                                 "the run failed, write failed: REASON in its row");
 }
 
 static bool read_files(Reading *reading, FileValues *values, Evidence *const *files) {
@@ -255,7 +242,8 @@ static bool read_files(Reading *reading, FileValues *values, Evidence *const *fi
             return false;
         size_t first = reading->file.first, count = reading->values->len - first;
         if (gives_centres && count > 0)
-            centres[centre_count++] = centre_of(values_from(reading, first), count);
+            centres[centre_count++] =
+                samples_centre(&(FileValues){values_from(reading, first), .count = count});
     }
     values->is_single = reading->file.is_single && !gives_centres;
     values->full_score = g_strcmp0(selector->metric->unit, "%") == 0 ? 100 : 1;

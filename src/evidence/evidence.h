@@ -49,10 +49,7 @@ bool evidence_read_files(FileValues *values, Evidence *const *files, size_t coun
                          const Selector *selector, size_t *samples_left, Findings *findings);
 
 /* The median; or, if a value is not finite, that one. */
-double samples_centre(const FileValues *values);
-
-/* Whether a row of that name sums up others: "mean", "Total", "p99". */
-bool evidence_is_aggregate(const char *label);
+double samples_centre(const FileValues *samples);
 
 /* Whether the text only stands for a file in Git LFS; if so, after a finding. */
 bool evidence_is_lfs_pointer(const Source *source, Findings *findings);

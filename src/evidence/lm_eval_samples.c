@@ -1,10 +1,6 @@
 /* What lm-eval writes with --log_samples: a file for each task, with a line for each example and
  * filter. */
-#include "base/number.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 typedef struct {
     const char *task;   /* or NULL */
@@ -15,6 +11,9 @@ typedef struct {
     guint64 prompts;    /* a digest of their hashes, in any order */
     size_t passed_over; /* examples of another length */
 } SampleFile;
+
+/* Most of a line is the question and the prompts. `where` may look into the first. */
+static const char *const bulk[] = {"doc", "arguments", "resps", "filtered_resps", NULL};
 
 /* The name is samples_TASK_2026-07-13T18-52-24.163524.jsonl. In a file that has been renamed, the
  * name may be a variant's, and so it only serves to tell several files apart. */
@@ -40,11 +39,8 @@ static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) 
         return true;
     }
     reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span, "choose a metric with \"field\"");
-    if (listed.count > 0)
-        findings_help(&reading->faults, "%s", words_suggest(&listed, ""));
-    else
-        reading_suggest_key(reading, line, "");
-    return false;
+    return listed.count > 0 ? reading_help(reading, words_suggest(&listed, ""))
+                            : reading_suggest_key(reading, line, "");
 }
 
 static bool add_score(Reading *reading, const SampleFile *file, const Node *line) {
@@ -52,17 +48,15 @@ static bool add_score(Reading *reading, const SampleFile *file, const Node *line
     const Pair *pair = node_find(line, file->metric);
     if (!pair) {
         reading_fail(reading, CODE_NO_VALUE, line->span, "this example has no \"%s\"", metric);
-        reading_suggest_key(reading, line, file->metric);
-        return false;
+        return reading_suggest_key(reading, line, metric);
     }
     /* For these a line holds the parts of a figure, such as a log-likelihood. */
     if (pair->value->kind == NODE_LIST || strstr(file->metric, "perplexity")) {
         reading_fail(reading, CODE_BAD_VALUE, pair->value->span,
                      "\"%s\" is not the mean of a score for each example", metric);
-        findings_help(&reading->faults, "read it from the results file, with tool: lm-eval");
-        return false;
+        return reading_help(reading, "read it from the results file, with tool: lm-eval");
     }
-    return reading_add_node(reading, pair->value, metric);
+    return reading_add_node(reading, pair->value);
 }
 
 static bool add_names(Reading *reading, SampleFile *file, const Node *line) {
@@ -78,10 +72,9 @@ static bool add_names(Reading *reading, SampleFile *file, const Node *line) {
     file->prompts += prompt ? g_str_hash(prompt) : 0;
     if (reading_add_id(reading, file->id->str, id->span))
         return true;
-    if (!node_get(line, "filter") && reading->file_count == 1)
-        findings_help(&reading->faults, "the lines may be those of several filters, which early "
-                                        "versions do not name: keep the lines of one filter");
-    return false;
+    return !node_get(line, "filter") && reading->file_count == 1 &&
+           reading_help(reading, "the lines may be those of several filters, which early "
+                                 "versions do not name: keep the lines of one filter");
 }
 
 static bool read_line(Reading *reading, const Node *line, void *context) {
@@ -95,12 +88,11 @@ static bool read_line(Reading *reading, const Node *line, void *context) {
     if (filter && file->filter && !g_str_equal(filter, file->filter))
         return true;
     if (!file->filter && file->filters.count > 1) {
-        const char *first = text_excerpt(reading->arena, file->filters.items[0]);
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span,
-                     "the filter here is \"%s\", and that of the lines before is \"%s\"",
-                     text_excerpt(reading->arena, file->filters.items[1]), first);
-        findings_help(&reading->faults, "pick one, as in where: {filter: %s}", first);
-        return false;
+        reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span, "its lines have the filters %s",
+                     words_in_short(&file->filters));
+        return reading_help(reading,
+                            arena_printf(reading->arena, "pick one, as in where: {filter: %s}",
+                                         text_excerpt(reading->arena, *file->filters.items)));
     }
     if (!file->metric && !choose_metric(reading, file, line))
         return false;
@@ -133,8 +125,7 @@ bool read_lm_eval_samples(Reading *reading) {
         .id = id};
     if (selector->name && !g_str_equal(selector->name, file.task))
         return true;
-    /* Most of a line is the question and the prompts. `where` may look into the first. */
-    static const char *const bulk[] = {"doc", "arguments", "resps", "filtered_resps", NULL};
+
     if (!reading_each_json(reading, "doc_id", selector->where ? bulk + 1 : bulk, read_value,
                            &file) ||
         !where_has_kept(reading))
@@ -147,8 +138,7 @@ bool read_lm_eval_samples(Reading *reading) {
     if (reading->values->len == reading->file.first && file.filters.count > 0) {
         reading_fail(reading, CODE_NO_VALUE, (Span){0}, "no line has the filter \"%s\"",
                      text_excerpt(reading->arena, file.filter));
-        findings_help(&reading->faults, "%s", words_suggest(&file.filters, file.filter));
-        return false;
+        return reading_help(reading, words_suggest(&file.filters, file.filter));
     }
     if (reading->values->len == reading->file.first)
         return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no examples");
@@ -162,32 +152,25 @@ bool read_lm_eval_samples(Reading *reading) {
     return true;
 }
 
-/* For the catalogue: one entry with the scores of the file's first line. */
-const Node *parse_first_lm_eval_sample(Reading *reading, const Tool *tool) {
+/* Makes an entry of the line's scores, and stops. */
+static bool list_scores(Reading *reading, const Node *value, void *entries) {
     Arena *arena = reading->arena;
-    const Evidence *evidence = reading->evidence;
-    const Source *whole =
-        evidence->source->text
-            ? evidence->source
-            : evidence->access->next_part(evidence->file, &(size_t){0}, &reading->faults);
-    if (!whole)
-        return NULL;
-    size_t length =
-        whole->text[source_bom_length(whole)] == '{' ? source_next_line(whole, 0) : whole->length;
-    Reading first = {.arena = arena, .faults.arena = arena};
-    first.evidence = evidence_new(
-        arena, source_new(arena, whole->path, arena_strndup(arena, whole->text, length), length));
-    const Node *line = node_items(reading_json(&first, PARSE_WHOLE))[0];
-    findings_append(&reading->faults, &first.faults);
-    line = node_is(line, NODE_LIST) ? node_items(line)[0] : line;
-    Node *entries = node_new(arena, NODE_LIST), *entry = node_append_new(arena, entries, NODE_MAP);
+    const Node *line = node_is(value, NODE_LIST) ? node_items(value)[0] : value;
+    Node *entry = node_append_new(arena, entries, NODE_MAP);
     const char *filter = node_get_text(line, "filter"), *task = task_of(reading);
-    node_put_text(arena, entry, *tool->name_keys, task ? task : "");
+    node_put_text(arena, entry, "task", task ? task : "");
     NODE_EACH_PAIR (pair, line)
         if (!isnan(scalar_number(pair->value)) && pair->value->kind != NODE_STRING &&
             !key_fits("doc_id|target|.*perplexity.*", pair->key->text))
             node_put_number(arena, entry,
                             arena_concat(arena, pair->key->text, filter ? "," : NULL, filter, NULL),
                             scalar_number(pair->value));
-    return line ? entries : NULL;
+    return false;
+}
+
+const Node *parse_first_lm_eval_sample(Reading *reading, const Tool *tool) {
+    Node *entries = node_new(reading->arena, NODE_LIST);
+    (void)tool;
+    reading_each_json(reading, "doc_id", bulk, list_scores, entries);
+    return reading->faults.count == 0 ? entries : NULL;
 }

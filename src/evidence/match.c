@@ -5,7 +5,6 @@
  * positions, by matching with no group, and the time is checked in between. */
 #include "evidence/reading.h"
 
-#include <string.h>
 #include <time.h>
 
 /* The end of the first line closes a \Q, or a comment, that the user's expression leaves open. */
@@ -26,12 +25,10 @@ const GRegex *match_compile(const Node *pattern, Findings *findings) {
         return regex;
     /* The rest of GLib's message repeats the expression. */
     const char *cause = error ? g_strrstr(error->message, ": ") : NULL;
-    if (error)
-        findings_add(findings, CODE_BAD_SELECTOR, pattern->span,
-                     "this is not a regular expression%s", cause ? cause : "");
-    else
-        findings_add(findings, CODE_BAD_SELECTOR, pattern->span,
-                     "this expression has no group: put (...) around the number");
+    findings_add(findings, CODE_BAD_SELECTOR, pattern->span, "%s%s",
+                 error ? "this is not a regular expression"
+                       : "this expression has no group: put (...) around the number",
+                 cause ? cause : "");
     return NULL;
 }
 
@@ -107,8 +104,7 @@ static bool find_hits(Reading *reading, const Source *log, GArray *hits) {
         return true;
     reading_fail(reading, CODE_LIMIT, source_span_at(log, (size_t)offset),
                  "the expression passes the limit on backtracking near here");
-    findings_help(&reading->faults, "start it with fixed text, and do not nest + or *");
-    return false;
+    return reading_help(reading, "start it with fixed text, and do not nest + or *");
 }
 
 /* Numbers that [0-9.]+ passes over: nan, inf, -0.5, 1,146.31 and 1e-05. */

@@ -1,10 +1,7 @@
 /* The numbers that an expression took of a log, with what stands around them. */
 #include "evidence/reading.h"
 
-#include "base/number.h"
 #include "document/csv/number.h"
-
-#include <string.h>
 
 typedef struct {
     Reading *reading;
@@ -172,7 +169,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     Span place = cursor_move(&reader->cursor, (size_t)hit.start);
     Node value = {place, NODE_STRING, .text = text};
     if (reading_wants_text(reading))
-        return rows_take(reading, &value, NULL, "");
+        return rows_take(reading, &value, NULL);
     /* A sentence may end with the number. */
     g_string_truncate(buffer, strlen(text));
     bool ends_sentence = buffer->len > 1 && text[buffer->len - 1] == '.';
@@ -183,8 +180,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     if (hit.is_part && !is_clear) {
         reading_fail(reading, CODE_BAD_VALUE, place,
                      "the group takes only a part of the number here");
-        findings_help(&reading->faults, "widen the group, or match what stands beside it too");
-        return false;
+        return reading_help(reading, "widen the group, or match what stands beside it too");
     }
     if (has_comma && !is_clear)
         reading_set_aside(reading, place,
@@ -200,7 +196,7 @@ static bool read_hit(HitReader *reader, Hit hit) {
     value.text = buffer->str;
     bool has_own_unit = !number_parse(NULL, value.text);
     value.kind = has_own_unit ? NODE_STRING : NODE_NUMBER;
-    return rows_take(reading, &value, has_own_unit ? NULL : unit, "what the group takes here");
+    return rows_take(reading, &value, has_own_unit ? NULL : unit);
 }
 
 /* Where `line` goes on after a label that differs from this one only in its digits; or NULL. */

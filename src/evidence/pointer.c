@@ -1,15 +1,10 @@
 /* `pointer`: a JSON Pointer (RFC 6901), in which "*" takes every item of a list or a map. */
 #include "evidence/reading.h"
-#include "study/name.h"
-
-#include <string.h>
 
 /* Step 0 is the text before the first slash. Each step leads to the reading's row of that depth. */
 typedef struct {
     Reading *reading;
-    char **steps;              /* as written */
-    char **keys;               /* the same without their escapes */
-    size_t indexes[MOST_ROWS]; /* that each * has taken */
+    char **keys; /* the steps, without their escapes */
     size_t last_star;
     const char *named_unit; /* that the keys state */
     const Node *run;        /* the file's JSON value that is being walked */
@@ -17,31 +12,14 @@ typedef struct {
 } PointerWalk;
 
 static bool is_star(const PointerWalk *walk, size_t depth) {
-    return walk->steps[depth][0] == '*' && !walk->steps[depth][1];
-}
-
-/* The caller frees it. */
-static char *path_to(const PointerWalk *walk, size_t depth) {
-    GString *path = g_string_new(NULL);
-    for (size_t i = 1; i <= depth; i++) {
-        const char *key = is_star(walk, i) ? walk->reading->rows[i].entry.key : walk->steps[i];
-        if (key)
-            g_string_append_printf(path, "/%s", text_excerpt(walk->reading->arena, key));
-        else
-            g_string_append_printf(path, "/%zu", walk->indexes[i]);
-    }
-    return g_string_free(path, FALSE);
+    return walk->keys[depth][0] == '*' && !walk->keys[depth][1];
 }
 
 static bool take(PointerWalk *walk, const Node *node, size_t depth) {
     Reading *reading = walk->reading;
     const char *key = is_star(walk, depth) ? reading->rows[depth].entry.key : NULL;
     const char *unit = key && !name_is_statistic(key) ? reading_unit_in_name(reading, key) : NULL;
-    /* The path takes longer to write than a plain number to read, and only a fault needs it. */
-    bool is_plain = node->kind == NODE_NUMBER ||
-                    (node->kind == NODE_BOOLEAN && reading->selector->as == AS_EXAMPLES);
-    g_autofree char *path = is_plain ? NULL : path_to(walk, depth);
-    return rows_take(reading, node, unit ? unit : walk->named_unit, path);
+    return rows_take(reading, node, unit ? unit : walk->named_unit);
 }
 
 static bool follow(PointerWalk *walk, const Node *node, size_t depth);
@@ -62,12 +40,12 @@ static bool enter(PointerWalk *walk, const Node *node, const char *key, size_t d
 }
 
 static bool follow_all(PointerWalk *walk, const Node *node, size_t depth) {
-    for (size_t i = 0; i < node->count; i++) {
-        const Pair *pair = node->kind == NODE_MAP ? &node->pairs[i] : NULL;
-        walk->indexes[depth] = i;
-        if (!enter(walk, pair ? pair->value : node->items[i], pair ? pair->key->text : NULL, depth))
+    NODE_EACH_ITEM (item, node)
+        if (!enter(walk, item, NULL, depth))
             return false;
-    }
+    NODE_EACH_PAIR (pair, node)
+        if (!enter(walk, pair->value, pair->key->text, depth))
+            return false;
     return true;
 }
 
@@ -84,7 +62,7 @@ static const Node *find_child(const Node *node, const char *key) {
 static bool follow(PointerWalk *walk, const Node *node, size_t depth) {
     Reading *reading = walk->reading;
     size_t next = depth + 1;
-    if (!walk->steps[next])
+    if (!walk->keys[next])
         return take(walk, node, depth);
     if (is_star(walk, next) && node->kind >= NODE_LIST)
         return follow_all(walk, node, next);
@@ -94,22 +72,20 @@ static bool follow(PointerWalk *walk, const Node *node, size_t depth) {
     /* A run that failed may well lack its figures. */
     reading->rows[depth].field = walk->keys[next];
     rows_examine(reading);
-    g_autofree char *path = path_to(walk, depth);
     reading_fail(reading, CODE_NO_VALUE, depth > 0 ? node->span : (Span){0},
-                 "there is nothing at %s/%s", path,
-                 text_excerpt(reading->arena, walk->steps[next]));
+                 "%s leads nowhere: there is no \"%s\" here",
+                 text_excerpt(reading->arena, reading->selector->pointer),
+                 text_excerpt(reading->arena, walk->keys[next]));
     if (node->kind == NODE_LIST)
         findings_help(&reading->faults, "that is in a list of %u: give a number from 0, or *",
                       node->count);
-    reading_suggest_key(reading, node, walk->keys[next]);
-    return false;
+    return reading_suggest_key(reading, node, walk->keys[next]);
 }
 
 static bool follow_line(Reading *reading, const Node *line, void *context) {
-    PointerWalk *walk = context;
     size_t before = reading->values->len;
-    bool is_read = enter(walk, line, NULL, 1);
-    walk->indexes[1]++;
+    bool is_read = enter(context, line, NULL, 1);
+
     if (reading->values->len > before)
         pool_end_batch(reading);
     return is_read;
@@ -128,8 +104,8 @@ static bool is_only_line(const PointerWalk *walk, const Node *value) {
     return false;
 }
 
-static char **unescape(char **steps) {
-    char **keys = g_strdupv(steps);
+static char **split_steps(const char *pointer) {
+    char **keys = g_strsplit(pointer, "/", -1);
     for (char **key = keys; *key; key++) {
         char *to = *key;
         for (const char *from = *key; *from; from++, to++)
@@ -143,7 +119,7 @@ static char **unescape(char **steps) {
 /* In /latency_ms/p50 the unit is one key further out. */
 static void read_steps(PointerWalk *walk) {
     bool is_named = false;
-    for (size_t i = g_strv_length(walk->steps); --i > 0;) {
+    for (size_t i = g_strv_length(walk->keys); --i > 0;) {
         const char *key = walk->keys[i];
         if (is_star(walk, i)) {
             walk->last_star = MAX(walk->last_star, i);
@@ -178,9 +154,8 @@ static bool follow_file(PointerWalk *walk) {
 }
 
 bool pointer_read(Reading *reading) {
-    g_auto(GStrv) steps = g_strsplit(reading->selector->pointer, "/", -1);
-    g_auto(GStrv) keys = unescape(steps);
-    PointerWalk walk = {.reading = reading, .steps = steps, .keys = keys};
+    g_auto(GStrv) keys = split_steps(reading->selector->pointer);
+    PointerWalk walk = {.reading = reading, .keys = keys};
     const Source *source = reading->evidence->source;
     read_steps(&walk);
     /* MLPerf's detailed log has its verdict in a line of its own. */

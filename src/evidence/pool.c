@@ -1,10 +1,5 @@
 /* Whether the rows that gave a value's samples are samples of one thing. */
-#include "base/number.h"
 #include "evidence/reading.h"
-#include "study/name.h"
-
-#include <math.h>
-#include <string.h>
 
 /* Fields that say what was run, known by their names. Examples may differ in all but the first. */
 #define SYSTEM_WORDS                                                                               \
@@ -133,14 +128,10 @@ static void note_field(const Reading *reading, WatchedField *field, const Node *
     " total totals sum count average avg mean median geomean stddev stdev std cv min max overall " \
     "summary aggregate p50 p90 p95 p99 "
 
-bool evidence_is_aggregate(const char *label) {
-    return word_is_among(label, strcspn(label, ":"), AGGREGATE_WORDS);
-}
-
 /* The length of "mm" in "mm_mean"; 0 for "mean"; else that of the whole label. */
 static size_t stem_length(const char *label) {
     const char *suffix = strrchr(label, '_');
-    if (evidence_is_aggregate(label))
+    if (word_is_among(label, strcspn(label, ":"), AGGREGATE_WORDS))
         return 0;
     if (suffix && word_is_among(suffix + 1, strlen(suffix + 1),
                                 " mean avg median stddev std cv min max BigO RMS "))
@@ -173,18 +164,10 @@ static bool may_be_a_name(const char *label, const char *neighbour) {
            !strpbrk(neighbour, "0123456789") && stem_length(neighbour) > 0;
 }
 
-/* `kept` is the name of the rows to keep, or NULL. */
-static void set_aggregate_aside(Reading *reading, Span span, const char *label, const char *kept) {
-    Arena *arena = reading->arena;
-    if (reading->result->set_aside)
-        return;
-    Node *where = node_new(arena, NODE_MAP);
-    node_put_text(arena, where, "name", kept);
+static void set_aggregate_aside(Reading *reading, Span span, const char *label) {
     reading_set_aside(
-        reading, span,
-        kept ? arena_printf(arena, "keep one kind of row, as in %s", where_in_yaml(arena, where))
-             : "delete the rows that sum up others, or keep the rest with \"where\"",
-        "the aggregate \"%s\" is among its samples", text_excerpt(arena, label));
+        reading, span, "delete the rows that sum up others, or keep the rest with \"where\"",
+        "the aggregate \"%s\" is among its samples", text_excerpt(reading->arena, label));
 }
 
 static void check_label(Reading *reading, FileRow *row) {
@@ -208,8 +191,7 @@ static void check_label(Reading *reading, FileRow *row) {
     row->ends_in_doubt = is_footer || may_be_a_name(label, last);
     if (!is_first && !may_be_a_name(label, last) && !may_be_a_name(last, label) &&
         (sums_up(label, last) || sums_up(last, label)))
-        set_aggregate_aside(reading, node->span, sums_up(label, last) ? label : last,
-                            node_get_text(node, "name") == label ? last : NULL);
+        set_aggregate_aside(reading, node->span, sums_up(label, last) ? label : last);
     if (strlen(label) >= sizeof row->label)
         label = "";
     g_strlcpy(row->label, label, sizeof row->label);
@@ -239,7 +221,7 @@ void pool_add(Reading *reading, FileRow *row) {
 void pool_end_file(Reading *reading) {
     for (FileRow *row = reading->rows; row < reading->rows + MOST_ROWS; row++) {
         if (row->ends_in_doubt)
-            set_aggregate_aside(reading, (Span){0}, row->label, NULL);
+            set_aggregate_aside(reading, (Span){0}, row->label);
         row->ends_in_doubt = false;
         row->count = row->answers = 0;
         *row->label = '\0';
@@ -291,9 +273,8 @@ void pool_finish(Reading *reading) {
                       arena_printf(arena, "%s differ in \"%s\" (%s), and are taken as one thing",
                                    first->differs_in_file ? "its rows" : "the pattern's files",
                                    text_excerpt(arena, first->name), words_in_short(&first->texts)),
-                      first->differs_in_file
-                          ? arena_printf(arena, "pick one, as in %s", where_in_yaml(arena, where))
-                          : "narrow the pattern to runs of one kind");
+                      first->differs_in_file ? where_advice(arena, where)
+                                             : "narrow the pattern to runs of one kind");
 }
 
 void pool_set_joined_aside(Reading *reading, Span span) {

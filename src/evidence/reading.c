@@ -1,12 +1,7 @@
 /* What a reading gathers: values, ids, facts, faults and doubts. */
 #include "evidence/reading.h"
 
-#include "base/number.h"
 #include "study/figure.h"
-#include "study/name.h"
-
-#include <math.h>
-#include <string.h>
 
 /* From a place in the text at hand to one in the file, which outlives that text. */
 static Span place_in_file(const Reading *reading, Span span) {
@@ -21,6 +16,12 @@ bool reading_fail(Reading *reading, Code code, Span span, const char *format, ..
     findings_add(&reading->faults, code, place_in_file(reading, span), "%s",
                  arena_vprintf(reading->arena, format, arguments));
     va_end(arguments);
+    return false;
+}
+
+bool reading_help(Reading *reading, const char *help) {
+    if (help)
+        findings_help(&reading->faults, "%s", help);
     return false;
 }
 
@@ -92,10 +93,8 @@ void reading_take_facts(Reading *reading) {
                                ? number_fixed(amount, amount < 100 && fmod(amount, 1) > 0).text
                                : words_join(&seen->texts, ", ", " and ");
         WorkFact fact = {seen->name, arena_strdup(arena, text), amount};
-        if (seen->is_setting)
-            *LIST_PUSH(arena, reading->result->setup) = fact;
-        else
-            *LIST_PUSH(arena, reading->result->work) = fact;
+        *LIST_PUSH(arena, *(seen->is_setting ? &reading->result->setup : &reading->result->work)) =
+            fact;
         if (seen->texts.count > 1 && reading->selector->as == AS_SAMPLES)
             reading_doubt(
                 reading, CODE_MIXED_ROWS, (Span){0},
@@ -163,8 +162,7 @@ static bool keep_text(Reading *reading, const char *text, Span span) {
         return reading_fail(reading, CODE_NO_VALUE, span, "the text here is empty");
     if (*kept && !g_str_equal(*kept, text)) {
         reading_fail(reading, CODE_AMBIGUOUS_NAME, span, "a second, different text is here");
-        findings_help(&reading->faults, "select one text, and give each build a row of its own");
-        return false;
+        return reading_help(reading, "select one text, and give each build a row of its own");
     }
     *kept = *kept ? *kept : arena_strdup(reading->arena, text);
     return add_number(reading, 1, (UnitScale){1, 1}, span);
@@ -193,8 +191,7 @@ static bool add_text(Reading *reading, const char *text, Span span) {
            add_number(reading, number.value, reading->scale, span);
 }
 
-/* `item` counts from 1 in the list that `what` names, and is 0 for `what` itself. */
-static bool add_scalar(Reading *reading, const Node *node, size_t item, const char *what) {
+static bool add_scalar(Reading *reading, const Node *node) {
     static const char *const kinds[] = {
         [NODE_NULL] = "null",   [NODE_BOOLEAN] = "a boolean", [NODE_NUMBER] = "a number",
         [NODE_STRING] = "text", [NODE_LIST] = "a list",       [NODE_MAP] = "a map"};
@@ -209,29 +206,20 @@ static bool add_scalar(Reading *reading, const Node *node, size_t item, const ch
     if (reading->faults.count > 0)
         return false;
     bool has_unit = text && number_scan(&(Number){0}, text);
-    reading_fail(reading, CODE_BAD_VALUE, node->span, "%s%s is %s, not %s",
-                 item ? arena_printf(reading->arena, "item %zu of ", item) : "", what,
-                 kinds[node->kind],
+    reading_fail(reading, CODE_BAD_VALUE, node->span, "this is %s, not %s", kinds[node->kind],
                  reading_wants_text(reading) ? "text"
                  : has_unit                  ? "a number in a unit that converts to the metric's"
                                              : "a number");
-    if (node->kind == NODE_BOOLEAN)
-        findings_help(&reading->faults, "for right and wrong answers, add as: examples");
-    return false;
+    return node->kind == NODE_BOOLEAN &&
+           reading_help(reading, "for right and wrong answers, add as: examples");
 }
 
-bool reading_add_node(Reading *reading, const Node *node, const char *what) {
-    if (node->kind != NODE_LIST)
-        return add_scalar(reading, node, 0, what);
-    reading->file.is_single = false;
-    for (size_t i = 0; i < node->count; i++) {
-        const Node *item = node->items[i];
-        if (reading->selector->tool && item->kind == NODE_LIST
-                ? !reading_add_node(reading, item, what)
-                : !add_scalar(reading, item, i + 1, what))
+bool reading_add_node(Reading *reading, const Node *node) {
+    reading->file.is_single &= node->kind != NODE_LIST;
+    NODE_EACH_ITEM (item, node)
+        if (!(reading->selector->tool ? reading_add_node : add_scalar)(reading, item))
             return false;
-    }
-    return true;
+    return node->kind == NODE_LIST || add_scalar(reading, node);
 }
 
 bool reading_add_id(Reading *reading, const char *id, Span span) {
@@ -241,8 +229,7 @@ bool reading_add_id(Reading *reading, const char *id, Span span) {
     if (first) {
         reading_fail(reading, CODE_REPEATED_ID, span, "the id \"%s\" is also at %s:%u",
                      text_excerpt(reading->arena, id), first->source->path, first->line);
-        findings_help(&reading->faults, "keep one run, with \"where\" or a narrower pattern");
-        return false;
+        return reading_help(reading, "keep one run, with \"where\" or a narrower pattern");
     }
     char *kept = arena_strdup(reading->arena, id);
     span = place_in_file(reading, span);
@@ -251,13 +238,12 @@ bool reading_add_id(Reading *reading, const char *id, Span span) {
     return true;
 }
 
-void reading_suggest_key(Reading *reading, const Node *map, const char *wrong) {
+bool reading_suggest_key(Reading *reading, const Node *map, const char *wrong) {
     Words keys = {.arena = reading->arena};
     NODE_EACH_PAIR (pair, map)
         if ((pair->value->kind != NODE_STRING || reading_wants_text(reading) ||
              g_ascii_isdigit(*pair->value->text)) &&
             keys.count < MOST_SUGGESTED)
             words_add(&keys, pair->key->text);
-    if (keys.count > 0)
-        findings_help(&reading->faults, "%s", words_suggest(&keys, wrong));
+    return reading_help(reading, keys.count > 0 ? words_suggest(&keys, wrong) : NULL);
 }

@@ -5,10 +5,15 @@
 #pragma once
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "document/json/json.h"
 #include "evidence/catalogue.h"
+#include "study/name.h"
 #include "study/unit.h"
+
+#include <math.h>
+#include <string.h>
 
 enum { MOST_SUGGESTED = 1000, MOST_SHOWN = 12 };
 
@@ -36,11 +41,6 @@ typedef struct {
     bool is_hint;     /* a metric need not have a unit that this one converts to */
     Better better;    /* BETTER_NONE: the unit says it, or nothing does */
 } ToolFigure;
-
-typedef struct {
-    const char *key, *name;
-    bool is_amount; /* see WorkFact */
-} ToolWork;
 
 typedef struct {
     const char *first, *second;
@@ -91,11 +91,11 @@ struct Tool {
     void (*check)(Reading *reading, ToolEntry entry, const char *key);
 
     /* How it was run. These keys are paths, such as "config.limit". */
-    const ToolWork *work;
-    const char *opened;       /* pattern: the maps whose keys count one by one */
-    const char *settings;     /* pattern: what is compared, unless it is a figure or work, */
-    const char *ignored;      /* or is what a study varies, or cannot matter */
-    const char *defaults;     /* "a=1,b=2": settings that it leaves out unless they are changed, */
+    const TextPair *work; /* a key and its name. A number of tokens is an amount: see WorkFact */
+    const char *opened;   /* pattern: the maps whose keys count one by one */
+    const char *settings; /* pattern: what is compared, unless it is a figure or work, */
+    const char *ignored;  /* or is what a study varies, or cannot matter */
+    const char *defaults; /* "a=1,b=2": settings that it leaves out unless they are changed, */
     const char *defaults_key; /* where it writes this key */
     Keys model, device, software;
 };
@@ -135,13 +135,14 @@ typedef enum { PARSE_WHOLE, PARSE_REPEATED_KEYS, PARSE_WITHOUT_BULK, PARSE_KINDS
 
 /* The entries of one name, which is empty where the tool has none. */
 typedef struct {
-    const char *name;
-    LIST_OF(ToolEntry) runs, summaries;
+    ToolEntry *items;
+    size_t count, summaries;
 } NamedEntries;
 
 typedef struct {
     const Tool *tool;
     GHashTable *by_name;
+    LIST_OF(ToolEntry) all;
     Words names; /* in the file's order */
 } EntryIndex;
 
@@ -221,8 +222,8 @@ typedef struct {
     uint32_t lines_before; /* the part that is being read */
     guint64 identity;      /* a digest of its path */
     bool is_single;
-    Words *offered; /* for each field of `where`, what the rows that it refused have there */
-    Words fields;   /* of the first of those rows */
+    const Pair *refuser;   /* the last field of `where` that has refused a row */
+    Words offered, fields; /* what such rows have there, and the keys of the first */
     bool has_kept;
     bool has_labels; /* its rows have names */
     const char *stated_unit;
@@ -274,6 +275,9 @@ const Selector *selector_with_tool(const Selector *written, const Tool *tool, Fi
 bool reading_fail(Reading *reading, Code code, Span span, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+/* The help line of that fault, or NULL. Gives false too. */
+bool reading_help(Reading *reading, const char *help);
+
 /* A doubt, unless there is one of that code. */
 void reading_doubt(Reading *reading, Code code, Span span, const char *cause, const char *cure);
 
@@ -298,14 +302,14 @@ const char *words_in_short(const Words *words);
 
 bool reading_wants_text(const Reading *reading);
 
-/* Adds a scalar, or a list's items; for a tool, lists inside it too. `what` is for messages. */
-bool reading_add_node(Reading *reading, const Node *node, const char *what);
+/* Adds a scalar, or a list's items; for a tool, lists inside it too. */
+bool reading_add_node(Reading *reading, const Node *node);
 
 /* Names the example that was added last. */
 bool reading_add_id(Reading *reading, const char *id, Span span);
 
 /* A help line for a key that `map` lacks. */
-void reading_suggest_key(Reading *reading, const Node *map, const char *wrong);
+bool reading_suggest_key(Reading *reading, const Node *map, const char *wrong);
 
 /* text.c */
 
@@ -341,6 +345,8 @@ bool key_fits(const char *literal, const char *key);
 /* Checks the selector's `unit`. */
 bool reading_start_units(Reading *reading);
 
+bool reading_refuse_fractions(Reading *reading, Span span);
+
 /* The numbers that come next are in the unit `stated`, which may be NULL. If a tool `is_sure` of
  * it, the metric must have one that it converts to. */
 bool reading_use_unit(Reading *reading, const char *stated, bool is_sure, Span span);
@@ -375,8 +381,8 @@ bool where_has_kept(Reading *reading);
 const Node *where_apart(Arena *arena, const Tool *tool, const ToolEntry *entries, size_t count,
                         size_t index);
 
-/* "where: {batch: 1}" */
-const char *where_in_yaml(Arena *arena, const Node *where);
+/* "pick one, as in where: {batch: 1}" */
+const char *where_advice(Arena *arena, const Node *where);
 
 /* rows.c */
 
@@ -387,7 +393,7 @@ FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_lis
 void rows_examine(Reading *reading);
 
 /* Takes a value of theirs. `unit` is the one that stands beside it or in its name, or NULL. */
-bool rows_take(Reading *reading, const Node *value, const char *unit, const char *what);
+bool rows_take(Reading *reading, const Node *value, const char *unit);
 
 /* pool.c: whether the rows that gave a value's samples belong together. */
 

@@ -1,8 +1,6 @@
 /* The one path of a value, whichever selector has found it: its rows' checks, its unit, its id. */
 #include "evidence/reading.h"
 
-#include <string.h>
-
 FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed) {
     FileRow *row = &reading->rows[depth];
     row->entry = entry;
@@ -83,7 +81,7 @@ static bool add_id(Reading *reading, const Node *value) {
                         text_excerpt(reading->arena, key));
 }
 
-bool rows_take(Reading *reading, const Node *value, const char *unit, const char *what) {
+bool rows_take(Reading *reading, const Node *value, const char *unit) {
     bool is_sure = false;
     rows_examine(reading);
     for (size_t i = reading->row_count; !unit && i-- > 0;) {
@@ -91,6 +89,5 @@ bool rows_take(Reading *reading, const Node *value, const char *unit, const char
         is_sure = reading->rows[i].is_sure_of_unit;
     }
     return reading_use_unit(reading, unit ? unit : reading->picked_unit, is_sure, value->span) &&
-           reading_add_node(reading, value, what) &&
-           (!reading->selector->id || add_id(reading, value));
+           reading_add_node(reading, value) && (!reading->selector->id || add_id(reading, value));
 }

@@ -1,36 +1,27 @@
 /* A selector as it is written, checked for options that cannot go together. */
-#include "base/number.h"
 #include "evidence/reading.h"
-
-#include <string.h>
 
 static const double TRTEXEC_DEFAULT_WARMUP = 200;
 
 const char *const taking_names[] = {"samples", "one",  "sum",      "mean", "min",
                                     "max",     "last", "examples", NULL};
 
-static size_t count_mechanisms(const Node *map, Words *given) {
-    static const char *const mechanisms[] = {"tool", "pointer", "column", "match"};
-    for (size_t i = 0; i < G_N_ELEMENTS(mechanisms); i++)
-        if (node_get(map, mechanisms[i]))
-            words_add(given, mechanisms[i]);
-    return given->count;
+/* The index of the node's text, in any letter case. After a finding, 0. */
+static size_t choose(const Node *node, const Words *known, const char *fault, Findings *findings) {
+    for (size_t i = 0; i < known->count; i++)
+        if (g_ascii_strcasecmp(node->text, known->items[i]) == 0)
+            return i;
+    findings_add(findings, CODE_BAD_SELECTOR, node->span, "%s \"%s\"", fault,
+                 text_excerpt(findings->arena, node->text));
+    findings_help(findings, "%s", words_suggest(known, node->text));
+    return 0;
 }
 
-static const Tool *tool_named(const char *name) {
-    const Tool *const *tool = benchmark_tools;
-    while (*tool && g_ascii_strcasecmp((*tool)->name, name) != 0)
-        tool++;
-    return *tool;
-}
-
-static void refuse_tool(const Node *name, Findings *findings) {
+static const Tool *read_tool(const Node *name, Findings *findings) {
     Words known = {.arena = findings->arena};
-    for (const Tool *const *tool = benchmark_tools; *tool; tool++)
+    for (const Tool *const *tool = benchmark_tools; name && *tool; tool++)
         words_add(&known, (*tool)->name);
-    findings_add(findings, CODE_BAD_SELECTOR, name->span, "unknown tool \"%s\"",
-                 text_excerpt(findings->arena, name->text));
-    findings_help(findings, "%s", words_suggest(&known, name->text));
+    return name ? benchmark_tools[choose(name, &known, "unknown tool", findings)] : NULL;
 }
 
 static void refuse_key(const Node *map, const char *key, const char *reason, Findings *findings) {
@@ -70,18 +61,10 @@ static void check_options(const Node *map, const Selector *selector, Findings *f
 }
 
 static Taking read_taking(const Node *node, const Tool *tool, Findings *findings) {
-    Words known = {.arena = findings->arena};
-    if (!node_text(node))
-        return tool && tool->read_examples ? AS_EXAMPLES : AS_SAMPLES;
-    for (Taking as = AS_SAMPLES; taking_names[as]; as++) {
-        if (g_ascii_strcasecmp(node->text, taking_names[as]) == 0)
-            return as;
-        words_add(&known, taking_names[as]);
-    }
-    findings_add(findings, CODE_BAD_SELECTOR, node->span, "values cannot be taken as \"%s\"",
-                 text_excerpt(findings->arena, node->text));
-    findings_help(findings, "%s", words_suggest(&known, node->text));
-    return AS_SAMPLES;
+    Words known = {findings->arena, (const char **)taking_names, AS_EXAMPLES + 1};
+    if (node_text(node))
+        return (Taking)choose(node, &known, "values cannot be taken as", findings);
+    return tool && tool->read_examples ? AS_EXAMPLES : AS_SAMPLES;
 }
 
 static void check_taking(const Selector *selector, Findings *findings) {
@@ -109,10 +92,7 @@ static void check_where(const Node *where, Findings *findings) {
 }
 
 static void check_pointer(const Node *pointer, Findings *findings) {
-    const char *text = pointer->text, *tilde = strchr(text, '~');
-    while (tilde && (tilde[1] == '0' || tilde[1] == '1'))
-        tilde = strchr(tilde + 1, '~');
-    if (*text == '/' && !tilde)
+    if (key_fits("/(?:[^~]|~[01])*+", pointer->text))
         return;
     findings_add(findings, CODE_BAD_SELECTOR, pointer->span, "this is not a JSON Pointer");
     findings_help(findings, "write /runs/*/time; inside a key, ~1 stands for / and ~0 for ~");
@@ -143,8 +123,8 @@ const Selector *selector_with_tool(const Selector *written, const Tool *tool, Fi
 
 const Selector *selector_new(const Node *map, const Metric *metric, Findings *findings) {
     size_t before = findings->count;
-    const Node *name = node_get(map, "tool"), *warmup = node_get(map, "warmup");
-    const Tool *tool = name ? tool_named(name->text) : NULL;
+    const Node *warmup = node_get(map, "warmup");
+    const Tool *tool = read_tool(node_get(map, "tool"), findings);
     Selector *selector = ARENA_NEW(findings->arena, Selector, 1);
     *selector =
         (Selector){.map = map,
@@ -159,9 +139,11 @@ const Selector *selector_new(const Node *map, const Metric *metric, Findings *fi
                    .where = node_get(map, "where"),
                    .warmup = warmup ? read_warmup(warmup, findings) : TRTEXEC_DEFAULT_WARMUP};
     Words given = {.arena = findings->arena};
-    if (name && !tool)
-        refuse_tool(name, findings);
-    if (count_mechanisms(map, &given) > 1) {
+    NODE_EACH_PAIR (pair, map)
+        if (pair->value->kind != NODE_NULL &&
+            key_fits("tool|pointer|column|match", pair->key->text))
+            words_add(&given, pair->key->text);
+    if (given.count > 1) {
         findings_add(findings, CODE_BAD_SELECTOR, map->span, "%s cannot go together",
                      words_join(&given, ", ", " and "));
         findings_help(findings, "give one of tool, pointer, column and match");
@@ -181,6 +163,7 @@ bool selector_takes_lines(const Node *map, const Source *start) {
     const char *pointer = node_get_text(map, "pointer"), *name = node_get_text(map, "tool");
     if (pointer || node_get(map, "column") || node_get(map, "match"))
         return pointer && g_str_has_prefix(pointer, "/*/");
-    const Tool *tool = tool_named(name ? name : "lm-eval-samples");
-    return tool && tool->read_examples && (name || !start || tool_wrote_json(tool, start));
+    const Tool *samples = benchmark_tools[0];
+    return name ? g_ascii_strcasecmp(name, samples->name) == 0
+                : !start || tool_wrote_json(samples, start);
 }

@@ -1,10 +1,5 @@
 /* What lm-eval and lighteval say of a task: its group, its examples, and the tasks beside it. */
-#include "base/number.h"
 #include "evidence/reading.h"
-#include "study/name.h"
-
-#include <math.h>
-#include <string.h>
 
 enum { DEEPEST_GROUP = 4 };
 

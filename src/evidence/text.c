@@ -2,7 +2,6 @@
 #include "evidence/reading.h"
 
 #include <pthread.h>
-#include <string.h>
 
 static const GRegex *compiled(const char *literal, bool is_for_keys) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -116,8 +115,7 @@ static void parse_json(ParsedJson *json, const Source *source, JsonParse kind) {
 static void copy_faults(Reading *reading, const Findings *faults) {
     EACH (fault, *faults) {
         reading_fail(reading, fault->code, fault->span, "%s", fault->message);
-        if (fault->help)
-            findings_help(&reading->faults, "%s", fault->help);
+        reading_help(reading, fault->help);
     }
 }
 

@@ -1,22 +1,18 @@
 /* One field of one measurement out of a tool's entries. */
-#include "base/number.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 static void add_under(Arena *arena, EntryIndex *index, const char *name, ToolEntry entry,
                       EntryRole role) {
     NamedEntries *named = g_hash_table_lookup(index->by_name, name);
     if (!named) {
         named = ARENA_NEW(arena, NamedEntries, 1);
-        named->name = name;
+
         g_hash_table_insert(index->by_name, (char *)name, named);
     }
-    if (role == ENTRY_RUN)
-        *LIST_PUSH(arena, named->runs) = entry;
-    else
-        *LIST_PUSH(arena, named->summaries) = entry;
+    /* A summary follows its runs, and counts only if they are left out. */
+    if (role == ENTRY_RUN || named->count == named->summaries)
+        *LIST_PUSH(arena, *named) = entry;
+    named->summaries += role == ENTRY_SUMMARY;
 }
 
 static void add_entry(Reading *reading, EntryIndex *index, ToolEntry entry) {
@@ -39,6 +35,7 @@ static void add_entry(Reading *reading, EntryIndex *index, ToolEntry entry) {
         return;
     if (!g_hash_table_contains(index->by_name, name))
         words_add(&index->names, name);
+    *LIST_PUSH(arena, index->all) = entry;
     add_under(arena, index, name, entry, role);
     if (other && !g_str_equal(other, name))
         add_under(arena, index, other, entry, role);
@@ -96,16 +93,16 @@ static const NamedEntries *find_by_name(Reading *reading, const EntryIndex *inde
     else
         reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0},
                      "it has %zu entries: choose one with \"name\"", index->names.count);
-    findings_help(&reading->faults, "%s", words_suggest(&index->names, name ? name : ""));
+    reading_help(reading, words_suggest(&index->names, name ? name : ""));
     return NULL;
 }
 
 bool tool_is_one_measurement(const Tool *tool, const NamedEntries *named) {
-    if (!tool->repeats || named->summaries.count > 1)
-        return named->runs.count + named->summaries.count == 1;
-    for (size_t i = 1; tool->identity_key && i < named->runs.count; i++) {
-        double own = number_at(named->runs.items[i].node, tool->identity_key);
-        double first = number_at(named->runs.items[0].node, tool->identity_key);
+    if (!tool->repeats || named->summaries > 1)
+        return named->count == 1;
+    for (size_t i = 1; tool->identity_key && i < named->count; i++) {
+        double own = number_at(named->items[i].node, tool->identity_key);
+        double first = number_at(named->items[0].node, tool->identity_key);
         if (own < first || own > first)
             return false;
     }
@@ -114,20 +111,12 @@ bool tool_is_one_measurement(const Tool *tool, const NamedEntries *named) {
 
 static bool refuse_several(Reading *reading, const NamedEntries *named) {
     Arena *arena = reading->arena;
-    if (*named->name)
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0}, "several entries are named \"%s\"",
-                     text_excerpt(arena, named->name));
-    else
-        reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0}, "it holds %zu runs",
-                     named->runs.count);
-    const Node *where = where_apart(arena, reading->selector->tool, named->runs.items,
-                                    MIN(named->runs.count, MOST_SUGGESTED), 0);
-    if (where->count > 0)
-        findings_help(&reading->faults, "pick one, as in %s", where_in_yaml(arena, where));
-    else
-        findings_help(&reading->faults,
-                      "give each a name or a file of its own, or pick one with \"where\"");
-    return false;
+    reading_fail(reading, CODE_AMBIGUOUS_NAME, (Span){0}, "it holds %zu runs%s", named->count,
+                 tool_has_names(reading->selector->tool) ? " of that name" : "");
+    const Node *where = where_apart(arena, reading->selector->tool, named->items,
+                                    MIN(named->count, MOST_SUGGESTED), 0);
+    return reading_help(reading, where->count ? where_advice(arena, where)
+                                              : "give each a name or a file of its own");
 }
 
 const Node *tool_figures_of(const Tool *tool, const Node *entry) {
@@ -179,21 +168,13 @@ static const char *find_key(const Tool *tool, const Node *figures, const char *f
     return of_mean;
 }
 
-/* How a figure is named in messages. */
-typedef struct {
-    const char *key;   /* as the file spells it */
-    const char *entry; /* the entry's name in quotes, or "the run" */
-    const char *both;
-} FigureName;
-
-static bool refuse_field(Reading *reading, const Node *figures, FigureName name) {
-    if (node_find(figures, name.key))
+static bool refuse_field(Reading *reading, const Node *figures, const char *key) {
+    const char *shown = text_excerpt(reading->arena, key);
+    if (node_find(figures, key))
         return reading_fail(reading, CODE_NO_VALUE, (Span){0},
-                            "%s is not a figure that can be read", name.both);
-    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "%s has no field \"%s\"", name.entry,
-                 text_excerpt(reading->arena, name.key));
-    reading_suggest_key(reading, figures, name.key);
-    return false;
+                            "\"%s\" is not a figure that can be read", shown);
+    reading_fail(reading, CODE_NO_VALUE, (Span){0}, "the run has no field \"%s\"", shown);
+    return reading_suggest_key(reading, figures, key);
 }
 
 /* A score of 0.55 taken for 0.55 % would make a tolerance a hundred times too wide. */
@@ -203,8 +184,7 @@ static bool may_be_fraction(const Reading *reading, const FileRow *row, const No
            fabs(scalar_number(value)) <= 1;
 }
 
-static bool read_entry(Reading *reading, ToolEntry entry, FigureName name) {
-    const char *key = name.key, *what = name.both;
+static bool read_entry(Reading *reading, ToolEntry entry, const char *key) {
     const Tool *tool = reading->selector->tool;
     const Node *figures = tool_figures_of(tool, entry.node);
     FileRow *row = rows_enter(reading, 0, entry, true);
@@ -212,39 +192,28 @@ static bool read_entry(Reading *reading, ToolEntry entry, FigureName name) {
     rows_examine(reading);
     const Pair *pair = node_find(figures, key);
     if (!pair || !(row->keys.figure || reading_wants_text(reading)))
-        return refuse_field(reading, figures, name);
+        return refuse_field(reading, figures, key);
     const Node *value = pair->value, *rounds = node_get(figures, "rounds");
-    if (may_be_fraction(reading, row, value)) {
-        reading_fail(reading, CODE_BAD_UNIT, value->span,
-                     "%s looks like a fraction, and the metric is in %%", what);
-        findings_help(&reading->faults,
-                      "add unit: fraction; or unit: \"%%\" if it is a percentage");
-        return false;
-    }
+    if (may_be_fraction(reading, row, value))
+        return reading_refuse_fractions(reading, value->span);
     if (row->keys.figure && !row->keys.figure->is_hint && !row->unit)
         return reading_fail(reading, CODE_BAD_UNIT, value->span,
-                            "%s has no time_unit that converts to the metric's", what);
-    if (!rows_take(reading, value, NULL, what))
+                            "this has no time_unit that converts to the metric's");
+    if (!rows_take(reading, value, NULL))
         return false;
     if (value->kind == NODE_LIST && rounds && scalar_number(rounds) != value->count)
         return reading_fail(reading, CODE_BAD_VALUE, value->span,
-                            "%s does not have one sample for each of its rounds", what);
+                            "this list does not have one sample for each of its rounds");
     return true;
 }
 
-static bool read_entries(Reading *reading, const char *name, const ToolEntry *entries,
-                         size_t count) {
-    Arena *arena = reading->arena;
+static bool read_entries(Reading *reading, const ToolEntry *entries, size_t count) {
     const Selector *selector = reading->selector;
     const Tool *tool = selector->tool;
     const char *key = selector->field
                           ? find_key(tool, tool_figures_of(tool, entries->node), selector->field)
                           : tool_headline(tool, entries->node);
-    FigureName figure = {key ? key : *tool->headlines, "the run", NULL};
-    if (*name)
-        figure.entry = arena_printf(arena, "\"%s\"", text_excerpt(arena, name));
-    figure.both =
-        arena_printf(arena, "\"%s\" of %s", text_excerpt(arena, figure.key), figure.entry);
+
     reading->file.is_single = count == 1;
     for (const ToolEntry *entry = entries; entry < entries + count; entry++) {
         if (entry->run != entries->run || (tool->is_one_run && !entry->run && entry > entries &&
@@ -252,7 +221,7 @@ static bool read_entries(Reading *reading, const char *name, const ToolEntry *en
             pool_set_joined_aside(reading, entry->run ? entry->run->span : entry->node->span);
         bool is_warm_up =
             tool->start_key && number_at(entry->node, tool->start_key) < selector->warmup;
-        if (!is_warm_up && !read_entry(reading, *entry, figure))
+        if (!is_warm_up && !read_entry(reading, *entry, key ? key : *tool->headlines))
             return false;
     }
     return !tool->start_key || reading->values->len > reading->file.first ||
@@ -269,39 +238,23 @@ bool tool_read(Reading *reading) {
         return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "it holds no results of %s%s",
                             tool->name, evidence_encoding_remark(reading->evidence));
     const NamedEntries *named = find_by_name(reading, index);
-    if (!named || !(tool_is_one_measurement(tool, named) || refuse_several(reading, named)))
-        return false;
-    if (named->runs.count > 0)
-        return read_entries(reading, named->name, named->runs.items, named->runs.count);
-    return read_entries(reading, named->name, named->summaries.items, named->summaries.count);
+    return named &&
+           (tool_is_one_measurement(tool, named) ? read_entries(reading, named->items, named->count)
+                                                 : refuse_several(reading, named));
 }
 
 static bool is_after(Span a, Span b) {
     return a.line > b.line || (a.line == b.line && a.column > b.column);
 }
 
-static int compare_places(const void *left, const void *right) {
-    Span a = ((const ToolEntry *)left)->node->span, b = ((const ToolEntry *)right)->node->span;
-    return is_after(a, b) - is_after(b, a);
-}
-
 void tool_check_text(Reading *reading, Span first, Span last) {
     const Tool *tool = tool_of_file(reading->evidence);
     const EntryIndex *index = tool && !tool->read_examples ? tool_index(reading, tool) : NULL;
     reading->faults = (Findings){.arena = reading->arena}; /* the expression may still read it */
-    if (!index)
-        return;
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(ToolEntry));
-    for (size_t i = 0; i < index->names.count; i++) {
-        const NamedEntries *named = g_hash_table_lookup(index->by_name, index->names.items[i]);
-        g_array_append_vals(all, named->runs.items, (guint)named->runs.count);
-        g_array_append_vals(all, named->summaries.items, (guint)named->summaries.count);
-    }
-    g_array_sort(all, compare_places);
-    for (guint i = 0; i < all->len; i++) {
-        const ToolEntry *entry = &g_array_index(all, ToolEntry, i);
+    for (size_t i = 0; index && i < index->all.count; i++) {
+        const ToolEntry *entry = &index->all.items[i];
         bool is_read = first.line && (i == 0 || !is_after(entry->node->span, last)) &&
-                       (i + 1 == all->len || is_after(entry[1].node->span, first));
+                       (i + 1 == index->all.count || is_after(entry[1].node->span, first));
         const char *key = "";
         NODE_EACH_PAIR (pair, entry->node)
             if (!is_after(pair->value->span, first) && !is_after(first, pair->value->span) &&

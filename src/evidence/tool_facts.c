@@ -1,9 +1,5 @@
 /* What a description says of a file or an entry: whose it is, whether it failed, how it was run. */
-#include "base/number.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 /* What a study varies, what cannot matter and what must not be printed, whatever the tool. */
 #define ALWAYS_IGNORED                                                                             \
@@ -182,8 +178,8 @@ bool tool_is_setting(const Tool *tool, const char *path, const Node *value) {
     if (is_result || node_item_count(value) > LONGEST_LIST || !key_fits(tool->settings, path) ||
         is_among(tool->failures, path))
         return false;
-    for (const ToolWork *work = tool->work; work && work->key; work++)
-        if (g_str_equal(work->key, path))
+    for (const TextPair *work = tool->work; work && work->first; work++)
+        if (g_str_equal(work->first, path))
             return false;
     const char *dot = strrchr(path, '.');
     const ToolFigure *figure = tool->entries_key ? NULL : tool_figure(tool, path);
@@ -234,13 +230,14 @@ static void state_facts(Reading *reading, const Tool *tool, ToolEntry entry, con
     g_autoptr(Arena) scratch = arena_new();
     const Node *flat = tool_flatten(scratch, tool, entry);
     const char *stated = "";
-    for (const ToolWork *work = tool->work; work && work->key; work++) {
-        const Pair *pair = g_str_equal(work->name, stated) ? NULL : node_find(flat, work->key);
-        if (pair && work->is_amount)
-            reading_work_amount(reading, work->name, scalar_number(pair->value));
+    for (const TextPair *work = tool->work; work && work->first; work++) {
+        const char *name = work->second;
+        const Pair *pair = g_str_equal(name, stated) ? NULL : node_find(flat, work->first);
+        if (pair && strstr(name, "tokens"))
+            reading_work_amount(reading, name, scalar_number(pair->value));
         else if (pair)
-            reading_work(reading, work->name, fact_text(scratch, pair->value));
-        stated = pair ? work->name : stated;
+            reading_work(reading, name, fact_text(scratch, pair->value));
+        stated = pair ? name : stated;
     }
     /* A table of the user's own may have more figures beside a tool's. */
     NODE_EACH_PAIR (pair, flat)

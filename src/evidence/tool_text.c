@@ -1,10 +1,7 @@
 /* What tools print, turned into the entries that they would have written as JSON. */
-#include "base/number.h"
 #include "document/csv/lines.h"
 #include "document/csv/number.h"
 #include "evidence/reading.h"
-
-#include <string.h>
 
 enum { MOST_LABELS = 400 };
 
@@ -88,8 +85,8 @@ static const Node *finished_runs(Reading *reading, const Tool *tool, const Node 
     const TextPair *cause = tool->causes;
     while (cause && !strstr(evidence_log(reading->evidence, false)->text, cause->first))
         cause++;
-    findings_help(&reading->faults, "%s",
-                  cause ? cause->second : "the log ends before the run does, or is another tool's");
+    reading_help(reading,
+                 cause ? cause->second : "the log ends before the run does, or is another tool's");
     return NULL;
 }
 
@@ -114,18 +111,15 @@ const Node *parse_log(Reading *reading, const Tool *tool) {
     return finished_runs(reading, tool, runs);
 }
 
-/* The first that stands beside the marker. */
-static char delimiter_of(const Source *log, const char *marker) {
+/* The first that follows the name of a column that marks a table. */
+static char delimiter_of(const Source *log) {
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(expression(marker), log->text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
-        int start = 0, end = 0;
-        g_match_info_fetch_pos(match, 0, &start, &end);
-        const char *next = log->text + end + strspn(log->text + end, " \"");
-        if (*next && strchr("|,;\t", *next))
-            return *next;
-    }
-    return ',';
+    int at = 0;
+    return g_regex_match(expression("(?i)(?:avg_ts|\\bt/s|metric)[ \"]*\\K[|,;\\t]"), log->text, 0,
+                         &match) &&
+                   g_match_info_fetch_pos(match, 0, &at, NULL)
+               ? log->text[at]
+               : (char)',';
 }
 
 /* A spreadsheet may have saved it again. A number that could be read in two ways stays text. */
@@ -143,8 +137,8 @@ static Node *cell_new(Arena *arena, const CsvCell *cell) {
 static const Node *read_tables(Reading *reading, const Tool *tool, const char *marker) {
     Arena *arena = reading->arena;
     const Source *log = evidence_log(reading->evidence, false);
-    char delimiter = delimiter_of(log, marker);
-    g_autoptr(CsvLines) lines = csv_lines_new(log, delimiter, &reading->faults);
+
+    g_autoptr(CsvLines) lines = csv_lines_new(log, delimiter_of(log), &reading->faults);
     Node *rows = node_new(arena, NODE_LIST);
     Words header = {.arena = arena};
     for (const CsvLine *line = NULL; (line = csv_lines_next(lines));) {

@@ -1,23 +1,14 @@
 /* What is known of each tool's output. See Tool in reading.h for what the parts mean. */
-#include "base/number.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define PAIRS(...) ((const TextPair[]){__VA_ARGS__, {0}})
 #define FIGURES(...) ((const ToolFigure[]){__VA_ARGS__, {0}})
-#define WORK(...) ((const ToolWork[]){__VA_ARGS__, {0}})
 
 #define SURE(pattern, unit)                                                                        \
     { pattern, unit, false, BETTER_NONE }
 #define HINT(pattern, unit, better)                                                                \
     { pattern, unit, true, better }
-#define EXACT(key, name)                                                                           \
-    { key, name, false }
-#define AMOUNT(key, name)                                                                          \
-    { key, name, true }
 
 /* A number that ends the file may be cut short, and is not taken. */
 #define NUMBER "[-+]?(?:[0-9.]+(?:[eE][-+]?[0-9]+)?|inf|nan)"
@@ -58,7 +49,7 @@ static const Tool trtexec = {
     .headlines = KEYS("computeMs", "GPU Compute Time"),
     .others = "latencyMs|Latency|Throughput",
     .failures = KEYS("failed"),
-    .work = WORK(EXACT("shape", "shape")),
+    .work = PAIRS({"shape", "shape"}),
     .settings = ".*",
     .ignored = "started|Inference Streams|Input.*|Iterations|Duration|(Debug|Dump|NVTX|Time) .*|"
                "Separate profiling",
@@ -87,7 +78,7 @@ static const Tool openvino = {
     .headlines = KEYS("Median"),
     .others = "Throughput",
     .failures = KEYS("failed"),
-    .work = WORK(EXACT("batch", "batch size"), EXACT("shape", "shape")),
+    .work = PAIRS({"batch", "batch size"}, {"shape", "shape"}),
     .settings = ".*",
     .ignored = "started|OpenVINO|NETWORK_NAME|.*(CACHE|PROPERTIES).*",
     .device = KEYS("FULL_DEVICE_NAME", "Execution Devices"),
@@ -117,8 +108,8 @@ static const Tool lm_eval = {
     .needs_field = true,
     .not_run = "\\d+(,.*)?",
     .check = task_check,
-    .work = WORK(EXACT("n-shot", "number of shots"), EXACT("config.num_fewshot", "number of shots"),
-                 EXACT("versions", "task version")),
+    .work = PAIRS({"n-shot", "number of shots"}, {"config.num_fewshot", "number of shots"},
+                  {"versions", "task version"}),
     .opened = "configs?|config.model_args",
     .settings = ".*",
     .ignored =
@@ -157,10 +148,9 @@ static const Tool lighteval = {
     .others = "(?!.*_stderr).*",
     .needs_field = true,
     .check = task_check,
-    .work = WORK(EXACT("versions", "task version"),
-                 EXACT("config_tasks.num_fewshots", "number of shots"),
-                 EXACT("config_general.max_samples", "limit on examples"),
-                 EXACT("summary_tasks.hashes.hash_examples", "hash of the examples")),
+    .work = PAIRS({"versions", "task version"}, {"config_tasks.num_fewshots", "number of shots"},
+                  {"config_general.max_samples", "limit on examples"},
+                  {"summary_tasks.hashes.hash_examples", "hash of the examples"}),
     .opened = "config_general(.model_config)?|config_tasks|summary_tasks(.hashes)?",
     .settings = "config_.*|summary_tasks.hashes.hash_full_prompts",
     .ignored = ".*(_sha|_time|batch_size|device|memory|parallel|trust_remote_code|_num_docs).*|"
@@ -201,12 +191,11 @@ static const ToolFigure serving_figures[] = {
                       "median_.*_ms"),                                                             \
     .others = "(median|p99)_.*_ms|request_throughput|requests_per_second", .needs_field = true,    \
     .failures = KEYS("failed", "errors"), .has_failed = has_lost_requests, .check = check_serving, \
-    .work =                                                                                        \
-        WORK(EXACT("num_prompts", "number of requests"), EXACT("completed", "number of requests"), \
-             EXACT("num_requests", "number of requests"),                                          \
-             AMOUNT("total_input_tokens", "number of tokens read"),                                \
-             AMOUNT("total_output_tokens", "number of tokens written"),                            \
-             AMOUNT("total_num_tokens", "number of tokens")),                                      \
+    .work = PAIRS({"num_prompts", "number of requests"}, {"completed", "number of requests"},      \
+                  {"num_requests", "number of requests"},                                          \
+                  {"total_input_tokens", "number of tokens read"},                                 \
+                  {"total_output_tokens", "number of tokens written"},                             \
+                  {"total_num_tokens", "number of tokens"}),                                       \
     .settings = ".*"
 
 #define SERVING_RESULTS                                                                            \
@@ -279,9 +268,9 @@ static const Tool aiperf = {
     .others = "(p50|p99) (Request Latency|Time [tT]o First Token|Inter Token Latency) .*|"
               "Request Throughput .*",
     .failures = KEYS("Error Request Count", "Request Error Rate (%)"),
-    .work = WORK(EXACT("Request Count", "number of requests"),
-                 AMOUNT("avg Input Sequence Length (tokens)", "number of tokens in a prompt"),
-                 AMOUNT("avg Output Sequence Length (tokens)", "number of tokens in an answer")),
+    .work = PAIRS({"Request Count", "number of requests"},
+                  {"avg Input Sequence Length (tokens)", "number of tokens in a prompt"},
+                  {"avg Output Sequence Length (tokens)", "number of tokens in an answer"}),
 };
 
 /* trtllm-bench: its issue rate and its number of concurrent requests are results. */
@@ -300,9 +289,9 @@ static const Tool trtllm_bench = {
                        SURE(".*\\(tokens/sec.*", "tok/s")),
     .headlines = KEYS("Token Throughput .*", "Request Throughput .*"),
     .others = "Request Throughput .*|Average (request latency|time-).*|p99 .*",
-    .work = WORK(EXACT("Number of requests", "number of requests"),
-                 AMOUNT("Average Input Length (tokens)", "number of tokens in a prompt"),
-                 AMOUNT("Average Output Length (tokens)", "number of tokens in an answer")),
+    .work = PAIRS({"Number of requests", "number of requests"},
+                  {"Average Input Length (tokens)", "number of tokens in a prompt"},
+                  {"Average Output Length (tokens)", "number of tokens in an answer"}),
     .settings = "[TPE]P Size|Max Runtime .*|Scheduling Policy|KV Memory Percentage",
     .model = KEYS("Model"),
     .software = KEYS("TensorRT-LLM Version", "TensorRT LLM Version"),
@@ -381,8 +370,8 @@ static const Tool llama_perplexity = {
     .headlines = KEYS("PPL"),
     .others = "Mean KLD|Same top p",
     .failures = KEYS("failed"),
-    .work = WORK(EXACT("chunks", "number of chunks"), EXACT("counted", "number of chunks"),
-                 EXACT("n_ctx", "context size")),
+    .work = PAIRS({"chunks", "number of chunks"}, {"counted", "number of chunks"},
+                  {"n_ctx", "context size"}),
 };
 
 /* MLPerf's LoadGen: an invalid run prints all its figures. The first is the scenario's own. */
@@ -460,7 +449,7 @@ static const Tool coco = {
     .others = "AP.+|AR100",
     .not_run = ".*",
     .check = check_coco,
-    .work = WORK(EXACT("type", "task")),
+    .work = PAIRS({"type", "task"}),
     .settings = "maxDets",
 };
 

@@ -1,8 +1,5 @@
 /* The way from the units that a file and a selector state to the metric's. */
 #include "evidence/reading.h"
-#include "study/name.h"
-
-#include <string.h>
 
 static const char *expected_unit(const Reading *reading) {
     const Selector *selector = reading->selector;
@@ -59,6 +56,12 @@ static bool refuse_unit(Reading *reading, const char *unit) {
                             "%s does not convert to the metric's unit, %s", unit, wanted);
     return reading_fail(reading, CODE_BAD_UNIT, (Span){0},
                         "its numbers are in %s, and the metric has no unit", unit);
+}
+
+bool reading_refuse_fractions(Reading *reading, Span span) {
+    reading_fail(reading, CODE_BAD_UNIT, span,
+                 "its scores look like fractions, and the metric is in %%");
+    return reading_help(reading, "add unit: fraction; or unit: \"%\" if they are percentages");
 }
 
 /* A metric without a unit may hold these as they are. */

@@ -1,10 +1,6 @@
 /* The fields of rows, and which rows are meant: `where`. */
-#include "base/number.h"
 #include "document/csv/number.h"
 #include "evidence/reading.h"
-
-#include <math.h>
-#include <string.h>
 
 const char *scalar_text(Arena *arena, const Node *node) {
     if (!node_is(node, NODE_NUMBER) || node->text)
@@ -70,22 +66,17 @@ const Node *rows_field(const Reading *reading, const char *name) {
     return field;
 }
 
-static void note_refused(Reading *reading) {
-    const Node *where = reading->selector->where;
+/* For a message: what the rows that came furthest have in the field that refused them. */
+static void note_refused(Reading *reading, const Pair *wanted, const Node *field) {
     FileState *file = &reading->file;
-    if (!file->offered) {
-        file->offered = ARENA_NEW(reading->arena, Words, where->count);
-        file->fields.arena = reading->arena;
+    if (!file->refuser || wanted > file->refuser) {
+        file->refuser = wanted;
+        file->offered = file->fields = (Words){.arena = reading->arena};
         NODE_EACH_PAIR (pair, reading->rows[reading->row_count - 1].entry.node)
             words_add(&file->fields, arena_strdup(reading->arena, pair->key->text));
     }
-    for (size_t i = 0; i < where->count; i++) {
-        const Node *field = rows_field(reading, where->pairs[i].key->text);
-        file->offered[i].arena = reading->arena;
-        if (node_text(field) || node_is(field, NODE_NUMBER))
-            words_note(&file->offered[i],
-                       field->text ? field->text : number_exact(field->number).text);
-    }
+    if (wanted == file->refuser && (node_text(field) || node_is(field, NODE_NUMBER)))
+        words_note(&file->offered, field->text ? field->text : number_exact(field->number).text);
 }
 
 bool where_keeps(Reading *reading, bool is_last) {
@@ -94,7 +85,7 @@ bool where_keeps(Reading *reading, bool is_last) {
         if ((!field && !is_last) || has_value(field, pair->value))
             continue;
         if (!reading->file.has_kept)
-            note_refused(reading);
+            note_refused(reading, pair, field);
         return false;
     }
     reading->file.has_kept |= is_last;
@@ -103,48 +94,32 @@ bool where_keeps(Reading *reading, bool is_last) {
 
 bool where_has_kept(Reading *reading) {
     const FileState *file = &reading->file;
-    const Node *where = reading->selector->where;
-    if (!file->offered || file->has_kept)
+    if (!file->refuser || file->has_kept)
         return true;
-    Words clauses = {.arena = reading->arena};
-    const char *absent = NULL;
-    for (size_t i = 0; i < where->count; i++) {
-        const char *name = text_excerpt(reading->arena, where->pairs[i].key->text);
-        if (file->offered[i].count == 0)
-            absent = name;
-        else
-            words_add(&clauses, arena_printf(reading->arena, "for \"%s\" it has %s", name,
-                                             words_in_short(&file->offered[i])));
-    }
-    if (!absent)
-        return reading_fail(reading, CODE_NO_VALUE, (Span){0}, "\"where\" keeps nothing: %s",
-                            words_join(&clauses, "; ", "; "));
+    const char *name = text_excerpt(reading->arena, file->refuser->key->text);
+    if (file->offered.count > 0)
+        return reading_fail(reading, CODE_NO_VALUE, (Span){0},
+                            "\"where\" keeps nothing: for \"%s\" it has %s", name,
+                            words_in_short(&file->offered));
     reading_fail(reading, CODE_NO_VALUE, (Span){0},
-                 "\"where\" keeps nothing: no row has a field \"%s\"", absent);
-    if (file->fields.count > 0)
-        findings_help(&reading->faults, "%s", words_suggest(&file->fields, absent));
-    return false;
+                 "\"where\" keeps nothing: no row has a field \"%s\"", name);
+    return reading_help(reading, file->fields.count ? words_suggest(&file->fields, name) : NULL);
 }
 
 static const char *in_yaml(Arena *arena, const char *text) {
-    GString *out = arena_string(arena);
-    bool is_plain = *text && !g_str_equal(text, "null");
-    for (const char *at = text; *at; at++)
-        is_plain &= g_ascii_isalnum(*at) || strchr("_./-", *at);
-    if (is_plain)
+    if (text && key_fits("(?!null$)[\\w./-]+", text))
         return text;
-    json_write(out, node_new_text(arena, text));
-    return out->str;
+    GString *quoted = arena_string(arena);
+    json_write(quoted, node_new_text(arena, text));
+    return quoted->str;
 }
 
-const char *where_in_yaml(Arena *arena, const Node *where) {
+const char *where_advice(Arena *arena, const Node *where) {
     Words choices = {.arena = arena};
-    NODE_EACH_PAIR (pair, where) {
-        const char *text = scalar_text(arena, pair->value);
+    NODE_EACH_PAIR (pair, where)
         words_add(&choices, arena_printf(arena, "%s: %s", in_yaml(arena, pair->key->text),
-                                         text ? in_yaml(arena, text) : "null"));
-    }
-    return arena_printf(arena, "where: {%s}", words_join(&choices, ", ", ", "));
+                                         in_yaml(arena, scalar_text(arena, pair->value))));
+    return arena_printf(arena, "pick one, as in where: {%s}", words_join(&choices, ", ", ", "));
 }
 
 /* A field of `own` that `other` lacks: best one that says what was run, and at worst a figure. */

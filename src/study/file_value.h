@@ -31,6 +31,8 @@ typedef struct {
     double amount; /* above 0 for a count that sound runs only nearly share, such as of tokens */
 } WorkFact;
 
+typedef LIST_OF(WorkFact) WorkFacts;
+
 /* Tools write a flag as true in one version and as 1 in the next. */
 static inline const char *fact_in_one_spelling(const char *text) {
     bool is_off = strcmp(text, "false") == 0 || strcmp(text, "none") == 0;
@@ -71,10 +73,10 @@ typedef struct {
     guint64 places;        /* equal for the same places, in whichever files */
     LIST_OF(FileDigest) files;
     const char *taken_as; /* "samples", "mean", ...; NULL for a plain figure, which goes with any */
-    LIST_OF(WorkFact) work;  /* values that differ in these cannot be compared */
-    LIST_OF(WorkFact) setup; /* its other settings: a difference is a doubt */
-    bool is_one_process;     /* its samples are the iterations of one run of a program */
-    const char *task;        /* of a file with `others`: the one that this value is of */
+    WorkFacts work;       /* values that differ in these cannot be compared */
+    WorkFacts setup;      /* its other settings: a difference is a doubt */
+    bool is_one_process;  /* its samples are the iterations of one run of a program */
+    const char *task;     /* of a file with `others`: the one that this value is of */
     LIST_OF(OtherResult) others;
     ValueDoubts doubts;
 } FileValues;

@@ -30,11 +30,12 @@ static void pointers_take_numbers_lists_and_every_item(void **state) {
     CHECK(runs, "'pointer': '/runs/1/t', 'unit': 's'", "ms", "2000");
     CHECK(runs, "'pointer': '/a~1~0b'", NULL, "3");
     CHECK(runs, "'pointer': '/by/*'", NULL, "[8 nan -inf]");
-    CHECK(runs, "'pointer': '/run'", NULL, ": there is nothing at /run (did you mean 'runs'");
-    CHECK(runs, "'pointer': '/runs/*/u/1'", NULL, ": there is nothing at /runs/1/u/1");
-    CHECK(runs, "'pointer': '/runs/01/t'", NULL, ": there is nothing at /runs/01");
-    CHECK(runs, "'pointer': '/key'", NULL, ": /key is text, not a number");
-    CHECK(runs, "'pointer': '/runs'", NULL, ": item 1 of /runs is a map");
+    CHECK(runs, "'pointer': '/run'", NULL, ": there is no 'run' here (did you mean 'runs'");
+    CHECK(runs, "'pointer': '/runs/*/u/1'", NULL,
+          ": /runs/*/u/1 leads nowhere: there is no '1' here");
+    CHECK(runs, "'pointer': '/runs/01/t'", NULL, ": there is no '01' here");
+    CHECK(runs, "'pointer': '/key'", NULL, ": this is text, not a number");
+    CHECK(runs, "'pointer': '/runs'", NULL, "test:1:11: this is a map");
     CHECK(runs, "'pointer': '/no'", NULL, "no-value: ");
     CHECK(runs, "'pointer': '/runs/1/t', 'unit': 'MB'", "ms", "bad-unit: ");
 }
@@ -43,7 +44,7 @@ static void json_may_be_lines_or_lie_in_a_log(void **state) {
     (void)state;
     CHECK("\xEF\xBB\xBF  [1,\r\n2]\r\n", "'pointer': '/*'", NULL, "[1 2]");
     CHECK("{'t': 1}\n{'t': 2}\n", "'pointer': '/*/t'", NULL, "[1 2]");
-    CHECK("{'t': 1}\n{'t': 2}\n", "'pointer': '/t'", NULL, ": there is nothing at /t");
+    CHECK("{'t': 1}\n{'t': 2}\n", "'pointer': '/t'", NULL, ": there is no 't' here");
     CHECK("[ INFO ] a\n[1/3] b\n[12] c\n{x}\n{\n't': 1}\ndone", "'pointer': '/t'", NULL, "1");
     CHECK("{'t': 1}\n{'t': 2", "'pointer': '/*/t'", NULL, "syntax: test:2:8: the JSON ends");
     CHECK("{'t': 1} SECRET", "'pointer': '/t'", NULL, "syntax: test:1:10:");
@@ -175,9 +176,9 @@ static void lm_eval(void **state) {
     CHECK(both, LM_EVAL("old", "acc,none"), NULL, "0.75");
     CHECK(both, LM_EVAL("old", "f1"), "%", "19.5");
     CHECK(both, LM_EVAL("old", "acc"), "%", "75");
-    CHECK(both, LM_EVAL("new", "f1,strict"), "%", ": 'f1,strict' of 'new' looks like a fraction");
-    CHECK(both, LM_EVAL("new", "f1"), NULL, ": 'new' has no field 'f1' (allowed: acc,none, f1,");
-    CHECK(both, LM_EVAL("new", "se"), NULL, ": 'se,none' of 'new' is text");
+    CHECK(both, LM_EVAL("new", "f1,strict"), "%", ": its scores look like fractions");
+    CHECK(both, LM_EVAL("new", "f1"), NULL, ": the run has no field 'f1' (allowed: acc,none, f1,");
+    CHECK(both, LM_EVAL("new", "se"), NULL, ": this is text");
     CHECK(both, LM_EVAL("other", "acc"), NULL, "'other' (allowed: new, old)");
     CHECK(both, "'tool': 'lm-eval', 'field': 'acc'", NULL, "'name' (allowed: new, old)");
 }
@@ -203,7 +204,8 @@ static void llama_bench(void **state) {
                         "{'n_prompt': 1, 'n_gen': 2}\n{'n_prompt': 1, 'n_gen': 2}\n";
     CHECK(lines, "'tool': 'llama-bench', 'name': 'pp512'", "t/s", "[1 2]");
     CHECK(lines, "'tool': 'llama-bench', 'name': 'tg8@d64', 'field': 'samples_ns'", "s", "[5]");
-    CHECK(lines, "'tool': 'llama-bench', 'name': 'pp1+tg2'", NULL, ": several entries are named");
+    CHECK(lines, "'tool': 'llama-bench', 'name': 'pp1+tg2'", NULL,
+          ": it holds 2 runs of that name");
     CHECK(lines, "'tool': 'llama-bench', 'name': 'pp512', 'field': 'n_gen'", NULL, "no-value: ");
     CHECK("[\n{'n_prompt': 0, 'n_gen': 8, 'samples_ts': [3]}\n]", "'tool': 'llama-bench'", NULL,
           "[3]");
@@ -246,7 +248,7 @@ static void pytest_benchmark(void **state) {
     CHECK(file, PYTEST("a::t"), "s", "[1 2]");
     CHECK(file, PYTEST("b::t"), "s", "3");
     CHECK(file, PYTEST("t"), "s", "where: {fullname: 'a::t'}");
-    CHECK(file, PYTEST("u"), "s", ": 'data' of 'u' does not have one sample for each");
+    CHECK(file, PYTEST("u"), "s", ": this list does not have one sample for each");
     CHECK(file, PYTEST("u") ", 'field': 'median'", "s", "4");
 }
 

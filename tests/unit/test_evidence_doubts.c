@@ -91,7 +91,7 @@ static void joined_runs_are_set_aside(void **state) {
 static void aggregates_are_no_samples(void **state) {
     (void)state;
     const char *csv = "name,t\nmm,1\nmm,3\nmm_mean,2\nmm_stddev,1\n";
-    CHECK(MS, csv, "'column': 't'", "(keep one kind of row, as in where: {name: mm})");
+    CHECK(MS, csv, "'column': 't'", ": the aggregate 'mm_mean' is among");
     CHECK(MS, csv, "'column': 't', 'as': 'sum'", "set-aside: test:4:1:");
     CHECK(MS, csv, "'column': 't', 'where': {'name': 'mm'}", "[1 3]");
     CHECK(MS, csv, "'column': 't', 'where': {'name': 'mm_mean'}", "2");

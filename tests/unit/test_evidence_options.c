@@ -98,7 +98,7 @@ static void examples_keep_their_ids(void **state) {
     CHECK(SCORE, "{'n': 1, 'ok': 1}\n{'ok': 1}", by_id, "test:2:8: this example has no 'n'");
     CHECK(SCORE, "{'n': 1, 'ok': [1, 0]}", by_id, ": this example has no single score");
     CHECK(SCORE, "{'n': 1, 'ok': 1}\n{'n': 2, 'o", by_id, "test:2:11: the JSON ends too early");
-    CHECK(SCORE, "{'n': 1, 'ok': null}", by_id, ": /0/ok is null");
+    CHECK(SCORE, "{'n': 1, 'ok': null}", by_id, ": this is null");
     CHECK(SCORE, "[true, false]", "'pointer': '/*'",
           "(for right and wrong answers, add as: examples)");
     const char *column = "'column': 'ok', 'as': 'examples', 'id': 'word'";

@@ -36,7 +36,7 @@ static void lm_eval_samples(void **state) {
     const char *filters =
         LINE(0, "strict", 0) LINE(1, "strict", 1) LINE(0, "loose", 1) LINE(1, "loose", 1);
     CHECK(SCORE, filters, TOOL,
-          "test:3:1: the filter here is 'loose', and that of the lines before is 'strict' (pick "
+          "test:3:1: its lines have the filters strict and loose (pick "
           "one, as in where: {filter: strict})");
     CHECK(SCORE, filters, TOOL ", 'where': {'filter': 'strict'}", "[0=0 1=1]");
     CHECK(SCORE, filters, TOOL ", 'field': 'em,loose'", "[0=1 1=1]");

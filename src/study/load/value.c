@@ -219,9 +219,7 @@ static bool load_from_file(Loader *loader, const Row *row, const Metric *metric,
         value_set_aside(value, read->set_aside);
     if (read->set_aside || read->text)
         return true;
-    if (read->are_examples && metric->is_speed)
-        return refuse(loader, node, "only a quality value can be examples",
-                      "take times as samples, or as their sum or mean");
+
     if (read->are_examples)
         keep_examples(loader, value, read);
     else
