@@ -1,3 +1,4 @@
+/* Gathering, capping and sorting findings. */
 #include "base/finding.h"
 
 #include "base/number.h"

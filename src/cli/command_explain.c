@@ -1,3 +1,4 @@
+/* studygate explain: prints an entry of the findings or of the glossary. */
 #include "base/asset.h"
 #include "base/text.h"
 #include "cli/command.h"

@@ -1,3 +1,4 @@
+/* studygate init: prints a starter record or policy. */
 #include "base/asset.h"
 #include "cli/command.h"
 #include "cli/output.h"

@@ -1,3 +1,4 @@
+/* studygate schema: prints a built-in JSON Schema. */
 #include "base/asset.h"
 #include "cli/command.h"
 

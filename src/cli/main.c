@@ -1,3 +1,4 @@
+/* The table of commands, and the start of the program. */
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/output.h"

@@ -1,3 +1,4 @@
+/* Writing a cell of CSV. */
 #include "document/csv/write.h"
 
 #include "base/number.h"

@@ -12,13 +12,13 @@
 typedef struct {
     const Node *node;
     const Pair *under;
-} Place;
+} Position;
 
-static bool is_value(Place place) {
+static bool is_value(Position place) {
     return place.under && place.node == place.under->value;
 }
 
-static const char *subject(Arena *arena, Place place) {
+static const char *subject(Arena *arena, Position place) {
     if (!place.under)
         return "this";
     if (place.node == place.under->key)
@@ -28,7 +28,7 @@ static const char *subject(Arena *arena, Place place) {
 }
 
 /* Points at the key when the value is empty, or starts on a later line. */
-static Span span_of(Place place) {
+static Span span_of(Position place) {
     const Node *node = place.node;
     const Pair *pair = place.under;
     bool on_key = pair && node == pair->value &&
@@ -88,13 +88,13 @@ static void add_help(Findings *findings, const char *help) {
 }
 
 /* `fault` follows the value's name: "must be 2 or more". */
-static void report(const Schema *schema, Place place, Findings *findings, const char *fault) {
+static void report(const Schema *schema, Position place, Findings *findings, const char *fault) {
     findings_add(findings, CODE_BAD_VALUE, span_of(place), "%s %s", subject(findings->arena, place),
                  fault);
     add_help(findings, schema->description);
 }
 
-static void report_mismatch(const Schema *schema, Place place, Findings *findings) {
+static void report_mismatch(const Schema *schema, Position place, Findings *findings) {
     Arena *arena = findings->arena;
     bool map_is_no_fault = place.node->kind == NODE_MAP && schema->types & (1U << NODE_MAP);
     report(schema, place, findings,
@@ -121,7 +121,7 @@ static const char *report_unknown_key(const Schema *schema, const Node *map, con
     return nearest;
 }
 
-static void report_missing_key(const Schema *schema, Place place, const Node *name,
+static void report_missing_key(const Schema *schema, Position place, const Node *name,
                                Findings *findings) {
     const Schema *property = properties_find(schema->properties, name);
     Span span = is_value(place) ? place.under->key->span : place.node->span;
@@ -132,9 +132,9 @@ static void report_missing_key(const Schema *schema, Place place, const Node *na
              property && property->description ? property->description : schema->description);
 }
 
-static bool validate_fully(const Schema *schema, Place place, Findings *findings);
+static bool validate_fully(const Schema *schema, Position place, Findings *findings);
 
-static inline bool validate(const Schema *schema, Place place, Findings *findings) {
+static inline bool validate(const Schema *schema, Position place, Findings *findings) {
     const Node *node = place.node;
     if ((schema->sure_kinds & (1U << node->kind) && node->count > 0) || node->faulty)
         return true;
@@ -199,7 +199,7 @@ static bool has_form(const Schema *schema, const Node *node) {
            (!schema->pattern || !is_text || pattern_matches(schema->pattern, node->text));
 }
 
-static bool check_count(const Schema *schema, Place place, Findings *findings, double count,
+static bool check_count(const Schema *schema, Position place, Findings *findings, double count,
                         double least, double most, const char *what) {
     if (count >= least && count <= most)
         return true;
@@ -219,22 +219,22 @@ static const Node *first_repeat(const Node *list) {
     return NULL;
 }
 
-static bool validate_list(const Schema *schema, Place place, Findings *findings) {
+static bool validate_list(const Schema *schema, Position place, Findings *findings) {
     const Node *list = place.node;
     bool valid =
         check_count(schema, place, findings, list->count, schema->min_items, INFINITY, " item");
     for (size_t i = 0; schema->items && i < list->count && (valid || findings); i++)
-        valid &= validate(schema->items, (Place){list->items[i], place.under}, findings);
+        valid &= validate(schema->items, (Position){list->items[i], place.under}, findings);
     const Node *repeat = schema->unique_items ? first_repeat(list) : NULL;
     if (repeat && findings)
-        report(schema, (Place){repeat, place.under}, findings, "is repeated");
+        report(schema, (Position){repeat, place.under}, findings, "is repeated");
     return valid && !repeat;
 }
 
 /* `meant` gathers the keys that unknown ones are misspellings of. */
 static bool validate_pair(const Schema *schema, const Node *map, const Pair *pair, Words *meant,
                           Findings *findings) {
-    Place place = {pair->value, pair};
+    Position place = {pair->value, pair};
     const Schema *named = properties_find(schema->properties, pair->key);
     bool known = named != NULL, valid = !named || validate(named, place, findings);
     EACH (property, schema->pattern_properties)
@@ -243,7 +243,7 @@ static bool validate_pair(const Schema *schema, const Node *map, const Pair *pai
             valid &= validate(property->schema, place, findings);
         }
     if (schema->property_names)
-        valid &= validate(schema->property_names, (Place){pair->key, pair}, findings);
+        valid &= validate(schema->property_names, (Position){pair->key, pair}, findings);
     if (known || !schema->additional_properties)
         return valid;
     if (schema->additional_properties->types)
@@ -268,7 +268,7 @@ static bool is_misspelt(const Schema *schema, const Node *map, const char *name,
     return false;
 }
 
-static bool validate_map(const Schema *schema, Place place, Findings *findings) {
+static bool validate_map(const Schema *schema, Position place, Findings *findings) {
     const Node *map = place.node;
     Words meant = {.arena = findings ? findings->arena : NULL};
     bool valid = check_count(schema, place, findings, map->count, schema->min_properties,
@@ -285,7 +285,7 @@ static bool validate_map(const Schema *schema, Place place, Findings *findings) 
     return valid;
 }
 
-static bool validate_by_kind(const Schema *schema, Place place, Findings *findings) {
+static bool validate_by_kind(const Schema *schema, Position place, Findings *findings) {
     switch (place.node->kind) {
     case NODE_MAP:
         return validate_map(schema, place, findings);
@@ -304,14 +304,14 @@ static bool validate_by_kind(const Schema *schema, Place place, Findings *findin
     }
 }
 
-static bool matches_any(const Schema *schema, Place place) {
+static bool matches_any(const Schema *schema, Position place) {
     EACH (branch, schema->any_of)
         if (validate(branch->schema, place, NULL))
             return true;
     return schema->any_of.count == 0;
 }
 
-static bool validate_fully(const Schema *schema, Place place, Findings *findings) {
+static bool validate_fully(const Schema *schema, Position place, Findings *findings) {
     const Node *node = place.node;
     if (!has_form(schema, node)) {
         if (findings)
@@ -338,5 +338,5 @@ static bool validate_fully(const Schema *schema, Place place, Findings *findings
 }
 
 bool schema_validate(const Schema *schema, const Node *node, Findings *findings) {
-    return validate(schema, (Place){node, NULL}, findings);
+    return validate(schema, (Position){node, NULL}, findings);
 }

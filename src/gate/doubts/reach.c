@@ -7,12 +7,12 @@ typedef struct {
     CandidateResult *candidate;
     Selection hardware, workloads;
     bool *timed; /* indexed as the workloads */
-} Reach;
+} ShipReach;
 
-static Reach find_reach(const Gate *gate, CandidateResult *candidate) {
+static ShipReach find_reach(const Gate *gate, CandidateResult *candidate) {
     const Variant *variant = candidate->variant;
-    Reach reach = {gate, candidate,
-                   .timed = ARENA_NEW(gate->arena, bool, gate->study->workloads.count)};
+    ShipReach reach = {gate, candidate,
+                       .timed = ARENA_NEW(gate->arena, bool, gate->study->workloads.count)};
     bool untied = false;
     EACH (item, variant->rows) {
         Cell cell = (*item)->cell;
@@ -59,7 +59,7 @@ static bool is_judged_in(Rules rules, Cell cell) {
 
 /* A size holds for all workloads if it names none. So does quality, also if it names one that is
  * not timed, such as an evaluation set. */
-static bool covers_all_workloads(const Reach *reach, const Metric *metric, Cell cell) {
+static bool covers_all_workloads(const ShipReach *reach, const Metric *metric, Cell cell) {
     if (reach->workloads.count == 0)
         return true;
     if (metric->is_speed)
@@ -67,13 +67,13 @@ static bool covers_all_workloads(const Reach *reach, const Metric *metric, Cell 
     return !cell.workload || !reach->timed[cell.workload->name.index];
 }
 
-static void note_place(const Reach *reach, Remark unchecked, Cell cell) {
+static void note_place(const ShipReach *reach, Remark unchecked, Cell cell) {
     unchecked.cell = cell;
     remark_on(reach->gate, reach->candidate, unchecked);
 }
 
 /* Returns whether the rules cover all of the reach. */
-static bool check_reach(const Reach *reach, Rules rules, Remark unchecked) {
+static bool check_reach(const ShipReach *reach, Rules rules, Remark unchecked) {
     size_t untied = reach->gate->study->hardware.count;
     g_autofree bool *whole = g_new0(bool, untied + 1), *some = g_new0(bool, untied + 1);
     EACH (rule, rules)
@@ -105,7 +105,7 @@ static bool check_reach(const Reach *reach, Rules rules, Remark unchecked) {
 }
 
 /* The policy's coverage lets one rule skip what another of its kind has. */
-static void check_excused(const Reach *reach, const RuleResult *rule) {
+static void check_excused(const ShipReach *reach, const RuleResult *rule) {
     Remark unchecked = {CODE_PARTIAL, .detail = DETAIL_METRIC_UNCHECKED,
                         .metric = rule->rule->metric};
     if (!check_reach(reach, (Rules){&rule, 1}, unchecked))
@@ -115,7 +115,7 @@ static void check_excused(const Reach *reach, const RuleResult *rule) {
             note_place(reach, unchecked, cell->cell);
 }
 
-static void check_kind(const Reach *reach, const RuleType *type) {
+static void check_kind(const ShipReach *reach, const RuleType *type) {
     const Study *study = reach->gate->study;
     Rules rules = {0};
     EACH (rule, reach->candidate->rules)
@@ -166,7 +166,7 @@ static void check_cell(const Gate *gate, CandidateResult *candidate, const RuleR
                            .cell = cell->cell, .partner = cell->other->row->variant});
 }
 
-static void check_own_scope(const Reach *reach) {
+static void check_own_scope(const ShipReach *reach) {
     const Variant *variant = reach->candidate->variant;
     const char *reason = variant->name.note;
     Remark left_out = {CODE_PARTIAL, reason ? EFFECT_EXCEPTION : EFFECT_NOTE, DETAIL_OWN_SCOPE,
@@ -182,7 +182,7 @@ static void check_own_scope(const Reach *reach) {
 }
 
 void note_reach(const Gate *gate, CandidateResult *candidate) {
-    Reach reach = find_reach(gate, candidate);
+    ShipReach reach = find_reach(gate, candidate);
     EACH (type, rule_types)
         check_kind(&reach, *type);
     EACH (rule, candidate->rules) {

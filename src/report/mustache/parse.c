@@ -11,7 +11,7 @@ typedef struct {
     Findings *findings;
     const char *start, *open, *close;
     size_t sections[LIMIT_NESTING], depth;
-} Parser;
+} TagParser;
 
 Span mustache_span(const Source *source, const Tag *tag) {
     Span span = source_span_at(source, tag->offset);
@@ -19,20 +19,20 @@ Span mustache_span(const Source *source, const Tag *tag) {
     return span;
 }
 
-static bool refuse(const Parser *parser, const Tag *tag, const char *message, const char *help) {
+static bool refuse(const TagParser *parser, const Tag *tag, const char *message, const char *help) {
     findings_add(parser->findings, CODE_SYNTAX, mustache_span(parser->template->source, tag), "%s",
                  message);
     findings_help(parser->findings, "%s", help);
     return false;
 }
 
-static bool starts_line(const Parser *parser, const char *at) {
+static bool starts_line(const TagParser *parser, const char *at) {
     return at == parser->start || at[-1] == '\n';
 }
 
 /* With `before_tag`, a line that starts with the tag gets an empty text to carry its indentation.
  */
-static void add_text(const Parser *parser, const char *at, const char *end, bool before_tag) {
+static void add_text(const TagParser *parser, const char *at, const char *end, bool before_tag) {
     Arena *arena = parser->findings->arena;
     while (at < end) {
         const char *newline = memchr(at, '\n', (size_t)(end - at)),
@@ -47,7 +47,7 @@ static void add_text(const Parser *parser, const char *at, const char *end, bool
 }
 
 /* Widens a tag that is alone on its line to the whole line. `from` is where the last tag ended. */
-static bool take_whole_line(const Parser *parser, const char *from, const char **start,
+static bool take_whole_line(const TagParser *parser, const char *from, const char **start,
                             const char **end) {
     const char *before = *start, *after = *end + strspn(*end, " \t");
     while (before > from && (before[-1] == ' ' || before[-1] == '\t'))
@@ -60,7 +60,7 @@ static bool take_whole_line(const Parser *parser, const char *from, const char *
     return true;
 }
 
-static bool set_delimiters(Parser *parser, const Tag *tag) {
+static bool set_delimiters(TagParser *parser, const Tag *tag) {
     char *open = arena_strdup(parser->findings->arena, tag->text),
          *gap = open + strcspn(open, " \t\n");
     parser->open = open;
@@ -70,7 +70,7 @@ static bool set_delimiters(Parser *parser, const Tag *tag) {
            refuse(parser, tag, "this tag needs two delimiters", "write {{=<% %>=}}");
 }
 
-static bool close_section(Parser *parser, const Tag *tag) {
+static bool close_section(TagParser *parser, const Tag *tag) {
     Tag *section =
         parser->depth ? &parser->template->tags.items[parser->sections[--parser->depth]] : NULL;
     if (!section || strcmp(section->text, tag->text) != 0)
@@ -80,7 +80,7 @@ static bool close_section(Parser *parser, const Tag *tag) {
     return true;
 }
 
-static bool add_tag(Parser *parser, char sigil, Tag tag) {
+static bool add_tag(TagParser *parser, char sigil, Tag tag) {
     if (sigil == '!')
         return true;
     if (sigil == '=')
@@ -103,7 +103,7 @@ static bool add_tag(Parser *parser, char sigil, Tag tag) {
 }
 
 /* Reads the text from `at` and the tag at `start`. Returns where they end, or NULL. */
-static const char *read_tag(Parser *parser, const char *at, const char *start) {
+static const char *read_tag(TagParser *parser, const char *at, const char *start) {
     Arena *arena = parser->findings->arena;
     const char *inside = start + strlen(parser->open);
     const char *found = *inside ? strchr("!=/#^>&{", *inside) : NULL;
@@ -134,8 +134,8 @@ static const char *read_tag(Parser *parser, const char *at, const char *start) {
 const Template *mustache_parse(const Source *source, Findings *findings) {
     if (!findings_require_utf8(findings, source))
         return NULL;
-    Parser parser = {ARENA_NEW(findings->arena, Template, 1), findings,
-                     source->text + source_bom_length(source), .open = "{{", .close = "}}"};
+    TagParser parser = {ARENA_NEW(findings->arena, Template, 1), findings,
+                        source->text + source_bom_length(source), .open = "{{", .close = "}}"};
     parser.template->source = source;
     const char *at = parser.start;
     for (const char *start = NULL; (start = strstr(at, parser.open));)
