@@ -13,7 +13,7 @@ typedef struct {
     GString *buffer;
     NumberHabits own, others; /* of the cells that are taken, and of all the rest */
     size_t kept, empty;
-    Span first_empty;
+    Span first_kept, first_empty;
     size_t lines, headers;
     size_t last_number;  /* one more than the last column that has held a number */
     double first_number; /* in the first column, while that counts the lines */
@@ -95,7 +95,8 @@ static bool read_row(ColumnWalk *walk, const CsvLine *line) {
             note_habits(walk, &walk->cells[i]);
     if (!is_kept)
         return true;
-    walk->kept++;
+    if (walk->kept++ == 0)
+        walk->first_kept = row->span;
     check_cut_short(walk, line);
     if (cell->kind != NODE_NULL)
         return read_cell(walk, *cell);
@@ -226,6 +227,9 @@ bool column_read(Reading *reading) {
     }
     pool_end_batch(reading);
     check_empty_cells(&walk);
+    /* AIPerf has its failures and its work in rows of their own. */
+    if (!reading->file.tool && reading->faults.count == 0 && walk.lines <= MOST_SUGGESTED)
+        tool_check_text(reading, walk.first_kept, walk.first_kept);
     reading->file.is_single = reading->values->len == reading->file.first + 1;
     return reading->faults.count == 0 && settle_decimal_mark(&walk);
 }

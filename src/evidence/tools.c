@@ -212,15 +212,17 @@ static const Tool vllm = {
                   "mean_ttft_ms median_ttft_ms", "avg_latency latencies percentiles",
                   "elapsed_time num_requests total_num_tokens"),
     .signs = KEYS("= Serving Benchmark Result ="),
-    .lines =
-        PAIRS({"traffic", "(Traffic) request rate"}, {"summary", "= (Serving) Benchmark Result"},
-              {"num_prompts", "Namespace\\(.*\\bnum_prompts=(\\d+)"},
-              {"\\L\\1_\\2_ms", "(Mean|Median|P[0-9.]+) (TTFT|TPOT|ITL|E2EL) \\(ms\\):" VALUE},
-              {"\\L\\1_e2e_latency_ms", "(Mean|Median|P[0-9.]+) E2E Latency \\(ms\\):" VALUE},
-              {"\\1", "\\b((?:Successful|Failed|Max|Traffic|Burstiness|Benchmark|Total|Request|"
-                      "Output) ?[\\w ]+(?:\\([a-z/]+\\))?):\\h*(" NUMBER "|None|not set)(?=\\s)"},
-              {"request_rate", "Request rate configured \\(RPS\\):" VALUE}),
-    .once = "num_prompts|traffic|summary|completed",
+    .lines = PAIRS(
+        {"traffic", "(Traffic) request rate"}, {"summary", "= (Serving) Benchmark Result"},
+        {"arguments", "(?<!=)(Namespace)\\(.*\\bnum_prompts="}, {"backend", "^Backend: +(\\S+)"},
+        {"\\1", "(?:(?<!=)Namespace\\((?=.*\\bnum_prompts=)|\\G, )(\\w+)="
+                "(?|'([^'\r\n]*)'|(\\[.*?\\]|\\{.*?\\}|[^,)\r\n]*))"},
+        {"\\L\\1_\\2_ms", "(Mean|Median|P[0-9.]+) (TTFT|TPOT|ITL|E2EL) \\(ms\\):" VALUE},
+        {"\\L\\1_e2e_latency_ms", "(Mean|Median|P[0-9.]+) E2E Latency \\(ms\\):" VALUE},
+        {"\\1", "\\b((?:Successful|Failed|Max|Traffic|Burstiness|Benchmark|Total|Request|"
+                "Output) ?[\\w ]+(?:\\([a-z/]+\\))?):\\h*(" NUMBER "|None|not set)(?=\\s)"},
+        {"request_rate", "Request rate configured \\(RPS\\):" VALUE}),
+    .once = "arguments|traffic|summary|completed",
     .labels =
         PAIRS({"Successful requests", "completed"}, {"Failed requests", "failed"},
               {"Maximum request concurrency", "max_concurrency"},
@@ -232,7 +234,7 @@ static const Tool vllm = {
               {"Output token throughput (tok/s)", "output_throughput"},
               {"Total token throughput (tok/s)", "total_token_throughput"}),
     SERVING,
-    .ignored = SERVING_RESULTS,
+    .ignored = SERVING_RESULTS "|arguments|request_id_prefix|metadata|(save|append|plot)_.*|.*tqdm",
     .defaults = "max_concurrency=None,request_rate=inf",
     .defaults_key = "summary",
     .model = KEYS("model_id"),
@@ -280,8 +282,8 @@ static const Tool trtllm_bench = {
     .lines =
         PAIRS({"\\1", "^((?:Total|Token|Request|Per|Average|Number of req)[^:\r\n]{0,60}):" VALUE},
               {"\\L\\2\\E \\1 (ms)", "^\\[(TTFT|TPOT|Latency)\\] (\\w+) *:" VALUE},
-              {"\\1", "^(Model|TensorRT.LLM Version|[TPE]P Size|Max Runtime [\\w ]+|"
-                      "Scheduling Policy|KV Memory Percentage):\\h*(.+)"}),
+              {"\\1", "^(Model|TensorRT.LLM Version):\\h*(.+)"},
+              {"\\1", "(?:RUNTIME INFORMATION\\h*\\R=+|\\G(?!\\A))\\h*\\R([^:\r\n]+):\\h*(.*)"}),
     .once = "Model|Number of requests",
     .labels = PAIRS({"Total Output Throughput (tokens/sec)", "Token Throughput (tokens/sec)"},
                     {"Total Output Throughput", "Token Throughput (tokens/sec)"}),
@@ -292,7 +294,8 @@ static const Tool trtllm_bench = {
     .work = PAIRS({"Number of requests", "number of requests"},
                   {"Average Input Length (tokens)", "number of tokens in a prompt"},
                   {"Average Output Length (tokens)", "number of tokens in an answer"}),
-    .settings = "[TPE]P Size|Max Runtime .*|Scheduling Policy|KV Memory Percentage",
+    .settings = ".*",
+    .ignored = "(Total|Token|Request|Per|Average|Issue) .*",
     .model = KEYS("Model"),
     .software = KEYS("TensorRT-LLM Version", "TensorRT LLM Version"),
 };

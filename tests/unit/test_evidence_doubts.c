@@ -167,6 +167,8 @@ static void a_pointer_keeps_the_tool_s_check(void **state) {
     CHECK(MS, "{'num_prompts': '5', 'completed': '4', 't': '1'}", "'pointer': '/t'", failed);
     CHECK(LOSS, vllm, "'pointer': '/failed'", "1");
     CHECK(MS, "num_prompts,completed,t\n5,5,1\n5,4,1", "'column': 't'", failed);
+    CHECK(MS, "Metric,avg\nRequest Latency (ms),1.00\n\nMetric,Value\nError Request Count,2.00\n",
+          "'column': 'avg', 'where': {'Metric': 'Request Latency (ms)'}", failed);
     CHECK(MS, "{'tests': 5, 'failed': 1, 't': 1}", "'pointer': '/t'", "1");
     CHECK(MS, "{'results': [{'command': 'a', 'mean': 1, 'exit_codes': [1]}]}",
           "'pointer': '/results/0/mean'", failed);

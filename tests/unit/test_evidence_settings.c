@@ -63,6 +63,15 @@ static void a_server_s_settings_are_compared(void **state) {
     DIFFER(TOKENS, "= Serving Benchmark Result =\n%s\nOutput token throughput (tok/s): 5\n", "",
            "Maximum request concurrency: 8", "'field': 'output_throughput'",
            "setup max_concurrency: none, 8");
+    DIFFER(TOKENS,
+           "Namespace(%s, num_prompts=9)\n= Serving Benchmark Result =\nOutput token throughput "
+           "(tok/s): 5\n",
+           "model=a, goodput=[1, 2], request_id_prefix=p, ignore_eos=False",
+           "model=b, goodput=[1, 2], request_id_prefix=q, ignore_eos=True", selectors[0],
+           "setup ignore_eos: false, true");
+    DIFFER(TOKENS, "= WORLD + RUNTIME INFORMATION \n===\n%s\n\nToken Throughput (tokens/sec): 5\n",
+           "Issue Rate (req/sec): 1\nCP Size: 1", "Issue Rate (req/sec): 2\nCP Size: 2", "",
+           "setup CP Size: 1, 2");
     const char *sglang =
         "{'total_output_tokens_retokenized': 1, 'output_throughput': 5, 'server_info': {%s}}";
     DIFFER(TOKENS, sglang, "'tp_size': 1", "'tp_size': 2", selectors[0],
