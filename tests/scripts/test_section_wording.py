@@ -79,6 +79,8 @@ class Wording(unittest.TestCase):
 
     def test_what_cannot_run_says_so(self):
         self.says(opening(QUALITY, quality="base q: 0.9; new failed: crashed"), "| base (baseline) | 0.9 |", "| new | failed |")
+        for text in run("check"), run("plot"):
+            self.assertNotIn("not measured", text)
         text = opening(SPEED, "base failed: out of memory; new t: 5")
         self.says(reasons(text), "base failed (out of memory)", "waive speedup")
         self.says(text, "| base (baseline) | failed |")
@@ -144,6 +146,16 @@ class Wording(unittest.TestCase):
             opening(f"{SPEED}, {QUALITY}", speed, f"base q: 0.9; new q: {own}")
             self.says(run("check"), "too close to tell")
             self.assertNotIn("samples", run("check"))
+
+    def test_a_limit_is_advised_only_where_it_would_let_the_candidate_pass(self):
+        for speed, is_advised in (FAST, True), ("base t: 10; new t: 11", False):
+            opening(f"{SPEED}, {{quality: err}}", speed, "base err: 0.001; new err: 0.02")
+            Path("r.yaml").write_text(Path("r.yaml").read_text().replace("err:", "kl:").replace(": err", ": kl"))
+            self.assertEqual("give the rule a limit" in run("check"), is_advised)
+
+    def test_a_loss_is_never_called_a_gain(self):
+        opening("{speedup: t, min: 0.8x}", "base t: 9.2; new t: 10")
+        self.assertNotRegex(run("render") + run("check"), r"(gains|improves) 0\.9")
 
     def test_the_new_keys_show(self):
         opening(SPEED, FAST, hardware="g0: {device: G0, label: The lab's}", more="source: {url: 'https://example.org/a_b'}",

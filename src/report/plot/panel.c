@@ -91,7 +91,7 @@ static void paint_chart(GString *out, const Panel *panel, PlotEntry entry,
     if (!isnan(origin_of(entry)))
         svg_line(out, "floor", origin, top, origin, top + PLOT_ROW);
     svg_line(out, cell->gated ? "bound" : "bound faint", bound, top, bound, top + PLOT_ROW);
-    if (cell->low < cell->high)
+    if (cell->low < cell->high && (figures->interval || !figure_has_interval(cell)))
         svg_line(out, figures->interval ? "interval" : "range faint", axis_x(axis, cell->low), y,
                  axis_x(axis, cell->high), y);
     svg_mark(out, cell->result, cell->gated, axis_x(axis, value_of(panel, figures)), y);

@@ -1,23 +1,17 @@
 /* What a section calls variants and formats, and how it gathers names. */
 #include "report/section/private.h"
 
-#include <pthread.h>
 #include <string.h>
 
 const char *name_in_sentence(Arena *arena, const Variant *variant) {
     return reason_quoted(arena, variant->name.label);
 }
 
-static GRegex *usual_format;
-
-static void compile_usual_format(void) {
-    usual_format = g_regex_new("^(mx|nv)?(fp|bf|tf|nf|u?int)[0-9]+(-e[0-9]m[0-9])?$", 0, 0, NULL);
-}
-
 const char *name_format(Arena *arena, const char *format) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, compile_usual_format);
-    if (!g_regex_match(usual_format, format, 0, NULL))
+    size_t letters = strspn(format, G_CSET_a_2_z), digits = strspn(format + letters, G_CSET_DIGITS);
+    const char *rest = format + letters + digits;
+    if (!word_is_among(format, letters, " fp bf tf nf int uint mxfp mxint nvfp nvint ") ||
+        !digits || (*rest && !g_pattern_match_simple("-e?m?", rest)))
         return format;
     char *name = arena_strdup(arena, format);
     for (char *at = name; *at; at++)

@@ -11,6 +11,8 @@
 /* In a heading, candidates with longer names than this are counted. */
 enum { LONGEST_NAMES = 32 };
 
+enum { USUAL_BYTES = 8000 }; /* of a section */
+
 const Source *section_template(Arena *arena, const char *name) {
     const char *path = arena_concat(arena, "templates/", name, ".md", NULL),
                *text = asset_text(path);
@@ -63,7 +65,7 @@ static void append_tidy_lines(GString *out, const GString *text) {
 bool section_render(GString *out, const Source *template, const Node *view, Findings *findings) {
     static const MustacheOptions options = {markdown_append_text, built_in_partial, NULL, true,
                                             successor};
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_sized_new(USUAL_BYTES);
     if (!mustache_render(text, template, view, &options, findings))
         return false;
     append_tidy_lines(out, text);
@@ -72,13 +74,14 @@ bool section_render(GString *out, const Source *template, const Node *view, Find
 
 /* "not shipped", or "FP8 shipped, NVFP4 not". */
 static const char *describe_outcomes(Arena *arena, const Judgement *judgement) {
+    static const char *const words[] = {NULL, "shipped", "not shipped", "inconclusive"};
     Words parts = {.arena = arena};
     for (Verdict outcome = VERDICT_SHIP; outcome <= VERDICT_INCONCLUSIVE; outcome++) {
         size_t count = 0;
         EACH (candidate, judgement->candidates)
             count += candidate->outcome == outcome;
         if (count == judgement->candidates.count)
-            return section_outcome_name(outcome);
+            return words[outcome];
         if (count == 0)
             continue;
         Words names = name_outcome(arena, judgement, outcome);
@@ -86,8 +89,8 @@ static const char *describe_outcomes(Arena *arena, const Judgement *judgement) {
         if (count > 1 && text_width(whom) > LONGEST_NAMES)
             whom = arena_printf(arena, "%zu %s", count, parts.count ? "others" : "variants");
         bool follows_ship = outcome == VERDICT_NO_SHIP && parts.count;
-        words_add(&parts, arena_concat(arena, whom, " ",
-                                       follows_ship ? "not" : section_outcome_name(outcome), NULL));
+        words_add(&parts,
+                  arena_concat(arena, whom, " ", follows_ship ? "not" : words[outcome], NULL));
     }
     return reason_list(&parts, parts.count, NULL);
 }

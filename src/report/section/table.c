@@ -144,7 +144,7 @@ static const char *slot_text(TableLayout *layout, const Column *column, const Va
 }
 
 static const char *lack_text(TableLayout *layout, const Variant *variant, Cell place) {
-    bool crashed = has_crashed(variant, (Place){place, true, true});
+    bool crashed = reason_crash(variant, place) != NULL;
     layout->has_dash |= !crashed;
     return crashed ? "failed" : NOTHING;
 }

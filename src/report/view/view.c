@@ -5,6 +5,13 @@
 
 #include <math.h>
 
+/* Whether a distance fails by the default tolerance, which does not suit it. */
+static bool lacks_a_limit(const RuleResult *rule) {
+    return rule->result == RESULT_FAIL && rule->rule->metric->is_distance &&
+           !rule->rule->type->across_builds && rule->deciding->reason == REASON_BEYOND_BOUND &&
+           !rule->deciding->by_limit && rule->thresholds->tolerance.origin == FROM_DEFAULT;
+}
+
 static RuleView word_rule(const View *view, const CandidateResult *candidate,
                           const RuleResult *rule, ViewDepth depth) {
     /* Beside all the cells, only what is unknown needs a line to itself. */
@@ -16,9 +23,11 @@ static RuleView word_rule(const View *view, const CandidateResult *candidate,
         worded.unknown = wording_unknown(view->arena, view->study, rule);
     if (candidate->verdict == VERDICT_NO_SHIP || rule->excused)
         worded.unknown.cure = NULL;
-    if (rule->result == RESULT_FAIL && rule->rule->metric->is_distance &&
-        !rule->rule->type->across_builds && rule->deciding->reason == REASON_BEYOND_BOUND &&
-        !rule->deciding->by_limit && rule->thresholds->tolerance.origin == FROM_DEFAULT)
+    bool may_help = lacks_a_limit(rule) && !candidate_remark(candidate, EFFECT_FAILS);
+    for (size_t i = 0; may_help && i < candidate->rules.count; i++)
+        may_help = candidate->rules.items[i].result != RESULT_FAIL ||
+                   lacks_a_limit(&candidate->rules.items[i]);
+    if (may_help)
         worded.unknown.cure =
             "give the rule a limit: by this metric, any variant is many times worse than a rebuild";
     if (depth == VIEW_WITH_CELLS)

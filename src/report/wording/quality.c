@@ -200,7 +200,7 @@ static Point point(Arena *arena, const Showing *showing) {
                        : (Point){GRAVITY_WORSE, "Loses quality", text->str};
 }
 
-/* Whose value the tolerance starts from: "fp16", or "the worse of fp16 and bf16". */
+/* Whose value the tolerance starts from: "fp16", or "the worst of fp16 and bf16". */
 static const char *yardstick(Arena *arena, const Study *study, const RuleResult *rule) {
     Words labels = {.arena = arena};
     words_add(&labels, reason_quoted(arena, rule->against->name.label));
@@ -211,10 +211,7 @@ static const char *yardstick(Arena *arena, const Study *study, const RuleResult 
         if (has_value && *floor != &rule->against->name)
             words_add(&labels, reason_quoted(arena, (*floor)->label));
     }
-    return labels.count == 1
-               ? labels.items[0]
-               : arena_concat(arena, labels.count == 2 ? "the worse of " : "the worst of ",
-                              reason_all(&labels), NULL);
+    return arena_concat(arena, labels.count > 1 ? "the worst of " : "", reason_all(&labels), NULL);
 }
 
 static const char *leeway(Arena *arena, const Study *study, const RuleResult *rule) {

@@ -38,15 +38,11 @@ const char *reason_labels(Arena *arena, const char *opening, Selection selection
 }
 
 const char *reason_quoted(Arena *arena, const char *label) {
-    static const char *const small_words[] = {"after", "and", "before", "of",
-                                              "or",    "the", "with",   "without"};
     size_t count = 0;
     bool is_phrase = strpbrk(label, ",;:") != NULL;
     for (const char *word = label; *word; word += strspn(word, " "), count++) {
         size_t length = strcspn(word, " ");
-        for (size_t i = 0; i < G_N_ELEMENTS(small_words); i++)
-            is_phrase |= strlen(small_words[i]) == length &&
-                         g_ascii_strncasecmp(word, small_words[i], length) == 0;
+        is_phrase |= word_is_among(word, length, " after and before of or the with without ");
         word += length;
     }
     return is_phrase || count > MOST_BARE_WORDS
@@ -97,7 +93,13 @@ const char *reason_tolerance_size(Arena *arena, const Metric *metric, const Thre
                                              : figure_with_unit(arena, metric, size);
 }
 
-const char *section_outcome_name(Verdict outcome) {
-    static const char *const names[] = {NULL, "shipped", "not shipped", "inconclusive"};
-    return names[outcome];
+const char *reason_crash(const Variant *variant, Cell place) {
+    EACH (item, variant->rows) {
+        Cell cell = (*item)->cell;
+        if ((*item)->failed && cell_is_gated(cell) &&
+            (!place.hardware || !cell.hardware || cell.hardware == place.hardware) &&
+            (!place.workload || !cell.workload || cell.workload == place.workload))
+            return (*item)->failed;
+    }
+    return NULL;
 }

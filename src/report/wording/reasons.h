@@ -39,5 +39,5 @@ const char *reason_origin(Arena *arena, const Threshold *threshold);
 /* Without its sign: "1%", "2x" or "0.5 points". */
 const char *reason_tolerance_size(Arena *arena, const Metric *metric, const Threshold *tolerance);
 
-/* "shipped", "not shipped" or "inconclusive". */
-const char *section_outcome_name(Verdict outcome);
+/* Why a run of the variant failed in that cell, or NULL. What is tied to none is everywhere. */
+const char *reason_crash(const Variant *variant, Cell place);

@@ -41,12 +41,12 @@ static Unsettled nothing_to_compare(Case open) {
     const Variant *against = open.rule->against;
     const char *partner = reason_quoted(arena, against->name.label);
     bool of_gains = open.rule->rule->type->of_gains;
-    EACH (row, against->rows)
-        if ((*row)->failed && cell_compare((*row)->cell, open.cell->cell) == 0)
-            return (Unsettled){arena_printf(arena, "cannot be compared, since %s failed%s (%s)",
-                                            partner, open.where, (*row)->failed),
-                               of_gains ? "remove the rule, and waive speedup with that reason"
-                                        : "give the rule a limit"};
+    const char *crash = reason_crash(against, open.cell->cell);
+    if (crash)
+        return (Unsettled){arena_printf(arena, "cannot be compared, since %s failed%s (%s)",
+                                        partner, open.where, crash),
+                           of_gains ? "remove the rule, and waive speedup with that reason"
+                                    : "give the rule a limit"};
     return (Unsettled){arena_printf(arena, "has no value of %s%s to compare with%s", partner,
                                     of_gains ? " in the same job" : "", open.where),
                        of_gains ? "add that row, or write the gain"
@@ -96,6 +96,8 @@ static Unsettled explain(Case open, Reason reason) {
     const Rule *rule = open.rule->rule;
     switch (reason) {
     case REASON_NOT_MEASURED:
+        if (open.cell && reason_crash(open.rule->candidate, open.cell->cell))
+            return plainly(open, "has no figure, as the run failed", NULL);
         if (rule->type->across_builds)
             return too_few_builds(open);
         return plainly(open,

@@ -12,7 +12,7 @@ const Wording *wording_of(const Rule *rule) {
     return wordings[rule->kind];
 }
 
-static const char *lack(const CellResult *cell, const CellFigures *shown) {
+static const char *lack(const RuleResult *rule, const CellResult *cell, const CellFigures *shown) {
     switch (cell->reason) {
     case REASON_NON_FINITE:
         return NOT_FINITE;
@@ -23,7 +23,10 @@ static const char *lack(const CellResult *cell, const CellFigures *shown) {
     case REASON_NOTHING_TO_COMPARE:
         return shown->number ? NULL : "no reference";
     default:
-        return shown->number ? NULL : cell->is_mean ? "incomplete" : "not measured";
+        return shown->number                               ? NULL
+               : reason_crash(rule->candidate, cell->cell) ? "failed"
+               : cell->is_mean                             ? "incomplete"
+                                                           : "not measured";
     }
 }
 
@@ -35,7 +38,7 @@ CellFigures figure_cell(Arena *arena, const RuleResult *rule, const CellResult *
     shown.value = figure_with_unit(arena, metric, shown.number);
     shown.bound = figure_with_unit(arena, metric, shown.bare_bound);
     shown.floor = figure_with_unit(arena, metric, shown.bare_floor);
-    shown.instead = shown.instead ? shown.instead : lack(cell, &shown);
+    shown.instead = shown.instead ? shown.instead : lack(rule, cell, &shown);
     return shown;
 }
 
