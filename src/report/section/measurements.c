@@ -53,18 +53,20 @@ static int compare_jobs(const void *left, const void *right, void *unused) {
     return order ? order : strverscmp(a->job ? a->job : "", b->job ? b->job : "");
 }
 
-/* A part's share of the parts of its variant, cell and job; or NULL. */
-static const char *share_of(Arena *arena, Runs runs, const Measurement *own) {
+/* The parts of one variant, cell and job are neighbours. This is their sum, from the first on. */
+static double whole_from(Runs runs, const Row *const *first, const Metric *metric,
+                         const Row *const **end) {
     double whole = 0;
-    EACH (row, runs)
-        if ((*row)->variant == own->row->variant && compare_jobs(row, &own->row, NULL) == 0)
-            whole += measured(*row, own->metric)->value.centre;
-    double share = 100 * own->value.centre / whole;
-    return share >= 0 ? arena_concat(arena, number_fixed(share, 0).text, "%", NULL) : NULL;
+    for (*end = first; *end < runs.items + runs.count && (**end)->variant == (*first)->variant &&
+                       compare_jobs(*end, first, NULL) == 0;
+         ++*end)
+        whole += measured(**end, metric)->value.centre;
+    return whole;
 }
 
 /* A written gain stands in the column of gains. */
-static void fill_figures(const View *view, Runs runs, const char **pair, const Measurement *own) {
+static void fill_figures(const View *view, const char **pair, const Measurement *own,
+                         double whole) {
     Arena *arena = view->arena;
     const Row *row = own->row;
     const Variant *over = own->value.over;
@@ -72,9 +74,10 @@ static void fill_figures(const View *view, Runs runs, const char **pair, const M
     pair[over != NULL] = markup_text(
         arena, arena_concat(arena, figure_value(arena, figure_readable(arena, own)),
                             names_partner ? " over " : NULL, over ? over->name.label : NULL, NULL));
-    if (row->part)
-        pair[1] = share_of(arena, runs, own);
-    else if (row->is_speed && !over && !row->pooled_hardware.count &&
+    double share = row->part ? 100 * own->value.centre / whole : -1;
+    if (share >= 0)
+        pair[1] = arena_concat(arena, number_fixed(share, 0).text, "%", NULL);
+    else if (row->is_speed && !row->part && !over && !row->pooled_hardware.count &&
              !row->pooled_workloads.count && !own->metric->is_size)
         pair[1] = markup_text(arena, view_row_gain(view, own));
 }
@@ -106,7 +109,11 @@ static void put_table(const View *view, Node *tables, Metrics metrics, Runs runs
     const char **header = sheet_add_row(&sheet);
     memcpy(header, (const char *[KEYS]){"Device", "Workload", "Job", is_split ? "Part" : "Variant"},
            KEYS * sizeof *header);
+    const Row *const *next_whole = runs.items;
+    double whole = 0;
     EACH (row, runs) {
+        if (is_split && row == next_whole)
+            whole = whole_from(runs, row, metrics.items[0], &next_whole);
         const char **cells = sheet_add_row(&sheet);
         name_row(view, *row, cells);
         if (!cell_is_gated((*row)->cell)) {
@@ -116,7 +123,7 @@ static void put_table(const View *view, Node *tables, Metrics metrics, Runs runs
         for (size_t i = 0; i < metrics.count; i++) {
             const Measurement *own = measured(*row, metrics.items[i]);
             if (own)
-                fill_figures(view, runs, cells + KEYS + COLUMNS_OF_METRIC * i, own);
+                fill_figures(view, cells + KEYS + COLUMNS_OF_METRIC * i, own, whole);
             has_samples |= own && own->value.form == VALUE_SAMPLES && !own->value.of_checks;
         }
     }
