@@ -5,7 +5,7 @@
 #include "report/check/findings.h"
 #include "report/check/verdict.h"
 #include "report/section/section.h"
-#include "report/wording/reasons.h"
+#include "report/wording/wording.h"
 
 extern const Command check_command;
 

@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "cli/records.h"
 #include "measure/measure.h"
-#include "report/wording/figures.h"
+#include "report/wording/wording.h"
 
 #include <glib-unix.h>
 #include <signal.h>

@@ -22,7 +22,8 @@ static const char *decided(Verdict outcome) {
     return remarks[outcome];
 }
 
-const char *report_decision_remark(const Judgement *judgement) {
+/* How the verdict stands to the decisions: ", as recorded", ", but decided ship" or "". */
+static const char *decision_remark(const Judgement *judgement) {
     bool all_decided = true, all_agree = true, is_unchosen = false;
     EACH (candidate, judgement->candidates) {
         all_decided &= candidate->variant->decision != VERDICT_NONE;
@@ -128,7 +129,7 @@ void report_verdict_text(GString *out, const char *path, const Judgement *judgem
     Terminal terminal = {out, arena, colour, path != NULL, ""};
     if (path)
         append_verdict(&terminal, path, judgement->verdict, verdict_name(judgement->verdict),
-                       report_decision_remark(judgement));
+                       decision_remark(judgement));
     terminal.indent = path ? "  " : "";
     EACH (candidate, view->candidates) {
         const CandidateResult *result = candidate->result;
@@ -150,7 +151,7 @@ void report_verdict_markdown(GString *out, const char *path, const Judgement *ju
         return;
     }
     g_string_append_printf(out, ": %s%s\n\n", verdict_name(judgement->verdict),
-                           report_decision_remark(judgement));
+                           decision_remark(judgement));
     report_opening(out, judgement);
     g_string_append_c(out, '\n');
 }

@@ -12,6 +12,3 @@ void report_verdict_json(JsonWriter *json, const char *path, const Judgement *ju
 
 /* For a step summary: a heading with the verdict, and the section's opening. */
 void report_verdict_markdown(GString *out, const char *path, const Judgement *judgement);
-
-/* How the verdict stands to the decisions: ", as recorded", ", but decided ship" or "". */
-const char *report_decision_remark(const Judgement *judgement);

@@ -1,8 +1,8 @@
 /* How figures are printed. */
-#include "report/wording/figures.h"
+#include "report/wording/wording.h"
 
 #include "base/number.h"
-#include "report/wording/reasons.h"
+
 #include "study/unit.h"
 
 #include <math.h>
@@ -31,7 +31,8 @@ const char *figure_range(Arena *arena, const char *low, const char *high) {
     return strcmp(low, high) == 0 ? low : arena_concat(arena, low, " to ", high, NULL);
 }
 
-const char *figure_span(Arena *arena, const char *low, const char *high) {
+/* "a–b", or one of them when they are the same. */
+static const char *figure_span(Arena *arena, const char *low, const char *high) {
     Number first, last;
     if (strcmp(low, high) == 0 || !g_ascii_isdigit(*low) || !g_ascii_isdigit(*high) ||
         !number_scan(&first, low) || !number_scan(&last, high) ||
@@ -277,7 +278,8 @@ const Measurement *figure_readable(Arena *arena, const Measurement *measurement)
     return copy;
 }
 
-const char *figure_of(Arena *arena, const Value *value, double number) {
+/* A number that a value holds (its centre, or an end), with the digits that it was written with. */
+static const char *figure_of(Arena *arena, const Value *value, double number) {
     if (value->of_checks && (number == 0 || number == 1))
         return number == 1 ? "pass" : "fail";
     if (value->form == VALUE_NUMBER && value->text && number_parse(NULL, value->text))

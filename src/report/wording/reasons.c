@@ -1,8 +1,5 @@
 /* Phrases that the wordings share. */
-#include "report/wording/reasons.h"
-
-#include "base/number.h"
-#include "report/wording/figures.h"
+#include "report/wording/wording.h"
 
 #include <math.h>
 #include <string.h>
