@@ -32,3 +32,8 @@ if not SANITIZED:
     write({"r.yaml": evidence("file: a.json, pointer: /*/t"), "a.json": "[" + '{"t":1},' * 5_000_000 + "1]"})
     starved = run(studygate, CHECK)
     assert starved.returncode == 2 and "memory ran out" in starved.stderr, (starved.returncode, starved.stderr[:500])
+
+    # Only what the pointer reads is built, and the whole would not fit.
+    write({"r.yaml": evidence("file: a.json, pointer: /t"), "a.json": '{"events": [' + '{"t":1},' * 2_000_000 + '1], "t": 3}'})
+    read = run(studygate, [*CHECK, "--require", "ship"])
+    assert read.returncode == 0, (read.returncode, read.stderr[:500])

@@ -267,7 +267,7 @@ bool json_leads_to_bulk(const Node *node, char *const *keys) {
         if ((takes_any || g_str_equal(pair->key->text, *keys)) &&
             json_leads_to_bulk(pair->value, rest))
             return true;
-    NODE_EACH_ITEM (item, node)
+    NODE_EACH_ITEM (item, takes_any || g_ascii_isdigit(**keys) ? node : NULL)
         if (json_leads_to_bulk(item, rest))
             return true;
     return false;
