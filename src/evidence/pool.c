@@ -1,45 +1,6 @@
 /* Whether the rows that gave a value's samples are samples of one thing. */
 #include "evidence/reading.h"
 
-/* Fields that say what was run, known by their names. Examples may differ in all but the first. */
-#define SYSTEM_WORDS                                                                               \
-    " model variant precision dtype quant quantization backend engine runtime framework filter "
-#define LOAD_WORDS " batch batchsize bs concurrency threads shape resolution seqlen isl osl "
-#define SETTING_WORDS                                                                              \
-    " device gpu hardware provider format kernel op operator task test benchmark case dataset "    \
-    "workload scenario config mode command label algorithm impl implementation method tp seq "     \
-    "sequence context ctx "
-#define DETAIL_WORDS " name id type size file filename path len length count level version "
-
-typedef enum { FIELD_OTHER, FIELD_SERIES, FIELD_SETTING, FIELD_LOAD, FIELD_SYSTEM } FieldKind;
-
-static FieldKind kind_of_field(const char *text) {
-    Name name;
-    name_split(&name, text);
-    if (key_fits(
-            "(?i)(?:(?:train|trainer|global|current)?[ _/])*(?:epochs?|steps?|checkpoint|ckpt)",
-            text))
-        return FIELD_SERIES;
-    if (word_is_among(text, strlen(text),
-                      " name n_prompt n_gen n_depth n_ubatch n_gpu_layers type_k type_v flash_attn "
-                      "request_rate num_prompts "))
-        return FIELD_SETTING;
-    size_t subject = name_word_is(&name, 0, " n num max weight weights kv execution ") ? 1 : 0;
-    bool is_counter = name_word_is(&name, subject, " batch test case seq sequence ") &&
-                      name_word_is(&name, subject + 1, " id ");
-    if (is_counter || name.count > subject + 2 ||
-        (name.count == subject + 2 && !name_word_is(&name, subject + 1, DETAIL_WORDS)))
-        return FIELD_OTHER;
-    return name_word_is(&name, subject, SYSTEM_WORDS)    ? FIELD_SYSTEM
-           : name_word_is(&name, subject, LOAD_WORDS)    ? FIELD_LOAD
-           : name_word_is(&name, subject, SETTING_WORDS) ? FIELD_SETTING
-                                                         : FIELD_OTHER;
-}
-
-bool field_says_what_was_run(const char *name) {
-    return kind_of_field(name) >= FIELD_SETTING;
-}
-
 struct WatchedField {
     const char *name;
     FieldKind kind;

@@ -46,6 +46,15 @@ void reading_set_aside(Reading *reading, Span span, const char *cure, const char
                   arena_printf(reading->arena, "%s, so the value is set aside", cause), cure);
 }
 
+void reading_check_conflict(Reading *reading, const Source *text) {
+    for (const char *at = text->text; at && (at = strstr(at, "<<<<<<< ")); at++)
+        if (at == text->text + source_bom_length(text) || strchr("\r\n", at[-1])) {
+            reading_set_aside(reading, source_span_at(text, (size_t)(at - text->text)),
+                              "keep one side of the conflict", "it holds git's conflict markers");
+            return;
+        }
+}
+
 void reading_check_direction(Reading *reading, Better stated) {
     bool is_lower = stated == BETTER_LOWER;
     reading->better = stated ? stated : reading->better;

@@ -48,6 +48,9 @@ typedef struct {
 
 typedef enum { ENTRY_RUN, ENTRY_SUMMARY /* stands in for runs */, ENTRY_IGNORED } EntryRole;
 
+typedef bool ToolFailed(const Node *entry);
+typedef void ToolCheck(Reading *reading, ToolEntry entry, const char *key);
+
 struct Tool {
     const char *name;
 
@@ -87,8 +90,8 @@ struct Tool {
     bool needs_field;
     const char *not_run; /* pattern: figures for which -1 means that there is none */
     Keys failures;       /* a run has failed if one of these is not 0, false or empty */
-    bool (*has_failed)(const Node *entry);
-    void (*check)(Reading *reading, ToolEntry entry, const char *key);
+    ToolFailed *has_failed;
+    ToolCheck *check;
 
     /* How it was run. These keys are paths, such as "config.limit". */
     const TextPair *work; /* a key and its name. A number of tokens is an amount: see WorkFact */
@@ -180,8 +183,8 @@ typedef struct {
     guint64 digest;
     const Tool *tool;
     const ToolFigure *figure;
-    uint32_t unit_at, options_at, labels_at[MOST_WATCHED],
-        watched_at[MOST_WATCHED]; /* 1 + a pair's index */
+    uint32_t unit_at, options_at; /* 1 + a pair's index, as below */
+    uint32_t labels_at[MOST_WATCHED], watched_at[MOST_WATCHED];
     WatchedField *watched[MOST_WATCHED];
 } RowKeys;
 
@@ -285,6 +288,8 @@ void reading_doubt(Reading *reading, Code code, Span span, const char *cause, co
 void reading_set_aside(Reading *reading, Span span, const char *cure, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+void reading_check_conflict(Reading *reading, const Source *text);
+
 /* `stated` is the way in which the file or its tool says that these numbers get better. */
 void reading_check_direction(Reading *reading, Better stated);
 
@@ -311,7 +316,7 @@ bool reading_add_id(Reading *reading, const char *id, Span span);
 /* A help line for a key that `map` lacks. */
 bool reading_suggest_key(Reading *reading, const Node *map, const char *wrong);
 
-/* text.c */
+/* json_values.c */
 
 /* The list of the file's JSON values. */
 const Node *reading_json(Reading *reading, JsonParse kind);
@@ -322,11 +327,14 @@ typedef bool VisitValue(Reading *reading, const Node *value, void *context);
 bool reading_each_json(Reading *reading, const char *key, Keys unwanted, VisitValue *visit,
                        void *context);
 
+/* text.c */
+
+/* Takes out a terminal's codes, such as ESC[1m. */
+const Source *without_colours(Arena *arena, const Source *source);
+
 /* The text as valid UTF-8, and the end of a message that says so if it was not. */
 const Source *evidence_log(Evidence *evidence, bool keeps_colours);
 const char *evidence_encoding_remark(Evidence *evidence);
-
-void reading_check_conflict(Reading *reading, const Source *text);
 
 /* Moves on to an offset in a text, at a cost in proportion to the way. Starts as {.span = {text}}.
  */
@@ -355,7 +363,11 @@ bool reading_use_unit(Reading *reading, const char *stated, bool is_sure, Span s
 const char *reading_unit_in_name(const Reading *reading, const char *name);
 const char *reading_unit_in_field(const Reading *reading, const Node *field);
 
-/* where.c */
+/* fields.c */
+
+typedef enum { FIELD_OTHER, FIELD_SERIES, FIELD_SETTING, FIELD_LOAD, FIELD_SYSTEM } FieldKind;
+
+FieldKind kind_of_field(const char *text);
 
 /* The text of a scalar, also of a number that has none; NULL for anything else. */
 const char *scalar_text(Arena *arena, const Node *node);
@@ -366,6 +378,11 @@ double number_at(const Node *map, const char *key);
 
 /* Also finds "a.b", and a parameter of a benchmark. */
 const Node *row_field(const Node *row, const char *name);
+
+/* where.c */
+
+/* Makes that the innermost row, at `depth`. */
+FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed);
 
 /* The field of the innermost listed row that has it. */
 const Node *rows_field(const Reading *reading, const char *name);
@@ -386,9 +403,6 @@ const char *where_advice(Arena *arena, const Node *where);
 
 /* rows.c */
 
-/* Makes that the innermost row, at `depth`. */
-FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed);
-
 /* Makes the checks of the rows at hand, once for each. */
 void rows_examine(Reading *reading);
 
@@ -397,7 +411,6 @@ bool rows_take(Reading *reading, const Node *value, const char *unit);
 
 /* pool.c: whether the rows that gave a value's samples belong together. */
 
-bool field_says_what_was_run(const char *name);
 void pool_learn_keys(Reading *reading, FileRow *row);
 void pool_add(Reading *reading, FileRow *row);
 void pool_end_batch(Reading *reading);
@@ -430,10 +443,6 @@ bool match_take_hits(Reading *reading, const Source *log, const Hit *hits, size_
 /* Those of the entries that `where` keeps. */
 const EntryIndex *tool_index(Reading *reading, const Tool *tool);
 bool tool_is_one_measurement(const Tool *tool, const NamedEntries *named);
-const Node *tool_figures_of(const Tool *tool, const Node *entry);
-
-/* The key of an entry's headline figure, or NULL. */
-const char *tool_headline(const Tool *tool, const Node *entry);
 
 /* For a text that was read without `tool`: makes the checks of the tool that wrote it, on the
  * entries from one place to another. */
@@ -446,7 +455,22 @@ const Tool *tool_of_file(Evidence *evidence);
 const Tool *tool_of_entry(ToolEntry entry);
 bool tool_wrote_json(const Tool *tool, const Source *source);
 bool tool_has_sign(const Tool *tool, Evidence *evidence);
+
+/* Sets the value aside if the entry is of a failed run, unless `key` counts its failures. */
+void tool_check_failure(Reading *reading, const Tool *tool, const Node *entry, const char *key);
+
+/* That, and all else that an entry says of its figure `key`, whichever selector has read it. */
+void tool_examine(Reading *reading, const Tool *tool, ToolEntry entry, const char *key,
+                  const ToolFigure *figure);
+
+/* tool_keys.c */
+
 bool tool_has_names(const Tool *tool);
+const Node *tool_figures_of(const Tool *tool, const Node *entry);
+const Node *task_item(const Node *run, const Node *table, const char *task);
+
+/* The key of an entry's headline figure, or NULL. */
+const char *tool_headline(const Tool *tool, const Node *entry);
 
 /* The key for a printed label, or the label itself. */
 const char *tool_key(const Tool *tool, const char *label);
@@ -458,12 +482,16 @@ bool tool_is_setting(const Tool *tool, const char *path, const Node *value);
 /* All that an entry and its run state, as one map by path. */
 const Node *tool_flatten(Arena *arena, const Tool *tool, ToolEntry entry);
 
-/* Sets the value aside if the entry is of a failed run, unless `key` counts its failures. */
-void tool_check_failure(Reading *reading, const Tool *tool, const Node *entry, const char *key);
+/* In one spelling, and short enough for a message. NULL for what differs from run to run. */
+const char *fact_text(Arena *arena, const Node *value);
 
-/* That, and all else that an entry says of its figure `key`, whichever selector has read it. */
-void tool_examine(Reading *reading, const Tool *tool, ToolEntry entry, const char *key,
-                  const ToolFigure *figure);
+/* tool_quirks.c: for the parts of a Tool that are functions. */
+ToolFailed serving_failed, mlperf_failed, hyperfine_failed, google_failed;
+ToolCheck check_serving, check_llama_test, check_mlperf, check_coco, check_hyperfine;
+const char *llama_test_name(Arena *arena, ToolEntry test);
+const char *google_run_name(Arena *arena, ToolEntry benchmark);
+EntryRole google_role(const Node *entry);
+const Node *reshape_hyperfine(Arena *arena, const Node *entry);
 
 /* tool_text.c: each gives a list of entries. */
 const Node *parse_log(Reading *reading, const Tool *tool);
@@ -471,10 +499,9 @@ const Node *parse_llama_bench(Reading *reading, const Tool *tool);
 const Node *parse_aiperf(Reading *reading, const Tool *tool);
 
 /* tasks.c: what lm-eval and lighteval say of their tasks. */
-const Node *task_item(const Node *run, const Node *table, const char *task);
 const char *task_group(Arena *arena, const Node *run, const char *task);
 bool task_is_total(const Node *run, const char *task); /* the mean of all the others */
-void task_check(Reading *reading, ToolEntry entry, const char *key);
+ToolCheck task_check;
 
 /* lm_eval_samples.c */
 bool read_lm_eval_samples(Reading *reading);

@@ -1,15 +1,6 @@
 /* The one path of a value, whichever selector has found it: its rows' checks, its unit, its id. */
 #include "evidence/reading.h"
 
-FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed) {
-    FileRow *row = &reading->rows[depth];
-    row->entry = entry;
-    row->is_listed = is_listed;
-    row->is_examined = false;
-    reading->row_count = depth + 1;
-    return row;
-}
-
 static guint64 digest_of_keys(const FileRow *row) {
     guint64 digest = 1 + (row->field ? g_str_hash(row->field) : 0);
     digest = digest * 31 + (row->inner ? g_str_hash(row->inner) : 0);

@@ -1,25 +1,8 @@
 /* What lm-eval and lighteval say of a task: its group, its examples, and the tasks beside it. */
 #include "evidence/reading.h"
 
-enum { DEEPEST_GROUP = 4 };
-
 static const Node *members_of(const Node *run, const char *group) {
     return node_get(node_get(run, "group_subtasks"), group);
-}
-
-/* A group states nothing of its own, and one of its tasks stands for it. Their order is not fixed.
- * Some of lighteval's tables leave the "|5" of the shots out of their keys. */
-const Node *task_item(const Node *run, const Node *table, const char *task) {
-    const Node *item = NULL;
-    for (int depth = 0; task && !item && depth < DEEPEST_GROUP; depth++) {
-        const char *shots = strrchr(task, '|'), *first = NULL;
-        g_autofree char *bare = shots ? g_strndup(task, (size_t)(shots - task)) : NULL;
-        item = bare && !node_get(table, task) ? node_get(table, bare) : node_get(table, task);
-        NODE_EACH_ITEM (member, members_of(run, task))
-            first = !first || g_strcmp0(node_text(member), first) < 0 ? node_text(member) : first;
-        task = first;
-    }
-    return item;
 }
 
 /* lighteval's "mmlu:anatomy|5" is in "mmlu:_average|5". */

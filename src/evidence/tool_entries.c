@@ -119,24 +119,6 @@ static bool refuse_several(Reading *reading, const NamedEntries *named) {
                                               : "give each a name or a file of its own");
 }
 
-const Node *tool_figures_of(const Tool *tool, const Node *entry) {
-    return tool->figures_key ? node_get(entry, tool->figures_key) : entry;
-}
-
-/* A task also has an alias, and the lengths that RULER did not run. */
-static bool is_score(const Node *value) {
-    double number = scalar_number(value);
-    return number != -1 && (value->kind == NODE_NUMBER || !isnan(number));
-}
-
-const char *tool_headline(const Tool *tool, const Node *entry) {
-    for (Keys pattern = tool->headlines; *pattern; pattern++)
-        NODE_EACH_PAIR (pair, tool_figures_of(tool, entry))
-            if (key_fits(*pattern, pair->key->text) && (!tool->tables || is_score(pair->value)))
-                return pair->key->text;
-    return NULL;
-}
-
 /* "Mean KLD" is also "mean_kld", and "Min latency (ns)" also "min latency". */
 static char *loose_label(const char *label, bool keeps_unit) {
     const char *unit = keeps_unit || !unit_in_name(label) ? NULL : strrchr(label, '(');

@@ -1,49 +1,6 @@
-/* The fields of rows, and which rows are meant: `where`. */
-#include "document/csv/number.h"
+/* The rows at hand, and which of them are meant: `where`. */
+
 #include "evidence/reading.h"
-
-const char *scalar_text(Arena *arena, const Node *node) {
-    if (!node_is(node, NODE_NUMBER) || node->text)
-        return node_text(node);
-    return arena_strdup(arena, number_exact(node->number).text);
-}
-
-const Node *row_field(const Node *row, const char *name) {
-    static const char *const holders[] = {"parameters", "params", "extra_info", "doc"};
-    const Pair *pair = node_find(row, name);
-    if (pair)
-        return pair->value;
-    for (size_t i = 0; i < G_N_ELEMENTS(holders); i++)
-        if ((pair = node_find(node_get(row, holders[i]), name)))
-            return node_get(pair->value, "value") ? node_get(pair->value, "value") : pair->value;
-    const char *dot = strchr(name, '.');
-    NODE_EACH_PAIR (outer, dot ? row : NULL)
-        if (node_has_text(outer->key, name, (size_t)(dot - name)))
-            return row_field(outer->value, dot + 1);
-    return NULL;
-}
-
-/* Tools write a flag as true in one version and as 1 in the next. */
-double scalar_number(const Node *node) {
-    double value = NAN;
-    const char *text = node_text(node);
-    if (!text || number_parse(&value, text))
-        return text ? value : node_number(node);
-    if (word_is_among(text, strlen(text), " true false "))
-        return g_ascii_tolower(*text) == 't';
-    if (!strchr(text, ','))
-        return NAN;
-    /* A spreadsheet's 0,5; but 1,200 could be 1200. */
-    g_autoptr(GString) pointed = g_string_new(NULL);
-    NumberHabits habits = {0};
-    csv_number_normalise(pointed, text, node->span, &habits);
-    bool is_sure = habits.sure[MARK_COMMA] || habits.sure[MARK_POINT];
-    return is_sure && number_parse(&value, pointed->str) ? value : NAN;
-}
-
-double number_at(const Node *map, const char *key) {
-    return scalar_number(node_get(map, key));
-}
 
 static bool has_value(const Node *field, const Node *wanted) {
     if (!field || field->kind == NODE_NULL || wanted->kind == NODE_NULL)
@@ -55,6 +12,15 @@ static bool has_value(const Node *field, const Node *wanted) {
         return false;
     double value = scalar_number(field);
     return value == scalar_number(wanted) && (fabs(value) < 0x1p53 || !field->text);
+}
+
+FileRow *rows_enter(Reading *reading, size_t depth, ToolEntry entry, bool is_listed) {
+    FileRow *row = &reading->rows[depth];
+    row->entry = entry;
+    row->is_listed = is_listed;
+    row->is_examined = false;
+    reading->row_count = depth + 1;
+    return row;
 }
 
 const Node *rows_field(const Reading *reading, const char *name) {
@@ -130,7 +96,7 @@ static const Pair *field_between(const Tool *tool, const Node *own, const Node *
         const Node *value = pair->value;
         if (value->kind >= NODE_LIST || has_value(row_field(other, pair->key->text), value))
             continue;
-        int rank = field_says_what_was_run(pair->key->text)        ? 4
+        int rank = kind_of_field(pair->key->text) >= FIELD_SETTING ? 4
                    : tool_is_setting(tool, pair->key->text, value) ? 3
                    : value->kind == NODE_STRING                    ? 2
                                                                    : 1;

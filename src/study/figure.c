@@ -1,3 +1,4 @@
+/* Parses a written figure into a value in its metric's unit. */
 #include "study/figure.h"
 
 #include "base/number.h"

@@ -1,3 +1,4 @@
+/* Finds the thousands and the decimal mark of a number, and what a file shows of them. */
 #include "document/csv/number.h"
 
 #include <string.h>
