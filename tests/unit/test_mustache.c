@@ -7,14 +7,17 @@
 
 #include <stdio.h>
 
+static const Template *parsed(const char *text, Findings *findings) {
+    return text ? mustache_parse(test_source(findings->arena, text), findings) : NULL;
+}
+
 static void escape_html(GString *out, const char *text) {
     g_autofree char *escaped = g_markup_escape_text(text, -1);
     g_string_append(out, escaped);
 }
 
-static const Source *partial_from_map(Arena *arena, const char *name, const void *partials) {
-    const char *text = node_get_text(partials, name);
-    return text ? test_source(arena, text) : NULL;
+static const Template *partial_from_map(Arena *arena, const char *name, const void *map) {
+    return parsed(node_get_text(map, name), &(Findings){.arena = arena});
 }
 
 static void passes_the_core_of_the_specification(void **state) {
@@ -35,7 +38,7 @@ static void passes_the_core_of_the_specification(void **state) {
             GString *out = arena_string(arena);
             MustacheOptions options = {escape_html, partial_from_map, node_get(test, "partials"),
                                        false, NULL};
-            assert_true(mustache_render(out, test_source(arena, node_get_text(test, "template")),
+            assert_true(mustache_render(out, parsed(node_get_text(test, "template"), &findings),
                                         node_get(test, "data"), &options, &findings));
             assert_string_equal(out->str, node_get_text(test, "expected"));
             cases++;
@@ -54,7 +57,7 @@ static const char *render_strictly(Arena *arena, const char *template) {
                    "\"loop\": \"{{> loop}}\", \"p\": \"{{n}}\\nx\\n\"}"),
         0, &findings);
     GString *out = arena_string(arena);
-    if (mustache_render(out, test_source(arena, template), view,
+    if (mustache_render(out, parsed(template, &findings), view,
                         &(MustacheOptions){escape_html, partial_from_map, view, true, NULL},
                         &findings))
         return out->str;

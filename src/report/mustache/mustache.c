@@ -21,7 +21,7 @@ typedef struct {
     GString *out;
     const MustacheOptions *options;
     Findings *findings;
-    GHashTable *partials; /* parsed, by name */
+
     GString *indent;
     size_t steps, depth;
 } Renderer;
@@ -101,17 +101,11 @@ static bool render_section(Renderer *renderer, const Template *template, const T
 
 static bool render_partial(Renderer *renderer, const Template *template, const Tag *tag,
                            const Context *context, size_t indent_from) {
-    const Template *partial = g_hash_table_lookup(renderer->partials, tag->text);
-    if (!partial) {
-        const MustacheOptions *options = renderer->options;
-        const Source *source =
-            options->partial(renderer->findings->arena, tag->text, options->context);
-        if (!source)
-            return report_unknown(renderer, template, tag, NULL);
-        if (!(partial = mustache_parse(source, renderer->findings)))
-            return false;
-        g_hash_table_insert(renderer->partials, (char *)tag->text, (Template *)partial);
-    }
+    const MustacheOptions *options = renderer->options;
+    const Template *partial =
+        options->partial(renderer->findings->arena, tag->text, options->context);
+    if (!partial)
+        return report_unknown(renderer, template, tag, NULL);
     /* A partial in the middle of a line is not indented. */
     size_t outer = renderer->indent->len;
     g_string_append(renderer->indent, tag->indent ? tag->indent : "");
@@ -175,10 +169,9 @@ static bool render(Renderer *renderer, const Template *template, size_t first, s
     return going;
 }
 
-bool mustache_render(GString *out, const Source *template, const Node *view,
+bool mustache_render(GString *out, const Template *template, const Node *view,
                      const MustacheOptions *options, Findings *findings) {
-    const Template *parsed = mustache_parse(template, findings);
-    g_autoptr(GHashTable) partials = g_hash_table_new(g_str_hash, g_str_equal);
-    Renderer renderer = {out, options, findings, partials, .indent = arena_string(findings->arena)};
-    return parsed && render(&renderer, parsed, 0, parsed->tags.count, &(Context){view, NULL}, 0);
+    Renderer renderer = {out, options, findings, .indent = arena_string(findings->arena)};
+    return template &&
+           render(&renderer, template, 0, template->tags.count, &(Context){view, NULL}, 0);
 }

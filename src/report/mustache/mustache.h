@@ -5,10 +5,15 @@
 #include "base/finding.h"
 #include "document/node.h"
 
+typedef struct Template Template;
+
+/* It lives in the findings' arena. NULL after a finding. */
+const Template *mustache_parse(const Source *source, Findings *findings);
+
 typedef struct {
     void (*escape)(GString *out, const char *text); /* for {{name}} */
-    /* The partial of that name, or NULL. What it returns lives in the arena. */
-    const Source *(*partial)(Arena *arena, const char *name, const void *context);
+    /* The partial of that name, or NULL. */
+    const Template *(*partial)(Arena *arena, const char *name, const void *context);
     const void *context;
     bool strict; /* a name or a partial that does not exist is an error, not nothing */
     /* What to use in place of such a name, or NULL. May be NULL. */
@@ -16,5 +21,5 @@ typedef struct {
 } MustacheOptions;
 
 /* False after a finding at the template's line. */
-bool mustache_render(GString *out, const Source *template, const Node *view,
+bool mustache_render(GString *out, const Template *template, const Node *view,
                      const MustacheOptions *options, Findings *findings);

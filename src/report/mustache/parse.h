@@ -1,7 +1,7 @@
 /* A template as a flat list of tags. Private to the Mustache renderer. */
 #pragma once
 
-#include "base/finding.h"
+#include "report/mustache/mustache.h"
 
 typedef enum { TAG_TEXT, TAG_ESCAPED, TAG_RAW, TAG_SECTION, TAG_INVERTED, TAG_PARTIAL } TagKind;
 
@@ -14,12 +14,9 @@ typedef struct {
     size_t offset, length;
 } Tag;
 
-typedef struct {
+struct Template {
     const Source *source;
     LIST_OF(Tag) tags;
-} Template;
-
-/* NULL after a finding. */
-const Template *mustache_parse(const Source *source, Findings *findings);
+};
 
 Span mustache_span(const Source *source, const Tag *tag);

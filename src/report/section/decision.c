@@ -59,7 +59,8 @@ static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
                 words_add(&same->names, *name);
     }
     Words lines = {.arena = arena};
-    GHashTable *reasons = arena_table(arena);
+    KeyPlaces reasons = {0};
+    size_t given = 0;
     EACH (bullet, merged) {
         const char *whom =
             bullet->names.count && bullet->names.count < everyone
@@ -69,7 +70,8 @@ static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
         const char *ours =
             arena_concat(arena, bullet->point.text, bullet->cure ? ". To settle it, " : NULL,
                          bullet->cure, NULL);
-        bool is_new = bullet->reason && g_hash_table_add(reasons, (char *)bullet->reason);
+        bool is_new = bullet->reason && keyed_place(arena, &reasons, bullet->reason) == given;
+        given += is_new;
         words_add(&lines, arena_concat(arena, "**", bullet->point.lead, whom,
                                        markup_sentence(arena, markup_text(arena, ours)),
                                        is_new           ? " Reason: "

@@ -6,6 +6,7 @@
 #include "report/mustache/mustache.h"
 #include "report/section/private.h"
 
+#include <pthread.h>
 #include <string.h>
 
 /* In a heading, candidates with longer names than this are counted. */
@@ -43,9 +44,27 @@ static const char *successor(const char *name, bool is_part) {
     return NULL;
 }
 
-static const Source *built_in_partial(Arena *arena, const char *name, const void *unused) {
-    (void)unused;
-    return successor(name, true) ? NULL : section_template(arena, name);
+/* Each is parsed once, for all records and threads. NULL if there is none of that name. */
+static const Template *built_in(const char *name) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Arena *kept;
+    static GHashTable *by_name;
+    pthread_mutex_lock(&lock);
+    kept = kept ? kept : arena_new();
+    by_name = by_name ? by_name : arena_table(kept);
+    const Template *template = g_hash_table_lookup(by_name, name);
+    const Source *source = template ? NULL : section_template(kept, name);
+    if (source) {
+        template = mustache_parse(source, &(Findings){.arena = kept});
+        g_hash_table_insert(by_name, arena_strdup(kept, name), (Template *)template);
+    }
+    pthread_mutex_unlock(&lock);
+    return template;
+}
+
+static const Template *built_in_partial(Arena *arena, const char *name, const void *unused) {
+    (void)arena, (void)unused;
+    return strcmp(name, "section") == 0 ? NULL : built_in(name);
 }
 
 /* Every line ends in LF, without white space before it, and the last is not blank. */
@@ -62,7 +81,7 @@ static void append_tidy_lines(GString *out, const GString *text) {
     g_string_truncate(out, kept);
 }
 
-bool section_render(GString *out, const Source *template, const Node *view, Findings *findings) {
+static bool render(GString *out, const Template *template, const Node *view, Findings *findings) {
     static const MustacheOptions options = {markdown_append_text, built_in_partial, NULL, true,
                                             successor};
     g_autoptr(GString) text = g_string_sized_new(USUAL_BYTES);
@@ -70,6 +89,10 @@ bool section_render(GString *out, const Source *template, const Node *view, Find
         return false;
     append_tidy_lines(out, text);
     return true;
+}
+
+bool section_render(GString *out, const Source *template, const Node *view, Findings *findings) {
+    return render(out, mustache_parse(template, findings), view, findings);
 }
 
 /* "not shipped", or "FP8 shipped, NVFP4 not". */
@@ -172,13 +195,13 @@ bool report_section(GString *out, const Judgement *judgement, const Source *temp
     Node *view = variables_of(arena, judgement, template != NULL);
     replace(view, "plot", node_new_text(arena, plot));
     size_t start = out->len;
-    if (!section_render(out, template ? template : section_template(arena, "section"), view,
-                        findings))
+    if (!template)
+        return render(out, built_in("section"), view, findings);
+    if (!section_render(out, template, view, findings))
         return false;
     /* Without the decision, the table's notes must give the exceptions that it would have. */
     const char *decision = node_get_text(view, "decision_text");
-    if (!template ||
-        strstr(out->str + start, arena_strndup(arena, decision, strcspn(decision, "\n"))))
+    if (strstr(out->str + start, arena_strndup(arena, decision, strcspn(decision, "\n"))))
         return true;
     replace(view, "table_notes", node_get(view, "decision_notes"));
     replace(view, "has_table_notes", node_get(view, "has_decision_notes"));
@@ -192,5 +215,5 @@ void report_opening(GString *out, const Judgement *judgement) {
     section_put_decision(worded, view, false);
     section_put_table(worded, view);
     node_put_text(arena, view, "plot", NULL);
-    section_render(out, section_template(arena, "opening"), view, &(Findings){.arena = arena});
+    render(out, built_in("opening"), view, &(Findings){.arena = arena});
 }
