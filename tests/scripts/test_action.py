@@ -8,6 +8,7 @@ import tarfile
 import unittest
 from pathlib import Path
 
+from prepared import InPreparedRepository
 from pull_request_support import STUDY, InScratch, commit, edit, git, use_lfs, write
 
 GATE = Path(os.environ["ROOT"], "ci/action/gate.sh")
@@ -19,21 +20,20 @@ thresholds: {min: 1.10x}
 RECORD, README = "studies/kettle.yaml", "families/kettle/README.md"
 
 
-class Action(InScratch):
-    def setUp(self):
+class Action(InPreparedRepository):
+    def prepare(self):
         """Main holds one study, and the checked-out branch adds a second."""
-        super().setUp()
-        git("init", "-b", "main")
         write("studygate.yaml", POLICY)
         for family in ("kettle", "pot"):
             write(f"families/{family}/model.py", "")
             write(f"families/{family}/README.md", f"# {family}\n")
         measured = commit()
         self.add_study("pot", measured)
-        self.base = commit()
+        base = commit()
         git("switch", "-c", "study")
         self.add_study("kettle", measured)
         self.regenerate()
+        return {"base": base, "body": self.body}
 
     def add_study(self, family, measured):
         source = f"source: {{commit: {measured}, paths: [families/{family}]}}\n"
@@ -53,7 +53,7 @@ class Action(InScratch):
         write("../event.json", json.dumps({"pull_request": {"body": self.body, "draft": False}}))
         write("../summary.md", "")
         output = self.expect(code, GATE, **{
-            "STUDYGATE_BASE": self.base, "GITHUB_SHA": git("rev-parse", "HEAD"),
+            "STUDYGATE_BASE": self.base, "GITHUB_SHA": Path(".git/HEAD").read_text().strip(),
             "GITHUB_EVENT_NAME": "pull_request", "GITHUB_EVENT_PATH": f"{self.scratch}/event.json",
             "GITHUB_STEP_SUMMARY": f"{self.scratch}/summary.md", **settings})
         errors = [line for line in output.splitlines() if line.startswith("::error")]

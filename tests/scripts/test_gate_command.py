@@ -7,23 +7,23 @@ from pathlib import Path
 from unittest import mock
 
 from families import POLICY, study, write_families
-from pull_request_support import InScratch, commit, edit, git, write
+from prepared import InPreparedRepository
+from pull_request_support import commit, edit, git, write
 
 EARLIER = "earlier: [{before: 2026-06-01, thresholds: {min: 1.10x}}]\n"
 
 
-class InFamilies(InScratch):
+class InFamilies(InPreparedRepository):
     FAMILIES = 3
 
-    def setUp(self):
-        super().setUp()
-        git("init", "-b", "main")
+    def prepare(self):
         write_families(self.FAMILIES)
         commit()
         self.studygate("stale", "--accept", "Measured.")
         self.studygate("readme")
         commit()
         git("switch", "-c", "work")
+        return {}
 
     def studygate(self, *arguments, code=0):
         return self.expect(code, "studygate", *arguments)
@@ -56,7 +56,8 @@ class InFamilies(InScratch):
 
 
 class TwoHundredFamilies(InFamilies):
-    FAMILIES = 200
+    # CI runs this with the optimised program too.
+    FAMILIES = 12 if os.environ["BUILD"].endswith("san") else 200
 
     def change_code_and_its_study(self):
         write("families/f7/model.py", "scale = 2\n")
@@ -67,11 +68,11 @@ class TwoHundredFamilies(InFamilies):
         self.propose(1, "stale-readme", "bad-description")
         self.regenerate()
         output = self.propose(0, title="feat(f7): ship FP8")
-        self.assertEqual((output["touched"], output["records"]), (1, 200))
+        self.assertEqual((output["touched"], output["records"]), (1, self.FAMILIES))
         self.assertEqual([item["reason"] for item in output["review"]], ["Measured with the new scale."])
         text = self.studygate("gate", "--base", "main").splitlines()
         self.assertEqual(text[:1] + text[2:], ["Needs a reviewer", "No description was checked.",
-                                               "Passed: 1 to review; 1 of 200 studies touched."])
+                                               f"Passed: 1 to review; 1 of {self.FAMILIES} studies touched."])
 
     def check_a_clone_without_the_branch(self):
         git("clone", "--depth=1", "--branch=main", Path.cwd().as_uri(), "../fresh")
@@ -104,7 +105,7 @@ class TwoHundredFamilies(InFamilies):
         self.studygate("readme")
         self.propose(1, "bad-description")
         self.describe()
-        self.assertEqual([item["kind"] for item in self.propose(0)["review"]], ["baseline"] * 200)
+        self.assertEqual([item["kind"] for item in self.propose(0)["review"]], ["baseline"] * self.FAMILIES)
 
     def tighten_the_policy(self):
         edit("studygate.yaml", "1.10x", "1.25x")
