@@ -53,9 +53,9 @@ static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
     return code;
 }
 
-static bool is_named(const Staleness *study, Operands operands) {
-    for (size_t i = 0; i < operands.count; i++)
-        if (strcmp(operands.items[i], study->record) == 0)
+static bool is_named(const char *record, Operands operands) {
+    EACH (operand, operands)
+        if (strcmp(*operand, record) == 0)
             return true;
     return false;
 }
@@ -88,7 +88,7 @@ static ExitCode accept_all(StaleRun *run, Stalenesses all, Operands operands, co
                           g_strcmp0(study->new_digest, study->digest.text) == 0 &&
                           study->faults.count == 0;
         if ((is_current || (any_has_paths && study->paths.count == 0)) &&
-            !is_named(study, operands))
+            !is_named(study->record, operands))
             continue;
         edit_record(study, reason, &files, &findings);
         study->accepted.text = reason;
@@ -125,9 +125,7 @@ static const char *find_misuse(const char *repository, const char *revision, cha
     /* Else a forgotten reason would accept every study, with a file's name as the reason. */
     if (reason && g_file_test(reason, G_FILE_TEST_EXISTS) && strpbrk(reason, "./"))
         return "--accept needs a reason before the records";
-    return reason && is_named(&(Staleness){.record = "-"}, operands)
-               ? "--accept cannot write to standard input"
-               : NULL;
+    return reason && is_named("-", operands) ? "--accept cannot write to standard input" : NULL;
 }
 
 static ExitCode run_stale(int argc, char **argv) {

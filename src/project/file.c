@@ -80,10 +80,15 @@ static int walk_along(PathWalk *walk, const char *path) {
     return 0;
 }
 
-/* Sets `*kind` to what is there. */
-static char *resolve(const Snapshot *at, const char *path, Words *links, FileKind *kind) {
-    g_autofree char *current = getcwd(NULL, 0);
+static void *find_current_folder(G_GNUC_UNUSED void *unused) {
+    return getcwd(NULL, 0);
+}
+
+char *file_resolve_kind(const Snapshot *at, const char *path, Words *links, FileKind *kind) {
+    static GOnce once = G_ONCE_INIT; /* the process never leaves its folder */
+    const char *current = g_once(&once, find_current_folder, NULL);
     *kind = FILE_MISSING;
+    errno = ENOENT;
     if (!current)
         return NULL;
     /* The way to the current folder has no link, and need not be walked for each file. */
@@ -103,7 +108,7 @@ static char *resolve(const Snapshot *at, const char *path, Words *links, FileKin
 
 char *file_resolve(const Snapshot *at, const char *path, Words *links) {
     FileKind kind;
-    return resolve(at, path, links, &kind);
+    return file_resolve_kind(at, path, links, &kind);
 }
 
 FileInfo file_info(const Snapshot *at, const char *path) {
@@ -113,7 +118,7 @@ FileInfo file_info(const Snapshot *at, const char *path) {
         return (FileInfo){kind_of(status.st_mode), (size_t)status.st_size};
     }
     FileKind kind;
-    g_autofree char *resolved = resolve(at, path, NULL, &kind);
+    g_autofree char *resolved = file_resolve_kind(at, path, NULL, &kind);
     return kind == FILE_MISSING ? (FileInfo){kind, 0} : look(at, resolved);
 }
 
@@ -122,7 +127,7 @@ FileKind file_kind(const Snapshot *at, const char *path) {
         return look(NULL, path).kind;
     g_autofree char *parent = g_path_get_dirname(path), *name = g_path_get_basename(path);
     FileKind kind;
-    g_autofree char *folder = resolve(at, parent, NULL, &kind);
+    g_autofree char *folder = file_resolve_kind(at, parent, NULL, &kind);
     g_autofree char *whole = kind == FILE_FOLDER ? g_build_filename(folder, name, NULL) : NULL;
     return whole ? look(at, whole).kind : FILE_MISSING;
 }
@@ -197,7 +202,7 @@ static Source *read_descriptor(int descriptor, const char *path, size_t limit, c
 
 int file_open(const Snapshot *at, const char *path, Findings *findings) {
     FileKind kind = FILE_REGULAR;
-    g_autofree char *resolved = at ? resolve(at, path, NULL, &kind) : NULL;
+    g_autofree char *resolved = at ? file_resolve_kind(at, path, NULL, &kind) : NULL;
     const OldFile *old = resolved && kind == FILE_REGULAR ? snapshot_find(at, resolved) : NULL;
     Unknown unknown = {0};
     int descriptor = old ? snapshot_read(at, old, &unknown)

@@ -74,10 +74,10 @@ const char *path_confine(const Folder *folder, const char *base, const char *nam
     const char *root = folder->project->root, *shown = text_excerpt(findings->arena, name);
     g_autofree char *joined =
         g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(base, name, NULL);
-    g_autofree char *path = file_resolve(folder->snapshot, joined, folder->inputs);
+    FileKind kind;
+    g_autofree char *path = file_resolve_kind(folder->snapshot, joined, folder->inputs, &kind);
     if (path && folder->inputs)
         words_add(folder->inputs, arena_strdup(folder->inputs->arena, path));
-    FileKind kind = path ? file_info(folder->snapshot, path).kind : FILE_MISSING;
     if (!path) {
         findings_add(findings, CODE_UNREADABLE, span, "cannot reach \"%s\": %s", shown,
                      g_strerror(errno));

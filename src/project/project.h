@@ -29,6 +29,9 @@ FileKind file_kind(const Snapshot *at, const char *path);
  * link on the way is added to `links`, which may be NULL. NULL with errno set. */
 char *file_resolve(const Snapshot *at, const char *path, Words *links);
 
+/* The same, and sets `*kind` to what is there. */
+char *file_resolve_kind(const Snapshot *at, const char *path, Words *links, FileKind *kind);
+
 typedef struct {
     const char *name;
     FileKind kind;
@@ -141,8 +144,7 @@ bool path_meets_pattern(const char *path, const char *pattern);
 
 /* Finding files: the records under a folder, and what a pattern matches. */
 
-/* Adds the paths under `base` that `pattern` matches, sorted. `*`, `?` and `[...]` match within a
- * name, and `**` any depth of folders. They pass over hidden names and symbolic links. */
+/* Adds the paths under `base` that `pattern` matches, sorted. Wildcards pass over links too. */
 void discover_matches(Words *paths, const char *base, const char *pattern, Findings *findings);
 
 /* The same from a folder, which may be in a commit. The pattern joins the folder's inputs. */
