@@ -61,18 +61,6 @@ static void note_unknown_base(const Since *since, StudyDiff *diff, const Record 
         findings_help(&diff->notes, "mend the record first, in a pull request of its own");
 }
 
-const CandidateResult *diff_find_candidate(const Judgement *judgement, const Variant *variant) {
-    size_t count = judgement ? judgement->candidates.count : 0;
-    /* Candidates mostly keep their order, after a baseline and perhaps a floor. */
-    size_t start = variant->name.index - MIN(variant->name.index, 2);
-    for (size_t i = 0; i < count; i++) {
-        const CandidateResult *candidate = &judgement->candidates.items[(start + i) % count];
-        if (strcmp(candidate->variant->name.id, variant->name.id) == 0)
-            return candidate;
-    }
-    return NULL;
-}
-
 /* The first thing that gives a candidate its verdict, if that is not ship. */
 static void add_obstacle(Words *why, bool is_past, const Judgement *judgement,
                          const CandidateResult *candidate) {

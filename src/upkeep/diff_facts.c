@@ -379,6 +379,18 @@ static Changes compare(FactSheet before, FactSheet after) {
     return changes;
 }
 
+const CandidateResult *diff_find_candidate(const Judgement *judgement, const Variant *variant) {
+    size_t count = judgement ? judgement->candidates.count : 0;
+    /* Candidates mostly keep their order, after a baseline and perhaps a floor. */
+    size_t start = variant->name.index - MIN(variant->name.index, 2);
+    for (size_t i = 0; i < count; i++) {
+        const CandidateResult *candidate = &judgement->candidates.items[(start + i) % count];
+        if (strcmp(candidate->variant->name.id, variant->name.id) == 0)
+            return candidate;
+    }
+    return NULL;
+}
+
 Changes diff_judgements(Arena *arena, const Judgement *before, const Judgement *after) {
     return compare(describe_study(arena, before), describe_study(arena, after));
 }

@@ -180,7 +180,7 @@ static FileChanges counted_changes(Assessment *at, TreePlace then, TreePlace now
 }
 
 static FileChanges counted_files(Assessment *at, const char *commit, const char *path) {
-    return counted_changes(at, (TreePlace){0}, (TreePlace){commit, path}, NULL);
+    return counted_changes(at, (TreePlace){NULL, ""}, (TreePlace){commit, path}, NULL);
 }
 
 /* By commit */
