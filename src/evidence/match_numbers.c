@@ -3,17 +3,20 @@
 
 #include "document/csv/number.h"
 
+#define NUMBER_SIGNS "+-0123456789.,"
+
 typedef struct {
     Reading *reading;
     const Source *log;
     GString *buffer;
     TextCursor cursor;
-    NumberHabits habits;   /* of all the log's numbers, */
-    bool knows_habits;     /* once one has needed them */
-    Hit last;              /* the hit before, */
-    const char *last_unit; /* and the unit after it */
-    char around[48];       /* the last label that was searched for a unit, */
-    const char *unit;      /* and what it gave */
+    NumberHabits habits;    /* of all the log's numbers, */
+    bool knows_habits;      /* once one has needed them */
+    bool has_decimal_comma; /* a hit has had one */
+    Hit last;               /* the hit before, */
+    const char *last_unit;  /* and the unit after it */
+    char around[48];        /* the last label that was searched for a unit, */
+    const char *unit;       /* and what it gave */
 } HitReader;
 
 /* Most lines end as the one before did. */
@@ -146,17 +149,21 @@ static const NumberHabits *habits_of_log(HitReader *reader) {
     return &reader->habits;
 }
 
-/* Reads commas as a table's are read. In 1,234 one groups if the log shows that, or if the unit has
- * no fractions. False if it may be either mark. */
-static bool settle_comma(HitReader *reader, const char *unit) {
+/* Reads the commas of the number in the buffer as a table's are read. That of 1,234 groups if the
+ * log has only decimal points, or if the unit has no fractions. It is a decimal mark only after a
+ * hit that has one, since a 0,1 elsewhere may be a list. False if it may be either. */
+static bool settle_comma(HitReader *reader, Hit hit, const char *unit) {
     g_autofree char *text = g_strdup(reader->buffer->str);
+    g_autofree char *number = g_strndup(text, strspn(text, NUMBER_SIGNS));
     NumberHabits own = {0};
-    csv_number_normalise(g_string_truncate(reader->buffer, 0), text, reader->cursor.span, &own);
+    csv_number_normalise(g_string_truncate(reader->buffer, 0), number, reader->cursor.span, &own);
+    g_string_append(reader->buffer, text + strlen(number));
     if (!own.unsure[MARK_COMMA].source && !own.sure[MARK_COMMA])
         return true;
     const NumberHabits *log = habits_of_log(reader);
-    if (own.sure[MARK_COMMA] || habits_show(log, MARK_COMMA))
-        return !log->sure[MARK_POINT];
+    reader->has_decimal_comma |= own.sure[MARK_COMMA];
+    if (reader->has_decimal_comma)
+        return !hit.is_part && habits_show(log, MARK_COMMA);
     g_string_replace(reader->buffer, ".", "", 1);
     return habits_show(log, MARK_POINT) || g_strcmp0(unit, "ns") == 0 || g_strcmp0(unit, "B") == 0;
 }
@@ -176,7 +183,8 @@ static bool read_hit(HitReader *reader, Hit hit) {
     g_string_truncate(buffer, buffer->len - ends_sentence);
     const char *unit = ends_sentence ? NULL : unit_after_hit(reader, hit);
     unit = unit || ends_sentence ? unit : unit_in_label(reader, hit.start);
-    bool has_comma = strchr(text, ','), is_clear = has_comma && settle_comma(reader, unit);
+    bool has_comma = strchr(text, ',') && memchr(text, ',', strspn(text, NUMBER_SIGNS));
+    bool is_clear = has_comma && settle_comma(reader, hit, unit);
     if (hit.is_part && !is_clear) {
         reading_fail(reading, CODE_BAD_VALUE, place,
                      "the group takes only a part of the number here");
