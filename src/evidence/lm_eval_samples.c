@@ -29,18 +29,19 @@ static const char *task_of(const Reading *reading) {
                                    : reading->selector->name;
 }
 
-static bool choose_metric(Reading *reading, SampleFile *file, const Node *line) {
+static const char *only_metric(Reading *reading, const Node *line) {
     Words listed = {.arena = reading->arena};
     NODE_EACH_ITEM (name, node_get(line, "metrics"))
         if (node_text(name))
             words_add(&listed, arena_strdup(reading->arena, name->text));
-    if (listed.count == 1) {
-        file->metric = listed.items[0];
-        return true;
-    }
+    if (listed.count == 1)
+        return listed.items[0];
     reading_fail(reading, CODE_AMBIGUOUS_NAME, line->span, "choose a metric with \"field\"");
-    return listed.count > 0 ? reading_help(reading, words_suggest(&listed, ""))
-                            : reading_suggest_key(reading, line, "");
+    if (listed.count > 0)
+        reading_help(reading, words_suggest(&listed, ""));
+    else
+        reading_suggest_key(reading, line, "");
+    return NULL;
 }
 
 static bool add_score(Reading *reading, const SampleFile *file, const Node *line) {
@@ -94,7 +95,7 @@ static bool read_line(Reading *reading, const Node *line, void *context) {
                             arena_printf(reading->arena, "pick one, as in where: {filter: %s}",
                                          text_excerpt(reading->arena, *file->filters.items)));
     }
-    if (!file->metric && !choose_metric(reading, file, line))
+    if (!file->metric && !(file->metric = only_metric(reading, line)))
         return false;
     /* RULER names a metric by a length, and gives -1 or nothing to the examples of another. */
     if (g_ascii_isdigit(*file->metric) &&

@@ -64,7 +64,8 @@ static void put_printed(Arena *arena, Node *run, const char *key, const Node *va
     Words shapes = {.arena = arena};
     for (char *rest = arena_concat(arena, known->value->text, " ", value->text, NULL); rest;)
         words_add_once(&shapes, strsep(&rest, " "));
-    qsort(shapes.items, shapes.count, sizeof *shapes.items, compare_texts);
+    if (shapes.count > 1)
+        qsort(shapes.items, shapes.count, sizeof *shapes.items, compare_texts);
     known->value = node_new_text(arena, words_join(&shapes, " ", " "));
 }
 
@@ -115,11 +116,11 @@ const Node *parse_log(Reading *reading, const Tool *tool) {
 static char delimiter_of(const Source *log) {
     g_autoptr(GMatchInfo) match = NULL;
     int at = 0;
-    return g_regex_match(expression("(?i)(?:avg_ts|\\bt/s|metric)[ \"]*\\K[|,;\\t]"), log->text, 0,
-                         &match) &&
-                   g_match_info_fetch_pos(match, 0, &at, NULL)
-               ? log->text[at]
-               : (char)',';
+    if (!g_regex_match(expression("(?i)(?:avg_ts|\\bt/s|metric)[ \"]*\\K[|,;\\t]"), log->text, 0,
+                       &match))
+        return ',';
+    g_match_info_fetch_pos(match, 0, &at, NULL);
+    return log->text[at];
 }
 
 /* A spreadsheet may have saved it again. A number that could be read in two ways stays text. */

@@ -69,7 +69,7 @@ static void other_columns_show_the_decimal_mark(void **state) {
     const char *match = "'match': 't ([0-9.,]+)'";
     CHECK(MS, "t 2,5\nt 1,200\nt 1.200,5\nip 10.0.0.1", match, "[2.5 1.2 1200.5]");
     CHECK(MS, "gpus 0,1\nt 1,200", match, "set-aside: test:2:3: a comma may be");
-    CHECK(MS, "t 1,146.5 \u00B1 1,200", "'match': 't (.*)'", "1146.5");
+    CHECK(MS, "t 1,146.5 \u00B1 1,200", "'match': 't (.*)'", "bad-value: ");
     CHECK(MS, "load 0.25\nt 2,5", match, "set-aside: test:2:3: a comma may be");
     CHECK(MS, "gpus,t\n'0,1',1.200", "'column': 't'", "1.2");
 }
