@@ -139,8 +139,10 @@ static guint64 scramble(guint64 bits) {
     return bits ^ bits >> 31;
 }
 
+/* Where -1 is beyond the ideal, that is the fault to report. */
 static bool is_known_score(const Metric *metric) {
     return !metric->is_speed && metric->name.id &&
+           (metric->better == BETTER_HIGHER || isnan(metric->ideal)) &&
            known_metric(metric->name.id, strlen(metric->name.id));
 }
 
