@@ -157,6 +157,14 @@ class Wording(unittest.TestCase):
         opening("{speedup: t, min: 0.8x}", "base t: 9.2; new t: 10")
         self.assertNotRegex(run("render") + run("check"), r"(gains|improves) 0\.9")
 
+    def test_many_variants_keep_their_own_notes(self):
+        variants = ", ".join(f"v{i}: {{role: reference, note: Note {i % 20}}}" for i in range(40))
+        opening(SPEED, FAST, variants=f"{BASE}, {NEW}, {variants}")
+        self.says(run("render"), *(f"- v{i} and v{i + 20}: Note {i}." for i in range(20)))
+
+    def test_a_gain_is_never_called_a_loss(self):
+        self.says(opening("{quality: q, limit: 0.95}", quality="base q: 0.9; new q: 0.92"), "**Not good enough:** q rises")
+
     def test_the_new_keys_show(self):
         opening(SPEED, FAST, hardware="g0: {device: G0, label: The lab's}", more="source: {url: 'https://example.org/a_b'}",
                 variants=f"{BASE}, new: {{role: candidate, recipe: {{kv_cache: {{format: int8}}}}}}")

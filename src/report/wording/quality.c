@@ -196,8 +196,10 @@ static Point point(Arena *arena, const Showing *showing) {
         g_string_append_printf(text, ". Answers: %s", only->answers);
     if (passes)
         return (Point){GRAVITY_PASS, "Quality holds", text->str};
-    return allows_none ? (Point){GRAVITY_BROKEN, "Broken", text->str}
-                       : (Point){GRAVITY_WORSE, "Loses quality", text->str};
+    bool is_worse = higher ? cell->judged < cell->floor : cell->judged > cell->floor;
+    return allows_none
+               ? (Point){GRAVITY_BROKEN, "Broken", text->str}
+               : (Point){GRAVITY_WORSE, is_worse ? "Loses quality" : "Not good enough", text->str};
 }
 
 /* Whose value the tolerance starts from: "fp16", or "the worst of fp16 and bf16". */

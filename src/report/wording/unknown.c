@@ -97,7 +97,9 @@ static Unsettled explain(Case open, Reason reason) {
     switch (reason) {
     case REASON_NOT_MEASURED:
         if (open.cell && reason_crash(open.rule->candidate, open.cell->cell))
-            return plainly(open, "has no figure, as the run failed", NULL);
+            return (Unsettled){
+                arena_concat(open.arena, "has no figure", open.where, "; a run failed", NULL),
+                NULL};
         if (rule->type->across_builds)
             return too_few_builds(open);
         return plainly(open,
