@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "cli/output.h"
+#include "cli/format.h"
 #include "cli/records.h"
 
 typedef struct {

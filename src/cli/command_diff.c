@@ -1,6 +1,6 @@
 /* `diff`: what changed in meaning since a commit. */
 #include "cli/changes.h"
-#include "cli/output.h"
+#include "cli/format.h"
 
 extern const Command diff_command;
 

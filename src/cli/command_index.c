@@ -1,5 +1,5 @@
 /* studygate index: one table of all studies. */
-#include "cli/output.h"
+#include "cli/format.h"
 #include "cli/records.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* `lint`. */
-#include "cli/output.h"
+#include "cli/format.h"
 #include "cli/pr.h"
 #include "markdown/markdown.h"
 

@@ -1,7 +1,7 @@
 /* `readme`. */
 #include "base/limits.h"
 #include "base/ordered.h"
-#include "cli/output.h"
+#include "cli/format.h"
 #include "cli/records.h"
 #include "markdown/markdown.h"
 #include "upkeep/readmes.h"

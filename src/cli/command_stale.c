@@ -1,6 +1,6 @@
 /* studygate stale: whether the code has changed since each study, and accepting that it has. */
 #include "base/limits.h"
-#include "cli/output.h"
+#include "cli/format.h"
 #include "cli/records.h"
 #include "document/json/json.h"
 #include "document/yaml/edit.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/changes.h"
-#include "cli/output.h"
+#include "cli/format.h"
 
 typedef struct {
     const char *tip;     /* the revision that it will be merged into */

@@ -1,7 +1,7 @@
 /* The process's streams. Results go to stdout; findings in text form, and errors, to stderr. */
 #pragma once
 
-#include "cli/command.h"
+#include "base/finding.h"
 
 #include <stdio.h>
 
@@ -29,38 +29,3 @@ ExitCode output_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Sorts and prints findings, as text on stderr or as annotations on stdout. Returns their exit
  * code. */
 ExitCode output_findings(Findings *findings, bool annotations);
-
-typedef enum {
-    OUTPUT_TEXT,
-    OUTPUT_GITHUB,
-    OUTPUT_JSON,
-    OUTPUT_MARKDOWN,
-    OUTPUT_CSV,
-    OUTPUT_LIST
-} OutputFormat;
-
-/* A command's --format, and its step summary. Starts as {.choices = "text|github"}, under g_auto.
- */
-typedef struct {
-    const char *choices; /* the first is the default */
-    char *word;
-    /* Set by output_open. */
-    OutputFormat format;
-    GString *summary; /* Markdown */
-} Output;
-
-#define OUTPUT_FLAG(output)                                                                        \
-    {                                                                                              \
-        "format", 0, 0, G_OPTION_ARG_FILENAME, &(output).word,                                     \
-            "How to print (default: the first)", (output).choices                                  \
-    }
-
-/* Call it once the flags are read. False after a usage error. */
-bool output_open(Output *output, const Command *command);
-
-/* Under `github`, appends the summary to $GITHUB_STEP_SUMMARY. Returns `code`, or a higher one if
- * that fails. */
-ExitCode output_close(const Output *output, ExitCode code);
-
-void output_clear(Output *output);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)

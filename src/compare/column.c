@@ -82,7 +82,7 @@ static const char *after_figure(Arena *arena, const char *cell) {
                                                                                              : NULL;
 }
 
-static TableColumn survey(Arena *arena, const Sheet *sheet, size_t index) {
+static TableColumn survey(Arena *arena, const HeldTable *sheet, size_t index) {
     TableColumn column = {table_column_name(arena, sheet, index), .is_whole = true};
     const char *first = NULL, *unit = NULL;
     size_t filled = 0;
@@ -208,7 +208,7 @@ static unsigned use_of_text(const TableColumn *column) {
     return name_has(name, WORD_WORKLOAD) ? KEY_WORKLOAD : USE_TEXT;
 }
 
-TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index) {
+TableColumn column_classify(Plan *plan, const HeldTable *sheet, size_t index) {
     static const unsigned uses[SAID_KINDS] = {KEY_VARIANT, KEY_WORKLOAD, KEY_HARDWARE,
                                               USE_IGNORED, USE_METRIC,   USE_METRIC};
     TableColumn column = survey(plan->arena, sheet, index);

@@ -178,7 +178,7 @@ static bool has_column_options(const CompareRequest *request) {
 
 /* Any but llama-bench's, which ends with "t/s". It counts for more than a log that is pasted beside
  * it. */
-static bool has_own_table(Sheets sheets) {
+static bool has_own_table(HeldTables sheets) {
     EACH (sheet, sheets)
         if (strcmp(sheet->header.items[sheet->header.count - 1].text, "t/s") != 0)
             return true;

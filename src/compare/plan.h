@@ -77,7 +77,7 @@ const char *plan_command_with(const Plan *plan, const char *option, const char *
                               const char *more);
 
 /* Each fills in the plan. False after a finding. */
-bool plan_tables(Plan *plan, const Source *source, Sheets sheets);
+bool plan_tables(Plan *plan, const Source *source, HeldTables sheets);
 bool plan_sides(Plan *plan);
 bool plan_models(Plan *plan, const Source *source, const Catalogue *catalogue);
 
@@ -118,7 +118,7 @@ typedef struct {
 } TableColumn;
 
 /* By its cells, its name and the options. Of text, it may be left as USE_TEXT. */
-TableColumn column_classify(Plan *plan, const Sheet *sheet, size_t index);
+TableColumn column_classify(Plan *plan, const HeldTable *sheet, size_t index);
 
 /* Whether the name has a word of those kinds; and whether it has no other, but for fillers. */
 bool name_has(const char *name, unsigned kinds);

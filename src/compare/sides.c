@@ -79,7 +79,7 @@ static void read_file(Gathering *gathering, const char *path, Result like) {
     StoredFile *file =
         sniff(plan, path, &tool) ? plan_find_file(plan, path, tool, &selector) : NULL;
     Evidence *evidence = file ? evidence_store_open(file, selector, plan->findings) : NULL;
-    if (evidence && !tool && may_hold_results(path) &&
+    if (evidence && file->source && !tool && may_hold_results(path) &&
         evidence_is_lfs_pointer(file->source, plan->findings))
         return;
     Catalogue *catalogue = ARENA_NEW(plan->arena, Catalogue, 1);

@@ -5,7 +5,7 @@
 
 typedef struct {
     Plan *plan;
-    Sheet sheet;
+    HeldTable sheet;
     Node *source;      /* the row's keys that say where the table is, and which way round */
     GHashTable *given; /* the metric and keys of each value in the tables so far */
     const char *title; /* for people */
@@ -412,7 +412,7 @@ static bool plan_table(PlannedTable *table) {
 
 static bool open_table(PlannedTable *table, const Source *source, size_t number, size_t count) {
     Plan *plan = table->plan;
-    const Sheet *sheet = &table->sheet;
+    const HeldTable *sheet = &table->sheet;
     if (!sheet_is_even(sheet, plan->findings))
         return false;
     size_t start = sheet->header.start, end = sheet->rows.items[sheet->rows.count - 1].next;
@@ -468,7 +468,7 @@ static void choose_headlines(Plan *plan) {
                   arena_printf(plan->arena, "Only watched: %s.", words_join(&watched, ", ", ", ")));
 }
 
-bool plan_tables(Plan *plan, const Source *source, Sheets sheets) {
+bool plan_tables(Plan *plan, const Source *source, HeldTables sheets) {
     size_t chosen = (size_t)plan->request->table;
     Words skipped = {.arena = plan->arena};
     GHashTable *given = arena_table(plan->arena);

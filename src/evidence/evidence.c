@@ -170,7 +170,8 @@ static bool read_file(Reading *reading, Evidence *evidence) {
 /* Right and wrong answers are a share. Any other score between 0 and 1 could be either. */
 static bool scale_examples(Reading *reading) {
     const Selector *selector = reading->selector;
-    if (g_strcmp0(selector->metric->unit, "%") != 0 || g_strcmp0(selector->unit, "fraction") == 0)
+    if (reading->values->len == 0 || g_strcmp0(selector->metric->unit, "%") != 0 ||
+        g_strcmp0(selector->unit, "fraction") == 0)
         return true;
     double *scores = values_from(reading, 0);
     bool are_answers = true, are_fractions = true;

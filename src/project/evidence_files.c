@@ -102,7 +102,7 @@ static void report_faults(const Findings *faults, Span span, Findings *findings)
 }
 
 /* `sheets` keeps the tables for the next row that reads them. */
-static const Node *read_table(EvidenceFiles *reader, const Source *source, Sheets *sheets,
+static const Node *read_table(EvidenceFiles *reader, const Source *source, HeldTables *sheets,
                               const Study *study, const Node *reference, const Words *keys) {
     Arena *arena = reader->findings->arena;
     Findings faults = {.arena = arena};
@@ -173,7 +173,7 @@ static const Node *read_text(EvidenceFiles *reader, const Study *study, const No
     const Node *text = node_get(reference, "text");
     const Source *source = source_new(arena, "<text>", text->text, text->count);
     if (node_get(reference, "columns"))
-        return read_table(reader, source, &(Sheets){0}, study, reference, keys);
+        return read_table(reader, source, &(HeldTables){0}, study, reference, keys);
     ListedFiles listed = {0};
     reader->text = evidence_new(arena, source);
     if (!list_file(reader, &listed, source->path, reader->text, reference))

@@ -31,10 +31,10 @@ typedef struct {
 typedef LIST_OF(TableRun) TableRuns;
 
 /* As in the header, or "column 2" if that has no name for it. */
-const char *table_column_name(Arena *arena, const Sheet *sheet, size_t column);
+const char *table_column_name(Arena *arena, const HeldTable *sheet, size_t column);
 
 /* The columns of a name, or of a list of names. False after a finding. */
-bool table_find_columns(ColumnList *columns, const Sheet *sheet, const Node *names,
+bool table_find_columns(ColumnList *columns, const HeldTable *sheet, const Node *names,
                         Findings *findings);
 
 /* NULL where nothing was measured: an empty cell, a dash or "n/a". */
@@ -45,17 +45,17 @@ const char *table_figure_text(Arena *arena, const char *cell);
 
 /* Turns it so that the columns of `variants` are its rows, under a first column "variant". Each row
  * becomes a column, which its cells in `names` name. */
-Sheet table_turn(Arena *arena, const Sheet *sheet, ColumnList variants, ColumnList names);
+HeldTable table_turn(Arena *arena, const HeldTable *sheet, ColumnList variants, ColumnList names);
 
 /* Drops each row that has one of the texts in the list as a cell. */
-void table_skip_rows(Arena *arena, Sheet *sheet, const Node *texts);
+void table_skip_rows(Arena *arena, HeldTable *sheet, const Node *texts);
 
 /* In the order of their first rows. Empty after a finding. */
-TableRuns table_runs(const Sheet *sheet, const ColumnList keys[RUN_KEYS], Findings *findings);
+TableRuns table_runs(const HeldTable *sheet, const ColumnList keys[RUN_KEYS], Findings *findings);
 
 /* The rows of `{file: ..., columns: ...}`, as maps with places. `sheets` is filled in if it is
  * empty. NULL after a finding. */
-const Node *table_rows(const Source *source, Sheets *sheets, const Node *reference,
+const Node *table_rows(const Source *source, HeldTables *sheets, const Node *reference,
                        const Study *study, Findings *findings);
 
 /* A tool's output */

@@ -16,7 +16,7 @@ typedef struct {
     size_t size;      /* 0 if it is missing */
     const Source *source;
     Evidence *whole, *in_parts;
-    Sheets sheets; /* its tables, once someone has read them whole */
+    HeldTables sheets; /* its tables, once someone has read them whole */
     const char *sha256;
     bool is_held;   /* it counts as one that is read whole */
     bool is_listed; /* in the study */

@@ -31,7 +31,7 @@ static const Folder *own_folder(Arena *arena, const Folder *shared) {
 static void point_to_compare(Record *record, const Source *source) {
     Findings ignored = {.arena = record->arena};
     const char *tool = catalogue_tool_of(source);
-    Sheets sheets = tool ? (Sheets){0} : sheets_read(source, &ignored);
+    HeldTables sheets = tool ? (HeldTables){0} : sheets_read(source, &ignored);
     if (!tool && !(sheets.count > 0 && sheets.items->rows.count > 0 &&
                    sheet_is_even(sheets.items, &ignored)))
         return;

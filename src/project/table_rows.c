@@ -9,12 +9,12 @@
 
 const char *const run_key_names[RUN_KEYS] = {"variant", "workload", "hardware", "build", "job"};
 
-const char *table_column_name(Arena *arena, const Sheet *sheet, size_t column) {
+const char *table_column_name(Arena *arena, const HeldTable *sheet, size_t column) {
     const char *name = sheet->header.items[column].text;
     return *name ? name : arena_printf(arena, "column %zu", column + 1);
 }
 
-static bool find_column(ColumnList *columns, const Sheet *sheet, const Node *name,
+static bool find_column(ColumnList *columns, const HeldTable *sheet, const Node *name,
                         Findings *findings) {
     Words names = {.arena = findings->arena};
     size_t before = columns->count;
@@ -39,7 +39,7 @@ static bool find_column(ColumnList *columns, const Sheet *sheet, const Node *nam
     return columns->count == before + 1;
 }
 
-bool table_find_columns(ColumnList *columns, const Sheet *sheet, const Node *names,
+bool table_find_columns(ColumnList *columns, const HeldTable *sheet, const Node *names,
                         Findings *findings) {
     bool found = !node_text(names) || find_column(columns, sheet, names, findings);
     NODE_EACH_ITEM (name, names)
@@ -82,7 +82,7 @@ const char *table_figure_text(Arena *arena, const char *cell) {
 }
 
 /* "fp8" or "Batch 8, short": a bare number gets its column's name. NULL if all are empty. */
-static const char *label_of(Arena *arena, const Sheet *sheet, const CsvLine *row,
+static const char *label_of(Arena *arena, const HeldTable *sheet, const CsvLine *row,
                             ColumnList columns) {
     const char *label = NULL;
     EACH (column, columns) {
@@ -94,8 +94,8 @@ static const char *label_of(Arena *arena, const Sheet *sheet, const CsvLine *row
     return label;
 }
 
-Sheet table_turn(Arena *arena, const Sheet *sheet, ColumnList variants, ColumnList names) {
-    Sheet turned = {.delimiter = sheet->delimiter};
+HeldTable table_turn(Arena *arena, const HeldTable *sheet, ColumnList variants, ColumnList names) {
+    HeldTable turned = {.delimiter = sheet->delimiter};
     const char *unit = NULL;
     *LIST_PUSH(arena, turned.header) = (CsvCell){"variant", sheet->header.items->span, false};
     EACH (column, variants) {
@@ -125,8 +125,8 @@ Sheet table_turn(Arena *arena, const Sheet *sheet, ColumnList variants, ColumnLi
     return turned;
 }
 
-void table_skip_rows(Arena *arena, Sheet *sheet, const Node *texts) {
-    Sheet kept = {sheet->header, .delimiter = sheet->delimiter};
+void table_skip_rows(Arena *arena, HeldTable *sheet, const Node *texts) {
+    HeldTable kept = {sheet->header, .delimiter = sheet->delimiter};
     EACH (row, sheet->rows) {
         bool is_named = false;
         NODE_EACH_ITEM (text, texts)
@@ -164,7 +164,7 @@ static bool has_one_cell(const CsvLine *row) {
     return filled < 2 && row->count > 2;
 }
 
-TableRuns table_runs(const Sheet *sheet, const ColumnList keys[RUN_KEYS], Findings *findings) {
+TableRuns table_runs(const HeldTable *sheet, const ColumnList keys[RUN_KEYS], Findings *findings) {
     Arena *arena = findings->arena;
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) identity = g_string_new(NULL);
@@ -217,7 +217,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Sheet sheet;
+    HeldTable sheet;
     ColumnList keys[RUN_KEYS];
     LIST_OF(MappedMetric) metrics;
     NumberHabits *habits; /* by column */
@@ -225,8 +225,8 @@ typedef struct {
     GString *buffer;
 } MappedTable;
 
-static bool choose_sheet(Sheet *sheet, const Source *source, Sheets sheets, const Node *reference,
-                         Findings *findings) {
+static bool choose_sheet(HeldTable *sheet, const Source *source, HeldTables sheets,
+                         const Node *reference, Findings *findings) {
     const Node *number = node_get(reference, "table"), *across = node_get(reference, "across");
     double place = number ? node_number(number) : 1;
     if (!(place >= 1 && place <= (double)sheets.count)) {
@@ -338,7 +338,7 @@ static void add_run(Node *rows, MappedTable *table, const TableRun *run, const N
     node_append(arena, rows, row);
 }
 
-const Node *table_rows(const Source *source, Sheets *sheets, const Node *reference,
+const Node *table_rows(const Source *source, HeldTables *sheets, const Node *reference,
                        const Study *study, Findings *findings) {
     Arena *arena = findings->arena;
     size_t before = findings->count;

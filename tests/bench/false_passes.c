@@ -29,7 +29,7 @@ typedef struct {
     bool of_examples;
     size_t counts[COLUMNS];
     const Scene *scenes; /* up to one without a name */
-} Sheet;
+} HeldTable;
 
 static GRand *chance;
 static size_t drawn_count;
@@ -80,7 +80,7 @@ static void draw_scores(const Scene *scene, double *baseline, double *candidate)
 }
 
 typedef struct {
-    const Sheet *sheet;
+    const HeldTable *sheet;
     const Scene *scene;
 } Drawing;
 
@@ -126,7 +126,7 @@ static double percent_of(const Schema *schema, Drawing drawing) {
 }
 
 /* Returns whether the promises are kept, within three standard errors. */
-static bool print_sheet(const Schema *schema, const Sheet *sheet) {
+static bool print_sheet(const Schema *schema, const HeldTable *sheet) {
     bool kept = true;
     printf("| %s |", sheet->title);
     for (size_t i = 0; i < COLUMNS; i++)
@@ -205,7 +205,7 @@ static const Scene few_times[] = {
     {0}};
 
 int main(void) {
-    static const Sheet sheets[] = {
+    static const HeldTable sheets[] = {
         {"Paired examples", "quality", true, {50, 200, 500, 1319, 5000}, answers},
         {"Graded examples", "quality", true, {20, 50, 100, 200, 500}, grades},
         {"Quality samples a side", "quality", false, {6, 8, 10, 30, 100}, scores},

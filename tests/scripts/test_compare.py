@@ -267,6 +267,14 @@ class Tools(Case):
         samples("a", "arc", [])
         self.refuse(*Path("a").iterdir(), "--require", "ship", says="only one variant")
 
+    def test_examples_count_whatever_an_editor_put_before_them(self):
+        for start in "", "\ufeff", "\n":
+            samples("a", "arc", [], 500)
+            samples("b", "arc", range(100), 500)
+            for path in Path().glob("[ab]/samples_*"):
+                path.write_text(start + path.read_text())
+            self.expect(self.compare("a", "b", *NO_SPEED)["b"], "no-ship", score=[64])
+
     def test_examples_hide_no_second_run(self):
         for name in "a", "b":
             write(f"{name}/results_1.json", {**lm_eval({"arc": {"acc": 0.8}}), "model_name": name})

@@ -84,8 +84,8 @@ static bool opens_table(const MarkdownCursor *cursor) {
 }
 
 /* A later line of dashes is only a rule between rows. */
-static void read_table(MarkdownCursor *cursor, Sheets *tables) {
-    Sheet table = {split_line(cursor), .delimiter = '|'};
+static void read_table(MarkdownCursor *cursor, HeldTables *tables) {
+    HeldTable table = {split_line(cursor), .delimiter = '|'};
     for (advance(cursor); table.header.count > 0; advance(cursor)) {
         if (is_line_of_dashes(cursor->source, cursor->at))
             continue;
@@ -99,18 +99,18 @@ static void read_table(MarkdownCursor *cursor, Sheets *tables) {
 }
 
 /* A program that prints a table may log a line between two of its rows. */
-static void resume_table(MarkdownCursor *cursor, Sheets tables) {
+static void resume_table(MarkdownCursor *cursor, HeldTables tables) {
     if (tables.count == 0 || cursor->source->text[cursor->at] != '|' ||
         is_line_of_dashes(cursor->source, cursor->at))
         return;
-    Sheet *last = &tables.items[tables.count - 1];
+    HeldTable *last = &tables.items[tables.count - 1];
     CsvLine row = split_line(cursor);
     if (row.count == last->header.count)
         *LIST_PUSH(cursor->arena, last->rows) = row;
 }
 
-Sheets markdown_tables(Arena *arena, const Source *source) {
-    Sheets tables = {0};
+HeldTables markdown_tables(Arena *arena, const Source *source) {
+    HeldTables tables = {0};
     MarkdownCursor cursor = {arena, source, source_bom_length(source), .line = 1};
     if (!memchr(source->text, '|', source->length))
         return tables;

@@ -8,10 +8,10 @@ typedef struct {
     CsvLine header;
     LIST_OF(CsvLine) rows;
     char delimiter;
-} Sheet;
+} HeldTable;
 
-typedef LIST_OF(Sheet) Sheets;
+typedef LIST_OF(HeldTable) HeldTables;
 
 /* Those in code blocks too, where people paste a tool's output, but none in a comment. A cell is
  * its bare text, without emphasis, tags or a link's address. */
-Sheets markdown_tables(Arena *arena, const Source *source);
+HeldTables markdown_tables(Arena *arena, const Source *source);

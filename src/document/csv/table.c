@@ -165,7 +165,7 @@ static bool refuse_width(const CsvLine *row, size_t width, Span span, Findings *
     return false;
 }
 
-bool sheet_is_even(const Sheet *sheet, Findings *findings) {
+bool sheet_is_even(const HeldTable *sheet, Findings *findings) {
     EACH (row, sheet->rows)
         if (row->count != sheet->header.count) {
             refuse_width(row, sheet->header.count, row->items->span, findings);
@@ -176,9 +176,9 @@ bool sheet_is_even(const Sheet *sheet, Findings *findings) {
 }
 
 /* The first of those whose header names most keys, if it names as many as `least`. */
-static const Sheet *choose_markdown(Sheets tables, const KeyIndex *index, size_t least,
-                                    Words *seen) {
-    const Sheet *best = NULL;
+static const HeldTable *choose_markdown(HeldTables tables, const KeyIndex *index, size_t least,
+                                        Words *seen) {
+    const HeldTable *best = NULL;
     EACH (table, tables) {
         size_t matches = weigh_line(&table->header, '|', index, seen).matches;
         if (matches >= least) {
@@ -189,7 +189,7 @@ static const Sheet *choose_markdown(Sheets tables, const KeyIndex *index, size_t
     return best;
 }
 
-static CsvTable *open_markdown(Sheets tables, const Sheet *chosen, const KeyIndex *index,
+static CsvTable *open_markdown(HeldTables tables, const HeldTable *chosen, const KeyIndex *index,
                                Findings *findings) {
     CsvTable *table = ARENA_NEW(findings->arena, CsvTable, 1);
     *table = (CsvTable){.delimiter = '|', .findings = findings};
@@ -232,8 +232,8 @@ CsvTable *csv_table_open(const Source *source, const Words *keys, const char *re
     KeyIndex index = index_keys(scratch, keys);
     Words seen = {.arena = scratch};
     Candidate header = find_header(source, &index, &seen);
-    Sheets tables = markdown_tables(findings->arena, source);
-    const Sheet *chosen = choose_markdown(tables, &index, MAX(header.matches, 1), &seen);
+    HeldTables tables = markdown_tables(findings->arena, source);
+    const HeldTable *chosen = choose_markdown(tables, &index, MAX(header.matches, 1), &seen);
     if (chosen)
         return open_markdown(tables, chosen, &index, findings);
     CsvTable *table = header.matches > 0 ? open_csv(source, header, &index, findings) : NULL;
@@ -360,19 +360,19 @@ static CsvLine copy_line(Arena *arena, const CsvLine *line, size_t width) {
     return copy;
 }
 
-Sheets sheets_read(const Source *source, Findings *findings) {
+HeldTables sheets_read(const Source *source, Findings *findings) {
     Arena *arena = findings->arena;
     size_t before = findings->count;
     if (!is_text(source, findings))
-        return (Sheets){0};
-    Sheets sheets = markdown_tables(arena, source);
+        return (HeldTables){0};
+    HeldTables sheets = markdown_tables(arena, source);
     Candidate header = sheets.count ? (Candidate){0} : find_header_by_shape(source, arena);
     KeyIndex no_keys = index_keys(arena, &(Words){0});
     CsvTable *table = header.matches ? open_csv(source, header, &no_keys, findings) : NULL;
     if (!table)
         return sheets;
-    Sheet *sheet = LIST_PUSH(arena, sheets);
-    *sheet = (Sheet){{.start = header.start}, .delimiter = table->delimiter};
+    HeldTable *sheet = LIST_PUSH(arena, sheets);
+    *sheet = (HeldTable){{.start = header.start}, .delimiter = table->delimiter};
     EACH (column, table->columns)
         *LIST_PUSH(arena, sheet->header) = (CsvCell){column->name, column->span, false};
     for (const CsvLine *row = NULL; sheet->rows.count <= LIMIT_ROWS &&
@@ -382,7 +382,7 @@ Sheets sheets_read(const Source *source, Findings *findings) {
     if (sheet->rows.count > LIMIT_ROWS)
         findings_add(findings, CODE_LIMIT, (Span){.source = source},
                      "more than the limit of 100,000 rows");
-    return findings->count == before ? sheets : (Sheets){0};
+    return findings->count == before ? sheets : (HeldTables){0};
 }
 
 const CsvCell *csv_table_cell(const CsvLine *row, size_t column) {

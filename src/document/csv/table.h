@@ -43,10 +43,10 @@ const CsvLine *csv_table_next(CsvTable *table);
 
 /* Every Markdown table of the file; or else its CSV table, whose header is found by its shape.
  * Empty if there is none, and after a finding. */
-Sheets sheets_read(const Source *source, Findings *findings);
+HeldTables sheets_read(const Source *source, Findings *findings);
 
 /* False after a finding at the first row that is not as wide as the header. */
-bool sheet_is_even(const Sheet *sheet, Findings *findings);
+bool sheet_is_even(const HeldTable *sheet, Findings *findings);
 
 /* The row's cell in that column; NULL if it is missing, empty, "-" or a bare "null". */
 const CsvCell *csv_table_cell(const CsvLine *row, size_t column);
