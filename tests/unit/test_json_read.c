@@ -44,7 +44,7 @@ static void an_unwanted_member_is_skipped_and_places_stay_true(void **state) {
     g_autoptr(Arena) arena = arena_new();
     Findings findings = {.arena = arena};
     JsonLog log = {.unwanted = (const char *[]){"doc", NULL}};
-    const char *text = "{\"doc\": {\"a\": [1, \"}\"]}, \"docs\": [2]}\n{\"doc\": [], \"b\": 3}";
+    const char *text = "{\"doc\": {\"a\": [1, \"}\"]}, \"docs\": [2]}\n{\"doc\": [],\x16\"b\": 3}";
     const Node *lines = json_read_all(test_source(arena, text), JSON_STRICT, &log, &findings);
     assert_int_equal(node_get(lines->items[0], "doc")->kind, NODE_NUMBER);
     assert_int_equal(node_item_count(node_get(lines->items[0], "docs")), 1);

@@ -173,10 +173,10 @@ bool json_text_prepare_value(JsonText *text, Findings *findings) {
     Nesting nesting = {0};
     size_t start = text->at, last_string = 0;
     for (char next = 0; (next = text->copy[text->at]);) {
-        if (next == ' ' || next == ',' || next == ':' || next == '\t') {
-            text->at++;
-        } else if (next == '\n' || next == '\r') {
+        if (next == '\n' || next == '\r') {
             json_text_next_line(text);
+        } else if ((unsigned char)next <= ' ' || next == ',' || next == ':') {
+            text->at++; /* to cJSON every control character is a space */
         } else if (next == ']' || next == '}') {
             text->at++;
             if (nesting.depth <= 1)
