@@ -26,6 +26,7 @@ names=()
 
 # Each line of a case's `cmd` is one command. Lines that it writes to stderr start with "! ".
 transcript() {
+    set -o pipefail
     while IFS= read -r line; do
         case $line in
         '' | '#'*) printf '%s\n' "$line" && continue ;;
