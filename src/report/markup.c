@@ -21,8 +21,8 @@ static const char *convert(Arena *arena, const char *text,
 }
 
 const char *markup_text(Arena *arena, const char *text) {
-    return text && markdown_is_plain(text) ? arena_strdup(arena, text)
-                                           : convert(arena, text, markdown_append_text);
+    return text && (!*text || markdown_is_plain(text)) ? arena_strdup(arena, text)
+                                                       : convert(arena, text, markdown_append_text);
 }
 
 const char *markup_code(Arena *arena, const char *text) {

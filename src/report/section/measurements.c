@@ -131,11 +131,13 @@ static void put_table(const View *view, Node *tables, Metrics metrics, Runs runs
     for (size_t i = 0, at = KEYS; i < metrics.count; i++, at += COLUMNS_OF_METRIC) {
         const Metric *metric = metrics.items[i];
         header[at] = markup_text(arena, figure_column_title(arena, metric->name.label, metric));
+        if (!sheet_is_filled(&sheet, at + 1))
+            continue;
         header[at + 1] =
             markup_text(arena, arena_concat(arena, is_split ? "Share" : figure_change_title(metric),
                                             sheet_is_filled(&sheet, at) ? NULL : " in ",
                                             metric->name.label, NULL));
-        has_gains |= !is_split && sheet_is_filled(&sheet, at + 1);
+        has_gains = !is_split;
     }
     const char *shared = take_shared_keys(&sheet);
     char *caption = g_strchomp(arena_concat(

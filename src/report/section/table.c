@@ -159,6 +159,8 @@ static bool fill_figures(TableLayout *layout, const char **cells, size_t index,
     size_t count = sides_of(layout, index, row, sides);
     for (size_t i = 0; i < count; i++)
         slots[i] = column_slot(layout->view, column, variant, sides[i]);
+    if (!slots[0].count && !slots[1].count)
+        return false;
     bool is_pair = count == 2 && (slots[0].cell.hardware || slots[1].cell.hardware);
     for (size_t part = 0; part < PARTS; part++) {
         const char *texts[] = {slot_text(layout, column, variant, &slots[0], part),
@@ -168,7 +170,7 @@ static bool fill_figures(TableLayout *layout, const char **cells, size_t index,
         cells[KEYS + PARTS * index + part] =
             markup_text(arena, is_pair && texts[0] ? pair(arena, texts[0], texts[1]) : texts[0]);
     }
-    return slots[0].count || slots[1].count;
+    return true;
 }
 
 static const char *variant_label(const TableLayout *layout, const Variant *variant) {
@@ -185,6 +187,7 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
     Arena *arena = layout->arena;
     Sheet *sheet = &layout->sheet;
     size_t first = sheet->rows.count;
+    const char *label = variant_label(layout, variant);
     bool *is_measured = ARENA_NEW(arena, bool, layout->columns.count);
     EACH (place, layout->places) {
         const char **cells = sheet_add_row(sheet);
@@ -192,15 +195,18 @@ static void add_variant(TableLayout *layout, const Variant *variant) {
         for (size_t i = 0; i < layout->columns.count; i++)
             if (fill_figures(layout, cells, i, variant, *place))
                 has_figure = is_measured[i] = true;
-        cells[0] = variant_label(layout, variant);
+        if (!has_figure && !crashed) {
+            sheet->rows.count--;
+            continue;
+        }
+        cells[0] = label;
         cells[1] = markup_text(arena, cell_label(arena, place->cell));
         if (crashed && !cells[KEYS] && !cells[KEYS + 1])
             cells[KEYS + (!sheet_is_filled(sheet, KEYS) && sheet_is_filled(sheet, KEYS + 1))] =
                 "failed";
-        sheet->rows.count -= !has_figure && !crashed;
     }
     if (first == sheet->rows.count && variant->role == ROLE_CANDIDATE)
-        sheet_add_row(sheet)[0] = variant_label(layout, variant);
+        sheet_add_row(sheet)[0] = label;
     for (size_t i = 0; i < layout->columns.count; i++) {
         const Column *column = &layout->columns.items[i];
         if (is_measured[i] || !column->rules[variant->name.index].count ||
@@ -257,12 +263,14 @@ static void add_needed(TableLayout *layout, Candidates candidates, const char *t
             is_filled[row] |= texts[i] != NULL;
         }
     }
+    title = arena_concat(arena, "*", markup_text(arena, title), "*", NULL);
     for (size_t row = 0; row <= count; row++) {
-        cells[row * width] = arena_concat(arena, "*", markup_text(arena, title), "*", NULL);
+        if (!is_filled[row])
+            continue;
+        cells[row * width] = title;
         cells[row * width + 1] =
             row ? markup_text(arena, cell_label(arena, layout->places.items[row - 1].cell)) : NULL;
-        if (is_filled[row])
-            *LIST_PUSH(arena, layout->sheet.rows) = cells + row * width;
+        *LIST_PUSH(arena, layout->sheet.rows) = cells + row * width;
     }
 }
 
