@@ -95,6 +95,12 @@ class Edits(Project):
                 self.expect(0, "studygate", "readme", "--force")
                 self.assertEqual(Path("README.md").read_text(), self.written)
 
+    def test_a_changed_sign_is_an_edit(self):
+        edit("studies/kettle.yaml", "invented figures", "3 - 2 figures")
+        self.expect(0, "studygate", "readme")
+        edit("README.md", "3 - 2", "3 + 2")
+        self.assertIn("[edited-section]", self.expect(1, "studygate", "readme"))
+
     def test_an_edit_holds_back_only_its_own_section_and_plot(self):
         write("README.md", self.written.replace("invented", "my", 1))
         plot = Path("kettle.plot.svg").read_text()
