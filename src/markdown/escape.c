@@ -22,6 +22,8 @@ static bool ends_word(char character) {
 
 /* The character that would open a block if the text started a line, or NULL. */
 static const char *block_opener(const char *text) {
+    if (g_ascii_isalpha(*text))
+        return NULL;
     size_t digits = strspn(text, "0123456789"), hashes = strspn(text, "#");
     if (digits > 0)
         return (text[digits] == '.' || text[digits] == ')') && ends_word(text[digits + 1])
@@ -108,10 +110,14 @@ static bool needs_no_escape(const char *text) {
 }
 
 bool markdown_is_plain(const char *text) {
-    for (const char *at = text; *at; at++)
+    bool is_simple = true; /* as most figures and labels are */
+    const char *at = text;
+    for (; *at; at++) {
         if (!g_ascii_isprint(*at) || *at == ':')
             return false;
-    return needs_no_escape(text);
+        is_simple &= g_ascii_isalnum(*at) || (*at == '.' && at > text && g_ascii_isdigit(at[1]));
+    }
+    return (is_simple && at > text) || needs_no_escape(text);
 }
 
 void markdown_append_text(GString *out, const char *text) {

@@ -202,3 +202,7 @@ bool region_has_line(const Outline *outline, const Region *region, const char *l
 /* The document with each splice written that is not current, in the document's line ends. No other
  * byte changes. */
 const Source *splices_apply(Arena *arena, const Outline *outline, Splices splices);
+
+/* True only if the file has these regions, byte for byte, and no other. It is quick, since it
+ * parses only the text around them. */
+bool splices_are_current(const Source *source, Splices splices);

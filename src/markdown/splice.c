@@ -151,6 +151,32 @@ const char *splice_marked(Arena *arena, const Splice *splice) {
                         splice->id, body_of(arena, splice, NULL), splice->id);
 }
 
+bool splices_are_current(const Source *source, Splices splices) {
+    static const char STAND_IN[] = "\x01\n";
+    g_autoptr(Arena) arena = arena_new();
+    GString *rest = g_string_append_len(arena_string(arena), source->text, (gssize)source->length);
+    EACH (splice, splices) {
+        const char *body = body_of(arena, splice, NULL);
+        const char *found = strstr(rest->str, body);
+        if (!found)
+            return false;
+        gssize at = found - rest->str;
+        g_string_insert(g_string_erase(rest, at, (gssize)strlen(body)), at,
+                        arena_concat(arena, splice->id, STAND_IN, NULL));
+    }
+    const Outline *outline = outline_read(arena, source_new(arena, "", rest->str, rest->len));
+    Regions regions;
+    if (!regions_read(outline, &regions, &(Findings){.arena = arena}) ||
+        regions.count != splices.count)
+        return false;
+    EACH (region, regions)
+        if (region->end != region->begin + 2 ||
+            !g_str_has_prefix(outline_line(outline, region->begin + 1).start,
+                              arena_concat(arena, region->id, STAND_IN, NULL)))
+            return false;
+    return true;
+}
+
 /* The break that ends this line or, for a last line without one, the line before. */
 static const char *line_break(const Outline *outline, size_t line) {
     const char *end = outline_line(outline, line).end;

@@ -4,6 +4,9 @@
 #include "markdown/markdown.h"
 #include "upkeep/readmes.h"
 
+/* Each is sought in the whole file, so for more sections than this it is quicker to parse all. */
+enum { MOST_SOUGHT = 20 };
+
 typedef struct {
     const Readmes *readmes;
     const ReadmeFile *file;
@@ -164,6 +167,17 @@ static void plan_sections(ReadmePlanner *planner) {
         *LIST_PUSH(arena, planner->plan.updates) = *plot;
 }
 
+static bool is_current(Arena *arena, const ReadmeFile *file, const Source *old) {
+    Splices splices = {0};
+    EACH (section, file->sections) {
+        if (section->plot)
+            return false;
+        *LIST_PUSH(arena, splices) =
+            (Splice){section->id, section->text, .origin = section->origin};
+    }
+    return splices.count <= MOST_SOUGHT && splices_are_current(old, splices);
+}
+
 ReadmePlan readme_file_plan(const Readmes *readmes, const ReadmeFile *file, Findings *findings) {
     const Source *old =
         g_file_test(file->path, G_FILE_TEST_EXISTS)
@@ -172,7 +186,7 @@ ReadmePlan readme_file_plan(const Readmes *readmes, const ReadmeFile *file, Find
     /* A README that has nothing to do with studies may be in any state. */
     if (!old || file->contested ||
         (file->sections.count == 0 && !strcasestr(old->text, "studygate:")) ||
-        !findings_require_utf8(findings, old))
+        !findings_require_utf8(findings, old) || is_current(findings->arena, file, old))
         return (ReadmePlan){0};
     ReadmePlanner planner = {readmes, file, outline_read(findings->arena, old),
                              .findings = findings};
