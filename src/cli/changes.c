@@ -15,7 +15,7 @@ const StudyDiff *changes_compare(const RecordOptions *options, const Visit *visi
     if (file_kind(NULL, record->path) == FILE_MISSING ||
         (record->folder && !path_is_within(since->snapshot->top, record->folder->path)))
         return NULL;
-    StudyDiff diff = {STUDY_SAME};
+    StudyDiff diff = {.status = STUDY_SAME};
     if (visit->touch.policy || visit->touch.study)
         diff = diff_study(since, record, visit->judgement, visit->touch, options->policy != NULL);
     return arena_copy(record->arena, &diff, sizeof diff);

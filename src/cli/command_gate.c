@@ -288,7 +288,8 @@ static ExitCode run_gate(int argc, char **argv) {
     GateFlags flags = {0};
     g_auto(Output) output = {.choices = "text|github|json"};
     GateRun run = {&options, .changes = changes_new(&options, DIFF_MARKDOWN),
-                   .log = {&output, arena_string(options.arena), arena_string(options.arena)}};
+                   .log = {&output, .findings = arena_string(options.arena),
+                           .summary = arena_string(options.arena)}};
     if (!read_flags(&run, &flags, argc, argv))
         return EXIT_NO_ANSWER;
     if (start(&run, &flags))

@@ -66,10 +66,10 @@ static void every_way_to_save_a_table_reads_alike(void **state) {
         "variant,gpu_time,x-own,note\na,0.469,1,-\nb,1.250\n",
         "Times:\n\n| Variant | GPU time |\n|:--|--:|\n| `a` | **0.469** |\n| _b_ | 1.250 |\nBye.\n",
         "variant | gpu\\_time\r\n-- | --\r\n[a](x.md) | 0.469<sup>1</sup>\r\n<b>b</b> | 1.250",
-        "> |variant|gpu_time|\n> |-|-|\n> |a|0.469|\n\n|x|y|\n|-|-|\n|1|2|\n\n"
-        "|variant|gpu_time|\n|-|-|\n|b|1.250|\n",
-        "<!--\n|variant|gpu_time|\n|-|-|\n|c|9|\n-->\n|variant|gpu_time|\n|-|-|\n|a|0.469|\n|b|1."
-        "250|",
+        ("> |variant|gpu_time|\n> |-|-|\n> |a|0.469|\n\n|x|y|\n|-|-|\n|1|2|\n\n"
+         "|variant|gpu_time|\n|-|-|\n|b|1.250|\n"),
+        ("<!--\n|variant|gpu_time|\n|-|-|\n|c|9|\n-->\n|variant|gpu_time|\n|-|-|\n|a|0.469|\n"
+         "|b|1.250|"),
     };
     for (size_t i = 0; i < G_N_ELEMENTS(forms); i++)
         assert_reads(forms[i], "variant=<a> gpu_time=0.469 |variant=<b> gpu_time=1.250 |");
