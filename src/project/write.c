@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -33,8 +34,20 @@ static int open_folder(Arena *arena, const char *folder) {
     return descriptor;
 }
 
+/* Or a folder of many READMEs would be listed again for each. */
+static bool is_first_visit(const char *folder) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static GHashTable *visited;
+    pthread_mutex_lock(&lock);
+    if (!visited)
+        visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool is_first = g_hash_table_add(visited, g_strdup(folder));
+    pthread_mutex_unlock(&lock);
+    return is_first;
+}
+
 static void remove_leftovers(const char *folder) {
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) listing = is_first_visit(folder) ? g_dir_open(folder, 0, NULL) : NULL;
     for (const char *name = NULL; listing && (name = g_dir_read_name(listing));) {
         if (!g_str_has_prefix(name, TEMPORARY_PREFIX))
             continue;
