@@ -1,11 +1,13 @@
 /* An input is a table for compare or, cut in two at a form feed, the results of two variants. The
  * record that compare makes of it is loaded and judged. */
 #include "compare/compare.h"
+#include "document/yaml/yaml.h"
 #include "project/record.h"
 #include "report/check/verdict.h"
 #include "review/review.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static char *folder;
@@ -28,12 +30,13 @@ static void add_file(Words *paths, const char *name, const char *bytes, size_t l
 }
 
 static void judge(const Draft *draft, Findings *findings) {
+    const char *text = draft->record.text;
+    Findings faults = {.arena = findings->arena};
+    yaml_read(source_new(findings->arena, "draft", text, strlen(text)), &faults);
+    EACH (fault, faults)
+        g_error("compare wrote broken YAML: %s\n%s", fault->message, text);
     Record *record =
         record_load_draft(findings->arena, workspace_new(NULL, NULL, findings), &draft->record);
-    EACH (finding, record->findings)
-        if (finding->span.source && finding->span.source->text == draft->record.text &&
-            (finding->code == CODE_SYNTAX || finding->code == CODE_DUPLICATE_KEY))
-            g_error("compare wrote broken YAML: %s\n%s", finding->message, draft->record.text);
     if (record->study)
         report_verdict_text(arena_string(findings->arena), NULL,
                             review_judge(record->study, findings), false);
