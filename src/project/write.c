@@ -84,6 +84,22 @@ static bool fill(int descriptor, const FileText *file, const struct stat *old) {
     return fsync(descriptor) == 0;
 }
 
+/* Until it is locked, another run can take it for a leftover and remove it. */
+static int open_temporary(Arena *arena, StagedFile *staged, int mode) {
+    for (;;) {
+        char *path = arena_concat(arena, staged->folder, "/" TEMPORARY_PREFIX "XXXXXX", NULL);
+        int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, mode);
+        if (descriptor < 0)
+            return -1;
+        flock(descriptor, LOCK_EX);
+        if (access(path, F_OK) == 0 || errno != ENOENT) {
+            staged->temporary = path;
+            return descriptor;
+        }
+        close(descriptor);
+    }
+}
+
 /* Returns why the file cannot be written, or NULL. */
 static const char *stage(Arena *arena, const FileText *file, bool hold, StagedFile *staged) {
     staged->target = arena_adopt(arena, file_resolve(NULL, file->path, NULL), g_free);
@@ -97,12 +113,9 @@ static const char *stage(Arena *arena, const FileText *file, bool hold, StagedFi
     /* A rename would replace a read-only file too. */
     if (exists ? access(staged->target, W_OK) : g_mkdir_with_parents(staged->folder, 0777))
         return g_strerror(errno);
-    char *temporary = arena_concat(arena, staged->folder, "/" TEMPORARY_PREFIX "XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, exists ? 0600 : 0666);
+    int descriptor = open_temporary(arena, staged, exists ? 0600 : 0666);
     if (descriptor < 0)
         return g_strerror(errno);
-    staged->temporary = temporary;
-    flock(descriptor, LOCK_EX);
     const char *cause = fill(descriptor, file, exists ? &old : NULL) ? NULL : g_strerror(errno);
     if (hold)
         arena_adopt(arena, arena_copy(arena, &descriptor, sizeof descriptor), close_descriptor);
