@@ -59,8 +59,7 @@ static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
                 words_add(&same->names, *name);
     }
     Words lines = {.arena = arena};
-    KeyPlaces reasons = {0};
-    size_t given = 0;
+    const char *last_reason = NULL;
     EACH (bullet, merged) {
         const char *whom =
             bullet->names.count && bullet->names.count < everyone
@@ -70,8 +69,8 @@ static Words word_bullets(Arena *arena, Bullets bullets, size_t everyone) {
         const char *ours =
             arena_concat(arena, bullet->point.text, bullet->cure ? ". To settle it, " : NULL,
                          bullet->cure, NULL);
-        bool is_new = bullet->reason && keyed_place(arena, &reasons, bullet->reason) == given;
-        given += is_new;
+        bool is_new = bullet->reason && g_strcmp0(bullet->reason, last_reason) != 0;
+        last_reason = is_new ? bullet->reason : last_reason;
         words_add(&lines, arena_concat(arena, "**", bullet->point.lead, whom,
                                        markup_sentence(arena, markup_text(arena, ours)),
                                        is_new           ? " Reason: "

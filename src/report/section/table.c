@@ -378,7 +378,7 @@ static const char *lay_out(TableLayout *layout, Words *sentences) {
         layout->has_intervals ? "After a figure, (a to b) is its interval" : NULL,
         strstr(table, FAIL_MARK) ? FAIL_MARK "misses what is needed" : NULL,
         strstr(table, UNKNOWN_MARK) ? UNKNOWN_MARK "is open" : NULL,
-        layout->has_dash ? NOTHING "\u00A0was not measured" : NULL,
+        layout->has_dash ? "A dash means not measured" : NULL,
         layout->has_brackets ? "Figures in brackets are not judged" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (meanings[i])
