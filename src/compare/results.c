@@ -1,6 +1,7 @@
 /* Plans a record from tools' results: which of them count, their workloads, metrics and rows. */
 #include "compare/plan.h"
 
+#include "base/keyed.h"
 #include "study/name.h"
 #include "study/unit.h"
 
@@ -9,18 +10,10 @@ static const char *const shares[] = {"exact_match", "acc_norm", "acc", NULL};
 
 typedef LIST_OF(Result *) Bucket;
 
-typedef struct {
-    GHashTable *by_key;
-    LIST_OF(Bucket *) all; /* in the order of their first results */
-} Buckets;
+typedef KEYED_LIST_OF(Bucket) Buckets;
 
 static void put_in_bucket(Arena *arena, Buckets *buckets, const char *key, Result *result) {
-    buckets->by_key = buckets->by_key ? buckets->by_key : arena_table(arena);
-    Bucket *bucket = g_hash_table_lookup(buckets->by_key, key);
-    if (!bucket) {
-        bucket = *LIST_PUSH(arena, buckets->all) = ARENA_NEW(arena, Bucket, 1);
-        g_hash_table_insert(buckets->by_key, (char *)key, bucket);
-    }
+    Bucket *bucket = KEYED_ITEM(arena, *buckets, key);
     *LIST_PUSH(arena, *bucket) = result;
 }
 
@@ -106,11 +99,11 @@ static void choose_tasks(Plan *plan, Results results) {
         if (result->task && !result->headline->is_speed)
             put_in_bucket(plan->arena, &tasks, result->task, result);
     }
-    EACH (task, tasks.all) {
-        bool by_examples = has_all_examples(plan->arena, **task);
-        EACH (result, **task) {
+    EACH (task, tasks) {
+        bool by_examples = has_all_examples(plan->arena, *task);
+        EACH (result, *task) {
             bool has_summary = false;
-            EACH (other, **task)
+            EACH (other, *task)
                 has_summary |=
                     !(*other)->catalogue->has_examples && (*other)->side == (*result)->side;
             (*result)->is_left_out |=
@@ -231,9 +224,9 @@ static bool find_workloads(Plan *plan, Results results) {
                                        or_empty(result->task),
                                        result->hardware ? result->hardware->id : ""),
                           result);
-    EACH (test, tests.all) {
-        name_workloads(plan, **test);
-        if (!has_one_model(plan, **test) || !has_own_files(plan, **test))
+    EACH (test, tests) {
+        name_workloads(plan, *test);
+        if (!has_one_model(plan, *test) || !has_own_files(plan, *test))
             return false;
     }
     return true;
@@ -405,12 +398,12 @@ bool plan_results(Plan *plan, Results results, const Source *source) {
             put_in_bucket(arena, &rows, yaml_flow(arena, row_keys(arena, result)), result);
             put_in_bucket(arena, &tools, result->catalogue->tool, result);
         }
-    EACH (row, rows.all)
-        add_row(plan, **row, source);
+    EACH (row, rows)
+        add_row(plan, *row, source);
     Words read = {.arena = arena};
-    EACH (tool, tools.all) {
-        words_add(&read, describe_tool(arena, **tool));
-        find_software(plan, **tool);
+    EACH (tool, tools) {
+        words_add(&read, describe_tool(arena, *tool));
+        find_software(plan, *tool);
     }
     words_add(&plan->reading, arena_printf(arena, "Read %s.", words_join(&read, ", ", " and ")));
     return plan->findings->count == 0;

@@ -1,6 +1,7 @@
 /* What the parts of the section share. Text is plain unless it is said to be Markdown. */
 #pragma once
 
+#include "base/keyed.h"
 #include "report/markup.h"
 #include "report/section/section.h"
 #include "report/view/view.h"
@@ -18,26 +19,6 @@ typedef LIST_OF(const CandidateView *) Candidates;
 
 /* Its label, in quotes if that could be read as part of the sentence. */
 const char *name_in_sentence(Arena *arena, const Variant *variant);
-
-typedef struct {
-    Words few;        /* the first keys, which are quicker to look through than to hash */
-    GHashTable *rest; /* from each later key to its place */
-} KeyPlaces;
-
-/* A list with one item for each key, in the order in which the keys came. Starts as {0}. */
-#define KEYED_LIST_OF(Type)                                                                        \
-    struct {                                                                                       \
-        __typeof__(Type) *items;                                                                   \
-        size_t count, at;                                                                          \
-        KeyPlaces places;                                                                          \
-    }
-
-/* Points to the item of that key, which is zeroed if it is new. */
-#define KEYED_ITEM(arena, list, key)                                                               \
-    (((list).at = keyed_place(arena, &(list).places, key)) < (list).count                          \
-         ? &(list).items[(list).at]                                                                \
-         : LIST_PUSH(arena, list))
-size_t keyed_place(Arena *arena, KeyPlaces *places, const char *key);
 
 /* Names of which the same is said, so that it is said once. */
 typedef struct {
