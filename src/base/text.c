@@ -98,6 +98,10 @@ const char *text_excerpt(Arena *arena, const char *text) {
     return arena_printf(arena, "%.*s...", length, text);
 }
 
+bool text_matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 const char *shell_word(Arena *arena, const char *text) {
     const char *at = text;
     while (g_ascii_isalnum(*at) || (*at && strchr("_./=:,+%@-", *at)))

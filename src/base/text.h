@@ -20,6 +20,9 @@ size_t text_width(const char *text);
 /* At most about 60 characters of `text`, to quote in a message. */
 const char *text_excerpt(Arena *arena, const char *text);
 
+/* Whether a regular expression matches somewhere in the bytes, in any letter case. */
+bool text_matches(const char *pattern, const char *text);
+
 /* As one word of a shell's command: in quotes, if it needs them. */
 const char *shell_word(Arena *arena, const char *text);
 

@@ -34,16 +34,12 @@ bool name_is_only(const char *name, unsigned kinds) {
     return name_has(name, kinds);
 }
 
-static bool matches(const char *name, const char *pattern) {
-    return g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 /* In "Time (mean ± std)" the spread is only a part. DROP is a benchmark. */
 bool name_is_derived(const char *name) {
     const char *sign = strstr(name + (*name != '\0'), "\u00B1");
     g_autofree char *main = sign ? g_strndup(name, (size_t)(sign - name)) : g_strdup(name);
     return name_has(main, WORD_GAIN | WORD_DERIVED) ||
-           matches(main, "\u0394|\u00B1|speed[ -]up|^vs\\b\\W*base") ||
+           text_matches("\u0394|\u00B1|speed[ -]up|^vs\\b\\W*base", main) ||
            (name_is_only(main, WORD_DIFFERENCE | WORD_BASELINE) &&
             name_has(main, WORD_DIFFERENCE) && !strstr(main, "DROP"));
 }
@@ -118,8 +114,8 @@ static TableColumn survey(Arena *arena, const HeldTable *sheet, size_t index) {
 }
 
 static Better stated_direction(const char *name) {
-    bool higher = matches(name, "\u2191|\u2B06|higher is better");
-    bool lower = matches(name, "\u2193|\u2B07|lower is better");
+    bool higher = text_matches("\u2191|\u2B06|higher is better", name);
+    bool lower = text_matches("\u2193|\u2B07|lower is better", name);
     return higher == lower ? BETTER_NONE : higher ? BETTER_HIGHER : BETTER_LOWER;
 }
 
@@ -162,7 +158,7 @@ static void read_meaning(TableColumn *column) {
         /* A share of a time, or something for each second, is no time. */
         bool is_of_another =
             g_strcmp0(unit, "%") == 0 ||
-            (known->kind != KIND_RATE && matches(column->name, "/|(^|[^a-z])per([^a-z]|$)"));
+            (known->kind != KIND_RATE && text_matches("/|(^|[^a-z])per([^a-z]|$)", column->name));
         column->is_speed = !is_of_another;
         column->is_size = known->kind == KIND_SIZE;
         column->better = is_of_another || is_disputed ? BETTER_NONE : known->better;
@@ -176,9 +172,9 @@ static void read_meaning(TableColumn *column) {
 /* "Batch size" and "Request rate (req/s)" are set, and "Batch latency" is measured. */
 static bool is_load(const TableColumn *column) {
     bool is_measured = column->better && (column->unit || !column->is_size);
-    return matches(column->name, "^(req(uest)?.)?rate\\W*(req/s|qps)?\\W*$") ||
+    return text_matches("^(req(uest)?.)?rate\\W*(req/s|qps)?\\W*$", column->name) ||
            (column->is_whole && !is_measured &&
-            (name_has(column->name, WORD_WORKLOAD) || matches(column->name, "^[mnk]$")));
+            (name_has(column->name, WORD_WORKLOAD) || text_matches("^[mnk]$", column->name)));
 }
 
 static unsigned use_of_figures(const TableColumn *column, bool is_unnamed) {
@@ -217,7 +213,7 @@ TableColumn column_classify(Plan *plan, const HeldTable *sheet, size_t index) {
     column.is_numeric |= column.better && (column.figures > 0 || (column.unit && !column.is_empty));
     /* A time such as "1m 30s" is refused, and not passed over. A date is no time. */
     column.is_numeric |= column.is_speed && !column.is_size && column.first_text &&
-                         matches(column.first_text->text, "^\\d(?!\\d*[-/]\\d+[-/])");
+                         text_matches("^\\d(?!\\d*[-/]\\d+[-/])", column.first_text->text);
     /* A "Precision" of FP16 or "4 bit" is no score. */
     column.is_numeric &= !column.first_text || !format_is_known(column.first_text->text);
     column.use =

@@ -44,9 +44,14 @@ Node *node_new_boolean(Arena *arena, bool value) {
     return node;
 }
 
-Node *node_new_faulty(Arena *arena, Span span) {
-    Node *node = node_new_text(arena, NULL);
+Node *node_new_text_at(Arena *arena, const char *text, Span span) {
+    Node *node = node_new_text(arena, text);
     node->span = span;
+    return node;
+}
+
+Node *node_new_faulty(Arena *arena, Span span) {
+    Node *node = node_new_text_at(arena, NULL, span);
     node->faulty = true;
     return node;
 }

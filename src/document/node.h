@@ -115,6 +115,7 @@ Node *node_new(Arena *arena, NodeKind kind);
 Node *node_new_text(Arena *arena, const char *text); /* null for NULL */
 Node *node_new_number(Arena *arena, double number);
 Node *node_new_boolean(Arena *arena, bool value);
+Node *node_new_text_at(Arena *arena, const char *text, Span span);
 Node *node_new_faulty(Arena *arena, Span span);
 
 /* For lists and maps that came from node_new. A key is not checked for repeats. */

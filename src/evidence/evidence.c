@@ -88,7 +88,6 @@ static double *values_from(const Reading *reading, size_t first) {
 
 /* Whatever it is called, a number above 1 after so many right and wrong answers is their count. */
 static void check_footer(Reading *reading, const double *scores, size_t count) {
-    enum { TELLING_ANSWERS = 10, LONGEST_FOOTER = 5 };
     double right = reading->scale.times / reading->scale.over;
     size_t answers = 0;
     while (answers < count && (scores[answers] == 0 || scores[answers] == right))

@@ -132,7 +132,6 @@ static void set_aggregate_aside(Reading *reading, Span span, const char *label) 
 }
 
 static void check_label(Reading *reading, FileRow *row) {
-    enum { TELLING_ANSWERS = 10, LONGEST_FOOTER = 5 };
     const Node *node = row->entry.node;
     bool is_example = reading->selector->as == AS_EXAMPLES;
     const Node *score = !is_example ? NULL : row->field ? node_get(node, row->field) : node;

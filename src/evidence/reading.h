@@ -20,6 +20,9 @@ enum { MOST_SUGGESTED = 1000, MOST_SHOWN = 12 };
 #define FAILED_RUN_CURE "run it again, or write failed: REASON in its row"
 #define ONE_RUN_CURE "keep each run in a file of its own, and name them all with a *"
 
+/* After so many right and wrong answers, these few other rows are a footer. */
+enum { TELLING_ANSWERS = 10, LONGEST_FOOTER = 5 };
+
 typedef struct Reading Reading;
 typedef struct Tool Tool;
 

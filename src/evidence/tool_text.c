@@ -11,9 +11,8 @@ typedef struct {
 } PrintedValue;
 
 static Node *value_new(Arena *arena, const char *text, Span span) {
-    Node *node = node_new_text(arena, arena_strdup(arena, text));
+    Node *node = node_new_text_at(arena, arena_strdup(arena, text), span);
     node->kind = number_parse(NULL, text) ? NODE_NUMBER : NODE_STRING;
-    node->span = span;
     return node;
 }
 

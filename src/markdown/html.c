@@ -1,4 +1,5 @@
 /* The one scanner of HTML, and what it tells: which tags may stay, and which are left open. */
+#include "base/text.h"
 #include "markdown/private.h"
 
 /* What prose may hold: within a line, around blocks, and without an end tag. */
@@ -15,10 +16,6 @@ static const char COVERING[] = " audio del details div math noscript object rp r
 
 static bool is_named(const HtmlTag *tag, const char *names) {
     return word_is_among(tag->name.start, slice_length(tag->name), names);
-}
-
-static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 bool html_may_start(const char *at) {
@@ -79,7 +76,7 @@ bool html_is_unclosed(const char *block) {
     if (html[1] == '!')
         return !first.end;
     return !first.closes && is_named(&first, " pre script style textarea ") &&
-           *first.name.end != '/' && !matches("</(pre|script|style|textarea)>", html);
+           *first.name.end != '/' && !text_matches("</(pre|script|style|textarea)>", html);
 }
 
 static void track(HtmlFilter *filter, const HtmlTag *tag) {
@@ -103,7 +100,7 @@ bool html_accept(HtmlFilter *filter, const HtmlTag *tag) {
         return g_strcmp0(strstr(text + strlen("<!--"), "--"), "-->") == 0 && !marker_starts(text);
     bool is_allowed =
         is_named(tag, PHRASES) || (filter->allowed == HTML_BLOCKS && is_named(tag, BLOCKS));
-    if (!is_allowed || (*tag->name.end != '>' && !matches(PLAIN_TAG, text)))
+    if (!is_allowed || (*tag->name.end != '>' && !text_matches(PLAIN_TAG, text)))
         return false;
     track(filter, tag);
     return true;

@@ -87,15 +87,11 @@ const char *pr_title(Arena *arena, PrStudies studies) {
 #define NOT_A_CLAIM                                                                                \
     NEGATION ".*" SHIP "|" SHIP "\\W+" WORD("no|none|nothing|neither|no-ship|or|decision|rules?")
 
-static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static bool mentions(const char *text, const char *name) {
     if (!strcasestr(text, name))
         return false;
     g_autofree char *pattern = g_strdup_printf("(?<!_)" WORD("\\Q%s\\E"), name);
-    return matches(pattern, text);
+    return text_matches(pattern, text);
 }
 
 bool pr_title_names(const char *title, const Study *study) {
@@ -112,11 +108,11 @@ static TitleClaim read_claim(Arena *arena, const char *title) {
     g_auto(GStrv) clauses =
         g_regex_split_simple(CLAUSE_END, title, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     for (char **clause = clauses; *clause; clause++)
-        if (matches(SHIP, *clause) && !matches(NOT_A_CLAIM, *clause))
+        if (text_matches(SHIP, *clause) && !text_matches(NOT_A_CLAIM, *clause))
             claim.says_ship = true;
-        else if (matches(NEGATION "|no-ship|inconclusive", *clause))
+        else if (text_matches(NEGATION "|no-ship|inconclusive", *clause))
             g_string_append_printf(claim.denied, "%s\n", *clause);
-    claim.says_ship &= !matches("^\\W*revert", title);
+    claim.says_ship &= !text_matches("^\\W*revert", title);
     return claim;
 }
 

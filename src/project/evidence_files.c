@@ -144,10 +144,8 @@ static const Node *read_tables(EvidenceFiles *reader, const StoredFiles *files, 
 static bool list_file(EvidenceFiles *reader, ListedFiles *listed, const char *name,
                       Evidence *evidence, const Node *reference) {
     Findings faults = {.arena = reader->findings->arena};
-    Node *node = node_new_text(faults.arena, name);
-    node->span = reference->span;
     ListedFile *file = LIST_PUSH(faults.arena, *listed);
-    file->name = node;
+    file->name = node_new_text_at(faults.arena, name, reference->span);
     if (evidence && catalogue_read(&file->catalogue, evidence, &faults) && !file->catalogue.tool)
         findings_add(reader->findings, CODE_BAD_SELECTOR, reference->span,
                      "%s is not the output of a tool that studygate knows", name);

@@ -286,15 +286,9 @@ static void learn_decimal_mark(MappedTable *table) {
     memcpy(table->habits[table->sheet.header.count].sure, all.sure, sizeof all.sure);
 }
 
-static Node *text_at(Arena *arena, const char *text, Span span) {
-    Node *node = node_new_text(arena, text);
-    node->span = span;
-    return node;
-}
-
 static const Node *cell_value(MappedTable *table, const MappedMetric *metric, const CsvCell *cell) {
     if (metric->is_text)
-        return text_at(table->arena, cell->text, cell->span);
+        return node_new_text_at(table->arena, cell->text, cell->span);
     const char *text = table_figure_text(table->arena, cell->text), *comma = strchr(text, ',');
     if (comma && table->commas_part_thousands && strspn(comma + 1, "0123456789") == 3 &&
         *text != '0' && !strchr(comma + 1, ','))
@@ -304,7 +298,7 @@ static const Node *cell_value(MappedTable *table, const MappedMetric *metric, co
     if (metric->unit && figure->len && g_ascii_isdigit(figure->str[figure->len - 1]) &&
         !strchr(figure->str, '/'))
         g_string_append(g_string_append_c(figure, ' '), metric->unit);
-    return text_at(table->arena, arena_strdup(table->arena, figure->str), cell->span);
+    return node_new_text_at(table->arena, arena_strdup(table->arena, figure->str), cell->span);
 }
 
 static void add_run(Node *rows, MappedTable *table, const TableRun *run, const Node *reference) {
@@ -330,7 +324,7 @@ static void add_run(Node *rows, MappedTable *table, const TableRun *run, const N
     if (row->count == 0)
         return;
     for (RunKey key = 0; key < RUN_KEYS; key++) {
-        const Node *value = run->keys[key] ? text_at(arena, run->keys[key], row->span)
+        const Node *value = run->keys[key] ? node_new_text_at(arena, run->keys[key], row->span)
                                            : node_get(reference, run_key_names[key]);
         if (value)
             node_put(arena, row, run_key_names[key], value);

@@ -61,10 +61,9 @@ static const char *field_for(Arena *arena, const Node *fields, const char *metri
 
 /* Findings about it then stand at the row that it was made from. */
 static void put_text(const ToolExpansion *expansion, Node *map, const char *key, const char *text) {
-    Node *node = node_new_text(expansion->arena, text);
-    node->span = expansion->reference->span;
     if (text)
-        node_put(expansion->arena, map, key, node);
+        node_put(expansion->arena, map, key,
+                 node_new_text_at(expansion->arena, text, expansion->reference->span));
 }
 
 static void put_copy(const ToolExpansion *expansion, Node *map, const char *key) {

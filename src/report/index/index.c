@@ -54,14 +54,6 @@ static const char *describe_gain(Arena *arena, const RuleResult *rule) {
     return gain;
 }
 
-/* In the terms of the gain beside it. */
-static const char *describe_need(Arena *arena, const RuleResult *rule) {
-    const Metric *metric = rule->rule->metric;
-    return figure_is_saving(metric) ? figure_gain_in(arena, metric, rule->thresholds->min.amount,
-                                                     rule->thresholds->min.amount)
-                                    : figure_min(arena, rule->thresholds);
-}
-
 static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *record,
                          const IndexRow *row) {
     add_cell(index, scratch, row ? row->view->study->family : NULL, record->readme);
@@ -70,7 +62,8 @@ static void add_markdown(Index *index, Arena *scratch, const IndexedRecord *reco
     add_cell(index, scratch, row ? describe_outcome(scratch, row) : "invalid", NULL);
     add_cell(index, scratch, row ? row->candidate->variant->name.label : NULL, NULL);
     add_cell(index, scratch, row ? describe_gain(scratch, row->speed) : NULL, NULL);
-    add_cell(index, scratch, row && row->speed ? describe_need(scratch, row->speed) : NULL, NULL);
+    add_cell(index, scratch, row && row->speed ? figure_needed_gain(scratch, row->speed) : NULL,
+             NULL);
     add_cell(index, scratch, row ? words_join(&row->tolerances, ", ", ", ") : NULL, NULL);
     add_cell(index, scratch, row ? row->decided_by : NULL, NULL);
     add_cell(index, scratch, row ? words_join(&row->exception_codes, ", ", ", ") : NULL, NULL);

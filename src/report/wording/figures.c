@@ -199,6 +199,13 @@ const char *figure_min(Arena *arena, const Thresholds *thresholds) {
                         "x", NULL);
 }
 
+const char *figure_needed_gain(Arena *arena, const RuleResult *rule) {
+    const Metric *metric = rule->rule->metric;
+    double min = rule->thresholds->min.amount;
+    return figure_is_saving(metric) ? figure_gain_in(arena, metric, min, min)
+                                    : figure_min(arena, rule->thresholds);
+}
+
 const char *figure_limit(Arena *arena, const Threshold *limit) {
     if (limit->is_check)
         return limit->amount == 1 ? "pass" : "fail";

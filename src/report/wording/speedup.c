@@ -8,20 +8,13 @@ static const char *heading(Arena *arena, const Metric *metric) {
     return arena_concat(arena, metric->name.label, figure_is_saving(metric) ? "" : " gain", NULL);
 }
 
-static const char *needed_gain(Arena *arena, const RuleResult *rule) {
-    const Metric *metric = rule->rule->metric;
-    double min = rule->thresholds->min.amount;
-    return figure_is_saving(metric) ? figure_gain_in(arena, metric, min, min)
-                                    : figure_min(arena, rule->thresholds);
-}
-
 static void figures(Arena *arena, CellFigures *shown, const RuleResult *rule,
                     const CellResult *cell) {
     const Metric *metric = rule->rule->metric;
     const Group *group = metric_group(metric, cell->cell);
     shown->values = figure_series(arena, group_series(group, rule->candidate), NAN);
     shown->ends = figure_gains(arena, cell);
-    shown->bare_bound = needed_gain(arena, rule);
+    shown->bare_bound = figure_needed_gain(arena, rule);
     if (cell->other)
         shown->bare_floor = extent_text(arena, figure_ends(arena, cell->other, NAN));
     shown->interval = figure_gain_interval(arena, cell);

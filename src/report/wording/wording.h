@@ -71,6 +71,9 @@ const char *figure_gain_clause(Arena *arena, const Metric *metric, double least,
 /* The required gain: "1.10x". */
 const char *figure_min(Arena *arena, const Thresholds *thresholds);
 
+/* The same in the terms of the rule's gains, which for a size is "9% less". */
+const char *figure_needed_gain(Arena *arena, const RuleResult *rule);
+
 /* Without its unit: "0.005" or "pass". */
 const char *figure_limit(Arena *arena, const Threshold *limit);
 

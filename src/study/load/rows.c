@@ -79,9 +79,7 @@ static void put_id(Loader *loader, const Names *names, const Node *row, GHashTab
     const Named *named = g_hash_table_lookup(known, key);
     if (!named)
         return;
-    Node *id = node_new_text(loader->arena, named->id);
-    id->span = pair->value->span;
-    pair->value = id;
+    pair->value = node_new_text_at(loader->arena, named->id, pair->value->span);
 }
 
 /* The last figure of a row that ends too soon may have lost digits. */

@@ -53,8 +53,7 @@ static const char *read_key(Loader *loader, const Node *key) {
     }
     if (!subject)
         return name;
-    Node *id = node_new_text(loader->arena, subject + 1);
-    id->span = key->span;
+    Node *id = node_new_text_at(loader->arena, subject + 1, key->span);
     bool may_be_task = code == CODE_UNJUDGED && !names_find(&loader->metrics, id);
     const char *task = may_be_task ? find_task(loader->study, id) : NULL;
     if (task)
