@@ -50,8 +50,7 @@ const char *wording_bound_sign(const RuleResult *rule, const char *bound) {
     return rule_better(rule->rule) == BETTER_HIGHER && !grows ? "\u2265\u00A0" : "\u2264\u00A0";
 }
 
-static const char *values_of(Arena *arena, const RuleResult *rule, const CellResult *cell) {
-    CellFigures shown = figure_cell(arena, rule, cell);
+static const char *values_of(Arena *arena, const RuleResult *rule, CellFigures shown) {
     const char *own = extent_text(arena, shown.values);
     if (!own)
         return "";
@@ -65,7 +64,7 @@ static const char *worst_of_mean(Arena *arena, const RuleResult *rule) {
         mean && mean->is_mean && mean->own ? reason_cell_at(rule, mean->own->row->cell) : NULL;
     return worst && worst->cell.workload
                ? arena_printf(arena, "worst: %s %s", worst->cell.workload->name.label,
-                              values_of(arena, rule, worst))
+                              values_of(arena, rule, figure_cell(arena, rule, worst)))
                : NULL;
 }
 
@@ -79,7 +78,7 @@ const char *wording_title(Arena *arena, const RuleResult *rule) {
 RuleLine wording_line(Arena *arena, const Study *study, const RuleResult *rule) {
     const CellResult *cell = rule->deciding;
     CellFigures shown = cell ? figure_cell(arena, rule, cell) : (CellFigures){0};
-    RuleLine line = {wording_title(arena, rule), cell ? values_of(arena, rule, cell) : "", "",
+    RuleLine line = {wording_title(arena, rule), values_of(arena, rule, shown), "",
                      .worst = worst_of_mean(arena, rule)};
     bool is_unknown = rule->result == RESULT_UNKNOWN;
     if (cell && cell->reason == REASON_NON_FINITE)
