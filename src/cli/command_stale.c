@@ -14,17 +14,13 @@ typedef struct {
     GString *studies, *findings; /* the items of JSON's two lists */
 } StaleRun;
 
-static void add_item(GString *list, const Node *item) {
-    json_write(g_string_append(list, list->len ? ",\n  " : "\n  "), item);
-}
-
 static ExitCode deliver_findings(Findings *findings, void *context) {
     const StaleRun *run = context;
     if (run->output->format != OUTPUT_JSON)
         return output_findings(findings, run->output->format == OUTPUT_GITHUB);
     findings_sort(findings);
     EACH (finding, *findings)
-        add_item(run->findings, report_finding_json(findings->arena, finding));
+        json_write_item(run->findings, report_finding_json(findings->arena, finding));
     return findings_exit_code(findings, false);
 }
 
@@ -45,7 +41,7 @@ static ExitCode report(StaleRun *run, Stalenesses all, Level unknown_level) {
         else
             deliver_findings(&findings, run);
         if (run->output->format == OUTPUT_JSON)
-            add_item(run->studies, staleness_json(run->arena, study));
+            json_write_item(run->studies, staleness_json(run->arena, study));
     }
     output_result(text);
     if (all.count > 0)
@@ -100,7 +96,7 @@ static ExitCode accept_all(StaleRun *run, Stalenesses all, Operands operands, co
     EACH (study, accepted) {
         text_append_safe(g_string_append(text, "writing "), study->record);
         g_string_append_c(text, '\n');
-        add_item(run->studies, staleness_json(run->arena, study));
+        json_write_item(run->studies, staleness_json(run->arena, study));
     }
     if (run->output->format != OUTPUT_JSON)
         output_result(text->len ? text : g_string_append(text, "nothing to accept\n"));

@@ -31,8 +31,7 @@ void gate_log_add(GateLog *log, Findings *findings, Level least) {
         log->errors += finding->level >= LEVEL_ERROR;
         log->warnings += finding->level == LEVEL_WARNING;
         if (format == OUTPUT_JSON)
-            json_write(g_string_append(log->findings, log->findings->len ? ",\n  " : "\n  "),
-                       report_finding_json(shown.arena, finding));
+            json_write_item(log->findings, report_finding_json(shown.arena, finding));
         else if (finding->level >= least)
             *LIST_PUSH(shown.arena, shown) = *finding;
         if (finding->level >= LEVEL_ERROR)

@@ -59,3 +59,6 @@ void json_put_node(JsonWriter *json, const char *key, const Node *node);
 
 /* Appends a whole tree in that way. */
 void json_write(GString *out, const Node *node);
+
+/* The same as one more line of a list, of which `items` has all between the brackets. */
+void json_write_item(GString *items, const Node *node);

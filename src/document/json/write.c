@@ -97,3 +97,7 @@ void json_put_node(JsonWriter *json, const char *key, const Node *node) {
 void json_write(GString *out, const Node *node) {
     json_put_node(&(JsonWriter){.out = out}, NULL, node);
 }
+
+void json_write_item(GString *items, const Node *node) {
+    json_write(g_string_append(items, items->len ? ",\n  " : "\n  "), node);
+}

@@ -173,8 +173,7 @@ static void add_row(Index *index, Arena *scratch, const IndexedRecord *record,
     else if (index->format == INDEX_CSV)
         add_csv(index, scratch, export_row(scratch, record, row, true));
     else
-        json_write(g_string_append(index->lines, index->lines->len ? ",\n  " : "\n  "),
-                   export_row(scratch, record, row, false));
+        json_write_item(index->lines, export_row(scratch, record, row, false));
 }
 
 void report_index_add(Index *index, Arena *scratch, const IndexedRecord *record) {
